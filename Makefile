@@ -2,7 +2,7 @@
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
-VERSION := $(shell sed -n 's/.*FLAMEKIT_VERSION "\(.*\)"/\1/p' common/version.h)
+VERSION := $(shell sed -n 's/.*FLAMEKIT_VERSION "\(.*\)"/\1/p' common/base/version.h)
 
 TOOLS := $(patsubst %/main.c,%,$(wildcard */main.c))
 
@@ -32,10 +32,10 @@ YAJL ?= -lyajl
 LIBS := -Wl,--as-needed -lz -lpcre2-8 $(YAJL) -liberty -lm -ldl
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
 
-sources_in = $(sort $(wildcard $1/*.c $1/*/*.c))
+sources_in = $(sort $(shell find $1 -name '*.c'))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources_in,$1))
-SOURCES := $(foreach folder,common $(TOOLS),$(call sources_in,$(folder)))
-ASSETS = $(filter-out %.c %.h %.scd,$(wildcard $1/*.* $1/*/*.*))
+SOURCES := $(foreach folder,common formats $(TOOLS),$(call sources_in,$(folder)))
+ASSETS = $(filter-out %.c %.h %.scd,$(wildcard $1/*.* $1/*/*.* $1/*/*/*.*))
 
 .PHONY: all deps demo clean
 .DELETE_ON_ERROR:
@@ -48,9 +48,9 @@ $(BUILD)/obj/%.o: %.c $$(call ASSETS,$$(firstword $$(subst /, ,$$*))) Makefile
 	@mkdir -p $(@D)
 	$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/libcommon.a: $(call objects_of,common)
+$(BUILD)/libcommon.a: $(filter-out %/main.o,$(call objects_of,common formats flamegraph))
 	rm -f $@
-	$(AR) rcs $@ $^
+	$(AR) qcs $@ $^
 
 $(TOOLS:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $$(call objects_of,$$*) $(BUILD)/libcommon.a
 	@mkdir -p $(@D)

@@ -1,4 +1,4 @@
-#include "collapse-bpftrace/bpftrace.h"
+#include "formats/bpftrace/bpftrace.h"
 
 int main(int argc, char **argv)
 {

@@ -1,4 +1,4 @@
-#include "collapse-generic/generic.h"
+#include "formats/blocks/generic.h"
 
 int main(int argc, char **argv)
 {

@@ -1,7 +1,7 @@
-#include "collapse-perf/data/data.h"
-#include "collapse-perf/options.h"
-#include "collapse-perf/sample.h"
-#include "collapse-perf/text.h"
+#include "formats/perf/data/data.h"
+#include "formats/perf/options.h"
+#include "formats/perf/sample.h"
+#include "formats/perf/text/text.h"
 
 static bool read_file(void *self, struct collapse *run, struct input *in, struct error *error)
 {

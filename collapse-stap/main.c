@@ -1,4 +1,4 @@
-#include "collapse-stap/stap.h"
+#include "formats/blocks/stap.h"
 
 int main(int argc, char **argv)
 {

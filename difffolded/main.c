@@ -1,7 +1,7 @@
-#include "common/folded-reader.h"
-#include "common/folded.h"
-#include "common/shape.h"
-#include "common/sort.h"
+#include "common/model/shaping/shape.h"
+#include "common/model/sort.h"
+#include "formats/folded/folded.h"
+#include "formats/folded/reader.h"
 
 struct options {
 	bool normalize, strip_hex;

@@ -1,14 +1,14 @@
-#include "common/folded-reader.h"
-#include "flamegraph/html.h"
-#include "flamegraph/palette.h"
+#include "flamegraph/color/palette.h"
+#include "flamegraph/html/html.h"
 #include "flamegraph/svg/layout.h"
 #include "flamegraph/svg/svg.h"
-#include "flamegraph/top.h"
+#include "flamegraph/text/top.h"
+#include "formats/folded/reader.h"
 
 #define EXIT_NO_STACK 2
 #define FEW_SAMPLES 100
 
-static bool read_profile(struct profile *profile, struct options *options,
+static bool read_profile(struct profile *profile, struct graph_options *options,
 			 struct cli_operands files, struct error *error)
 {
 	struct reading *reading = &options->reading;
@@ -23,7 +23,7 @@ static bool read_profile(struct profile *profile, struct options *options,
 }
 
 /* Scripts look for both of these texts, the one on stderr and the one in the image. */
-static int report_no_stack(const struct options *options, struct error *cause)
+static int report_no_stack(const struct graph_options *options, struct error *cause)
 {
 	struct output out = OUTPUT_STDOUT;
 
@@ -40,7 +40,7 @@ static int report_no_stack(const struct options *options, struct error *cause)
 }
 
 /* Drops the options that this profile gives no meaning to, and says so. */
-static void reconcile(struct options *options, const struct profile *profile)
+static void reconcile(struct graph_options *options, const struct profile *profile)
 {
 	char total[WEIGHT_TEXT_SIZE];
 
@@ -61,7 +61,7 @@ static void reconcile(struct options *options, const struct profile *profile)
 }
 
 static bool write_graph(struct output *out, const struct tree *tree, struct painter *painter,
-			const struct options *options, struct error *error)
+			const struct graph_options *options, struct error *error)
 {
 	if (options->html) {
 		html_write(out, tree, painter, options);
@@ -78,7 +78,7 @@ static bool write_graph(struct output *out, const struct tree *tree, struct pain
 	return ok;
 }
 
-static bool draw(struct output *out, struct profile *profile, const struct options *options,
+static bool draw(struct output *out, struct profile *profile, const struct graph_options *options,
 		 struct error *error)
 {
 	const struct tree_options tree_options = {
@@ -101,7 +101,7 @@ static bool draw(struct output *out, struct profile *profile, const struct optio
 	return ok;
 }
 
-static int run(struct profile *profile, struct options *options, struct cli_operands files,
+static int run(struct profile *profile, struct graph_options *options, struct cli_operands files,
 	       struct error *error)
 {
 	if (!read_profile(profile, options, files, error))
@@ -123,8 +123,8 @@ static int run(struct profile *profile, struct options *options, struct cli_oper
 
 int main(int argc, char **argv)
 {
-	struct options options;
-	struct cli_operands files = options_parse(&options, argc, argv);
+	struct graph_options options;
+	struct cli_operands files = graph_options_parse(&options, argc, argv);
 	struct profile *profile = profile_new();
 	struct error error = ERROR_INIT;
 	int status = run(profile, &options, files, &error);
@@ -132,6 +132,6 @@ int main(int argc, char **argv)
 	if (status == EXIT_FAILURE)
 		error_print(&error);
 	profile_free(profile);
-	options_release(&options);
+	graph_options_release(&options);
 	return status;
 }

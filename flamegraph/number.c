@@ -131,7 +131,7 @@ struct scale number_scale(const char *count_name)
 	return (struct scale){ multiples, 1, false };
 }
 
-bool number_add_count(struct buffer *out, weight_t count, const struct options *options)
+bool number_add_count(struct buffer *out, weight_t count, const struct graph_options *options)
 {
 	if (!options->human) {
 		add_whole(out, count, options->factor);
@@ -146,7 +146,7 @@ bool number_add_count(struct buffer *out, weight_t count, const struct options *
 }
 
 void number_add_share(struct buffer *out, weight_t part, weight_t whole,
-		      const struct options *options)
+		      const struct graph_options *options)
 {
 	double count = weight_to_double(part), total = weight_to_double(whole);
 	double shown = number_round(count * options->factor, 0);
@@ -162,7 +162,7 @@ void number_add_share(struct buffer *out, weight_t part, weight_t whole,
 }
 
 void number_add_change(struct buffer *out, double change, weight_t whole,
-		       const struct options *options)
+		       const struct graph_options *options)
 {
 	if (options->negate && change != 0)
 		change = -change;

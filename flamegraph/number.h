@@ -2,8 +2,8 @@
 #ifndef FLAMEGRAPH_NUMBER_H
 #define FLAMEGRAPH_NUMBER_H
 
-#include "common/buffer.h"
-#include "common/weight.h"
+#include "common/base/buffer.h"
+#include "common/model/weight.h"
 #include "flamegraph/options.h"
 
 struct unit {
@@ -26,16 +26,17 @@ double number_round(double value, int decimals);
 
 /* Adds a count times --factor: "1,250,000", or under --human "1.25M" or "1.25 s".
  * Returns whether that is complete, or still wants the --countname after it. */
-bool number_add_count(struct buffer *out, weight_t count, const struct options *options);
+bool number_add_count(struct buffer *out, weight_t count, const struct graph_options *options);
 
 /* Both add a percentage with two decimals. A change has a sign, which --negate turns round. */
 void number_add_share(struct buffer *out, weight_t part, weight_t whole,
-		      const struct options *options);
+		      const struct graph_options *options);
 void number_add_change(struct buffer *out, double change, weight_t whole,
-		       const struct options *options);
+		       const struct graph_options *options);
 
 /* What percentages are of, given the profile's totals: if everything vanished, what there was. */
-static inline weight_t number_whole(weight_t before, weight_t after, const struct options *options)
+static inline weight_t number_whole(weight_t before, weight_t after,
+				    const struct graph_options *options)
 {
 	return options->total ? options->total : after ? after : before;
 }

@@ -1,7 +1,7 @@
 #include "flamegraph/options.h"
 
-#include "common/alloc.h"
-#include "flamegraph/palette.h"
+#include "common/base/alloc.h"
+#include "flamegraph/color/palette.h"
 #include "flamegraph/svg/layout.h"
 
 #define LARGEST_FONT 10000
@@ -71,7 +71,7 @@ static bool parse_palette(const char *text, void *target, struct error *error)
 
 static bool parse_min_width(const char *text, void *target, struct error *error)
 {
-	struct options *options = target;
+	struct graph_options *options = target;
 	struct span number = span_of(text);
 	weight_t value;
 
@@ -118,7 +118,7 @@ static bool parse_positive(const char *text, void *target, struct error *error)
 	       (*(unsigned *)target > 0 || error_set(error, "'%s' is not above zero", text));
 }
 
-static struct cli_operands parse(struct options *o, int argc, char **argv)
+static struct cli_operands parse(struct graph_options *o, int argc, char **argv)
 {
 	const char *encoding;
 	const struct cli_option table[] = {
@@ -212,7 +212,7 @@ static void require_range(const char *option, double value, double most)
 				most);
 }
 
-static void check(const struct options *options)
+static void check(const struct graph_options *options)
 {
 	if (options->width <= 2 * LAYOUT_MARGIN)
 		cli_usage_error("--width must be more than %d pixels", 2 * LAYOUT_MARGIN);
@@ -225,7 +225,7 @@ static void check(const struct options *options)
 		cli_usage_error("--html and --top are two kinds of output: choose one");
 }
 
-static void fill_in_defaults(struct options *options)
+static void fill_in_defaults(struct graph_options *options)
 {
 	if (!*options->title)
 		options->title = options->flamechart ? "Flame Chart" :
@@ -245,9 +245,9 @@ static void fill_in_defaults(struct options *options)
 		parse_background(options->palette->background, options->background, &ERROR_INIT);
 }
 
-struct cli_operands options_parse(struct options *options, int argc, char **argv)
+struct cli_operands graph_options_parse(struct graph_options *options, int argc, char **argv)
 {
-	*options = (struct options){
+	*options = (struct graph_options){
 		.title = "",
 		.subtitle = "",
 		.notes = "",
@@ -269,7 +269,7 @@ struct cli_operands options_parse(struct options *options, int argc, char **argv
 	return files;
 }
 
-void options_release(struct options *options)
+void graph_options_release(struct graph_options *options)
 {
 	for (size_t i = 0; i < options->color_rules.count; i++)
 		pattern_free(options->color_rules.items[i].pattern);

@@ -4,10 +4,10 @@
 #ifndef FLAMEGRAPH_OPTIONS_H
 #define FLAMEGRAPH_OPTIONS_H
 
-#include "common/pattern.h"
-#include "common/reading.h"
-#include "common/shape.h"
-#include "flamegraph/css.h"
+#include "common/cli/pattern.h"
+#include "common/model/shaping/shape.h"
+#include "flamegraph/color/css.h"
+#include "formats/reading.h"
 
 struct palette;
 
@@ -21,7 +21,7 @@ struct color_rules {
 	size_t count, capacity;
 };
 
-struct options {
+struct graph_options {
 	struct reading reading;
 	struct shape shape;
 
@@ -71,7 +71,7 @@ struct options {
 };
 
 /* Exits by itself on --help and on a usage error. */
-struct cli_operands options_parse(struct options *options, int argc, char **argv);
-void options_release(struct options *options);
+struct cli_operands graph_options_parse(struct graph_options *options, int argc, char **argv);
+void graph_options_release(struct graph_options *options);
 
 #endif

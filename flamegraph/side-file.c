@@ -1,6 +1,6 @@
 #include "flamegraph/side-file.h"
 
-#include "common/chunks.h"
+#include "common/io/chunks.h"
 
 struct job {
 	side_file_reader *read_line;

@@ -2,8 +2,8 @@
 #ifndef FLAMEGRAPH_SIDE_FILE_H
 #define FLAMEGRAPH_SIDE_FILE_H
 
-#include "common/error.h"
-#include "common/span.h"
+#include "common/base/error.h"
+#include "common/base/span.h"
 
 typedef bool side_file_reader(void *context, struct span line, struct error *error);
 

@@ -4,8 +4,8 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "common/embed.h"
-#include "common/symbols/binary.h"
+#include "common/base/embed.h"
+#include "common/symbols/elf/binary.h"
 #include "record/backend.h"
 #include "record/bpftrace-maps.h"
 #include "record/machine.h"

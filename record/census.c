@@ -1,6 +1,6 @@
 #include "record/census.h"
 
-#include "common/intern.h"
+#include "common/tables/intern.h"
 #include "record/backend.h"
 #include "record/machine.h"
 

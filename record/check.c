@@ -1,6 +1,6 @@
 #include "record/check.h"
 
-#include "common/symbols/binary.h"
+#include "common/symbols/elf/binary.h"
 #include "record/backend.h"
 #include "record/machine.h"
 

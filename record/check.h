@@ -2,7 +2,7 @@
 #ifndef RECORD_CHECK_H
 #define RECORD_CHECK_H
 
-#include "common/buffer.h"
+#include "common/base/buffer.h"
 
 /* Changes nothing on the machine. Returns whether any mode can be recorded. */
 bool check_report(struct buffer *out);

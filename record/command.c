@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/process.h"
+#include "common/io/process.h"
 #include "record/file.h"
 
 static void take_word(struct command *command, char *word)

@@ -2,7 +2,7 @@
 #ifndef RECORD_COMMAND_H
 #define RECORD_COMMAND_H
 
-#include "common/buffer.h"
+#include "common/base/buffer.h"
 
 struct command {
 	const char **argv; /* Copies, followed by NULL. */

@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "common/buffer.h"
+#include "common/base/buffer.h"
 
 /* Formats a path that lives until the end of the enclosing block. */
 #define PATH_OF(...) file_path((char[PATH_MAX]){ "" }, __VA_ARGS__)

@@ -8,7 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "common/process.h"
+#include "common/io/process.h"
 #include "record/child.h"
 #include "record/file.h"
 #include "record/uprobes.h"

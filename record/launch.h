@@ -5,7 +5,7 @@
 #include <sys/resource.h>
 #include <sys/types.h>
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 /* The process's name while it waits. What it does under this name is not the command's doing. */
 #define LAUNCH_NAME "record-launcher"

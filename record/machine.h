@@ -7,7 +7,7 @@
 #include <sys/types.h>
 #include <time.h>
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 /* How far a tracer needs to see. */
 enum reach { REACH_USER, REACH_KERNEL, REACH_MACHINE };

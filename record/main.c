@@ -1,6 +1,6 @@
 #include <signal.h>
 
-#include "common/output.h"
+#include "common/io/output.h"
 #include "record/backend.h"
 #include "record/check.h"
 #include "record/result.h"

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "common/span.h"
+#include "common/base/span.h"
 
 struct mapping {
 	uint64_t start, end, offset;

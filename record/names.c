@@ -1,8 +1,8 @@
 #include "record/names.h"
 
-#include "common/demangle.h"
-#include "common/name.h"
-#include "common/symbols/binary.h"
+#include "common/model/shaping/demangle.h"
+#include "common/model/shaping/name.h"
+#include "common/symbols/elf/binary.h"
 #include "common/symbols/perf-map.h"
 
 struct name_source {
@@ -18,8 +18,8 @@ static void add_frame(struct span name, struct buffer *out)
 }
 
 #ifdef HAVE_ELFUTILS
-#include "common/symbols/image.h"
-#include "common/symbols/source.h"
+#include "common/symbols/elf/image.h"
+#include "common/symbols/elf/source.h"
 
 static void add_function(const char *symbol, struct buffer *out)
 {

@@ -2,7 +2,7 @@
 #ifndef RECORD_NAMES_H
 #define RECORD_NAMES_H
 
-#include "common/buffer.h"
+#include "common/base/buffer.h"
 
 struct names {
 	struct name_source *sources; /* By id; read on first use. */

@@ -2,13 +2,13 @@
 
 #include <unistd.h>
 
-#include "common/demangle.h"
-#include "common/symbols/binary.h"
+#include "common/model/shaping/demangle.h"
+#include "common/symbols/elf/binary.h"
 #include "common/symbols/files.h"
 #include "record/file.h"
 
 #ifdef HAVE_ELFUTILS
-#include "common/symbols/image.h"
+#include "common/symbols/elf/image.h"
 
 /* Walks .symtab and .dynsym. */
 struct symbol_cursor {

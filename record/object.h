@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 struct object {
 	char *path; /* Absolute. It may lead through /proc. */

@@ -1,6 +1,6 @@
 #include "record/options.h"
 
-#include "common/cli.h"
+#include "common/cli/cli.h"
 #include "record/backend.h"
 #include "record/file.h"
 #include "record/sites.h"

@@ -6,7 +6,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "common/symbols/binary.h"
+#include "common/symbols/elf/binary.h"
 #include "record/backend.h"
 #include "record/file.h"
 #include "record/machine.h"

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "common/buffer.h"
+#include "common/base/buffer.h"
 
 struct pids {
 	pid_t *items;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-#include "common/output.h"
+#include "common/io/output.h"
 #include "record/backend.h"
 #include "record/census.h"
 #include "record/machine.h"

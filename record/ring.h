@@ -5,7 +5,7 @@
 #include <linux/perf_event.h>
 #include <sys/types.h>
 
-#include "common/buffer.h"
+#include "common/base/buffer.h"
 
 struct ring {
 	struct perf_event_mmap_page *control; /* NULL when closed. */

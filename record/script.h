@@ -3,7 +3,7 @@
 #ifndef RECORD_SCRIPT_H
 #define RECORD_SCRIPT_H
 
-#include "common/buffer.h"
+#include "common/base/buffer.h"
 
 /* The {{names}} that templates may hold. A zeroed set has all of them empty. */
 enum blank {

@@ -1,6 +1,6 @@
 #include "record/sites.h"
 
-#include "common/symbols/binary.h"
+#include "common/symbols/elf/binary.h"
 #include "record/command.h"
 
 #define NONE NO_ARGUMENT

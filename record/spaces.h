@@ -4,7 +4,7 @@
 #ifndef RECORD_SPACES_H
 #define RECORD_SPACES_H
 
-#include "common/intern.h"
+#include "common/tables/intern.h"
 #include "record/names.h"
 #include "record/ring.h"
 #include "record/target.h"

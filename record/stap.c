@@ -4,7 +4,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "common/embed.h"
+#include "common/base/embed.h"
 #include "record/backend.h"
 #include "record/file.h"
 #include "record/machine.h"

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 bool terminal_is_watching(void);
 

@@ -39,7 +39,7 @@ void stack_copy_take(struct stack_copy *copy, pid_t tid)
 
 #include <elfutils/libdwfl.h>
 
-#include "common/symbols/image.h"
+#include "common/symbols/elf/image.h"
 
 /* clang-format off */
 #define LIBDWFL_FUNCTIONS(X) \

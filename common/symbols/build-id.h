@@ -2,7 +2,7 @@
 #ifndef COMMON_SYMBOLS_BUILD_ID_H
 #define COMMON_SYMBOLS_BUILD_ID_H
 
-#include "common/buffer.h"
+#include "common/base/buffer.h"
 
 #define BUILD_ID_MAX 20 /* perf keeps no more. */
 

@@ -3,7 +3,7 @@
 #ifndef COMMON_SYMBOLS_FILES_H
 #define COMMON_SYMBOLS_FILES_H
 
-#include "common/buffer.h"
+#include "common/base/buffer.h"
 
 /* Returns a descriptor for reading, or -1. */
 int regular_file_open(const char *path);

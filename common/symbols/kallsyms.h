@@ -3,7 +3,7 @@
 #ifndef COMMON_SYMBOLS_KALLSYMS_H
 #define COMMON_SYMBOLS_KALLSYMS_H
 
-#include "common/buffer.h"
+#include "common/base/buffer.h"
 
 struct kallsym {
 	uint64_t address;

@@ -5,7 +5,7 @@
 #ifndef COMMON_SYMBOLS_KERNEL_H
 #define COMMON_SYMBOLS_KERNEL_H
 
-#include "common/symbols/binary.h"
+#include "common/symbols/elf/binary.h"
 
 struct kernel_request {
 	struct build_id build_id; /* If unknown, the release alone tells kernels apart. */

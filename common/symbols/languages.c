@@ -1,6 +1,6 @@
 #include "common/symbols/languages.h"
 
-#include "common/demangle.h"
+#include "common/model/shaping/demangle.h"
 
 /* camlStdlib__List__$40_12 is Stdlib.List.@_12 */
 static bool demangle_ocaml(struct span symbol, struct buffer *name)

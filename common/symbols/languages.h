@@ -3,7 +3,7 @@
 #ifndef COMMON_SYMBOLS_LANGUAGES_H
 #define COMMON_SYMBOLS_LANGUAGES_H
 
-#include "common/buffer.h"
+#include "common/base/buffer.h"
 
 /* Adds the name, or the symbol as it is if it is not mangled. */
 void languages_add_name(struct buffer *name, const char *symbol);

@@ -3,8 +3,8 @@
 #ifndef COMMON_SYMBOLS_SYMTAB_H
 #define COMMON_SYMBOLS_SYMTAB_H
 
-#include "common/arena.h"
-#include "common/buffer.h"
+#include "common/base/arena.h"
+#include "common/base/buffer.h"
 #include "common/symbols/rbtree.h"
 
 /* In rising order of preference among aliases. */

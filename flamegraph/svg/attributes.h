@@ -3,8 +3,8 @@
 #ifndef FLAMEGRAPH_SVG_ATTRIBUTES_H
 #define FLAMEGRAPH_SVG_ATTRIBUTES_H
 
-#include "common/error.h"
-#include "common/intern.h"
+#include "common/base/error.h"
+#include "common/tables/intern.h"
 
 /* Both texts are ready for the SVG: they are escaped, and no attribute comes twice. */
 struct frame_attributes {

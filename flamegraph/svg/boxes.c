@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "common/base/utf8.h"
 #include "flamegraph/number.h"
 #include "flamegraph/svg/xml.h"
-#include "flamegraph/utf8.h"
 
 #define ROW_GAP 1
 #define LABEL_INSET 3
@@ -13,7 +13,7 @@
 /* One box, with all that its parts have in common. */
 struct figure {
 	const struct box *box;
-	const struct frame *frame;
+	const struct node *node;
 	struct span name, label;
 	struct frame_attributes attributes;
 	double left, right, top, bottom;
@@ -22,7 +22,7 @@ struct figure {
 
 static double change_of(const struct drawing *drawing, uint32_t id)
 {
-	weight_t before = drawing->tree->frames[id].before, after = drawing->tree->frames[id].after;
+	weight_t before = drawing->tree->nodes[id].before, after = drawing->tree->nodes[id].after;
 
 	if (!drawing->options->diff_total)
 		tree_self(drawing->tree, id, &before, &after);
@@ -39,7 +39,7 @@ static double largest_change(const struct drawing *drawing)
 		return largest > 1 ? largest : 1;
 	}
 	for (size_t i = 0; i < drawing->layout->count; i++) {
-		double size = fabs(change_of(drawing, drawing->layout->boxes[i].frame));
+		double size = fabs(change_of(drawing, drawing->layout->boxes[i].node));
 
 		largest = size > largest ? size : largest;
 	}
@@ -48,12 +48,11 @@ static double largest_change(const struct drawing *drawing)
 
 static struct figure figure_of(const struct drawing *drawing, const struct box *box)
 {
-	const struct frame *frame = &drawing->tree->frames[box->frame];
-	struct span name = tree_name(drawing->tree, box->frame);
+	const struct node *node = &drawing->tree->nodes[box->node];
+	struct span name = tree_name(drawing->tree, box->node);
 	double scale = drawing->layout->scale, row = drawing->options->frame_height;
-	double top = drawing->options->inverted ?
-			     drawing->base + frame->depth * row :
-			     drawing->base - (frame->depth + 1) * row + ROW_GAP;
+	double top = drawing->options->inverted ? drawing->base + node->depth * row :
+						  drawing->base - (node->depth + 1) * row + ROW_GAP;
 
 	/* Statements of their own, as a fused multiply-add would round differently. */
 	double left = weight_to_double(box->start) * scale;
@@ -61,7 +60,7 @@ static struct figure figure_of(const struct drawing *drawing, const struct box *
 
 	return (struct figure){
 		.box = box,
-		.frame = frame,
+		.node = node,
 		.name = name,
 		.label = painter_label(drawing->painter, name),
 		.attributes = attributes_of(drawing->attributes, name),
@@ -69,23 +68,23 @@ static struct figure figure_of(const struct drawing *drawing, const struct box *
 		.right = LAYOUT_MARGIN + right,
 		.top = top,
 		.bottom = top + row - ROW_GAP,
-		.change = drawing->tree->differential ? change_of(drawing, box->frame) : 0,
+		.change = drawing->tree->differential ? change_of(drawing, box->node) : 0,
 	};
 }
 
 /* The root stands for all of --total. */
 static weight_t count_of(const struct drawing *drawing, const struct figure *figure)
 {
-	bool whole = figure->box->frame == TREE_ROOT && drawing->options->total;
+	bool whole = figure->box->node == TREE_ROOT && drawing->options->total;
 
-	return whole ? drawing->options->total : figure->frame->after;
+	return whole ? drawing->options->total : figure->node->after;
 }
 
 static void add_title(struct buffer *out, const struct drawing *drawing,
 		      const struct figure *figure)
 {
-	const struct options *options = drawing->options;
-	bool root = figure->box->frame == TREE_ROOT;
+	const struct graph_options *options = drawing->options;
+	bool root = figure->box->node == TREE_ROOT;
 
 	xml_add_text(out, root ? SPAN("all") : figure->label);
 	buffer_add_string(out, " (");
@@ -97,7 +96,7 @@ static void add_title(struct buffer *out, const struct drawing *drawing,
 	if (root)
 		buffer_add_string(out, "100%");
 	else
-		number_add_share(out, figure->frame->after, drawing->layout->total, options);
+		number_add_share(out, figure->node->after, drawing->layout->total, options);
 	if (drawing->tree->differential && (!root || options->diff_total)) {
 		buffer_add_string(out, "; ");
 		number_add_change(out, figure->change, drawing->layout->total, options);
@@ -140,7 +139,7 @@ static void add_data(struct buffer *out, const struct drawing *drawing, const st
 		buffer_add_string(out, " class=\"vanished\"");
 
 	/* Otherwise the name is the title up to its last " (". */
-	if (box->frame == TREE_ROOT || figure->attributes.title.len || strpbrk(count_name, "(&")) {
+	if (box->node == TREE_ROOT || figure->attributes.title.len || strpbrk(count_name, "(&")) {
 		buffer_add_string(out, " data-name=\"");
 		xml_add_text(out, figure->label);
 		buffer_add_byte(out, '"');
@@ -166,7 +165,7 @@ static void add_rect(struct buffer *out, const struct drawing *drawing, const st
 }
 
 static void add_fitted(struct buffer *out, struct span label, double pixels,
-		       const struct options *options)
+		       const struct graph_options *options)
 {
 	double fit = pixels / (options->font_size * options->font_width);
 	size_t room = fit < INT32_MAX ? (size_t)fit : INT32_MAX;

@@ -2,13 +2,13 @@
 #ifndef FLAMEGRAPH_SVG_BOXES_H
 #define FLAMEGRAPH_SVG_BOXES_H
 
-#include "common/output.h"
-#include "flamegraph/painter.h"
+#include "common/io/output.h"
+#include "flamegraph/color/painter.h"
 #include "flamegraph/svg/attributes.h"
 #include "flamegraph/svg/layout.h"
 
 struct drawing {
-	const struct options *options;
+	const struct graph_options *options;
 	const struct tree *tree;
 	const struct layout *layout;
 	const struct attributes *attributes;

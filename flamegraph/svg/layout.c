@@ -1,6 +1,6 @@
 #include "flamegraph/svg/layout.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "flamegraph/number.h"
 
 struct placer {
@@ -17,19 +17,19 @@ static weight_t larger(weight_t a, weight_t b)
 	return a > b ? a : b;
 }
 
-static double scale_for(weight_t whole, const struct options *options)
+static double scale_for(weight_t whole, const struct graph_options *options)
 {
 	return (options->width - 2 * LAYOUT_MARGIN) / weight_to_double(whole);
 }
 
-static double min_size_for(weight_t whole, const struct options *options)
+static double min_size_for(weight_t whole, const struct graph_options *options)
 {
 	if (options->min_width_is_percent)
 		return weight_to_double(whole) * options->min_width / 100;
 	return options->min_width / scale_for(whole, options);
 }
 
-weight_t layout_min_weight(const struct profile *profile, const struct options *options)
+weight_t layout_min_weight(const struct profile *profile, const struct graph_options *options)
 {
 	weight_t whole = larger(profile->total, options->total);
 
@@ -48,18 +48,18 @@ static weight_t *measure_ghosts(const struct tree *tree)
 	weight_t *ghosts = alloc_zeroed(tree->count, sizeof(*ghosts));
 
 	for (uint32_t id = tree->count - 1; id != TREE_ROOT; id--) {
-		const struct frame *frame = &tree->frames[id];
+		const struct node *node = &tree->nodes[id];
 
-		if (frame->after == 0)
-			ghosts[id] = frame->before;
-		ghosts[frame->parent] += ghosts[id];
+		if (node->after == 0)
+			ghosts[id] = node->before;
+		ghosts[node->parent] += ghosts[id];
 	}
 	return ghosts;
 }
 
-static weight_t size_of(const struct placer *placer, uint32_t frame)
+static weight_t size_of(const struct placer *placer, uint32_t node)
 {
-	return placer->tree->frames[frame].after + (placer->ghosts ? placer->ghosts[frame] : 0);
+	return placer->tree->nodes[node].after + (placer->ghosts ? placer->ghosts[node] : 0);
 }
 
 static int widest_first(const void *left, const void *right)
@@ -68,7 +68,7 @@ static int widest_first(const void *left, const void *right)
 
 	if (a->size != b->size)
 		return a->size > b->size ? -1 : 1;
-	return (a->frame > b->frame) - (a->frame < b->frame);
+	return (a->node > b->node) - (a->node < b->node);
 }
 
 static void pack_by_width(struct box *boxes, size_t count)
@@ -101,17 +101,17 @@ static void push(struct placer *placer, struct box box)
 /* Leaves the leftmost on top of the stack. */
 static void push_children(struct placer *placer, struct box *parent)
 {
-	const struct frame *frames = placer->tree->frames;
+	const struct node *nodes = placer->tree->nodes;
 	size_t first = placer->count;
 	weight_t used = 0;
 
-	for (uint32_t id = frames[parent->frame].first_child; id != TREE_NONE;
-	     id = frames[id].next_sibling) {
-		weight_t size = size_of(placer, id), offset = frames[id].indent + used;
+	for (uint32_t id = nodes[parent->node].first_child; id != TREE_NONE;
+	     id = nodes[id].next_sibling) {
+		weight_t size = size_of(placer, id), offset = nodes[id].indent + used;
 
 		if (weight_to_double(size) >= placer->min_size)
-			push(placer, (struct box){ .frame = id, .offset = offset, .size = size });
-		else if (frames[id].after)
+			push(placer, (struct box){ .node = id, .offset = offset, .size = size });
+		else if (nodes[id].after)
 			parent->omits = true;
 		used += size;
 	}
@@ -122,9 +122,10 @@ static void push_children(struct placer *placer, struct box *parent)
 	reverse(placer->pending + first, placer->count - first);
 }
 
-void layout_build(struct layout *layout, const struct tree *tree, const struct options *options)
+void layout_build(struct layout *layout, const struct tree *tree,
+		  const struct graph_options *options)
 {
-	const struct frame *root = &tree->frames[TREE_ROOT];
+	const struct node *root = &tree->nodes[TREE_ROOT];
 	struct placer placer = {
 		.tree = tree,
 		.sort_by_width = options->sort_by_width,
@@ -137,15 +138,15 @@ void layout_build(struct layout *layout, const struct tree *tree, const struct o
 				   .scale = scale_for(whole, options) };
 	placer.min_size = min_size_for(whole, options);
 	if (weight_to_double(size_of(&placer, TREE_ROOT)) >= placer.min_size)
-		push(&placer, (struct box){ .frame = TREE_ROOT, .size = whole });
+		push(&placer, (struct box){ .node = TREE_ROOT, .size = whole });
 	while (placer.count) {
 		struct box box = placer.pending[--placer.count];
 
 		push_children(&placer, &box);
 		ARRAY_RESERVE(layout->boxes, layout->capacity, layout->count + 1);
 		layout->boxes[layout->count++] = box;
-		if (tree->frames[box.frame].depth > layout->depth)
-			layout->depth = tree->frames[box.frame].depth;
+		if (tree->nodes[box.node].depth > layout->depth)
+			layout->depth = tree->nodes[box.node].depth;
 	}
 	free(placer.pending);
 	free(placer.ghosts);

@@ -2,8 +2,8 @@
 #ifndef FLAMEGRAPH_SVG_LAYOUT_H
 #define FLAMEGRAPH_SVG_LAYOUT_H
 
+#include "common/model/tree.h"
 #include "flamegraph/options.h"
-#include "flamegraph/tree.h"
 
 #define LAYOUT_MARGIN 10 /* Pixels to the left and to the right of the boxes. */
 
@@ -11,7 +11,7 @@ struct box {
 	weight_t start; /* From the root's left edge. */
 	weight_t offset; /* From the parent's. */
 	weight_t size;
-	uint32_t frame;
+	uint32_t node;
 	bool omits; /* Some of its children are too narrow to have a box. */
 };
 
@@ -24,9 +24,10 @@ struct layout {
 };
 
 /* A tree_options.min_weight that spares every frame with a box. */
-weight_t layout_min_weight(const struct profile *profile, const struct options *options);
+weight_t layout_min_weight(const struct profile *profile, const struct graph_options *options);
 
-void layout_build(struct layout *layout, const struct tree *tree, const struct options *options);
+void layout_build(struct layout *layout, const struct tree *tree,
+		  const struct graph_options *options);
 void layout_release(struct layout *layout);
 
 #endif

@@ -1,6 +1,6 @@
 #include "flamegraph/svg/svg.h"
 
-#include "common/embed.h"
+#include "common/base/embed.h"
 #include "flamegraph/svg/boxes.h"
 #include "flamegraph/svg/xml.h"
 
@@ -14,7 +14,7 @@ struct page {
 	double height, header, footer;
 };
 
-static struct page page_for(const struct layout *layout, const struct options *options)
+static struct page page_for(const struct layout *layout, const struct graph_options *options)
 {
 	double rows = (layout->depth + 1.0) * options->frame_height;
 	double title = options->font_size * 3, footer = options->font_size * 2 + 10;
@@ -24,7 +24,7 @@ static struct page page_for(const struct layout *layout, const struct options *o
 }
 
 /* Leaves the start tag open for more attributes. */
-static void add_opening(struct buffer *out, double height, const struct options *options)
+static void add_opening(struct buffer *out, double height, const struct graph_options *options)
 {
 	buffer_add_string(out, "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"no\"?>\n");
 	if (options->fluid)
@@ -38,7 +38,7 @@ static void add_opening(struct buffer *out, double height, const struct options 
 		      height, options->width, height);
 }
 
-static void add_script_settings(struct buffer *out, const struct options *options)
+static void add_script_settings(struct buffer *out, const struct graph_options *options)
 {
 	buffer_printf(out,
 		      " onload=\"init(evt)\" data-char-width=\"%.15g\" data-truncate=\"%s\""
@@ -48,14 +48,14 @@ static void add_script_settings(struct buffer *out, const struct options *option
 	xml_add_attribute(out, SPAN("data-name-type"), span_of(options->name_type));
 }
 
-static void add_notes(struct buffer *out, const struct options *options)
+static void add_notes(struct buffer *out, const struct graph_options *options)
 {
 	buffer_add_string(out, "<!-- NOTES: ");
 	xml_add_comment(out, span_of(options->notes));
 	buffer_add_string(out, " -->\n");
 }
 
-static void add_style(struct buffer *out, const struct options *options)
+static void add_style(struct buffer *out, const struct graph_options *options)
 {
 	const char *ink = options->dark ? "rgb(230,230,230)" : "rgb(0,0,0)";
 
@@ -70,7 +70,7 @@ static void add_style(struct buffer *out, const struct options *options)
 	buffer_add_string(out, "]]></style>\n");
 }
 
-static void add_background(struct buffer *out, double height, const struct options *options)
+static void add_background(struct buffer *out, double height, const struct graph_options *options)
 {
 	buffer_printf(
 		out,
@@ -92,7 +92,7 @@ static void add_text(struct buffer *out, const char *id, double x, double y, con
 }
 
 static void add_headings_and_controls(struct buffer *out, struct page page,
-				      const struct options *options)
+				      const struct graph_options *options)
 {
 	unsigned middle = options->width / 2, right = options->width - LAYOUT_MARGIN;
 	double top = options->font_size * 2, bottom = page.height - page.footer / 2;
@@ -107,7 +107,8 @@ static void add_headings_and_controls(struct buffer *out, struct page page,
 	add_text(out, "matched", right, bottom, " ");
 }
 
-static void add_surroundings(struct buffer *out, struct page page, const struct options *options)
+static void add_surroundings(struct buffer *out, struct page page,
+			     const struct graph_options *options)
 {
 	add_opening(out, page.height, options);
 	add_script_settings(out, options);
@@ -122,7 +123,7 @@ static void add_surroundings(struct buffer *out, struct page page, const struct 
 }
 
 void svg_write(struct output *out, const struct tree *tree, struct painter *painter,
-	       const struct attributes *attributes, const struct options *options)
+	       const struct attributes *attributes, const struct graph_options *options)
 {
 	struct layout layout;
 
@@ -147,7 +148,7 @@ void svg_write(struct output *out, const struct tree *tree, struct painter *pain
 	layout_release(&layout);
 }
 
-void svg_write_error(struct output *out, const struct options *options)
+void svg_write_error(struct output *out, const struct graph_options *options)
 {
 	add_opening(&out->pending, options->font_size * 5, options);
 	output_add_string(out, ">\n");

@@ -3,15 +3,15 @@
 #ifndef FLAMEGRAPH_SVG_SVG_H
 #define FLAMEGRAPH_SVG_SVG_H
 
-#include "common/output.h"
-#include "flamegraph/painter.h"
+#include "common/io/output.h"
+#include "common/model/tree.h"
+#include "flamegraph/color/painter.h"
 #include "flamegraph/svg/attributes.h"
-#include "flamegraph/tree.h"
 
 void svg_write(struct output *out, const struct tree *tree, struct painter *painter,
-	       const struct attributes *attributes, const struct options *options);
+	       const struct attributes *attributes, const struct graph_options *options);
 
 /* An image that only says that the input held no stack. */
-void svg_write_error(struct output *out, const struct options *options);
+void svg_write_error(struct output *out, const struct graph_options *options);
 
 #endif

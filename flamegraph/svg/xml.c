@@ -1,6 +1,6 @@
 #include "flamegraph/svg/xml.h"
 
-#include "flamegraph/utf8.h"
+#include "common/base/utf8.h"
 
 #define LONGEST_ESCAPE 6
 #define STRETCH 1024 /* Bytes escaped for each reservation of room. */

@@ -3,7 +3,7 @@
 #ifndef FLAMEGRAPH_SVG_XML_H
 #define FLAMEGRAPH_SVG_XML_H
 
-#include "common/buffer.h"
+#include "common/base/buffer.h"
 
 void xml_add_text(struct buffer *out, struct span text);
 

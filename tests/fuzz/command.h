@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <fcntl.h>
 
-#include "common/span.h"
+#include "common/base/span.h"
 #include "tests/fuzz/as-file.h"
 
 #define main command_main

@@ -1,7 +1,7 @@
 /* Whatever palette.map holds, the colours taken from it need no escaping. */
 #include <assert.h>
 
-#include "flamegraph/palette-map.h"
+#include "flamegraph/color/palette-map.h"
 #include "tests/fuzz/as-file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

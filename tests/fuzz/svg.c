@@ -2,19 +2,19 @@
 #include <assert.h>
 #include <fcntl.h>
 
-#include "common/folded-reader.h"
-#include "flamegraph/palette.h"
+#include "flamegraph/color/palette.h"
 #include "flamegraph/svg/layout.h"
 #include "flamegraph/svg/svg.h"
-#include "flamegraph/top.h"
+#include "flamegraph/text/top.h"
+#include "formats/folded/reader.h"
 #include "tests/fuzz/as-file.h"
 
-static struct options options_from(size_t bits)
+static struct graph_options options_from(size_t bits)
 {
 	static const char *const palettes[] = { "hot", "chain",	 "hotcold", "java",
 						"js",  "python", "rust" };
 
-	return (struct options){
+	return (struct graph_options){
 		.palette = palette_find(palettes[bits % COUNT_OF(palettes)]),
 		.reverse = bits & 1,
 		.flamechart = bits & 2,
@@ -40,7 +40,7 @@ static struct options options_from(size_t bits)
 	};
 }
 
-static void draw(struct profile *profile, const struct options *options)
+static void draw(struct profile *profile, const struct graph_options *options)
 {
 	const struct tree_options tree_options = {
 		.reverse = options->reverse,
@@ -54,8 +54,8 @@ static void draw(struct profile *profile, const struct options *options)
 
 	top_write(&out, profile, options);
 	tree_build(&tree, profile, &tree_options);
-	assert(tree.frames[TREE_ROOT].after == profile->total);
-	assert(tree.frames[TREE_ROOT].before == profile->total_before);
+	assert(tree.nodes[TREE_ROOT].after == profile->total);
+	assert(tree.nodes[TREE_ROOT].before == profile->total_before);
 	svg_write(&out, &tree, painter, &(struct attributes){ 0 }, options);
 	tree_release(&tree);
 	painter_free(painter);
@@ -64,7 +64,7 @@ static void draw(struct profile *profile, const struct options *options)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct options options = options_from(size);
+	struct graph_options options = options_from(size);
 	struct profile *profile = profile_new();
 	const char *files[] = { as_file(data, size), NULL };
 

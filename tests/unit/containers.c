@@ -1,8 +1,8 @@
 #include "tests/unit/unit.h"
 
-#include "common/buffer.h"
-#include "common/intern.h"
-#include "common/memo.h"
+#include "common/base/buffer.h"
+#include "common/tables/intern.h"
+#include "common/tables/memo.h"
 
 static struct span bytes_of(const uint32_t *number)
 {

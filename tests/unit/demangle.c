@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "common/demangle.h"
+#include "common/model/shaping/demangle.h"
 
 /* `name` is NULL for a symbol that must be left alone. */
 static void check(struct span symbol, const char *name)

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/chunks.h"
-#include "common/output.h"
+#include "common/io/chunks.h"
+#include "common/io/output.h"
 
 static char folder[] = "/tmp/flamekit-test-XXXXXX";
 

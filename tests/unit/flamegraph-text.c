@@ -7,8 +7,8 @@
 
 #include <cmocka.h>
 
+#include "common/base/utf8.h"
 #include "flamegraph/number.h"
-#include "flamegraph/utf8.h"
 
 static void assert_prints_as_printf(double value)
 {

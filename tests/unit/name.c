@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 
-#include "common/name.h"
+#include "common/model/shaping/name.h"
 
 static void argument_lists_are_cut(void **state)
 {

@@ -1,8 +1,8 @@
 #include "tests/unit/unit.h"
 
-#include "collapse-perf/events.h"
-#include "collapse-perf/frame-line.h"
-#include "collapse-perf/header.h"
+#include "formats/perf/events.h"
+#include "formats/perf/text/frame-line.h"
+#include "formats/perf/text/header.h"
 
 #define NONE SAMPLE_NO_ID
 
@@ -57,7 +57,7 @@ static void frames_part_symbol_and_module(void **state)
 		{ "\t 11a5 (/opt/app)", "", "/opt/app" },
 		{ "\t 11a5", "", "" },
 	};
-	struct frame frame;
+	struct perf_frame frame;
 
 	for (size_t i = 0; i < COUNT_OF(frames); i++) {
 		assert_true(frame_line_parse(span_of(frames[i][0]), &frame));

@@ -1,9 +1,9 @@
 #include "tests/unit/unit.h"
 
-#include "common/folded.h"
-#include "common/sort.h"
-#include "common/tally.h"
-#include "common/workers.h"
+#include "common/base/workers.h"
+#include "common/model/sort.h"
+#include "common/model/tally.h"
+#include "formats/folded/folded.h"
 
 #define STACKS_EACH 8000
 

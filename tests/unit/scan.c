@@ -3,8 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "common/alloc.h"
-#include "common/lines.h"
+#include "common/base/alloc.h"
+#include "common/io/lines.h"
 
 #define LONGEST 300
 

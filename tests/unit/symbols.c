@@ -6,7 +6,7 @@
 #include <cmocka.h>
 #include <stdio.h>
 
-#include "common/symbols/binary.h"
+#include "common/symbols/elf/binary.h"
 #include "common/symbols/kernel.h"
 #include "common/symbols/perf-map.h"
 

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "common/span.h"
+#include "common/base/span.h"
 
 static inline void assert_span(struct span actual, const char *expected)
 {

@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 
-#include "common/weight.h"
+#include "common/model/weight.h"
 
 static weight_t parsed(const char *text)
 {

@@ -1,0 +1,62 @@
+#include "common/base/alloc.h"
+
+#include "common/base/error.h"
+
+void alloc_failed(void)
+{
+	die("out of memory");
+}
+
+static void *checked(void *memory)
+{
+	if (!memory)
+		alloc_failed();
+	return memory;
+}
+
+/* Asking for no bytes may give NULL, which would pass for a failure. */
+static size_t at_least_one(size_t count)
+{
+	return count ? count : 1;
+}
+
+void *alloc_zeroed(size_t count, size_t size)
+{
+	void *memory = alloc_resize(NULL, count, size);
+
+	/* Not calloc(), which leaves fresh pages untouched. Hash tables read before they write, and
+	 * that makes each page fault twice and interrupt every other thread. */
+	explicit_bzero(memory, count * size);
+	return memory;
+}
+
+void *alloc_aligned(size_t size)
+{
+	void *memory;
+
+	if (posix_memalign(&memory, CACHE_LINE, size) != 0)
+		alloc_failed();
+	return memory;
+}
+
+void *alloc_resize(void *array, size_t count, size_t size)
+{
+	return checked(reallocarray(array, at_least_one(count), size));
+}
+
+char *alloc_string(struct span text)
+{
+	char *string = alloc_resize(NULL, text.len + 1, 1);
+
+	memcpy(string, text.ptr, text.len);
+	string[text.len] = '\0';
+	return string;
+}
+
+void *alloc_grow(void *array, size_t *capacity, size_t needed, size_t size)
+{
+	size_t doubled = *capacity < 8 ? 16 : *capacity * 2;
+
+	*capacity = doubled > needed ? doubled : needed;
+	return alloc_resize(array, *capacity, size);
+}

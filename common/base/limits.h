@@ -1,0 +1,13 @@
+/* limits.h - how large an input may be. docs/limits.md states the same figures. */
+#ifndef COMMON_BASE_LIMITS_H
+#define COMMON_BASE_LIMITS_H
+
+#define LIMIT_TEXT_MIB 128 /* One line, one JSON key, or all the lines of one stack. */
+#define LIMIT_TEXT ((size_t)LIMIT_TEXT_MIB << 20)
+
+#define LIMIT_DEPTH 1000000
+#define LIMIT_DEPTH_MESSAGE "a stack is deeper than the limit of 1,000,000 frames"
+
+#define LIMIT_COUNT_MESSAGE "overflow: this count is more than 2^64 - 1, the limit"
+
+#endif

@@ -1,0 +1,256 @@
+/* span.h - a view of bytes that someone else owns. Nothing here allocates or needs a NUL. */
+#ifndef COMMON_BASE_SPAN_H
+#define COMMON_BASE_SPAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct span {
+	const char *ptr; /* Never NULL once it is used: an empty span is SPAN(""). */
+	size_t len;
+};
+
+#define SPAN(literal) ((struct span){ "" literal, sizeof(literal) - 1 })
+
+/* The arguments for "%.*s", cut to a length that suits a message. */
+#define SPAN_ARG(span) (int)((span).len < 200 ? (span).len : 200), (span).ptr
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Classes of ASCII bytes. Unlike <ctype.h>, these inline and take any char. */
+static inline bool is_blank(char c)
+{
+	return c == ' ' || c == '\t' || c == '\r';
+}
+
+static inline bool is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+static inline bool is_letter(char c)
+{
+	return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+static inline bool is_hex(char c)
+{
+	return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f');
+}
+
+static inline bool is_word(char c)
+{
+	return is_letter(c) || is_digit(c) || c == '_';
+}
+
+static inline struct span span_of(const char *string)
+{
+	return (struct span){ string, strlen(string) };
+}
+
+/* Offsets must lie within the span. */
+static inline struct span span_slice(struct span text, size_t start, size_t end)
+{
+	return (struct span){ text.ptr + start, end - start };
+}
+
+static inline struct span span_before(struct span text, size_t end)
+{
+	return span_slice(text, 0, end);
+}
+
+static inline struct span span_from(struct span text, size_t start)
+{
+	return span_slice(text, start, text.len);
+}
+
+static inline bool span_equal(struct span a, struct span b)
+{
+	return a.len == b.len && memcmp(a.ptr, b.ptr, a.len) == 0;
+}
+
+static inline bool span_is(struct span text, const char *string)
+{
+	return span_equal(text, span_of(string));
+}
+
+/* Orders by unsigned bytes, as memcmp() does; a prefix comes first. */
+static inline int span_compare(struct span a, struct span b)
+{
+	int order = memcmp(a.ptr, b.ptr, a.len < b.len ? a.len : b.len);
+
+	return order ? order : (a.len > b.len) - (a.len < b.len);
+}
+
+static inline bool span_starts(struct span text, const char *prefix)
+{
+	size_t len = strlen(prefix);
+
+	return text.len >= len && memcmp(text.ptr, prefix, len) == 0;
+}
+
+static inline bool span_ends(struct span text, const char *suffix)
+{
+	size_t len = strlen(suffix);
+
+	return text.len >= len && memcmp(text.ptr + text.len - len, suffix, len) == 0;
+}
+
+/* Removes the prefix if it is there, and says whether it was. */
+static inline bool span_strip_prefix(struct span *text, const char *prefix)
+{
+	if (!span_starts(*text, prefix))
+		return false;
+	*text = span_from(*text, strlen(prefix));
+	return true;
+}
+
+static inline bool span_strip_suffix(struct span *text, const char *suffix)
+{
+	if (!span_ends(*text, suffix))
+		return false;
+	text->len -= strlen(suffix);
+	return true;
+}
+
+/* The searches return text.len when they find nothing, so span_before() takes any result. */
+static inline size_t span_find(struct span text, char byte)
+{
+	const char *hit = memchr(text.ptr, byte, text.len);
+
+	return hit ? (size_t)(hit - text.ptr) : text.len;
+}
+
+static inline size_t span_find_last(struct span text, char byte)
+{
+	const char *hit = memrchr(text.ptr, byte, text.len);
+
+	return hit ? (size_t)(hit - text.ptr) : text.len;
+}
+
+static inline size_t span_search(struct span text, const char *needle)
+{
+	const char *hit = memmem(text.ptr, text.len, needle, strlen(needle));
+
+	return hit ? (size_t)(hit - text.ptr) : text.len;
+}
+
+static inline bool span_has(struct span text, char byte)
+{
+	return span_find(text, byte) < text.len;
+}
+
+static inline bool span_contains(struct span text, const char *needle)
+{
+	return span_search(text, needle) < text.len;
+}
+
+/* The length of the run of bytes of one class at the start, and at the end. */
+static inline size_t span_leading(struct span text, bool (*in_class)(char))
+{
+	size_t count = 0;
+
+	while (count < text.len && in_class(text.ptr[count]))
+		count++;
+	return count;
+}
+
+static inline size_t span_trailing(struct span text, bool (*in_class)(char))
+{
+	size_t end = text.len;
+
+	while (end > 0 && in_class(text.ptr[end - 1]))
+		end--;
+	return text.len - end;
+}
+
+/* False for an empty span. */
+static inline bool span_all(struct span text, bool (*in_class)(char))
+{
+	return text.len > 0 && span_leading(text, in_class) == text.len;
+}
+
+static inline struct span span_trim_start(struct span text)
+{
+	return span_from(text, span_leading(text, is_blank));
+}
+
+static inline struct span span_trim_end(struct span text)
+{
+	return span_before(text, text.len - span_trailing(text, is_blank));
+}
+
+static inline struct span span_trim(struct span text)
+{
+	return span_trim_start(span_trim_end(text));
+}
+
+/* Returns what precedes the first separator, or all, and leaves in *rest what follows it. */
+static inline struct span span_split(struct span *rest, char separator)
+{
+	struct span field = span_before(*rest, span_find(*rest, separator));
+
+	*rest = span_from(*rest, field.len + (field.len < rest->len));
+	return field;
+}
+
+/* Takes the first blank-separated word off *rest. The blanks after it stay. */
+static inline struct span span_take_word(struct span *rest)
+{
+	struct span text = span_trim_start(*rest);
+	size_t end = 0;
+
+	while (end < text.len && !is_blank(text.ptr[end]))
+		end++;
+	*rest = span_from(text, end);
+	return span_before(text, end);
+}
+
+/* What follows the last blank. */
+static inline struct span span_last_word(struct span text)
+{
+	size_t start = text.len;
+
+	while (start > 0 && !is_blank(text.ptr[start - 1]))
+		start--;
+	return span_from(text, start);
+}
+
+static inline struct span span_basename(struct span path)
+{
+	size_t slash = span_find_last(path, '/');
+
+	return slash < path.len ? span_from(path, slash + 1) : path;
+}
+
+/* Both take digits alone, and fail on an empty span or a value past 64 bits. */
+static inline bool span_to_decimal(struct span digits, uint64_t *value)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < digits.len; i++)
+		if (!is_digit(digits.ptr[i]) || __builtin_mul_overflow(sum, 10, &sum) ||
+		    __builtin_add_overflow(sum, digits.ptr[i] - '0', &sum))
+			return false;
+	*value = sum;
+	return digits.len > 0;
+}
+
+static inline bool span_to_hex(struct span digits, uint64_t *value)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < digits.len; i++) {
+		char c = digits.ptr[i];
+
+		if (!is_hex(c) || sum >> 60)
+			return false;
+		sum = sum << 4 | (uint64_t)(is_digit(c) ? c - '0' : (c | 0x20) - 'a' + 10);
+	}
+	*value = sum;
+	return digits.len > 0;
+}
+
+#endif

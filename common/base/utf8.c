@@ -1,0 +1,71 @@
+#include "common/base/utf8.h"
+
+#define LONGEST_SEQUENCE 4
+
+static bool is_continuation(char byte)
+{
+	return (byte & 0xC0) == 0x80;
+}
+
+/* The length of the sequence that opens the text, or 0 if it is not valid. */
+static size_t decode_sequence(struct span text, uint32_t *code)
+{
+	static const uint32_t least[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
+	unsigned char lead = (unsigned char)text.ptr[0];
+	size_t len = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+
+	if (lead < 0xC0 || lead >= 0xF8 || len > text.len)
+		return 0;
+	*code = lead & (0x7FU >> len);
+	for (size_t i = 1; i < len; i++) {
+		if (!is_continuation(text.ptr[i]))
+			return 0;
+		*code = *code << 6 | (text.ptr[i] & 0x3F);
+	}
+
+	bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
+
+	return *code < least[len] || *code > 0x10FFFF || surrogate ? 0 : len;
+}
+
+uint32_t utf8_take(struct span *text)
+{
+	uint32_t code = (unsigned char)text->ptr[0];
+	size_t len = code < 0x80 ? 1 : decode_sequence(*text, &code);
+
+	*text = span_from(*text, len ? len : 1);
+	return len ? code : UTF8_REPLACEMENT;
+}
+
+uint32_t utf8_take_last(struct span *text)
+{
+	size_t len = 1;
+
+	while (len < LONGEST_SEQUENCE && len < text->len &&
+	       is_continuation(text->ptr[text->len - len]))
+		len++;
+
+	struct span last = span_from(*text, text->len - len);
+	uint32_t code = utf8_take(&last);
+
+	text->len -= last.len ? 1 : len;
+	return last.len ? UTF8_REPLACEMENT : code;
+}
+
+struct span utf8_head(struct span text, size_t count)
+{
+	struct span rest = text;
+
+	for (; count > 0 && rest.len; count--)
+		utf8_take(&rest);
+	return span_before(text, text.len - rest.len);
+}
+
+struct span utf8_tail(struct span text, size_t count)
+{
+	struct span rest = text;
+
+	for (; count > 0 && rest.len; count--)
+		utf8_take_last(&rest);
+	return span_from(text, rest.len);
+}

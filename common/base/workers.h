@@ -1,0 +1,22 @@
+/* workers.h - runs one function on several threads and waits for them. */
+#ifndef COMMON_BASE_WORKERS_H
+#define COMMON_BASE_WORKERS_H
+
+#include <pthread.h>
+#include <stddef.h>
+
+#define WORKERS_MAX 256
+
+/* The threads to use for `--threads limit`; 0 gives one for each CPU that we may run on. */
+unsigned workers_count(unsigned limit);
+
+/* Calls job(context, i) once for each i below `jobs`, on up to `threads` threads, of which the
+ * caller's is one. Threads that cannot be started are done without, so a job must never wait
+ * for one that has not begun. */
+void workers_run(unsigned threads, size_t jobs, void (*job)(void *context, size_t index),
+		 void *context);
+
+/* Initializes a mutex that is held only briefly: a waiter spins a little before it sleeps. */
+void workers_init_lock(pthread_mutex_t *lock);
+
+#endif

@@ -1,0 +1,186 @@
+#include "common/io/chunks.h"
+
+#include <inttypes.h>
+
+#include "common/base/workers.h"
+#include "common/io/slicer.h"
+
+/* A line whose number is known only when the chunks before it have been counted. */
+struct place {
+	uint64_t chunk;
+	size_t line;
+};
+
+struct job {
+	const struct chunk_reader *reader;
+	void *context;
+	struct slicer *slicer;
+	uint64_t first_index;
+
+	pthread_mutex_t lock; /* Guards the rest. */
+	uint32_t *line_counts; /* By chunk. */
+	size_t chunks, capacity;
+	struct skip skips[READING_REASONS];
+	struct place skip_places[READING_REASONS];
+	const char *failure;
+	struct place failure_place;
+};
+
+size_t chunks_cut_at_line(void *context, struct span piece)
+{
+	size_t newline = span_find_last(piece, '\n');
+
+	return newline < piece.len ? newline + 1 : 0;
+}
+
+void chunk_skip_from(struct chunk *chunk, size_t line, size_t count, const char *reason)
+{
+	struct skip *skip = skip_find(chunk->skips, reason);
+
+	if (!skip->reason || line < skip->line)
+		skip->line = line;
+	skip->reason = reason;
+	skip->count += count;
+}
+
+void chunk_fail(struct chunk *chunk, const char *cause)
+{
+	if (chunk->failure)
+		return;
+	chunk->failure = cause;
+	chunk->failure_line = chunk->lines.number;
+}
+
+static void account_for(struct job *job, const struct chunk *chunk, uint64_t index)
+{
+	ARRAY_RESERVE(job->line_counts, job->capacity, index + 1);
+	while (job->chunks <= index)
+		job->line_counts[job->chunks++] = 0;
+	job->line_counts[index] = (uint32_t)chunk->lines.number;
+
+	for (size_t i = 0; i < READING_REASONS && chunk->skips[i].reason; i++) {
+		struct skip *sum = skip_find(job->skips, chunk->skips[i].reason);
+		struct place *first = &job->skip_places[sum - job->skips];
+
+		if (!sum->reason || index < first->chunk)
+			*first = (struct place){ index, chunk->skips[i].line };
+		sum->reason = chunk->skips[i].reason;
+		sum->count += chunk->skips[i].count;
+	}
+	if (chunk->failure && (!job->failure || index < job->failure_place.chunk)) {
+		job->failure = chunk->failure;
+		job->failure_place = (struct place){ index, chunk->failure_line };
+	}
+}
+
+static void parse_slice(struct job *job, void *parser, const struct slice *slice,
+			struct chunk *chunk)
+{
+	lines_init(&chunk->lines, slice->text);
+	memset(chunk->skips, 0, sizeof(chunk->skips));
+	chunk->index = job->first_index + slice->index;
+	chunk->first = slice->first;
+	chunk->last = slice->last;
+	chunk->failure = slice->too_long ? SLICER_TOO_LONG : NULL;
+	chunk->failure_line = 1;
+	if (!slice->too_long)
+		job->reader->parse(parser, chunk);
+	if (chunk->failure)
+		slicer_stop(job->slicer);
+
+	pthread_mutex_lock(&job->lock);
+	account_for(job, chunk, slice->index);
+	pthread_mutex_unlock(&job->lock);
+}
+
+static void work(void *context, size_t worker)
+{
+	struct job *job = context;
+	struct slice slice = { 0 };
+	struct chunk chunk;
+
+	pthread_mutex_lock(&job->lock);
+	void *parser = job->reader->open(job->context);
+	pthread_mutex_unlock(&job->lock);
+
+	while (slicer_next(job->slicer, &slice))
+		parse_slice(job, parser, &slice, &chunk);
+	slice_release(&slice);
+
+	pthread_mutex_lock(&job->lock);
+	job->reader->close(parser);
+	pthread_mutex_unlock(&job->lock);
+}
+
+static uint64_t line_number(const struct job *job, struct place place)
+{
+	uint64_t line = place.line;
+
+	for (uint64_t i = 0; i < place.chunk; i++)
+		line += job->line_counts[i];
+	return line;
+}
+
+/* In the order of the text, not of the threads. */
+static void pass_on_skips(struct job *job, struct reading *reading, const char *file)
+{
+	for (size_t i = 0; i < READING_REASONS && job->skips[i].reason; i++) {
+		job->skips[i].file = file;
+		job->skips[i].line = line_number(job, job->skip_places[i]);
+	}
+	for (;;) {
+		struct skip *first = NULL;
+
+		for (struct skip *skip = job->skips; skip < job->skips + READING_REASONS; skip++)
+			if (skip->reason && (!first || skip->line < first->line))
+				first = skip;
+		if (!first)
+			return;
+		reading_skip(reading, *first);
+		first->reason = NULL;
+	}
+}
+
+static bool check_format(struct reading *reading, const struct input *in, unsigned refused,
+			 struct error *error)
+{
+	if (!format_check_text(in, error))
+		return false;
+
+	enum format guess = format_guess(in->head);
+
+	if (guess != FORMAT_UNKNOWN)
+		reading->guess = guess;
+	return !(guess & (refused | FORMAT_DRAWING)) ||
+	       error_set(error, "%s looks like %s", in->name, format_advice(guess));
+}
+
+bool chunks_read(struct reading *reading, struct input *in, const struct chunk_reader *reader,
+		 void *context, bool in_order, struct error *error)
+{
+	reading->refused = !check_format(reading, in, reader->refuses, error);
+	if (reading->refused)
+		return false;
+
+	struct job job = {
+		.reader = reader,
+		.context = context,
+		.slicer = slicer_new(in, reader->cut, context),
+		.first_index = reading->chunks,
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+	};
+	unsigned threads =
+		in_order ? 1 : slicer_useful_threads(job.slicer, workers_count(reading->threads));
+
+	workers_run(threads, threads, work, &job);
+	reading->chunks += job.chunks;
+	pass_on_skips(&job, reading, in->name);
+
+	bool ok = slicer_finish(job.slicer, error);
+
+	if (job.failure)
+		ok = error_set(error, "%s:%" PRIu64 ": %s", in->name,
+			       line_number(&job, job.failure_place), job.failure);
+	free(job.line_counts);
+	return ok;
+}

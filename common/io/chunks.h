@@ -1,0 +1,68 @@
+/* chunks.h - parses a text on all cores, from a pipe as from a file.
+ *
+ * A format supplies two things: where its text may be cut, and how to parse the whole records
+ * between two cuts. Threads, line numbers, limits and messages are handled here. Terminal colour
+ * codes are gone from the text that a parser sees.
+ *
+ * Tests set FLAMEKIT_CHUNK_SIZE to a few bytes, to bring about cuts and threads on a small input.
+ */
+#ifndef COMMON_IO_CHUNKS_H
+#define COMMON_IO_CHUNKS_H
+
+#include "common/io/lines.h"
+#include "formats/reading.h"
+
+struct chunk {
+	struct lines lines; /* Walk them to the end, unless you fail. */
+	uint64_t index; /* Rises through the input, and on through later files. */
+	bool first; /* It holds the start of its file. */
+	bool last; /* Of its file. It may be empty. */
+
+	/* Private. */
+	struct skip skips[READING_REASONS];
+	const char *failure;
+	size_t failure_line;
+};
+
+struct chunk_reader {
+	/* Given a piece from anywhere in the text, returns a late offset at which a record surely
+	 * starts, or 0 if it sees none. lines_previous() helps. Threads call it at the same time.
+	 */
+	size_t (*cut)(void *context, struct span piece);
+
+	/* Makes and frees one thread's parser. These calls never overlap each other. */
+	void *(*open)(void *context);
+	void (*close)(void *parser);
+
+	/* The text is gone after the call. */
+	void (*parse)(void *parser, struct chunk *chunk);
+
+	unsigned refuses; /* The formats that it would misread rather than skip: see format.h. */
+};
+
+/* With `in_order` there is one parser, which sees the chunks in turn. */
+bool chunks_read(struct reading *reading, struct input *in, const struct chunk_reader *reader,
+		 void *context, bool in_order, struct error *error);
+
+/* The cut for a format of one record to a line. */
+size_t chunks_cut_at_line(void *context, struct span piece);
+
+/* Orders the current line among all lines of the run, whichever thread reads them. */
+static inline uint64_t chunk_position(const struct chunk *chunk)
+{
+	return chunk->index << 28 | chunk->lines.number;
+}
+
+/* Notes that `count` lines were left out, from `line` on (a value of chunk->lines.number).
+ * The reason is a literal that completes "skipped 3 lines ...". */
+void chunk_skip_from(struct chunk *chunk, size_t line, size_t count, const char *reason);
+
+static inline void chunk_skip(struct chunk *chunk, const char *reason)
+{
+	chunk_skip_from(chunk, chunk->lines.number, 1, reason);
+}
+
+/* Ends the run with an error at the current line. `cause` must outlive the parser. */
+void chunk_fail(struct chunk *chunk, const char *cause);
+
+#endif

@@ -1,0 +1,190 @@
+#include "common/io/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "common/base/alloc.h"
+
+#define PIPE_SIZE (1 << 20) /* The most that Linux gives an ordinary user. */
+#define GZIP_ONLY (MAX_WBITS + 16)
+
+struct gunzip {
+	z_stream stream;
+	bool between_members;
+	unsigned char packed[INPUT_HEAD_SIZE];
+};
+
+static bool read_failed(const struct input *in, struct error *error)
+{
+	return error_set(error, "cannot read %s (%s)", in->name, strerror(errno));
+}
+
+static bool read_raw(struct input *in, void *bytes, size_t size, size_t *got, struct error *error)
+{
+	for (*got = 0; *got < size;) {
+		ssize_t count = read(in->fd, (char *)bytes + *got, size - *got);
+
+		if (count == 0)
+			break;
+		if (count > 0)
+			*got += (size_t)count;
+		else if (errno == EAGAIN) /* Whoever shares our stdin may have made it so. */
+			poll(&(struct pollfd){ .fd = in->fd, .events = POLLIN }, 1, -1);
+		else if (errno != EINTR)
+			return read_failed(in, error);
+	}
+	return true;
+}
+
+static bool refill_packed(struct input *in, struct error *error)
+{
+	struct gunzip *gunzip = in->gunzip;
+	size_t got;
+
+	if (!read_raw(in, gunzip->packed, sizeof(gunzip->packed), &got, error))
+		return false;
+	gunzip->stream.next_in = gunzip->packed;
+	gunzip->stream.avail_in = (uInt)got;
+	if (got == 0 && !gunzip->between_members)
+		return error_set(error, "%s: the gzip data is cut short", in->name);
+	return true;
+}
+
+/* Not gzread(), which cannot start from bytes already read, and ignores what trails the data. */
+static bool read_gzip(struct input *in, void *bytes, size_t size, size_t *got, struct error *error)
+{
+	struct gunzip *gunzip = in->gunzip;
+	z_stream *stream = &gunzip->stream;
+
+	for (*got = 0; *got < size;) {
+		if (stream->avail_in == 0 && !refill_packed(in, error))
+			return false;
+		if (stream->avail_in == 0)
+			break;
+		stream->next_out = (Bytef *)bytes + *got;
+		stream->avail_out = (uInt)(size - *got < INT32_MAX ? size - *got : INT32_MAX);
+
+		int status = inflate(stream, Z_NO_FLUSH);
+
+		*got = (size_t)(stream->next_out - (Bytef *)bytes);
+		gunzip->between_members = status == Z_STREAM_END;
+		if (status == Z_MEM_ERROR)
+			alloc_failed();
+		if (status == Z_STREAM_END)
+			inflateReset(stream);
+		else if (status != Z_OK)
+			return error_set(error, "%s: the gzip data is corrupt (%s)", in->name,
+					 stream->msg ? stream->msg : zError(status));
+	}
+	return true;
+}
+
+static void start_gzip(struct input *in, size_t packed_len)
+{
+	struct gunzip *gunzip = alloc_zeroed(1, sizeof(*gunzip));
+
+	gunzip->stream.next_in = memcpy(gunzip->packed, in->head_bytes, packed_len);
+	gunzip->stream.avail_in = (uInt)packed_len;
+	if (inflateInit2(&gunzip->stream, GZIP_ONLY) != Z_OK)
+		alloc_failed();
+	in->gunzip = gunzip;
+}
+
+static bool read_head(struct input *in, struct error *error)
+{
+	in->head.ptr = in->head_bytes = alloc_resize(NULL, INPUT_HEAD_SIZE, 1);
+	if (!read_raw(in, in->head_bytes, INPUT_HEAD_SIZE, &in->head.len, error))
+		return false;
+	if (span_starts(in->head, "\x1f\x8b")) {
+		start_gzip(in, in->head.len);
+		if (!read_gzip(in, in->head_bytes, INPUT_HEAD_SIZE, &in->head.len, error))
+			return false;
+	}
+	in->small = in->head.len < INPUT_HEAD_SIZE;
+	span_strip_prefix(&in->head, "\xef\xbb\xbf");
+	return true;
+}
+
+/* Files in /proc claim to be empty, and are left to be read as streams. */
+static void measure_file(struct input *in, off_t size)
+{
+	off_t position = lseek(in->fd, 0, SEEK_CUR);
+
+	if (in->gunzip || position < 0 || position > size)
+		return;
+	in->seekable = true;
+	in->origin = (uint64_t)position - in->head.len;
+	in->size = (uint64_t)size - in->origin;
+}
+
+bool input_open(struct input *in, const char *path, struct error *error)
+{
+	if (strcmp(path, "-") == 0)
+		return input_adopt(in, fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "stdin", error);
+	return input_adopt(in, open(path, O_RDONLY | O_CLOEXEC), path, error);
+}
+
+bool input_adopt(struct input *in, int fd, const char *name, struct error *error)
+{
+	struct stat status;
+
+	*in = (struct input){ .name = name, .fd = fd };
+	if (in->fd < 0 || fstat(in->fd, &status) != 0)
+		return error_set(error, "cannot open %s (%s)", in->name, strerror(errno));
+	if (S_ISFIFO(status.st_mode))
+		fcntl(in->fd, F_SETPIPE_SZ, PIPE_SIZE); /* A refusal costs only speed. */
+	if (!read_head(in, error)) {
+		input_close(in);
+		return false;
+	}
+	if (S_ISREG(status.st_mode))
+		measure_file(in, status.st_size);
+	return true;
+}
+
+bool input_read(struct input *in, void *bytes, size_t size, size_t *got, struct error *error)
+{
+	struct span unread = span_from(in->head, in->head_read);
+	size_t from_head = unread.len < size ? unread.len : size;
+	bool ok = true;
+
+	memcpy(bytes, unread.ptr, from_head);
+	in->head_read += from_head;
+	*got = 0;
+	/* Past the end of a terminal's input, another read would wait for more. */
+	if (!in->small)
+		ok = (in->gunzip ? read_gzip : read_raw)(in, (char *)bytes + from_head,
+							 size - from_head, got, error);
+	*got += from_head;
+	return ok;
+}
+
+bool input_read_at(const struct input *in, void *bytes, size_t size, uint64_t offset,
+		   struct error *error)
+{
+	for (size_t got = 0; got < size;) {
+		ssize_t count = pread(in->fd, (char *)bytes + got, size - got,
+				      (off_t)(in->origin + offset + got));
+
+		if (count == 0)
+			return error_set(error, "%s shrank while it was being read", in->name);
+		if (count > 0)
+			got += (size_t)count;
+		else if (errno != EINTR)
+			return read_failed(in, error);
+	}
+	return true;
+}
+
+void input_close(struct input *in)
+{
+	if (in->gunzip)
+		inflateEnd(&in->gunzip->stream);
+	free(in->gunzip);
+	free(in->head_bytes);
+	close(in->fd);
+}

@@ -1,0 +1,40 @@
+/* input.h - one file or stdin as a stream of bytes, with gzip undone and a UTF-8 BOM dropped. */
+#ifndef COMMON_IO_INPUT_H
+#define COMMON_IO_INPUT_H
+
+#include "common/base/error.h"
+#include "common/base/span.h"
+
+#define INPUT_HEAD_SIZE ((size_t)64 << 10)
+
+struct input {
+	const char *name; /* For messages: the path, or "stdin". */
+	struct span head; /* The first bytes, to tell the format by. They are still to be read. */
+	bool small; /* The head is all that there is. */
+	bool seekable; /* An uncompressed regular file, so input_read_at() works. */
+	uint64_t size; /* If seekable: as it was when opened. */
+	int fd;
+
+	/* Private. */
+	uint64_t origin; /* Where in a seekable file the input starts. */
+	char *head_bytes;
+	size_t head_read;
+	struct gunzip *gunzip;
+};
+
+/* "-" is stdin. `path` must outlive the input. After a failure there is nothing to close. */
+bool input_open(struct input *in, const char *path, struct error *error);
+
+/* The same for an open descriptor, which it takes over, even if it fails. */
+bool input_adopt(struct input *in, int fd, const char *name, struct error *error);
+
+/* Reads on. *got falls short of `size` only at the end, or with what came before a failure. */
+bool input_read(struct input *in, void *bytes, size_t size, size_t *got, struct error *error);
+
+/* Reads exactly these bytes, which lie within in->size. Threads may call it at the same time. */
+bool input_read_at(const struct input *in, void *bytes, size_t size, uint64_t offset,
+		   struct error *error);
+
+void input_close(struct input *in);
+
+#endif

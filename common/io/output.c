@@ -1,0 +1,109 @@
+#include "common/io/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool write_failed(struct output *out, int cause, struct error *error)
+{
+	output_release(out);
+	return error_set(error, "cannot write %s (%s)", out->name, strerror(cause));
+}
+
+static mode_t new_file_mode(void)
+{
+	mode_t mask = umask(0);
+
+	umask(mask);
+	return 0666 & ~mask;
+}
+
+static int open_beside(struct output *out, const char *path, mode_t mode)
+{
+	/* Through a symlink, it is the file behind it that the user means. */
+	out->target = realpath(path, NULL);
+	if (!out->target)
+		out->target = alloc_string(span_of(path));
+	if (asprintf(&out->temporary, "%s.XXXXXX", out->target) < 0)
+		alloc_failed();
+
+	int fd = mkostemp(out->temporary, O_CLOEXEC);
+
+	if (fd >= 0)
+		fchmod(fd, mode);
+	return fd;
+}
+
+bool output_replace(struct output *out, const char *path, struct error *error)
+{
+	struct stat old;
+
+	*out = (struct output){ .name = path };
+	if (stat(path, &old) != 0)
+		out->fd = open_beside(out, path, new_file_mode());
+	else if (S_ISREG(old.st_mode))
+		out->fd = open_beside(out, path, old.st_mode & 0777);
+	else
+		out->fd = open(path, O_WRONLY | O_CLOEXEC);
+	return out->fd >= 0 || write_failed(out, errno, error);
+}
+
+void output_flush(struct output *out)
+{
+	struct span rest = buffer_span(&out->pending);
+
+	while (rest.len && !out->failure) {
+		ssize_t count = write(out->fd, rest.ptr, rest.len);
+
+		if (count >= 0)
+			rest = span_from(rest, (size_t)count);
+		else if (errno == EAGAIN) /* Whoever shares our stdout may have made it so. */
+			poll(&(struct pollfd){ .fd = out->fd, .events = POLLOUT }, 1, -1);
+		else if (errno != EINTR)
+			out->failure = errno;
+	}
+	out->pending.len = 0;
+}
+
+bool output_close(struct output *out, struct error *error)
+{
+	output_flush(out);
+	/* `| head` is no error, even under a parent that ignores the signal. */
+	if (out->failure == EPIPE && out->fd == STDOUT_FILENO) {
+		signal(SIGPIPE, SIG_DFL);
+		raise(SIGPIPE);
+	}
+	if (out->failure)
+		return write_failed(out, out->failure, error);
+
+	int fd = out->fd;
+
+	out->fd = -1;
+	/* NFS may report a full disk only now. */
+	if (close(fd) == 0 && (!out->temporary || rename(out->temporary, out->target) == 0)) {
+		output_release(out);
+		return true;
+	}
+
+	int cause = errno;
+
+	if (out->temporary)
+		unlink(out->temporary);
+	return write_failed(out, cause, error);
+}
+
+void output_release(struct output *out)
+{
+	if (out->fd >= 0 && out->temporary)
+		unlink(out->temporary);
+	if (out->fd > STDERR_FILENO)
+		close(out->fd);
+	buffer_release(&out->pending);
+	free(out->temporary);
+	free(out->target);
+	*out = (struct output){ .name = out->name, .fd = -1 };
+}

@@ -1,0 +1,42 @@
+/* slicer.h - deals an input out to threads in slices of whole records. Private to common/.
+ *
+ * Each thread reads a piece into its own buffer, where the bytes are still in its cache when it
+ * parses them. A file's pieces are read side by side, a stream's in turn. What follows a piece's
+ * last cut is handed on, in order, to the thread that has the next piece. */
+#ifndef COMMON_IO_SLICER_H
+#define COMMON_IO_SLICER_H
+
+#include "common/base/buffer.h"
+#include "common/io/input.h"
+
+#define SLICER_TOO_LONG "a line or a stack that starts here is longer than the limit of 128 MiB"
+
+/* Starts zeroed, and is reused by one thread for all that it takes. */
+struct slice {
+	struct span text;
+	uint64_t index; /* Counts from 0, with no gaps. */
+	bool first, last; /* Slices before the first are empty. */
+	bool too_long; /* A record went past LIMIT_TEXT. There is no text, and no more will come. */
+
+	/* Private. */
+	char *room;
+	struct buffer long_text;
+};
+
+typedef size_t slicer_cut(void *context, struct span piece);
+
+struct slicer *slicer_new(struct input *in, slicer_cut *cut, void *context);
+
+/* Frees the slicer. Fails if reading did. */
+bool slicer_finish(struct slicer *slicer, struct error *error);
+
+/* How many of so many threads this input can keep busy. */
+unsigned slicer_useful_threads(const struct slicer *slicer, unsigned threads);
+
+/* Both are for any thread. After a stop, the slices already begun are still completed. */
+bool slicer_next(struct slicer *slicer, struct slice *slice);
+void slicer_stop(struct slicer *slicer);
+
+void slice_release(struct slice *slice);
+
+#endif

@@ -1,0 +1,36 @@
+/* path.h - a stack under construction, as name ids. A zeroed path is empty; `depth = 0` reuses one.
+ */
+#ifndef COMMON_MODEL_PATH_H
+#define COMMON_MODEL_PATH_H
+
+#include "common/base/alloc.h"
+
+struct path {
+	uint32_t *frames;
+	size_t depth, capacity;
+};
+
+static inline void path_push(struct path *path, uint32_t name)
+{
+	ARRAY_RESERVE(path->frames, path->capacity, path->depth + 1);
+	path->frames[path->depth++] = name;
+}
+
+/* Reverses the frames from `start` on. Tracers print the leaf first; a profile wants the root. */
+static inline void path_reverse(struct path *path, size_t start)
+{
+	for (size_t end = path->depth; start + 1 < end; start++, end--) {
+		uint32_t first = path->frames[start];
+
+		path->frames[start] = path->frames[end - 1];
+		path->frames[end - 1] = first;
+	}
+}
+
+static inline void path_release(struct path *path)
+{
+	free(path->frames);
+	*path = (struct path){ 0 };
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* name.h - the rules that turn a symbol into a frame's name. Each takes linear time. */
+#ifndef COMMON_MODEL_SHAPING_NAME_H
+#define COMMON_MODEL_SHAPING_NAME_H
+
+#include "common/base/span.h"
+
+/* Drops a final `+0x1f`. */
+struct span name_without_offset(struct span symbol);
+
+/* Cuts at the first top-level '(' that opens an argument list, and drops the blanks before it.
+ * Top-level is outside <>, {} and []. Parentheses followed by `::` or '.' belong to the name, as
+ * in `(anonymous namespace)::f` and `http.(*Client).Do`. A name that would vanish stays whole. */
+struct span name_without_arguments(struct span symbol);
+
+/* JIT maps write inlined calls as `caller->callee`. Returns where the first top-level arrow is,
+ * or symbol.len. */
+size_t name_find_arrow(struct span symbol);
+
+/* Drops the `L` that opens the JVM's form of a class, as in `Ljava/util/Map;`. */
+struct span name_without_class_mark(struct span symbol);
+
+#endif

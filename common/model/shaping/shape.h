@@ -1,0 +1,48 @@
+/* shape.h - the options that narrow and simplify a profile, which every filter offers.
+ * A zeroed shape changes nothing. Patterns see each name as it was read, before any renaming. */
+#ifndef COMMON_MODEL_SHAPING_SHAPE_H
+#define COMMON_MODEL_SHAPING_SHAPE_H
+
+#include "common/cli/cli.h"
+#include "common/model/profile.h"
+
+struct shape_rules {
+	struct shape_rule *items;
+	size_t count, capacity;
+};
+
+/* In the order in which they apply. */
+struct shape {
+	struct shape_rules focus, ignore, root_at, hide, rename;
+	bool collapse_recursion;
+	unsigned max_depth;
+};
+
+/* Each adds a rule to a struct shape_rules, but the last, which sets an unsigned. */
+cli_parser shape_parse_pattern, shape_parse_rename, shape_parse_depth;
+
+/* clang-format off */
+#define SHAPE_OPTIONS(shape)                                                                       \
+	CLI_HEADING("Shaping (RE is a PCRE2 pattern, matched within each frame's name)"),          \
+	CLI_CUSTOM("focus", "RE", shape_parse_pattern, &(shape)->focus,                            \
+		   "keep only the stacks with a matching frame"),                                  \
+	CLI_CUSTOM("ignore", "RE", shape_parse_pattern, &(shape)->ignore,                          \
+		   "drop the stacks with a matching frame"),                                       \
+	CLI_CUSTOM("root-at", "RE", shape_parse_pattern, &(shape)->root_at,                        \
+		   "start each stack at its outermost matching frame; drop those with none"),      \
+	CLI_CUSTOM("hide", "RE", shape_parse_pattern, &(shape)->hide,                              \
+		   "remove matching frames; their callers keep the weight"),                       \
+	CLI_CUSTOM("rename", "RE=TEXT", shape_parse_rename, &(shape)->rename,                      \
+		   "replace each match in a name with TEXT, where $1 is a group"),                 \
+	CLI_FLAG("collapse-recursion", &(shape)->collapse_recursion,                               \
+		 "merge a function's direct calls to itself"),                                     \
+	CLI_CUSTOM("max-depth", "N", shape_parse_depth, &(shape)->max_depth,                       \
+		   "keep the N frames nearest the root")
+/* clang-format on */
+
+/* Takes a sealed profile. Says on stderr how much weight was dropped, if any. */
+bool shape_apply(const struct shape *shape, struct profile *profile, struct error *error);
+
+void shape_release(struct shape *shape);
+
+#endif

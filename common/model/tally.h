@@ -1,0 +1,27 @@
+/* tally.h - one thread's way to add stacks to a profile that it shares with others. */
+#ifndef COMMON_MODEL_TALLY_H
+#define COMMON_MODEL_TALLY_H
+
+#include "common/model/path.h"
+#include "common/model/profile.h"
+
+struct tally;
+
+struct tally *tally_open(struct profile *profile);
+
+/* Only now is all that was added in the profile. Threads may close theirs at the same time. */
+void tally_close(struct tally *tally);
+
+/* The path has its root first; an empty one becomes PROFILE_NO_STACK. `group` is 0 unless the
+ * caller means to drop some stacks later. Fails only for a path past LIMIT_DEPTH (limits.h). */
+__attribute__((warn_unused_result)) bool tally_add_pair(struct tally *tally,
+							const struct path *path, uint32_t group,
+							weight_t before, weight_t weight);
+
+static inline __attribute__((warn_unused_result)) bool
+tally_add(struct tally *tally, const struct path *path, uint32_t group, weight_t weight)
+{
+	return tally_add_pair(tally, path, group, 0, weight);
+}
+
+#endif

@@ -1,0 +1,263 @@
+#include "common/model/tree.h"
+
+#include "common/model/path.h"
+#include "common/model/sort.h"
+#include "common/tables/hash.h"
+#include "flamegraph/color/palette.h"
+
+/* Until sum_upwards(), each frame's weights are only its own. */
+struct builder {
+	struct tree *tree;
+	struct profile *profile;
+	const struct tree_options *options;
+	size_t capacity;
+	struct path open; /* The frames of the latest stack, without the root. */
+	struct table
+		later_children; /* By parent and name: every frame that is not a first child. */
+	size_t narrow_from; /* The depth from which the latest stack's run is under min_weight. */
+	struct path marked; /* Room for mark_wakers(). */
+	struct buffer name;
+};
+
+static uint32_t add_child(struct builder *builder, uint32_t parent_id, uint32_t name)
+{
+	struct tree *tree = builder->tree;
+	uint32_t id = tree->count++;
+
+	if (id == UINT32_MAX - 1)
+		die("the profile has too many frames to draw");
+	ARRAY_RESERVE(tree->nodes, builder->capacity, tree->count);
+
+	struct node *parent = &tree->nodes[parent_id];
+
+	tree->nodes[id] = (struct node){
+		.indent = parent->after,
+		.name = name,
+		.depth = parent->depth + 1,
+		.parent = parent_id,
+	};
+	if (parent->first_child == TREE_NONE)
+		parent->first_child = id;
+	else
+		tree->nodes[parent->last_child].next_sibling = id;
+	parent->last_child = id;
+	return id;
+}
+
+/* A frame's stacks need not be neighbours: `f.cold 1` sorts between `f 1` and `f;g 1`. */
+static uint32_t child_named(struct builder *builder, uint32_t parent, uint32_t name)
+{
+	const struct node *nodes = builder->tree->nodes;
+	uint32_t id = nodes[parent].first_child;
+
+	if (id == TREE_NONE || builder->options->in_input_order)
+		return add_child(builder, parent, name);
+	if (nodes[id].name == name)
+		return id;
+
+	const uint32_t key[] = { parent, name };
+	struct table_probe probe = table_probe(&builder->later_children,
+					       hash_bytes(key, sizeof(key)));
+
+	while (table_next(&probe, &id))
+		if (nodes[id].parent == parent && nodes[id].name == name)
+			return id;
+	id = add_child(builder, parent, name);
+	table_insert(&builder->later_children, &probe, id);
+	return id;
+}
+
+static size_t lesser(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+/* Returns the frame that the names lead to. The first `shared` are those of the previous call. */
+static struct node *descend(struct builder *builder, const uint32_t *names, size_t depth,
+			    size_t shared)
+{
+	struct path *open = &builder->open;
+	size_t most = lesser(open->depth, depth);
+
+	open->depth = lesser(shared, most);
+	while (open->depth < most &&
+	       builder->tree->nodes[open->frames[open->depth]].name == names[open->depth])
+		open->depth++;
+
+	uint32_t id = open->depth ? open->frames[open->depth - 1] : TREE_ROOT;
+
+	while (open->depth < depth) {
+		id = child_named(builder, id, names[open->depth]);
+		path_push(open, id);
+	}
+	return &builder->tree->nodes[id];
+}
+
+/* Some profilers end every frame with ";", which adds no frame. */
+static size_t named_depth(const struct profile *profile, const struct stack *stack)
+{
+	size_t depth = stack->depth;
+
+	while (depth > 0 && profile_text(profile, stack->frames[depth - 1]).len == 0)
+		depth--;
+	return depth;
+}
+
+/* How many frames of a stack are worth having. With --reverse, that is a small share of them. */
+static size_t useful_depth(struct builder *builder, size_t index)
+{
+	const struct profile *profile = builder->profile;
+	const struct stack *stack = profile->stacks[index];
+
+	if (stack->shared < builder->narrow_from) {
+		/* Take in the stacks that follow until they weigh enough, and see what all share.
+		 */
+		weight_t sum = stack->weight;
+		size_t wide = stack->depth;
+
+		while (sum < builder->options->min_weight && wide > stack->shared) {
+			const struct stack *next = ++index < profile->count ?
+							   profile->stacks[index] :
+							   NULL;
+
+			wide = next ? lesser(wide, next->shared) : 0;
+			sum += next ? next->weight : 0;
+		}
+		builder->narrow_from = (wide > stack->shared ? wide : stack->shared) + 1;
+	}
+	/* The first narrow frame may yet be wide with its own line, if that sorts apart. */
+	return builder->narrow_from + 1;
+}
+
+static uint32_t waker_name(struct builder *builder, uint32_t name)
+{
+	builder->name.len = 0;
+	buffer_add(&builder->name, profile_text(builder->profile, name));
+	buffer_add_string(&builder->name, MARK_WAKER);
+	return profile_name(builder->profile, buffer_span(&builder->name));
+}
+
+/* As in flamegraph.pl, a "--" parts two stacks only if there are frames on both of its sides,
+ * and a stack that has no waker gets one on top. */
+static void mark_wakers(struct builder *builder, const struct stack *stack)
+{
+	uint32_t separator = profile_name(builder->profile, SPAN("--"));
+	bool woken = false, parts = false;
+
+	builder->marked.depth = 0;
+	for (size_t i = 0; i < stack->depth; i++) {
+		uint32_t name = stack->frames[i];
+
+		parts = !parts && name == separator && i > 0 && i + 1 < stack->depth;
+		path_push(&builder->marked, woken && !parts ? waker_name(builder, name) : name);
+		woken |= parts;
+	}
+	if (!woken)
+		path_push(&builder->marked, separator);
+}
+
+static void add_stack(struct builder *builder, size_t index)
+{
+	const struct stack *stack = builder->profile->stacks[index];
+	struct node *leaf;
+
+	if (builder->options->mark_wakers) {
+		mark_wakers(builder, stack);
+		leaf = descend(builder, builder->marked.frames, builder->marked.depth, 0);
+	} else {
+		size_t depth = lesser(useful_depth(builder, index),
+				      named_depth(builder->profile, stack));
+
+		leaf = descend(builder, stack->frames, depth, stack->shared);
+	}
+	leaf->before += stack->before;
+	leaf->after += stack->weight;
+}
+
+static weight_t largest_change(const struct tree *tree)
+{
+	weight_t largest = 0;
+
+	for (const struct node *node = tree->nodes; node < tree->nodes + tree->count; node++) {
+		weight_t change = node->after > node->before ? node->after - node->before :
+							       node->before - node->after;
+
+		largest = change > largest ? change : largest;
+	}
+	return largest;
+}
+
+static void sum_upwards(struct tree *tree)
+{
+	for (uint32_t id = tree->count - 1; id != TREE_ROOT; id--) {
+		const struct node *node = &tree->nodes[id];
+
+		tree->nodes[node->parent].before += node->before;
+		tree->nodes[node->parent].after += node->after;
+	}
+}
+
+static bool reverse_stack(void *profile, struct stack *stack)
+{
+	size_t depth = named_depth(profile, stack);
+
+	for (size_t i = 0; i < depth / 2; i++) {
+		uint32_t name = stack->frames[i];
+
+		stack->frames[i] = stack->frames[depth - 1 - i];
+		stack->frames[depth - 1 - i] = name;
+	}
+	stack->depth = depth ? (uint32_t)depth : 1;
+	return true;
+}
+
+void tree_build(struct tree *tree, struct profile *profile, const struct tree_options *options)
+{
+	struct builder builder = {
+		.tree = tree,
+		.profile = profile,
+		.options = options,
+		.narrow_from = SIZE_MAX,
+	};
+
+	if (options->reverse)
+		profile_filter(profile, reverse_stack, profile);
+	profile_sort(profile, options->in_input_order ? PROFILE_BY_ARRIVAL : PROFILE_BY_LINE,
+		     options->threads);
+
+	*tree = (struct tree){ .profile = profile, .differential = profile->differential };
+	ARRAY_RESERVE(tree->nodes, builder.capacity, 1);
+	tree->nodes[tree->count++] = (struct node){ .name = profile_name(profile, SPAN("")) };
+	for (size_t i = 0; i < profile->count; i++)
+		add_stack(&builder, i);
+	if (tree->differential)
+		tree->largest_change = largest_change(tree);
+	sum_upwards(tree);
+
+	path_release(&builder.open);
+	path_release(&builder.marked);
+	table_release(&builder.later_children);
+	buffer_release(&builder.name);
+}
+
+void tree_release(struct tree *tree)
+{
+	free(tree->nodes);
+	*tree = (struct tree){ 0 };
+}
+
+struct span tree_name(const struct tree *tree, uint32_t node)
+{
+	return profile_text(tree->profile, tree->nodes[node].name);
+}
+
+void tree_self(const struct tree *tree, uint32_t node, weight_t *before, weight_t *after)
+{
+	*before = tree->nodes[node].before;
+	*after = tree->nodes[node].after;
+	for (uint32_t id = tree->nodes[node].first_child; id != TREE_NONE;
+	     id = tree->nodes[id].next_sibling) {
+		*before -= tree->nodes[id].before;
+		*after -= tree->nodes[id].after;
+	}
+}

@@ -1,0 +1,355 @@
+#include "common/symbols/elf/binary.h"
+
+#ifdef HAVE_ELFUTILS
+#include <inttypes.h>
+#include <zlib.h>
+
+#include "common/symbols/elf/elf-symbols.h"
+
+/* What we want of a binary. One file may serve for several. */
+enum role { NAMES, CODE, DEBUG_INFO, ROLES };
+
+struct binary {
+	struct image *images[ROLES];
+	struct symtab symbols;
+	Dwarf *dwarf;
+	bool kernel, old_plt, rebuilt;
+	bool symbols_loaded, dwarf_tried;
+};
+
+struct search {
+	struct binary *binary;
+	const struct binary_request *request;
+	struct build_id build_id;
+	struct buffer path;
+	const char *link; /* From .gnu_debuglink, or NULL. */
+	uint32_t link_crc;
+};
+
+static bool can_serve(const struct image *image, enum role role)
+{
+	switch (role) {
+	case NAMES:
+		return image_has(image, ".symtab");
+	case CODE:
+		return image_has(image, ".text") || image_has(image, ".dynsym");
+	default:
+		return image_has(image, ".debug_info") || image_has(image, ".zdebug_info") ||
+		       image_has(image, ".debug_frame");
+	}
+}
+
+static bool is_right_build(const struct search *search, const struct image *image)
+{
+	return !search->build_id.len || build_id_equal(&search->build_id, &image->build_id);
+}
+
+/* Gives the image each role that is still open, or closes it. Accepts NULL. */
+static void consider(struct search *search, struct image *image)
+{
+	struct image **images = search->binary->images;
+	bool used = false;
+
+	for (enum role role = 0; role < ROLES && image && is_right_build(search, image); role++) {
+		if (!images[role] && can_serve(image, role)) {
+			images[role] = image;
+			used = true;
+		}
+	}
+	if (!used)
+		image_close(image);
+}
+
+/* Opens the path that has been put together, and starts the next. */
+static struct image *open_path(struct search *search)
+{
+	struct image *image = image_open(buffer_string(&search->path));
+
+	search->path.len = 0;
+	return image;
+}
+
+static void read_debuglink(struct search *search, const struct image *image)
+{
+	struct span link = section_bytes(image_section(image, ".gnu_debuglink"));
+
+	if (span_find(link, '\0') + sizeof(search->link_crc) >= link.len)
+		return;
+	search->link = link.ptr;
+	memcpy(&search->link_crc, link.ptr + link.len - sizeof(search->link_crc),
+	       sizeof(search->link_crc));
+}
+
+/* With no build-id, only the link's checksum tells a stale debug file. */
+static void consider_linked(struct search *search)
+{
+	struct image *image = open_path(search);
+	size_t size;
+
+	if (image && !search->build_id.len) {
+		const char *bytes = libelf.elf_rawfile(image->elf, &size);
+
+		if (crc32_z(0, (const Bytef *)bytes, size) != search->link_crc) {
+			image_close(image);
+			return;
+		}
+	}
+	consider(search, image);
+}
+
+static void search_debuglink(struct search *search, const char *top, struct span folder)
+{
+	static const char *const places[][2] = { { "", "" },
+						 { "", "/.debug" },
+						 { "/usr/lib/debug", "" } };
+
+	buffer_add_string(&search->path, search->link);
+	consider_linked(search);
+	for (size_t i = 0; i < COUNT_OF(places); i++) {
+		buffer_printf(&search->path, "%s%s%.*s%s/%s", top, places[i][0], (int)folder.len,
+			      folder.ptr, places[i][1], search->link);
+		consider_linked(search);
+	}
+}
+
+static void search_cache(struct search *search, const char *file)
+{
+	if (!search->build_id.len)
+		return;
+	build_id_add_cache_path(&search->path, &search->build_id, search->request->symfs, file);
+	consider(search, open_path(search));
+}
+
+/* Where distributions install their debug packages. */
+static void search_packages(struct search *search, const char *top)
+{
+	struct span path = span_of(search->request->path);
+
+	buffer_printf(&search->path, "%s/usr/lib/debug%s.debug", top, path.ptr);
+	consider(search, open_path(search));
+	buffer_printf(&search->path, "%s/usr/lib/debug%s", top, path.ptr);
+	consider(search, open_path(search));
+	if (span_strip_prefix(&path, "/usr/lib/")) {
+		buffer_printf(&search->path, "%s/usr/lib/debug/lib/%s", top, path.ptr);
+		consider(search, open_path(search));
+	}
+	if (search->build_id.len) {
+		buffer_printf(&search->path, "%s/usr/lib/debug", top);
+		build_id_add_path(&search->path, &search->build_id);
+		buffer_add_string(&search->path, ".debug");
+		consider(search, open_path(search));
+	}
+}
+
+/* Looks in perf's order, in the tree that `top` stands at the top of. */
+static void search_tree(struct search *search, const char *top)
+{
+	struct span path = span_of(search->request->path), name = span_basename(path);
+	struct span folder = span_before(path, path.len - name.len);
+
+	span_strip_suffix(&folder, "/");
+	buffer_printf(&search->path, "%s%s", top, path.ptr);
+
+	struct image *itself = open_path(search);
+
+	search->link = NULL;
+	if (itself) {
+		if (!search->build_id.len)
+			search->build_id = itself->build_id;
+		search->binary->rebuilt |= !is_right_build(search, itself);
+		read_debuglink(search, itself);
+	}
+	if (search->link)
+		search_debuglink(search, top, folder);
+	search_cache(search, "elf");
+	search_cache(search, "debug");
+	search_packages(search, top);
+	consider(search, itself);
+	buffer_printf(&search->path, "%s%.*s/.debug/%s", top, (int)folder.len, folder.ptr,
+		      name.ptr);
+	consider(search, open_path(search));
+}
+
+static void search_everywhere(struct binary *binary, const struct binary_request *request)
+{
+	struct search search = { .binary = binary,
+				 .request = request,
+				 .build_id = request->build_id };
+
+	if (strcmp(request->path, "[vdso]") == 0) {
+		search_cache(&search, "vdso");
+		search_packages(&search, request->symfs ? request->symfs : "");
+		consider(&search, image_open_own_vdso());
+	} else {
+		if (request->root && !request->symfs)
+			search_tree(&search, request->root);
+		search_tree(&search, request->symfs ? request->symfs : "");
+	}
+	buffer_release(&search.path);
+}
+
+/* eu-strip leaves the offsets of the code in a debug file, but objcopy does not. */
+static bool knows_offsets(const struct image *image)
+{
+	for (size_t i = 0; i < image->segment_count; i++)
+		if (image->segments[i].p_flags & PF_X)
+			return image->segments[i].p_filesz == image->segments[i].p_memsz;
+	return false;
+}
+
+/* Where one of the two was not found, the other may have to serve. */
+static void fill_open_roles(struct image **images)
+{
+	if (!images[CODE] && images[NAMES] && knows_offsets(images[NAMES]))
+		images[CODE] = images[NAMES];
+	if (!images[NAMES])
+		images[NAMES] = images[CODE];
+}
+
+static void load_symbols(struct binary *binary)
+{
+	const struct image *names = binary->images[NAMES], *code = binary->images[CODE];
+
+	if (binary->kernel ? !names : !code)
+		return;
+	elf_symbols_load(&binary->symbols, names, binary->kernel ? NULL : code);
+	if (binary->kernel || !binary->symbols.tree.root)
+		return;
+	if (binary->old_plt)
+		elf_symbols_add_old_plt(&binary->symbols, code);
+	else
+		elf_symbols_add_plt(&binary->symbols, code);
+}
+
+struct symtab *binary_symbols(struct binary *binary)
+{
+	if (!binary->symbols_loaded)
+		load_symbols(binary);
+	binary->symbols_loaded = true;
+	return &binary->symbols;
+}
+
+bool binary_supported(void)
+{
+	return elfutils_load();
+}
+
+struct binary *binary_open(const struct binary_request *request)
+{
+	struct binary *binary = alloc_zeroed(1, sizeof(*binary));
+
+	binary->kernel = request->kernel;
+	binary->old_plt = request->old_plt;
+	if (elfutils_load())
+		search_everywhere(binary, request);
+	fill_open_roles(binary->images);
+	return binary;
+}
+
+void binary_close(struct binary *binary)
+{
+	if (!binary)
+		return;
+	if (binary->dwarf)
+		libdw.dwarf_end(binary->dwarf);
+	for (enum role role = 0; role < ROLES; role++) {
+		struct image *image = binary->images[role];
+
+		for (enum role later = role; later < ROLES; later++)
+			if (binary->images[later] == image)
+				binary->images[later] = NULL;
+		image_close(image);
+	}
+	symtab_release(&binary->symbols);
+	free(binary);
+}
+
+bool binary_address_of(const struct binary *binary, const char *name, uint64_t *address)
+{
+	return binary->images[NAMES] &&
+	       elf_symbols_address_of(binary->images[NAMES], name, address);
+}
+
+const char *binary_symbol_file(const struct binary *binary)
+{
+	return binary->images[NAMES] ? binary->images[NAMES]->path : NULL;
+}
+
+bool binary_was_rebuilt(const struct binary *binary)
+{
+	return binary->rebuilt && !binary->images[CODE];
+}
+
+void binary_add_identity(const struct binary *binary, struct buffer *key)
+{
+	for (enum role role = 0; role < ROLES; role++) {
+		const struct image *image = binary->images[role];
+
+		if (image)
+			buffer_printf(key, "%" PRIx64 ":%" PRIx64, image->device, image->inode);
+		buffer_add_byte(key, ' ');
+	}
+}
+
+const struct image *binary_code(const struct binary *binary)
+{
+	return binary->images[CODE];
+}
+
+Dwarf *binary_dwarf(struct binary *binary)
+{
+	const struct image *image = binary->images[DEBUG_INFO];
+
+	if (image && !binary->dwarf_tried)
+		binary->dwarf = libdw.dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
+	binary->dwarf_tried = true;
+	return binary->dwarf;
+}
+
+#else
+
+struct binary {
+	struct symtab symbols;
+};
+
+bool binary_supported(void)
+{
+	return false;
+}
+
+struct binary *binary_open(const struct binary_request *request)
+{
+	return alloc_zeroed(1, sizeof(struct binary));
+}
+
+void binary_close(struct binary *binary)
+{
+	free(binary);
+}
+
+bool binary_address_of(const struct binary *binary, const char *name, uint64_t *address)
+{
+	return false;
+}
+
+const char *binary_symbol_file(const struct binary *binary)
+{
+	return NULL;
+}
+
+bool binary_was_rebuilt(const struct binary *binary)
+{
+	return false;
+}
+
+struct symtab *binary_symbols(struct binary *binary)
+{
+	return &binary->symbols;
+}
+
+#endif
+
+const struct symbol *binary_find(struct binary *binary, uint64_t offset)
+{
+	return symtab_find(binary_symbols(binary), offset);
+}

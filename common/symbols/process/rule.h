@@ -1,0 +1,22 @@
+/* rule.h - the operations of a rule: what cfi.c writes and rule.c runs.
+ * They are those of DWARF's stack machine, and a few of our own. */
+#ifndef COMMON_SYMBOLS_PROCESS_RULE_H
+#define COMMON_SYMBOLS_PROCESS_RULE_H
+
+#include <stdint.h>
+
+/* In the range that DWARF leaves to vendors. */
+enum {
+	OP_SET_CFA = 0xe8, /* Pops the frame's address. */
+	OP_SET, /* Pops the caller's value of a register. */
+	OP_RESTORE, /* Pops the address at which that value was saved. */
+	OP_INTERRUPTED, /* This is a signal's frame. */
+	OP_CHECK_BP, /* Fails unless BP looks like a frame pointer. */
+};
+
+struct __attribute__((packed)) operation {
+	uint8_t code, reg;
+	uint64_t number;
+};
+
+#endif

@@ -1,0 +1,144 @@
+#include "flamegraph/html/html.h"
+
+#include <zlib.h>
+
+#include "flamegraph/html/assets.h"
+#include "flamegraph/html/pack.h"
+#include "flamegraph/number.h"
+#include "flamegraph/svg/xml.h"
+
+/* Higher levels take several times as long, to save a few percent. */
+#define DEFLATE_LEVEL 4
+
+/* The policy lets the page run its own script and worker, and load nothing. */
+static const char head[] =
+	"<!doctype html>\n"
+	"<html lang=\"en\">\n"
+	"<meta charset=\"utf-8\">\n"
+	"<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+	"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:;"
+	" style-src 'unsafe-inline'; script-src 'unsafe-inline'; worker-src blob:\">\n"
+	"<link rel=\"icon\" href=\"data:image/svg+xml,"
+	"%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E"
+	"%3Cpath d='M0 11h16v4H0zM1 6h9v4H1zM12 6h3v4h-3zM3 1h5v4H3z' fill='%23e8590c'/%3E"
+	"%3C/svg%3E\">\n";
+
+static void add_head(struct buffer *out, const struct graph_options *options)
+{
+	buffer_add_string(out, head);
+	buffer_add_string(out, "<title>");
+	xml_add_setting(out, span_of(options->title));
+	buffer_add_string(out, "</title>\n");
+}
+
+static void add_setting(struct buffer *out, const char *name, const char *value)
+{
+	if (value && *value)
+		xml_add_attribute(out, span_of(name), span_of(value));
+}
+
+static void add_flag(struct buffer *out, const char *name, bool set)
+{
+	if (set)
+		buffer_printf(out, " %s", name);
+}
+
+static void add_font(struct buffer *out, const char *fonts)
+{
+	struct buffer family = { 0 };
+
+	css_add_fonts(&family, fonts);
+	add_setting(out, "data-font", buffer_string(&family));
+	buffer_release(&family);
+}
+
+static void add_units(struct buffer *out, const char *count_name)
+{
+	struct scale scale = number_scale(count_name);
+
+	buffer_add_string(out, " data-units='[");
+	for (const struct unit *unit = scale.units; unit->symbol; unit++)
+		buffer_printf(out, "%s{\"symbol\":\"%s\",\"size\":%.17g}",
+			      unit == scale.units ? "" : ",", unit->symbol,
+			      unit->size / scale.count_size);
+	buffer_add_string(out, "]'");
+	add_flag(out, "data-units-are-named", scale.is_named);
+}
+
+/* As viewer/settings.js reads them. */
+static void add_settings(struct buffer *out, const struct graph_options *options)
+{
+	buffer_printf(out, " data-factor=\"%.17g\" data-row-height=\"%u\" data-font-size=\"%g\"",
+		      options->factor, options->frame_height, options->font_size);
+	add_setting(out, "data-title", options->title);
+	add_setting(out, "data-subtitle", options->subtitle);
+	add_setting(out, "data-notes", options->notes);
+	add_setting(out, "data-name-type", options->name_type);
+	add_setting(out, "data-count-name", options->count_name);
+	add_setting(out, "data-search-color", options->search_color.css);
+	add_setting(out, "data-background-top", options->background[0]);
+	add_setting(out, "data-background-bottom", options->background[1]);
+	add_flag(out, "data-inverted", options->inverted);
+	add_flag(out, "data-reversed", options->reverse);
+	add_flag(out, "data-chart", options->flamechart);
+	add_flag(out, "data-by-width", options->sort_by_width);
+	add_flag(out, "data-truncate-left", options->truncate_left);
+	add_flag(out, "data-dark", options->dark);
+	add_flag(out, "data-negate", options->negate);
+	add_flag(out, "data-diff-total", options->diff_total);
+	if (options->font_type)
+		add_font(out, options->font_type);
+	if (options->human)
+		add_units(out, options->count_name);
+}
+
+/* Without the padding, which browsers do not ask for. */
+static void write_base64(struct output *out, const unsigned char *bytes, size_t count)
+{
+	static const char digits[] =
+		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+	unsigned bits = 0, held = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		bits = bits << 8 | bytes[i];
+		for (held += 8; held >= 6; held -= 6)
+			buffer_add_byte(&out->pending, digits[bits >> (held - 6) & 63]);
+		output_added(out);
+	}
+	if (held > 0)
+		buffer_add_byte(&out->pending, digits[bits << (6 - held) & 63]);
+}
+
+static void write_deflated(struct output *out, struct span bytes)
+{
+	uLongf size = compressBound(bytes.len);
+	Bytef *deflated = alloc_resize(NULL, size, 1);
+
+	if (compress2(deflated, &size, (const Bytef *)bytes.ptr, bytes.len, DEFLATE_LEVEL) != Z_OK)
+		alloc_failed();
+	write_base64(out, deflated, size);
+	free(deflated);
+}
+
+void html_write(struct output *out, const struct tree *tree, struct painter *painter,
+		const struct graph_options *options)
+{
+	struct buffer packed = { 0 };
+
+	pack_tree(&packed, tree, painter, options->total);
+	add_head(&out->pending, options);
+	assets_add_page(&out->pending);
+	output_add_string(out, "<script id=\"profile\" type=\"text/plain\"");
+	add_settings(&out->pending, options);
+	output_add_string(out, ">");
+	write_deflated(out, buffer_span(&packed));
+	output_add_string(out, "</script>\n");
+	assets_add_script(&out->pending);
+	buffer_release(&packed);
+}
+
+void html_write_error(struct output *out, const struct graph_options *options)
+{
+	add_head(&out->pending, options);
+	output_add_string(out, "<p>ERROR: No valid input provided to flamegraph.</p>\n");
+}

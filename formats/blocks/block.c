@@ -1,0 +1,159 @@
+#include "formats/blocks/block.h"
+
+#include "common/base/limits.h"
+#include "formats/stray-lines.h"
+
+void block_open(struct block *block, const struct collapse *run)
+{
+	*block = (struct block){
+		.profile = run->profile,
+		.tally = tally_open(run->profile),
+		.compat = run->compat,
+	};
+}
+
+void block_close(struct block *block)
+{
+	tally_close(block->tally);
+	path_release(&block->path);
+	buffer_release(&block->name);
+	memo_release(&block->frames);
+}
+
+bool block_is_count(struct span text)
+{
+	weight_t weight;
+
+	span_strip_prefix(&text, "-");
+	if (text.len == 0 || !is_digit(text.ptr[0]))
+		return false;
+	/* 4011e5 is an address, not an exponent form. */
+	return span_all(text, is_hex) ? span_all(text, is_digit) : weight_parse(text, &weight);
+}
+
+struct span block_line_after(const struct chunk *chunk, struct span line)
+{
+	struct span text = chunk->lines.text;
+	struct span rest = span_from(text, (size_t)(line.ptr - text.ptr) + line.len);
+
+	span_split(&rest, '\n');
+	return span_trim_end(span_split(&rest, '\n'));
+}
+
+bool block_number_is_frame(struct span line, struct span next)
+{
+	return is_digit(line.ptr[0]) && next.len && is_blank(next.ptr[0]) &&
+	       block_is_count(span_trim_start(next));
+}
+
+static bool is_surely_frame(struct span line)
+{
+	return is_blank(line.ptr[0]) || span_starts(line, "0x") || span_starts(line, "@") ||
+	       span_contains(line, "+0x") || span_has(line, '`');
+}
+
+static bool is_rule(struct span line)
+{
+	return span_starts(line, "===") || span_starts(line, "---") || span_starts(line, "##");
+}
+
+/* Not code, nor a label such as `nginx (812)`, nor a folded line. */
+static bool looks_like_words(struct span line)
+{
+	static const char *const signs_of_code[] = { "::", ";", "<", "operator" };
+	struct span last = span_last_word(line);
+
+	for (size_t i = 0; i < COUNT_OF(signs_of_code); i++)
+		if (span_contains(line, signs_of_code[i]))
+			return false;
+	return last.len < line.len && !span_has(last, ')') && !span_has(last, '+') &&
+	       !block_is_count(last);
+}
+
+/* How many lines at the top are a banner, and how many after those are a title. */
+struct top {
+	size_t banner, title;
+};
+
+/* A banner has a blank line after it. A title has none, so only its capital tells it from a frame
+ * such as `void run`. */
+static struct top measure_top(struct span text, bool any_banner)
+{
+	struct top top = { 0 };
+	bool all_words = true, all_titles = true, after_blank = false;
+
+	for (size_t number = 1; text.len; number++) {
+		struct span line = stray_without_interrupts(span_trim_end(span_split(&text, '\n')));
+
+		if (block_is_count(span_trim_start(line)))
+			return (struct top){ top.banner, all_titles ? 0 : top.title };
+		if (line.len && after_blank && (any_banner || all_words)) {
+			top = (struct top){ number - 1, 0 };
+			all_words = all_titles = true;
+		}
+		after_blank = line.len == 0;
+		if (after_blank || stray_line_is(line))
+			continue;
+		if (is_surely_frame(line))
+			return top;
+		all_words &= is_rule(line) || looks_like_words(line);
+		all_titles &= all_words && (is_rule(line) || stray_starts_as_prose(line));
+		if (all_titles)
+			top.title = number - top.banner;
+	}
+	return (struct top){ top.banner, 0 };
+}
+
+void block_skip_title(struct chunk *chunk, bool any_banner)
+{
+	struct top top = measure_top(chunk->lines.text, any_banner);
+	struct span line;
+
+	while (chunk->lines.number < top.banner + top.title && lines_next(&chunk->lines, &line))
+		if (chunk->lines.number > top.banner && line.len && !stray_line_is(line))
+			chunk_skip(chunk, "of what reads as a title");
+}
+
+void block_add_name(struct block *block, const struct chunk *chunk, const struct fingerprint *line)
+{
+	uint32_t name = profile_name(block->profile, buffer_span(&block->name));
+
+	block->name.len = 0;
+	if (line)
+		memo_put(&block->frames, *line, name);
+	block_add(block, chunk, name);
+}
+
+void block_weigh(struct block *block, struct chunk *chunk, weight_t weight)
+{
+	/* Perl prints nothing before the count, where we print [no stack]. */
+	if (block->compat && block->path.depth == 0)
+		block_add_name(block, chunk, NULL);
+	path_reverse(&block->path, 0);
+	if (weight > WEIGHT_MAX)
+		chunk_fail(chunk, LIMIT_COUNT_MESSAGE);
+	else if (!tally_add(block->tally, &block->path, 0, weight))
+		chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
+	block->path.depth = 0;
+}
+
+void block_count(struct block *block, struct chunk *chunk, struct span count)
+{
+	weight_t weight;
+
+	if (weight_parse(count, &weight)) {
+		block_weigh(block, chunk, weight);
+		return;
+	}
+	chunk_skip_from(chunk, block->path.depth ? block->first_line : chunk->lines.number,
+			block->path.depth + 1, "of stacks with a negative count");
+	block->path.depth = 0;
+}
+
+void block_drop(struct block *block, struct chunk *chunk)
+{
+	if (block->path.depth)
+		chunk_skip_from(chunk, block->first_line, block->path.depth,
+				"not followed by a count");
+	block->path.depth = 0;
+}

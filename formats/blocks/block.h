@@ -1,0 +1,71 @@
+/* block.h - what SystemTap, DTrace and bcc have in common: a block of frames, one to a line and
+ * leaf first, closed by a line with the count. A struct block belongs to one parser (chunks.h). */
+#ifndef FORMATS_BLOCKS_BLOCK_H
+#define FORMATS_BLOCKS_BLOCK_H
+
+#include "common/base/buffer.h"
+#include "common/io/lookahead.h"
+#include "common/model/tally.h"
+#include "formats/collapse.h"
+
+struct block {
+	struct profile *profile;
+	struct tally *tally;
+	bool compat;
+	struct path path; /* The frames so far, leaf first. */
+	struct buffer name; /* Where the parser spells the next frame's name. */
+	struct memo frames; /* From a raw line to its name. */
+	size_t first_line;
+};
+
+void block_open(struct block *block, const struct collapse *run);
+void block_close(struct block *block);
+
+/* Whether the text, without its indent, is a count. A negative one is too. */
+bool block_is_count(struct span text);
+
+/* The line after this one, which lies in the chunk; empty at the chunk's end. */
+struct span block_line_after(const struct chunk *chunk, struct span line);
+
+/* Whether a line that reads as a count is a frame, such as a pid or an address that was cut short:
+ * it is unindented, and the next line is an indented count. No cut may fall between the two. */
+bool block_number_is_frame(struct span line, struct span next);
+
+/* For a cut to assume after the last line that it sees: the likeliest to make that one a frame. */
+#define BLOCK_UNSEEN_LINE SPAN("                0")
+
+/* Passes over a title at the top of a file. With `any_banner`, that is also whatever stands
+ * there unindented, with a blank line and no count after it. */
+void block_skip_title(struct chunk *chunk, bool any_banner);
+
+static inline void block_add(struct block *block, const struct chunk *chunk, uint32_t name)
+{
+	if (block->path.depth == 0)
+		block->first_line = chunk->lines.number;
+	path_push(&block->path, name);
+}
+
+/* The fast path: adds the frame of a line that has been met before, or returns false. */
+static inline bool block_add_known(struct block *block, const struct chunk *chunk,
+				   struct fingerprint line)
+{
+	uint32_t name;
+
+	if (!memo_get(&block->frames, line, &name))
+		return false;
+	block_add(block, chunk, name);
+	return true;
+}
+
+/* Adds block->name as a frame, and empties it. `line`, unless NULL, is one that block_add_known()
+ * has just missed, and will know from now on. */
+void block_add_name(struct block *block, const struct chunk *chunk, const struct fingerprint *line);
+
+/* Each ends the block. The second takes what block_is_count() accepts. */
+void block_weigh(struct block *block, struct chunk *chunk, weight_t weight);
+void block_count(struct block *block, struct chunk *chunk, struct span count);
+
+/* Ends a block that got no count, and reports its frames, if it has any. */
+void block_drop(struct block *block, struct chunk *chunk);
+
+#endif

@@ -1,0 +1,190 @@
+#include "formats/blocks/generic-frame.h"
+
+#include "common/model/shaping/name.h"
+#include "formats/blocks/stap-frame.h"
+
+#define ADDRESS_WIDTH 16
+
+static bool strip_python_quotes(struct span *text)
+{
+	if (text->len < strlen("b''") ||
+	    (!span_starts(*text, "b'") && !span_starts(*text, "b\"")) ||
+	    text->ptr[text->len - 1] != text->ptr[1])
+		return false;
+	*text = span_slice(*text, strlen("b'"), text->len - 1);
+	return true;
+}
+
+/* Takes one byte of a Python literal off *text. Control bytes stay escaped. */
+static char take_python_byte(struct span *text)
+{
+	uint64_t code;
+
+	if (span_starts(*text, "\\x") && text->len >= strlen("\\xc3") &&
+	    span_to_hex(span_slice(*text, 2, 4), &code) && code >= 0x80) {
+		*text = span_from(*text, strlen("\\xc3"));
+		return (char)code;
+	}
+	if (span_starts(*text, "\\\\") || span_starts(*text, "\\'"))
+		*text = span_from(*text, 1);
+
+	char byte = text->ptr[0];
+
+	*text = span_from(*text, 1);
+	return byte;
+}
+
+void generic_frame_comm_name(struct span comm, struct buffer *name)
+{
+	if (!strip_python_quotes(&comm)) {
+		buffer_add_replacing(name, comm, ';', ':');
+		return;
+	}
+	while (comm.len) {
+		char byte = take_python_byte(&comm);
+
+		buffer_add_replacing(name, (struct span){ &byte, 1 }, ';', ':');
+	}
+}
+
+/* Removes a final ` (812)` or ` [812]`, and says whether it was there. */
+static bool strip_pid(struct span *label, const char *opening, const char *closing)
+{
+	struct span word = span_last_word(*label), pid = word;
+
+	if (word.len == label->len || !span_strip_prefix(&pid, opening) ||
+	    !span_strip_suffix(&pid, closing) || !span_all(pid, is_digit))
+		return false;
+	*label = span_trim_end(span_before(*label, label->len - word.len));
+	return true;
+}
+
+/* `-    app (812)` from profile and offcputime, or `app [812]` from stackcount. */
+static bool add_label(struct span line, struct buffer *name)
+{
+	struct span rest = line;
+
+	if (span_is(span_take_word(&rest), "-") && strip_pid(&rest, "(", ")"))
+		generic_frame_comm_name(span_trim_start(rest), name);
+	else if (strip_pid(&line, "[", "]"))
+		generic_frame_comm_name(line, name);
+	else
+		return false;
+	return true;
+}
+
+/* What bcc's -f prints for them: `--` parts kernel from user, and `--   --` waker from target. */
+static bool add_delimiter(struct span line, struct buffer *name)
+{
+	if (!span_strip_prefix(&line, "--") || (line.len && !span_is(span_trim_start(line), "--")))
+		return false;
+	buffer_add_string(name, line.len ? "--" : "-");
+	return true;
+}
+
+/* Bare hex could be a word of the name, as in `Face load<Face>`, unless it is long or padded. */
+static struct span without_address(struct span line)
+{
+	struct span rest = line, address = span_take_word(&rest);
+	bool marked = span_strip_prefix(&address, "0x");
+
+	rest = span_trim_start(rest);
+	if (rest.len && span_all(address, is_hex) &&
+	    (marked || address.len >= 8 || line.len - rest.len > ADDRESS_WIDTH))
+		return rest;
+	return line;
+}
+
+static struct span without_offset(struct span symbol)
+{
+	struct span name = span_before(symbol, symbol.len - span_trailing(symbol, is_digit));
+
+	if (name.len == symbol.len || !span_strip_suffix(&name, "+"))
+		name = name_without_offset(symbol);
+	return name.len ? name : symbol;
+}
+
+/* bcc puts ` [module]` only after an offset or [unknown], which tells it from `f [clone .cold]`. */
+static struct span without_module(struct span line)
+{
+	struct span symbol = span_trim_end(span_before(line, span_find_last(line, '[')));
+
+	if (span_ends(line, "]") &&
+	    (span_is(symbol, "[unknown]") || without_offset(symbol).len < symbol.len))
+		return symbol;
+	return line;
+}
+
+static void add_java(struct span symbol, struct buffer *name)
+{
+	for (bool inlined = false; symbol.len; inlined = true) {
+		struct span method = span_before(symbol, name_find_arrow(symbol));
+
+		symbol = span_from(symbol, method.len);
+		span_strip_prefix(&symbol, "->");
+		if (inlined)
+			buffer_add_byte(name, ';');
+		buffer_add_replacing(name, name_without_class_mark(name_without_arguments(method)),
+				     ';', ':');
+		if (inlined && !span_ends(method, "_[i]"))
+			buffer_add_string(name, "_[i]");
+	}
+}
+
+static void add_symbol(struct span line, struct buffer *name)
+{
+	bool marked = span_strip_suffix(&line, "_[k]");
+
+	if (span_starts(line, "[Missed ")) /* offwaketime adds an errno, but not with -f. */
+		line = span_before(line, span_find(line, ']') + span_has(line, ']'));
+	line = without_address(line);
+	strip_python_quotes(&line);
+	line = without_offset(without_module(line));
+	if (span_has(line, '/') && span_has(line, ';'))
+		add_java(line, name);
+	else
+		buffer_add_replacing(name, name_without_arguments(line), ';', ':');
+	if (marked)
+		buffer_add_string(name, "_[k]");
+}
+
+void generic_frame_name(struct span line, struct buffer *name)
+{
+	if (stap_frame_is(line))
+		stap_frame_name(line, name);
+	else if (!add_label(line, name) && !add_delimiter(line, name))
+		add_symbol(line, name);
+}
+
+/* Perl cuts at the last '+', offset or not, and then at the last '(' or '<' after a `::`. */
+static struct span cut_as_perl(struct span line)
+{
+	size_t plus = span_find_last(line, '+');
+
+	if (!span_has(span_from(line, plus), '`'))
+		line = span_before(line, plus);
+	for (size_t scope = span_search(line, "::"), at = line.len; at-- > scope;)
+		if (line.ptr[at] == '(' || line.ptr[at] == '<')
+			return span_before(line, at);
+	return line.len ? line : SPAN("-");
+}
+
+void generic_frame_perl_name(struct span line, struct buffer *name)
+{
+	struct span rest = cut_as_perl(line);
+
+	while (span_strip_suffix(&rest, "->"))
+		;
+	for (bool inlined = false; rest.len; inlined = true) {
+		struct span function = span_before(rest, span_search(rest, "->"));
+
+		rest = span_from(rest, function.len);
+		span_strip_prefix(&rest, "->");
+		span_strip_prefix(&function, "L");
+		if (inlined)
+			buffer_add_byte(name, ';');
+		buffer_add_replacing(name, function, ';', ':');
+		if (inlined)
+			buffer_add_string(name, "_[i]");
+	}
+}

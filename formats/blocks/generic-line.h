@@ -1,0 +1,34 @@
+/* generic-line.h - tells what one line is, from its text alone. Cutting and parsing both go by it.
+ */
+#ifndef FORMATS_BLOCKS_GENERIC_LINE_H
+#define FORMATS_BLOCKS_GENERIC_LINE_H
+
+#include "common/model/weight.h"
+
+enum line_kind {
+	LINE_BLANK,
+	LINE_STRAY, /* May stand anywhere, even within a stack. */
+	LINE_BANNER, /* A tracer starts here, so what came before is no part of the next stack. */
+	LINE_FRAME,
+	LINE_WAKER, /* bcc's `waker:  app 4021` */
+	LINE_TARGET, /* bcc's `target:  db 4022` */
+	LINE_COUNT, /* Alone, or after the DTrace keys that are in `text`. */
+	LINE_HISTOGRAM, /* The heading of DTrace's quantize(). */
+	LINE_BUCKET,
+	LINE_FOLDED,
+	LINE_FOLDED_OR_FRAME, /* `worker 7`: only the rest of the file can tell. */
+};
+
+struct line {
+	enum line_kind kind;
+	struct span text; /* Without the indent, and without any tag or count. */
+	struct span count; /* Empty, or what block_is_count() accepts. */
+};
+
+struct line line_parse(struct span raw);
+
+/* Whether a LINE_COUNT is a key instead, as DTrace prints the pid of `@[pid, ustack()]`: too narrow
+ * for a value, and with the stack right after it. No cut may fall between the two lines. */
+bool line_is_key(struct span raw, struct span next);
+
+#endif

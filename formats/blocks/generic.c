@@ -1,0 +1,287 @@
+#include "formats/blocks/generic.h"
+
+#include "common/base/limits.h"
+#include "formats/blocks/block.h"
+#include "formats/blocks/generic-frame.h"
+#include "formats/blocks/generic-line.h"
+#include "formats/blocks/memleak.h"
+#include "formats/folded/folded.h"
+#include "formats/stray-lines.h"
+
+struct file {
+	const struct collapse *run;
+	bool folded; /* So `worker 7` is a stack and its count, and not a frame. */
+};
+
+struct parser {
+	const struct file *file;
+	struct block block;
+	struct folded_frames folded;
+	bool in_histogram;
+	weight_t buckets;
+};
+
+/* The first line that could be only one thing decides, or else the majority of whole lines. */
+static bool is_folded(struct span head)
+{
+	size_t frames = 0, counted = 0;
+
+	while (head.len) {
+		struct line line = line_parse(span_trim_end(span_split(&head, '\n')));
+
+		if (line.kind == LINE_FOLDED)
+			return true;
+		if (line.kind == LINE_HISTOGRAM || (line.kind == LINE_COUNT && frames + counted))
+			return false;
+		frames += line.kind == LINE_FRAME && head.len;
+		counted += line.kind == LINE_FOLDED_OR_FRAME;
+	}
+	return counted >= frames;
+}
+
+static bool looks_differential(struct span head)
+{
+	size_t rows = 0;
+	weight_t count;
+
+	for (struct span line; span_has(head, '\n'); rows += line.len > 0) {
+		struct span rest = line = span_trim_end(span_split(&head, '\n'));
+
+		for (int column = 0; line.len && column < 2; column++)
+			if (!folded_split(rest, &rest, &count))
+				return false;
+	}
+	return rows > 1;
+}
+
+static enum line_kind kind_in(const struct file *file, struct line line)
+{
+	if (line.kind == LINE_FOLDED_OR_FRAME)
+		return file->folded ? LINE_FOLDED : LINE_FRAME;
+	if (line.kind == LINE_COUNT && file->folded && span_has(line.text, ';'))
+		return LINE_FOLDED;
+	return line.kind;
+}
+
+/* Whether a LINE_COUNT is a frame after all. `opens` says that no frame stands before it. */
+static bool is_no_count(struct span raw, struct span next, bool opens)
+{
+	return block_number_is_frame(raw, next) || (opens && line_is_key(raw, next));
+}
+
+static size_t cut_after_stack(void *file, struct span text)
+{
+	struct span raw, next = BLOCK_UNSEEN_LINE;
+
+	for (size_t end = text.len, after; lines_previous(text, &end, &raw, &after); next = raw) {
+		enum line_kind kind = kind_in(file, line_parse(raw));
+
+		if ((kind == LINE_COUNT && !is_no_count(raw, next, true)) || kind == LINE_FOLDED ||
+		    (kind == LINE_BUCKET && next.len == 0))
+			return after;
+	}
+	return 0;
+}
+
+static void *open_parser(void *file)
+{
+	struct parser *parser = alloc_zeroed(1, sizeof(*parser));
+
+	parser->file = file;
+	block_open(&parser->block, parser->file->run);
+	parser->folded.profile = parser->block.profile;
+	return parser;
+}
+
+static void close_parser(void *context)
+{
+	struct parser *parser = context;
+
+	block_close(&parser->block);
+	folded_frames_release(&parser->folded);
+	free(parser);
+}
+
+static void add_frame(struct block *block, struct chunk *chunk, struct span raw,
+		      const struct fingerprint *key)
+{
+	struct span text = span_trim_start(stray_without_interrupts(raw));
+
+	(block->compat ? generic_frame_perl_name : generic_frame_name)(text, &block->name);
+	if (block->name.len)
+		block_add_name(block, chunk, key);
+}
+
+/* offwaketime opens with the waker and prints pids; wakeuptime opens with the target and does not.
+ */
+static void add_task(struct block *block, struct chunk *chunk, struct line line)
+{
+	struct span comm = line.text, pid = span_last_word(comm);
+	bool has_pid = (line.kind == LINE_WAKER) == (block->path.depth == 0);
+
+	if (has_pid && pid.len < comm.len && span_all(pid, is_digit))
+		comm = span_trim_end(span_before(comm, comm.len - pid.len));
+	generic_frame_comm_name(comm, &block->name);
+	if (block->name.len)
+		block_add_name(block, chunk, NULL);
+}
+
+/* DTrace's keys after a stack are its roots, in their order. Only padding parts them. */
+static void add_keys(struct block *block, struct chunk *chunk, struct span keys)
+{
+	for (keys = span_trim(keys); keys.len; keys = span_trim_start(keys)) {
+		struct span key = span_before(keys, span_search(keys, "  "));
+
+		if (block->name.len)
+			buffer_add_byte(&block->name, ';');
+		buffer_add_replacing(&block->name, key, ';', ':');
+		keys = span_from(keys, key.len);
+	}
+	if (block->name.len)
+		block_add_name(block, chunk, NULL);
+}
+
+static void add_count(struct block *block, struct chunk *chunk, struct span raw, struct line line)
+{
+	if (!block->compat &&
+	    is_no_count(raw, block_line_after(chunk, raw), block->path.depth == 0)) {
+		add_keys(block, chunk, stray_without_interrupts(raw));
+		return;
+	}
+	add_keys(block, chunk, line.text);
+	block_count(block, chunk, line.count);
+}
+
+static void add_bucket(struct parser *parser, struct chunk *chunk, struct span count)
+{
+	weight_t weight;
+
+	if (!parser->in_histogram)
+		block_drop(&parser->block, chunk);
+	if (parser->in_histogram && weight_parse(count, &weight))
+		parser->buckets = weight_add(parser->buckets, weight);
+	else
+		chunk_skip(chunk, "of a histogram, negative or with no heading");
+}
+
+static void end_histogram(struct parser *parser, struct chunk *chunk)
+{
+	if (parser->in_histogram)
+		block_weigh(&parser->block, chunk, parser->buckets);
+	parser->in_histogram = false;
+	parser->buckets = 0;
+}
+
+static void add_folded(struct parser *parser, struct chunk *chunk, struct line line)
+{
+	weight_t weight;
+
+	block_drop(&parser->block, chunk);
+	if (!weight_parse(line.count, &weight) || weight > WEIGHT_MAX)
+		chunk_fail(chunk, LIMIT_COUNT_MESSAGE);
+	else if (!folded_frames_parse(&parser->folded, line.text) ||
+		 !tally_add(parser->block.tally, &parser->folded.path, 0, weight))
+		chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
+}
+
+/* `key` is as for block_add_name(). */
+static void read_line(struct parser *parser, struct chunk *chunk, struct span raw,
+		      const struct fingerprint *key)
+{
+	struct block *block = &parser->block;
+	struct line line = line_parse(raw);
+	enum line_kind kind = kind_in(parser->file, line);
+
+	if (kind != LINE_BUCKET && kind != LINE_STRAY)
+		end_histogram(parser, chunk);
+
+	switch (kind) {
+	case LINE_FRAME:
+		add_frame(block, chunk, raw, key);
+		break;
+	case LINE_WAKER:
+	case LINE_TARGET:
+		if (block->compat)
+			add_frame(block, chunk, raw, key);
+		else
+			add_task(block, chunk, line);
+		break;
+	case LINE_COUNT:
+		add_count(block, chunk, raw, line);
+		break;
+	case LINE_HISTOGRAM:
+		parser->in_histogram = true;
+		break;
+	case LINE_BUCKET:
+		add_bucket(parser, chunk, line.count);
+		break;
+	case LINE_FOLDED:
+		add_folded(parser, chunk, line);
+		break;
+	case LINE_STRAY:
+		if (parser->file->folded && block_is_count(span_last_word(raw)))
+			chunk_skip(chunk, "of what reads as a message or a prompt");
+		break;
+	case LINE_BANNER:
+		block_drop(block, chunk);
+		break;
+	case LINE_BLANK:
+	case LINE_FOLDED_OR_FRAME:
+		break;
+	}
+}
+
+static void read_blocks(struct parser *parser, struct chunk *chunk)
+{
+	struct lookahead ahead = { .lines = &chunk->lines, .memo = &parser->block.frames };
+
+	if (chunk->first)
+		block_skip_title(chunk, true);
+	for (const struct keyed_line *line; (line = lookahead_next(&ahead));) {
+		if (parser->in_histogram)
+			read_line(parser, chunk, line->text, NULL);
+		else if (!block_add_known(&parser->block, chunk, line->key))
+			read_line(parser, chunk, line->text, &line->key);
+	}
+}
+
+/* These lines are long and seldom repeat, so looking them up would not pay. */
+static void read_folded(struct parser *parser, struct chunk *chunk)
+{
+	for (struct span line; lines_next(&chunk->lines, &line);)
+		read_line(parser, chunk, line, NULL);
+}
+
+static void parse(void *context, struct chunk *chunk)
+{
+	struct parser *parser = context;
+
+	parser->folded.previous = SPAN("");
+	(parser->file->folded ? read_folded : read_blocks)(parser, chunk);
+	end_histogram(parser, chunk);
+	block_drop(&parser->block, chunk);
+}
+
+static bool read_file(void *self, struct collapse *run, struct input *in, struct error *error)
+{
+	static const struct chunk_reader reader = {
+		.cut = cut_after_stack,
+		.open = open_parser,
+		.close = close_parser,
+		.parse = parse,
+		.refuses = FORMAT_PERF | FORMAT_BPFTRACE,
+	};
+	struct file file = { run, is_folded(in->head) };
+
+	if (memleak_wrote(in->head))
+		return memleak_read(run, in, error);
+	if (file.folded && looks_differential(in->head))
+		message("'%s' looks differential; only its last column is a count", in->name);
+	return chunks_read(&run->reading, in, &reader, &file, false, error);
+}
+
+const struct collapser generic_collapser = {
+	.format = FORMAT_BLOCKS,
+	.wanted = "stack with a count",
+	.read = read_file,
+};

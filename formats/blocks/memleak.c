@@ -1,0 +1,117 @@
+#include "formats/blocks/memleak.h"
+
+#include "common/base/limits.h"
+#include "formats/blocks/block.h"
+#include "formats/blocks/generic-frame.h"
+#include "formats/stray-lines.h"
+
+#define REPORT_HEADING " stacks with outstanding allocations:"
+#define LEAK_HEADING " allocations from stack"
+
+struct leak {
+	weight_t bytes;
+	size_t start; /* Of its frames, which lie end to end with the others' in the block's path.
+		       */
+};
+
+struct report {
+	struct block block;
+	struct leak *leaks;
+	size_t count, capacity;
+};
+
+bool memleak_wrote(struct span head)
+{
+	return span_contains(head, REPORT_HEADING) || span_contains(head, LEAK_HEADING);
+}
+
+static void *open_parser(void *run)
+{
+	struct report *report = alloc_zeroed(1, sizeof(*report));
+
+	block_open(&report->block, run);
+	return report;
+}
+
+static void close_parser(void *context)
+{
+	struct report *report = context;
+
+	block_close(&report->block);
+	free(report->leaks);
+	free(report);
+}
+
+/* `96 bytes in 3 allocations from stack` */
+static bool start_leak(struct report *report, struct span text)
+{
+	weight_t bytes;
+
+	if (!span_ends(text, LEAK_HEADING) || !weight_parse(span_take_word(&text), &bytes))
+		return false;
+	ARRAY_RESERVE(report->leaks, report->capacity, report->count + 1);
+	report->leaks[report->count++] = (struct leak){ bytes, report->block.path.depth };
+	return true;
+}
+
+static void add_frame(struct report *report, struct chunk *chunk, struct span text)
+{
+	struct block *block = &report->block;
+	struct fingerprint key = fingerprint_of(text);
+
+	if (report->count == 0) {
+		chunk_skip(chunk, "outside any leak");
+	} else if (block->path.depth - report->leaks[report->count - 1].start == LIMIT_DEPTH) {
+		chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
+	} else if (!block_add_known(block, chunk, key)) {
+		generic_frame_name(text, &block->name);
+		block_add_name(block, chunk, &key);
+	}
+}
+
+static void read_line(struct report *report, struct chunk *chunk, struct span line)
+{
+	struct span text = span_trim_start(line);
+
+	if (span_ends(text, REPORT_HEADING))
+		report->count = report->block.path.depth = 0;
+	else if (text.len && !stray_line_is(line) && !span_starts(text, "addr = ") &&
+		 !start_leak(report, text))
+		add_frame(report, chunk, text);
+}
+
+static void add_leaks(struct report *report, struct chunk *chunk)
+{
+	struct path *all = &report->block.path;
+
+	for (; report->count; report->count--) {
+		struct leak leak = report->leaks[report->count - 1];
+		size_t depth = all->depth - leak.start;
+		struct path path = { depth ? all->frames + leak.start : NULL, depth, depth };
+
+		path_reverse(&path, 0);
+		if (!tally_add(report->block.tally, &path, 0, leak.bytes))
+			chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
+		all->depth = leak.start;
+	}
+}
+
+static void parse(void *report, struct chunk *chunk)
+{
+	for (struct span line; lines_next(&chunk->lines, &line);)
+		read_line(report, chunk, stray_without_interrupts(line));
+	if (chunk->last)
+		add_leaks(report, chunk);
+}
+
+bool memleak_read(struct collapse *run, struct input *in, struct error *error)
+{
+	static const struct chunk_reader reader = {
+		.cut = chunks_cut_at_line,
+		.open = open_parser,
+		.close = close_parser,
+		.parse = parse,
+	};
+
+	return chunks_read(&run->reading, in, &reader, run, true, error);
+}

@@ -1,0 +1,141 @@
+#include "formats/blocks/stap-frame.h"
+
+#include "common/model/shaping/demangle.h"
+#include "common/model/shaping/name.h"
+
+/* Any part may be empty. */
+struct parts {
+	struct span address, symbol, module;
+};
+
+static bool is_address(struct span word)
+{
+	return span_strip_prefix(&word, "0x") && span_all(word, is_hex);
+}
+
+/* Strings stop at MAXSTRINGLEN, so the line may end anywhere, even within the `+0x`. */
+static struct span before_offset(struct span text)
+{
+	struct span symbol = span_before(text, span_search(text, "+0x"));
+
+	if (symbol.len < text.len || span_strip_suffix(&symbol, "+0"))
+		return symbol.len ? symbol : text;
+	if (span_strip_suffix(&symbol, "+") && symbol.len && is_word(symbol.ptr[symbol.len - 1]) &&
+	    !span_ends(symbol, "operator"))
+		return symbol;
+	return text;
+}
+
+/* Takes `[path+0x11a5/0x9000]`, and whatever follows that. */
+static struct span module_in(struct span text)
+{
+	if (!span_strip_prefix(&text, "["))
+		return SPAN("");
+
+	struct span path = before_offset(text);
+
+	if (path.len == text.len)
+		path = span_before(text, span_find_last(text, ']'));
+	return span_basename(path);
+}
+
+static struct parts parse(struct span line)
+{
+	struct parts parts = { SPAN(""), SPAN(""), SPAN("") };
+
+	if (span_strip_prefix(&line, "Returning from:") ||
+	    span_strip_prefix(&line, "Returning to  :"))
+		line = span_trim_start(line);
+	span_strip_suffix(&line, " (inexact)");
+
+	/* Where no symbol is known, the address may stand again in its place. */
+	for (struct span rest = line, word; is_address(word = span_take_word(&rest)); line = rest) {
+		parts.address = word;
+		rest = span_trim_start(rest);
+		if (!span_strip_prefix(&rest, ":")) {
+			parts.module = module_in(rest);
+			return parts;
+		}
+		rest = span_trim_start(rest);
+	}
+	parts.symbol = before_offset(line);
+	if (parts.address.len && parts.symbol.len == line.len)
+		parts.symbol = span_before(line, span_search(line, " ["));
+	return parts;
+}
+
+bool stap_frame_is(struct span line)
+{
+	if (!is_address(span_take_word(&line)))
+		return false;
+	line = span_trim_start(line);
+	return span_starts(line, ": ") || (span_starts(line, "[") && span_contains(line, "+0x"));
+}
+
+/* backtrace() gives a whole stack on one line, leaf first. */
+static bool add_addresses(struct span line, struct buffer *name)
+{
+	for (struct span rest = line; rest.len;)
+		if (!is_address(span_take_word(&rest)))
+			return false;
+	while (line.len) {
+		struct span address = span_last_word(line);
+
+		buffer_add(name, address);
+		line = span_trim_end(span_before(line, line.len - address.len));
+		if (line.len)
+			buffer_add_byte(name, ';');
+	}
+	return true;
+}
+
+static void add_module(struct span module, struct buffer *name)
+{
+	buffer_add_byte(name, '[');
+	buffer_add_replacing(name, module, ';', ':');
+	buffer_add_byte(name, ']');
+}
+
+static void add_symbol(struct span symbol, struct buffer *name)
+{
+	struct buffer demangled = { 0 };
+
+	if (demangle(symbol, &demangled))
+		symbol = buffer_span(&demangled);
+	buffer_add_replacing(name, name_without_arguments(symbol), ';', ':');
+	buffer_release(&demangled);
+}
+
+void stap_frame_name(struct span line, struct buffer *name)
+{
+	if (add_addresses(line, name))
+		return;
+
+	struct parts parts = parse(line);
+
+	if (span_starts(line, "@")) /* A Lua file, whose path has no argument list. */
+		buffer_add_replacing(name, line, ';', ':');
+	else if (parts.symbol.len)
+		add_symbol(parts.symbol, name);
+	else if (parts.module.len)
+		add_module(parts.module, name);
+	else
+		buffer_add_replacing(name, parts.address.len ? parts.address : line, ';', ':');
+}
+
+void stap_frame_perl_name(struct span line, struct buffer *name)
+{
+	struct parts parts = parse(line);
+	struct span kept = span_before(line, span_find_last(line, '+'));
+
+	if (parts.module.len) {
+		add_module(parts.module, name);
+		return;
+	}
+	/* The last '+' is that of libstdc++, not that of the offset. */
+	if (span_contains(kept, "+0x") && parts.symbol.len)
+		kept = parts.symbol;
+	while (span_contains(kept, " : "))
+		kept = span_from(kept, span_search(kept, " : ") + strlen(" : "));
+	buffer_add(name, kept.len ? kept : SPAN("-"));
+}

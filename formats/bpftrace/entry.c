@@ -1,0 +1,188 @@
+#include "formats/bpftrace/entry.h"
+
+#include "common/base/limits.h"
+#include "formats/bpftrace/stack-line.h"
+
+void entry_open(struct entry *entry, struct capture *capture, bool json)
+{
+	*entry = (struct entry){
+		.capture = capture,
+		.json = json,
+		.tally = tally_open(capture->run->profile),
+	};
+}
+
+void entry_close(struct entry *entry)
+{
+	tally_close(entry->tally);
+	memo_release(&entry->known_frames);
+	memo_release(&entry->known_plain);
+	buffer_release(&entry->name);
+	buffer_release(&entry->map);
+	path_release(&entry->plain);
+	path_release(&entry->frames);
+	path_release(&entry->kernel_frames);
+}
+
+void entry_begin(struct entry *entry, struct span map)
+{
+	if (!span_equal(map, buffer_span(&entry->map))) {
+		entry->map.len = 0;
+		buffer_add(&entry->map, map);
+		entry->noted_shapes = 0;
+	}
+	entry->shape = KEY_PLAIN;
+	entry->plain.depth = entry->frames.depth = entry->kernel_frames.depth = 0;
+	entry->stack_start = 0;
+}
+
+/* Perl lets a ';' through, where it splits the frame. */
+static void spell(struct entry *entry, struct span text)
+{
+	buffer_add_replacing(&entry->name, text, ';', entry->capture->run->compat ? ';' : ':');
+}
+
+static uint32_t take_name(struct entry *entry)
+{
+	uint32_t name = profile_name(entry->capture->run->profile, buffer_span(&entry->name));
+
+	entry->name.len = 0;
+	return name;
+}
+
+void entry_learn_frame(struct entry *entry, struct span line, struct fingerprint key)
+{
+	const struct capture *capture = entry->capture;
+	struct stack_line frame = stack_line_parse(line, entry->json);
+
+	/* Perl keeps a perf-mode frame's address and module. */
+	if (capture->run->compat && !capture->strip_offsets && !entry->json) {
+		spell(entry, span_trim_start(line));
+	} else {
+		spell(entry, frame.symbol);
+		spell(entry, capture->strip_offsets ? SPAN("") : frame.offset);
+		spell(entry, frame.source);
+	}
+
+	uint32_t known = take_name(entry) |
+			 (stack_line_is_kernel_root(&frame) ? ENTRY_KERNEL_ROOT : 0);
+
+	memo_put(&entry->known_frames, key, known);
+	entry_push(entry, known);
+}
+
+static void end_stack(struct entry *entry)
+{
+	struct path *frames = &entry->frames;
+
+	if (frames->depth == entry->stack_start)
+		return;
+	entry->shape = KEY_FRAMES;
+	if (entry->latest & ENTRY_KERNEL_ROOT) {
+		for (size_t i = entry->stack_start; i < frames->depth; i++)
+			path_push(&entry->kernel_frames, frames->frames[i]);
+		frames->depth = entry->stack_start;
+	}
+	entry->stack_start = frames->depth;
+}
+
+static void add_plain_frame(struct entry *entry, struct span text)
+{
+	if (text.len == 0)
+		return;
+
+	struct fingerprint key = fingerprint_of(text);
+	uint32_t name;
+
+	if (!memo_get(&entry->known_plain, key, &name)) {
+		spell(entry, text);
+		name = take_name(entry);
+		memo_put(&entry->known_plain, key, name);
+	}
+	path_push(&entry->plain, name);
+}
+
+/* Takes one part of the key off *rest. */
+static struct span take_part(struct span *rest, bool json, bool trimmed, bool *more)
+{
+	struct span part = span_before(*rest, span_search(*rest, json ? "," : ", "));
+
+	*more = part.len < rest->len || (trimmed && span_strip_suffix(&part, ","));
+	*rest = span_from(*rest, part.len + *more);
+	if (!json)
+		span_strip_prefix(rest, " ");
+	return part;
+}
+
+/* An empty part is where a stack stands, be it empty or on the lines around. It parts its
+ * neighbours; all others stay one frame, as printed. */
+void entry_add_plain(struct entry *entry, struct span text, bool trimmed)
+{
+	struct span neighbours = SPAN("");
+
+	end_stack(entry);
+	for (bool more = true; more;) {
+		struct span part = take_part(&text, entry->json, trimmed, &more);
+
+		if (part.len == 0) {
+			add_plain_frame(entry, neighbours);
+			neighbours.len = 0;
+			if (entry->shape == KEY_PLAIN)
+				entry->shape = KEY_GAP;
+		} else if (neighbours.len == 0) {
+			neighbours = part;
+		} else {
+			neighbours.len = (size_t)(part.ptr - neighbours.ptr) + part.len;
+		}
+	}
+	add_plain_frame(entry, neighbours);
+}
+
+void value_add(struct value *value, struct span number)
+{
+	bool minus = span_strip_prefix(&number, "-");
+	weight_t weight;
+
+	if (!weight_parse(number, &weight))
+		return;
+	value->numeric = true;
+	/* A sum of unsigned numbers that went below zero is printed as 2^63 or more. */
+	value->negative |= minus || (weight > weight_of(INT64_MAX) && weight <= WEIGHT_MAX);
+	value->weight = weight_add(value->weight, weight);
+}
+
+static void add_root_first(struct path *path, const struct path *leaf_first)
+{
+	ARRAY_RESERVE(path->frames, path->capacity, path->depth + leaf_first->depth);
+	for (size_t i = leaf_first->depth; i > 0; i--)
+		path->frames[path->depth++] = leaf_first->frames[i - 1];
+}
+
+static bool count_stack(struct entry *entry, weight_t weight)
+{
+	add_root_first(&entry->plain, &entry->frames);
+	add_root_first(&entry->plain, &entry->kernel_frames);
+	return tally_add(entry->tally, &entry->plain, entry->group, weight);
+}
+
+void entry_end(struct entry *entry, struct chunk *chunk, size_t line, struct value value)
+{
+	struct maps *maps = &entry->capture->maps;
+	struct span map = buffer_span(&entry->map);
+
+	end_stack(entry);
+	if (!(entry->noted_shapes & entry->shape)) {
+		entry->group = maps_note(maps, map, entry->shape, chunk_position(chunk));
+		entry->noted_shapes |= entry->shape;
+	}
+	if (entry->shape == KEY_PLAIN || !maps_may_fold(maps, map))
+		return;
+	if (!value.numeric)
+		chunk_skip_from(chunk, line, 1, "with a stack's value that is no number");
+	else if (value.negative)
+		chunk_skip_from(chunk, line, 1, "with a stack's value that is negative");
+	else if (value.weight > WEIGHT_MAX)
+		chunk_fail(chunk, LIMIT_COUNT_MESSAGE);
+	else if (!count_stack(entry, value.weight))
+		chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
+}

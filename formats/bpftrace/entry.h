@@ -1,0 +1,83 @@
+/* entry.h - builds a stack from one entry of a map, for the text and the JSON reader alike.
+ *
+ * bpftrace prints a key as lines. Each is a frame, or the plain text around the stacks:
+ *
+ *	@[nginx, 812,		plain: `nginx, 812,`
+ *	    sell+12		frame
+ *	    main+52		frame
+ *	, , 3]: 9		plain: `, , 3`
+ *
+ * A struct entry belongs to one parser, and serves for one entry after another. */
+#ifndef FORMATS_BPFTRACE_ENTRY_H
+#define FORMATS_BPFTRACE_ENTRY_H
+
+#include "common/base/buffer.h"
+#include "common/io/lookahead.h"
+#include "common/model/tally.h"
+#include "formats/bpftrace/capture.h"
+
+#define ENTRY_KERNEL_ROOT (UINT32_C(1) << 31) /* Beside a name's id in the memo. */
+
+struct entry {
+	struct memo known_frames;
+
+	/* Private. */
+	struct capture *capture;
+	bool json;
+	struct tally *tally;
+	struct memo known_plain;
+	struct buffer name;
+
+	struct buffer map;
+	uint32_t group;
+	unsigned noted_shapes; /* What maps_note() has been told of this map. */
+
+	enum key_shape shape;
+	struct path plain; /* In key order. */
+	struct path frames, kernel_frames; /* In key order, and each stack leaf first. */
+	size_t stack_start; /* Of the open stack, within `frames`. */
+	uint32_t latest; /* The open stack's root so far, as in the memo. */
+};
+
+void entry_open(struct entry *entry, struct capture *capture, bool json);
+void entry_close(struct entry *entry);
+
+/* Starts on a key, and forgets any that was left unfinished. The name is without its '@'. */
+void entry_begin(struct entry *entry, struct span map);
+
+/* `trimmed` says that the text ended a line, and so has lost the blank after a last comma. */
+void entry_add_plain(struct entry *entry, struct span text, bool trimmed);
+
+static inline void entry_push(struct entry *entry, uint32_t frame)
+{
+	entry->latest = frame;
+	path_push(&entry->frames, frame & ~ENTRY_KERNEL_ROOT);
+}
+
+/* The fast path: adds the frame of a line that has been met before, or returns false. */
+static inline bool entry_add_known(struct entry *entry, struct fingerprint line)
+{
+	uint32_t frame;
+
+	if (!memo_get(&entry->known_frames, line, &frame))
+		return false;
+	entry_push(entry, frame);
+	return true;
+}
+
+/* Adds the line that entry_add_known() has just missed, as a frame. */
+void entry_learn_frame(struct entry *entry, struct span line, struct fingerprint key);
+
+/* An entry's value, or the sum of its buckets. Starts zeroed. */
+struct value {
+	weight_t weight;
+	bool numeric, negative;
+};
+
+/* Text that is no number adds nothing. */
+void value_add(struct value *value, struct span number);
+
+/* Counts the stack, or reports at this line of the chunk why it cannot. */
+void entry_end(struct entry *entry, struct chunk *chunk, size_t line, struct value value);
+
+#endif

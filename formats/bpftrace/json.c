@@ -1,0 +1,308 @@
+/* What lies at each depth of a message:
+ *
+ *	{"type": "stats", "data": {"@ns": {"KEY": {"count": 2, "total": 14}}}}
+ *	{"type": "hist",  "data": {"@ns": {"KEY": [{"min": 4, "count": 1}]}}}
+ *	 message                   data    map     value and bucket
+ *
+ * A map is known by its '@', so the order of "type" and "data" does not matter. */
+#include "formats/bpftrace/json.h"
+
+#include <yajl/yajl_parse.h>
+
+#include "formats/bpftrace/entry.h"
+#include "formats/stray-lines.h"
+
+#define DEEPEST 100
+#define TOO_DEEP "JSON is nested deeper than the limit of 100 levels"
+#define MALFORMED "from where the JSON is malformed or cut short"
+
+enum depth { OUTSIDE, IN_MESSAGE, IN_DATA, IN_MAP, IN_VALUE, IN_BUCKET };
+
+/* What the next scalar is. */
+enum field { FIELD_OTHER, FIELD_WEIGHT, FIELD_LOST_EVENTS };
+
+struct parser {
+	struct capture *capture;
+	struct chunk *chunk;
+	yajl_handle yajl;
+	bool mid_line, skips_line;
+
+	unsigned depth;
+	enum field field;
+	struct buffer map; /* With its '@'. Empty outside a map. */
+	bool in_entry;
+	struct entry entry;
+	struct value value;
+	struct buffer repaired;
+};
+
+/* bpftrace writes the byte 0xc3 as \uffffffc3, which any parser takes for U+FFFF and `ffc3`. */
+static struct span repair_bytes(struct span key, struct buffer *repaired)
+{
+	static const char damage[] = "\xef\xbf\xbf"
+				     "ff";
+
+	if (!span_has(key, damage[0]))
+		return key;
+	repaired->len = 0;
+	while (key.len) {
+		struct span sound = span_before(key, span_search(key, damage));
+		uint64_t byte;
+
+		buffer_add(repaired, sound);
+		key = span_from(key, sound.len);
+		if (!span_strip_prefix(&key, damage))
+			break;
+		if (key.len >= 2 && span_to_hex(span_before(key, 2), &byte)) {
+			buffer_add_byte(repaired, (char)byte);
+			key = span_from(key, 2);
+		} else {
+			buffer_add_string(repaired, damage);
+		}
+	}
+	return buffer_span(repaired);
+}
+
+static void add_frame(struct entry *entry, struct span line)
+{
+	struct fingerprint key = fingerprint_of(line);
+
+	if (!entry_add_known(entry, key))
+		entry_learn_frame(entry, line, key);
+}
+
+/* Every frame has a newline before it and one after it. */
+static void read_key(struct entry *entry, struct span key)
+{
+	for (bool first = true, last = false; !last; first = false) {
+		size_t left = key.len;
+		struct span line = span_split(&key, '\n');
+
+		last = line.len == left;
+		if (first || last || span_starts(line, ","))
+			entry_add_plain(entry, line, false);
+		else if (line.len)
+			add_frame(entry, line);
+	}
+}
+
+static struct span map_name(const struct parser *parser)
+{
+	return span_from(buffer_span(&parser->map), strlen("@"));
+}
+
+static void begin_entry(struct parser *parser, struct span key)
+{
+	entry_begin(&parser->entry, map_name(parser));
+	read_key(&parser->entry, repair_bytes(key, &parser->repaired));
+	parser->in_entry = true;
+	parser->value = (struct value){ 0 };
+}
+
+static int on_key(void *context, const unsigned char *bytes, size_t len)
+{
+	struct parser *parser = context;
+	struct span key = { (const char *)bytes, len };
+
+	parser->field = FIELD_OTHER;
+	if (parser->depth <= IN_DATA)
+		parser->map.len = 0;
+	if (parser->depth == IN_DATA && span_starts(key, "@")) {
+		buffer_add(&parser->map, key);
+	} else if (parser->depth == IN_DATA && span_is(key, "events")) {
+		parser->field = FIELD_LOST_EVENTS;
+	} else if (parser->depth == IN_MAP && parser->map.len) {
+		begin_entry(parser, key);
+		parser->field = FIELD_WEIGHT;
+	} else if ((parser->depth == IN_VALUE && span_is(key, "total")) ||
+		   (parser->depth == IN_BUCKET && span_is(key, "count"))) {
+		parser->field = FIELD_WEIGHT;
+	}
+	return true;
+}
+
+/* After any scalar, object or array. */
+static int on_value_end(void *context)
+{
+	struct parser *parser = context;
+
+	parser->field = FIELD_OTHER;
+	if (parser->in_entry && parser->depth == IN_MAP) {
+		entry_end(&parser->entry, parser->chunk, parser->chunk->lines.number,
+			  parser->value);
+		parser->in_entry = false;
+	}
+	return true;
+}
+
+static int on_number(void *context, const char *digits, size_t len)
+{
+	struct parser *parser = context;
+	struct span number = { digits, len };
+	uint64_t events;
+
+	if (parser->field == FIELD_WEIGHT)
+		value_add(&parser->value, number);
+	else if (parser->field == FIELD_LOST_EVENTS && span_to_decimal(number, &events))
+		parser->capture->lost_events += events;
+	else if (parser->depth == IN_DATA && parser->map.len)
+		maps_note(&parser->capture->maps, map_name(parser), KEY_PLAIN,
+			  chunk_position(parser->chunk));
+	return on_value_end(parser);
+}
+
+/* From 0.24 on, an integer that a double cannot hold is quoted. */
+static int on_string(void *parser, const unsigned char *bytes, size_t len)
+{
+	return on_number(parser, (const char *)bytes, len);
+}
+
+static int on_boolean(void *parser, int value)
+{
+	return on_value_end(parser);
+}
+
+static int on_open(void *context)
+{
+	struct parser *parser = context;
+
+	parser->field = FIELD_OTHER;
+	if (++parser->depth > DEEPEST)
+		chunk_fail(parser->chunk, TOO_DEEP);
+	return parser->depth <= DEEPEST;
+}
+
+static int on_close(void *context)
+{
+	struct parser *parser = context;
+
+	if (--parser->depth == OUTSIDE)
+		parser->capture->attached = true;
+	return on_value_end(parser);
+}
+
+/* yajl does not check what it allocates. */
+static void *resize(void *unused, void *bytes, size_t size)
+{
+	return alloc_resize(bytes, size, 1);
+}
+
+static void *allocate(void *unused, size_t size)
+{
+	return resize(unused, NULL, size);
+}
+
+static void release(void *unused, void *bytes)
+{
+	free(bytes);
+}
+
+static void start_afresh(struct parser *parser)
+{
+	static const yajl_callbacks callbacks = {
+		.yajl_null = on_value_end,
+		.yajl_boolean = on_boolean,
+		.yajl_number = on_number,
+		.yajl_string = on_string,
+		.yajl_map_key = on_key,
+		.yajl_start_map = on_open,
+		.yajl_start_array = on_open,
+		.yajl_end_map = on_close,
+		.yajl_end_array = on_close,
+	};
+	yajl_alloc_funcs memory = { .malloc = allocate, .realloc = resize, .free = release };
+
+	if (parser->yajl)
+		yajl_free(parser->yajl);
+	parser->yajl = yajl_alloc(&callbacks, &memory, parser);
+	yajl_config(parser->yajl, yajl_allow_multiple_values, 1);
+	yajl_config(parser->yajl, yajl_dont_validate_strings, 1);
+	parser->depth = OUTSIDE;
+	parser->field = FIELD_OTHER;
+	parser->in_entry = false;
+}
+
+/* Lines that are no JSON, such as bpftrace's errors, may stand between the messages. */
+static struct span start_line(struct parser *parser, struct span line)
+{
+	line = span_trim(stray_without_interrupts(line));
+	parser->skips_line = parser->depth == OUTSIDE && !span_starts(line, "{");
+	/* A chunk may end at the first quote, so nothing after that must matter. */
+	if (parser->skips_line && line.len &&
+	    !stray_line_is(span_before(line, span_find(line, '"'))))
+		chunk_skip(parser->chunk, "of text that is not JSON");
+	return line;
+}
+
+static void feed(struct parser *parser, struct span text)
+{
+	if (parser->skips_line ||
+	    yajl_parse(parser->yajl, (const unsigned char *)text.ptr, text.len) == yajl_status_ok)
+		return;
+	if (parser->depth <= DEEPEST)
+		chunk_skip(parser->chunk, MALFORMED);
+	parser->skips_line = true;
+	start_afresh(parser);
+}
+
+/* A chunk may start and end within a line, so the lines are counted here. */
+static void parse(void *context, struct chunk *chunk)
+{
+	struct parser *parser = context;
+
+	parser->chunk = chunk;
+	for (struct span rest = chunk->lines.text; rest.len;) {
+		size_t left = rest.len;
+		struct span piece = span_split(&rest, '\n');
+
+		chunk->lines.number++;
+		feed(parser, parser->mid_line ? piece : start_line(parser, piece));
+		parser->mid_line = piece.len == left;
+		if (!parser->mid_line)
+			feed(parser, SPAN("\n"));
+	}
+	if (chunk->last && parser->depth != OUTSIDE)
+		chunk_skip_from(chunk,
+				chunk->lines.number + (parser->mid_line && !chunk->lines.number), 1,
+				MALFORMED);
+	if (chunk->lines.number)
+		chunk->lines.number -= parser->mid_line;
+}
+
+/* Never within a string, since yajl would scan its start again for each further piece. That also
+ * puts a key under the limit for a record. */
+static size_t cut_after_quote(void *capture, struct span text)
+{
+	for (size_t at = text.len; at-- > 1;)
+		if (text.ptr[at] == '\n' || (text.ptr[at] == '"' && text.ptr[at - 1] != '\\'))
+			return at + 1;
+	return 0;
+}
+
+static void *open_parser(void *capture)
+{
+	struct parser *parser = alloc_zeroed(1, sizeof(*parser));
+
+	parser->capture = capture;
+	entry_open(&parser->entry, capture, true);
+	start_afresh(parser);
+	return parser;
+}
+
+static void close_parser(void *context)
+{
+	struct parser *parser = context;
+
+	yajl_free(parser->yajl);
+	entry_close(&parser->entry);
+	buffer_release(&parser->map);
+	buffer_release(&parser->repaired);
+	free(parser);
+}
+
+const struct chunk_reader json_reader = {
+	.cut = cut_after_quote,
+	.open = open_parser,
+	.close = close_parser,
+	.parse = parse,
+};

@@ -1,0 +1,138 @@
+#include "formats/bpftrace/maps.h"
+
+#include "common/base/buffer.h"
+
+#define NO_MAP UINT32_MAX
+#define MOST_LISTED 8
+
+struct map {
+	unsigned shapes;
+	uint64_t position; /* Of its first key. */
+};
+
+void maps_init(struct maps *maps, const char *asked)
+{
+	*maps = (struct maps){ .asked = asked && asked[0] == '@' ? asked + 1 : asked };
+	pthread_mutex_init(&maps->lock, NULL);
+}
+
+void maps_release(struct maps *maps)
+{
+	intern_release(&maps->names);
+	free(maps->items);
+	pthread_mutex_destroy(&maps->lock);
+}
+
+bool maps_may_fold(const struct maps *maps, struct span name)
+{
+	return !maps->asked || span_is(name, maps->asked);
+}
+
+uint32_t maps_note(struct maps *maps, struct span name, enum key_shape shape, uint64_t position)
+{
+	pthread_mutex_lock(&maps->lock);
+
+	size_t known = maps->names.count;
+	uint32_t group = intern_add(&maps->names, name);
+
+	ARRAY_RESERVE(maps->items, maps->capacity, maps->names.count);
+
+	struct map *map = &maps->items[group];
+
+	if (group == known)
+		*map = (struct map){ .position = position };
+	map->shapes |= shape;
+	if (position < map->position)
+		map->position = position;
+	pthread_mutex_unlock(&maps->lock);
+	return group;
+}
+
+/* A gap that some keys lack was an empty string. */
+static bool has_stacks(const struct map *map)
+{
+	return map->shapes & KEY_FRAMES || map->shapes == KEY_GAP;
+}
+
+/* Positions are equal only on one line, which one thread read, so the groups are in order. */
+static bool precedes(const struct maps *maps, uint32_t a, uint32_t b)
+{
+	uint64_t first = maps->items[a].position, second = maps->items[b].position;
+
+	return first != second ? first < second : a < b;
+}
+
+/* The next map with stacks in the order of the input, or the first after NO_MAP. */
+static uint32_t next_with_stacks(const struct maps *maps, uint32_t after)
+{
+	uint32_t next = NO_MAP;
+
+	for (uint32_t map = 0; map < maps->names.count; map++)
+		if (has_stacks(&maps->items[map]) &&
+		    (after == NO_MAP || precedes(maps, after, map)) &&
+		    (next == NO_MAP || precedes(maps, map, next)))
+			next = map;
+	return next;
+}
+
+static uint32_t choose(const struct maps *maps)
+{
+	uint32_t map;
+
+	if (intern_find(&maps->names, span_of(maps->asked ? maps->asked : ""), &map) &&
+	    has_stacks(&maps->items[map]))
+		return map;
+	return maps->asked ? NO_MAP : next_with_stacks(maps, NO_MAP);
+}
+
+static void list_others(const struct maps *maps, uint32_t chosen, struct buffer *list)
+{
+	size_t listed = 0;
+
+	for (uint32_t map = NO_MAP; (map = next_with_stacks(maps, map)) != NO_MAP;) {
+		if (map == chosen)
+			continue;
+		if (listed++ == MOST_LISTED) {
+			buffer_add_string(list, " and more");
+			return;
+		}
+		buffer_printf(list, "%s'@%.*s'", list->len ? ", " : "",
+			      SPAN_ARG(maps->names.texts[map]));
+	}
+}
+
+static bool explain_no_choice(const struct maps *maps, const char *others, struct error *error)
+{
+	if (maps->asked)
+		return error_set(error, "the input has no map '@%s' with stacks%s%s", maps->asked,
+				 *others ? "; it has " : "", others);
+	return maps->names.count == 0 ||
+	       error_set(error, "no map in the input has a stack in its key; put kstack or ustack "
+				"there, as in '@[ustack] = count()'");
+}
+
+static bool is_in_group(void *group, struct stack *stack)
+{
+	return stack->group == *(const uint32_t *)group;
+}
+
+bool maps_keep_one(const struct maps *maps, struct profile *profile, struct error *error)
+{
+	uint32_t chosen = choose(maps);
+	struct buffer others = { 0 };
+	bool ok = true;
+
+	list_others(maps, chosen, &others);
+	if (chosen == NO_MAP)
+		ok = explain_no_choice(maps, buffer_string(&others), error);
+	else if (others.len)
+		message("folded '@%.*s' and left out %s; --map chooses another",
+			SPAN_ARG(maps->names.texts[chosen]), buffer_string(&others));
+	if (chosen != NO_MAP && maps->items[chosen].shapes & KEY_PLAIN)
+		message("left out the entries of '@%.*s' that have no stack in their key",
+			SPAN_ARG(maps->names.texts[chosen]));
+	if (maps->names.count > 1)
+		profile_filter(profile, is_in_group, &chosen);
+	buffer_release(&others);
+	return ok;
+}

@@ -1,0 +1,39 @@
+/* maps.h - the maps that a run meets, and the choice of the one to fold. That is known only at the
+ * end, so until then each map's stacks are a group of the profile. Names are without their '@'. */
+#ifndef FORMATS_BPFTRACE_MAPS_H
+#define FORMATS_BPFTRACE_MAPS_H
+
+#include "common/model/profile.h"
+
+/* What a key shows of its map. */
+enum key_shape {
+	KEY_PLAIN = 1 << 0, /* `@[nginx, 812]` */
+	KEY_GAP = 1 << 1, /* `@[, nginx]`: an empty stack, or else an empty string. */
+	KEY_FRAMES = 1 << 2,
+};
+
+struct maps {
+	struct intern names; /* A name's id is its map's group. */
+
+	/* Private. */
+	const char *asked;
+	struct map *items;
+	size_t capacity;
+	pthread_mutex_t lock;
+};
+
+/* `asked` is the value of --map, or NULL. */
+void maps_init(struct maps *maps, const char *asked);
+void maps_release(struct maps *maps);
+
+/* False for a map that --map rules out. */
+bool maps_may_fold(const struct maps *maps, struct span name);
+
+/* Records a key at a chunk_position(), and returns the map's group. For any thread; it locks. */
+uint32_t maps_note(struct maps *maps, struct span name, enum key_shape shape, uint64_t position);
+
+/* Drops the stacks of all maps but one, and names those on stderr. Fails if --map names no map
+ * with stacks, or if there are maps and none has any. */
+bool maps_keep_one(const struct maps *maps, struct profile *profile, struct error *error);
+
+#endif

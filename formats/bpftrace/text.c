@@ -1,0 +1,256 @@
+#include "formats/bpftrace/text.h"
+
+#include "formats/bpftrace/entry.h"
+#include "formats/stray-lines.h"
+
+enum place { BETWEEN_ENTRIES, IN_KEY, IN_HISTOGRAM };
+
+struct parser {
+	struct capture *capture;
+	struct entry entry;
+	enum place place;
+	size_t key_line, value_line;
+	struct value buckets;
+};
+
+bool text_is_banner(struct span line)
+{
+	return (span_starts(line, "Attaching ") || span_starts(line, "Attached ")) &&
+	       span_contains(line, " probe");
+}
+
+/* Takes `@name` and the sign after it off the line: `[` opens a key, and `:` a keyless value. */
+static bool take_map(struct span *line, struct span *map, const char *sign)
+{
+	struct span rest = span_trim_start(*line);
+
+	if (!span_strip_prefix(&rest, "@"))
+		return false;
+	*map = span_before(rest, span_leading(rest, is_word));
+	rest = span_from(rest, map->len);
+	if (!span_strip_prefix(&rest, sign))
+		return false;
+	*line = rest;
+	return true;
+}
+
+/* Takes `]: value` off a line that closes a key. A comm may hold `]: ` too, so it is the last one,
+ * and none on a line that ends in the comma before a stack. */
+static bool take_value(struct span *text, struct span *value)
+{
+	if (span_ends(*text, ","))
+		return false;
+	for (size_t at = text->len; at-- > 1;) {
+		if (text->ptr[at] != ':' || text->ptr[at - 1] != ']' ||
+		    (at + 1 < text->len && !is_blank(text->ptr[at + 1])))
+			continue;
+		*value = span_trim_start(span_from(*text, at + 1));
+		text->len = at - 1;
+		return true;
+	}
+	return false;
+}
+
+/* A map that is printed after a printf() with no newline starts within the line. */
+static bool take_late_opening(struct span *line, struct span *map)
+{
+	struct span rest = *line, value;
+
+	while (!take_map(&rest, map, "[")) {
+		if (rest.len == 0)
+			return false;
+		rest = span_from(rest, 1);
+		rest = span_from(rest, span_find(rest, '@'));
+	}
+	*line = rest;
+	return rest.len == 0 || span_ends(rest, ",") || take_value(&rest, &value);
+}
+
+/* `7`, `count 2, average 7, total 14` or `{ .count = 2, .average = 7, .total = 14 }`. */
+static struct value parse_value(struct span text)
+{
+	struct value value = { 0 };
+
+	if (span_contains(text, "average") && span_contains(text, "total")) {
+		span_strip_suffix(&text, "}");
+		text = span_last_word(span_trim_end(text));
+	}
+	value_add(&value, text);
+	return value;
+}
+
+static void read_plain(struct parser *parser, struct chunk *chunk, struct span text)
+{
+	struct span value;
+	bool closes = take_value(&text, &value);
+
+	entry_add_plain(&parser->entry, text, !closes);
+	if (!closes)
+		return;
+	parser->value_line = chunk->lines.number;
+	parser->buckets = (struct value){ 0 };
+	parser->place = value.len ? BETWEEN_ENTRIES : IN_HISTOGRAM;
+	if (value.len)
+		entry_end(&parser->entry, chunk, parser->value_line, parse_value(value));
+}
+
+/* `[4, 8)     1 |@@@@   |` */
+static bool read_bucket(struct parser *parser, struct span text)
+{
+	if ((!span_starts(text, "[") && !span_starts(text, "(")) || !span_has(text, '|'))
+		return false;
+	text = span_trim_end(span_before(text, span_find(text, '|')));
+	value_add(&parser->buckets, span_from(text, text.len - span_trailing(text, is_digit)));
+	return true;
+}
+
+/* `end` is the first line that is no part of the entry. */
+static void leave_entry(struct parser *parser, struct chunk *chunk, size_t end)
+{
+	if (parser->place == IN_HISTOGRAM)
+		entry_end(&parser->entry, chunk, parser->value_line, parser->buckets);
+	else if (parser->place == IN_KEY)
+		chunk_skip_from(chunk, parser->key_line, end - parser->key_line,
+				"of an entry that is cut short before its value");
+	parser->place = BETWEEN_ENTRIES;
+}
+
+/* The number in `Lost 12 events`, or 0. */
+static uint64_t lost_events(struct span line)
+{
+	uint64_t events = 0;
+
+	if (span_strip_prefix(&line, "Lost ") && span_strip_suffix(&line, " events"))
+		span_to_decimal(line, &events);
+	return events;
+}
+
+/* `stdin:1:20-30: WARNING: ...` */
+static bool is_about_script(struct span line)
+{
+	if (line.len == 0 || is_blank(line.ptr[0]) || !span_ends(span_take_word(&line), ":"))
+		return false;
+	return span_starts(line, " WARNING:") || span_starts(line, " ERROR:");
+}
+
+/* Whether the line is bpftrace's own, or the terminal's. After a comma comes a key, which may read
+ * like anything. */
+static bool is_stray(struct span line)
+{
+	if (span_starts(line, ","))
+		return false;
+	return line.len == 0 || text_is_banner(line) || lost_events(line) ||
+	       is_about_script(line) || stray_line_is(line);
+}
+
+static void read_stray(struct capture *capture, struct span line)
+{
+	if (text_is_banner(line))
+		capture->attached = true;
+	else if (lost_events(line))
+		capture->lost_events += lost_events(line);
+}
+
+/* A comm with a newline in it leaves plain text that starts with no comma. */
+static bool is_plain(struct span line)
+{
+	struct span text = span_trim_start(line), value;
+
+	return span_starts(text, ",") || span_starts(text, "]:") || span_ends(text, ",") ||
+	       (text.len == line.len && take_value(&text, &value));
+}
+
+/* Words that can be no part of an entry, as a script's printf() writes them. Frames have an offset
+ * or start with an address, and buckets start with a bracket. */
+static bool is_other_text(struct span line)
+{
+	return line.len && is_word(line.ptr[0]) && span_has(line, ' ') && !span_has(line, '+') &&
+	       !span_contains(line, " 0x") && !is_plain(line);
+}
+
+static void open_entry(struct parser *parser, struct chunk *chunk, struct span map, struct span key)
+{
+	leave_entry(parser, chunk, chunk->lines.number);
+	parser->place = IN_KEY;
+	parser->key_line = chunk->lines.number;
+	entry_begin(&parser->entry, map);
+	read_plain(parser, chunk, key);
+}
+
+static void read_between_entries(struct parser *parser, struct chunk *chunk, struct span line)
+{
+	struct capture *capture = parser->capture;
+	struct span value, map;
+
+	if ((span_starts(line, ",") || span_starts(line, "]:")) && take_value(&line, &value))
+		chunk_skip(chunk, "with a value whose key has no start");
+	else if (take_map(&line, &map, ":"))
+		maps_note(&capture->maps, map, KEY_PLAIN, chunk_position(chunk));
+	else if (take_late_opening(&line, &map))
+		open_entry(parser, chunk, map, line);
+	else if (!capture->other_text)
+		capture->other_text = true;
+}
+
+static void read_line(struct parser *parser, struct chunk *chunk, const struct keyed_line *raw)
+{
+	struct span line = stray_without_interrupts(raw->text), map;
+
+	if (take_map(&line, &map, "[")) {
+		open_entry(parser, chunk, map, line);
+	} else if (is_stray(line)) {
+		read_stray(parser->capture, line);
+	} else if (parser->place == IN_KEY && is_plain(line)) {
+		read_plain(parser, chunk, span_trim_start(line));
+	} else if (parser->place == IN_KEY && !is_other_text(line)) {
+		entry_learn_frame(&parser->entry, line, raw->key);
+	} else if (parser->place != IN_HISTOGRAM || !read_bucket(parser, span_trim_start(line))) {
+		leave_entry(parser, chunk, chunk->lines.number);
+		read_between_entries(parser, chunk, line);
+	}
+}
+
+static void parse(void *context, struct chunk *chunk)
+{
+	struct parser *parser = context;
+	struct lookahead ahead = { .lines = &chunk->lines, .memo = &parser->entry.known_frames };
+
+	for (const struct keyed_line *line; (line = lookahead_next(&ahead));)
+		if (parser->place != IN_KEY || !entry_add_known(&parser->entry, line->key))
+			read_line(parser, chunk, line);
+	leave_entry(parser, chunk, chunk->lines.number + 1);
+}
+
+static size_t cut_between_entries(void *capture, struct span text)
+{
+	struct span line, map;
+
+	for (size_t start = text.len; lines_previous(text, &start, &line, NULL);)
+		if (take_map(&line, &map, "[") || (is_other_text(line) && !is_stray(line)))
+			return start;
+	return 0;
+}
+
+static void *open_parser(void *capture)
+{
+	struct parser *parser = alloc_zeroed(1, sizeof(*parser));
+
+	parser->capture = capture;
+	entry_open(&parser->entry, capture, false);
+	return parser;
+}
+
+static void close_parser(void *context)
+{
+	struct parser *parser = context;
+
+	entry_close(&parser->entry);
+	free(parser);
+}
+
+const struct chunk_reader text_reader = {
+	.cut = cut_between_entries,
+	.open = open_parser,
+	.close = close_parser,
+	.parse = parse,
+};

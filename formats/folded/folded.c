@@ -1,0 +1,133 @@
+#include "formats/folded/folded.h"
+
+#include "common/base/limits.h"
+#include "common/base/scan.h"
+
+#define SCAN_WINDOW                                                                   \
+	((size_t)4096) /* Bounds the room that scanning needs, however long the line. \
+			*/
+
+bool folded_split(struct span line, struct span *stack, weight_t *count)
+{
+	struct span word = span_last_word(line);
+
+	if (word.len == line.len || !weight_parse(word, count))
+		return false;
+	/* One blank parts them. Any before it end the leaf's name: stackcollapse-perf.pl writes
+	 * such. */
+	*stack = span_before(line, line.len - word.len - 1);
+	return true;
+}
+
+/* Adds the end of each frame from `start` on, and returns how many frames there are in all. */
+static size_t find_ends(struct folded_frames *frames, struct span stack, size_t start, size_t depth)
+{
+	do {
+		size_t end = stack.len - start > SCAN_WINDOW ? start + SCAN_WINDOW : stack.len;
+
+		ARRAY_RESERVE(frames->ends, frames->ends_capacity,
+			      depth + (end - start) + SCAN_SLACK);
+
+		size_t found = scan_offsets(span_slice(stack, start, end), ';',
+					    frames->ends + depth);
+
+		for (; found; found--)
+			frames->ends[depth++] += (uint32_t)start;
+		start = end;
+	} while (start < stack.len && depth < LIMIT_DEPTH);
+	frames->ends[depth] = (uint32_t)stack.len;
+	return depth + 1;
+}
+
+static uint32_t name_id(struct folded_frames *frames, struct span name)
+{
+	struct fingerprint key = fingerprint_of(name);
+	uint32_t id;
+
+	if (!memo_get(&frames->names, key, &id)) {
+		id = profile_name(frames->profile, name);
+		memo_put(&frames->names, key, id);
+	}
+	return id;
+}
+
+bool folded_frames_parse(struct folded_frames *frames, struct span stack)
+{
+	struct path *path = &frames->path;
+	size_t shared = frames->previous.len ? scan_shared(stack, frames->previous) : 0;
+
+	while (path->depth && frames->ends[path->depth - 1] >= shared)
+		path->depth--;
+
+	size_t start = path->depth ? frames->ends[path->depth - 1] + 1 : 0;
+	size_t depth = find_ends(frames, stack, start, path->depth);
+
+	frames->previous = depth <= LIMIT_DEPTH ? stack : SPAN("");
+	while (depth <= LIMIT_DEPTH && path->depth < depth) {
+		size_t end = frames->ends[path->depth];
+
+		path_push(path, name_id(frames, span_slice(stack, start, end)));
+		start = end + 1;
+	}
+	return depth <= LIMIT_DEPTH;
+}
+
+void folded_frames_release(struct folded_frames *frames)
+{
+	path_release(&frames->path);
+	memo_release(&frames->names);
+	free(frames->ends);
+}
+
+static void add_count(struct buffer *text, weight_t count, char after)
+{
+	char digits[WEIGHT_TEXT_SIZE];
+
+	buffer_add(text, weight_format(count, digits));
+	buffer_add_byte(text, after);
+}
+
+/* Sorted stacks and their names lie all over memory. Each step fetches what the next one reads. */
+static void prefetch_after(const struct profile *profile, size_t index)
+{
+	if (index + 8 >= profile->count)
+		return;
+
+	const struct stack *far = profile->stacks[index + 8], *mid = profile->stacks[index + 4];
+	const struct stack *near = profile->stacks[index + 2], *next = profile->stacks[index + 1];
+
+	__builtin_prefetch(far);
+	__builtin_prefetch(&mid->frames[mid->shared]);
+	for (size_t frame = near->shared; frame < near->depth; frame++)
+		__builtin_prefetch(&profile->names.texts[near->frames[frame]]);
+	for (size_t frame = next->shared; frame < next->depth; frame++)
+		__builtin_prefetch(profile_text(profile, next->frames[frame]).ptr);
+}
+
+void folded_write(struct output *out, const struct profile *profile)
+{
+	struct buffer line = { 0 }; /* The latest stack, with ';' after every frame. */
+	size_t *ends = NULL, capacity = 0;
+
+	for (size_t i = 0; i < profile->count && !out->failure; i++) {
+		const struct stack *stack = profile->stacks[i];
+
+		prefetch_after(profile, i);
+		ARRAY_RESERVE(ends, capacity, (size_t)stack->depth + 1);
+		ends[0] = 0;
+		line.len = ends[stack->shared];
+		for (size_t frame = stack->shared; frame < stack->depth; frame++) {
+			buffer_add(&line, profile_text(profile, stack->frames[frame]));
+			buffer_add_byte(&line, ';');
+			ends[frame + 1] = line.len;
+		}
+		buffer_add(&out->pending, buffer_span(&line));
+		out->pending.ptr[out->pending.len - 1] = ' ';
+		if (profile->differential)
+			add_count(&out->pending, stack->before, ' ');
+		add_count(&out->pending, stack->weight, '\n');
+		output_added(out);
+	}
+	buffer_release(&line);
+	free(ends);
+}

@@ -1,0 +1,106 @@
+#include "formats/perf/advice.h"
+
+#include <inttypes.h>
+
+#include "common/base/alloc.h"
+
+#define LARGE_SHARE 0.4
+
+void findings_add(struct findings *sum, const struct findings *more)
+{
+	for (size_t i = 0; i < FINDINGS; i++)
+		sum->counts[i] += more->counts[i];
+}
+
+bool advice_check(const struct findings *findings, const struct perf_options *options,
+		  struct error *error)
+{
+	const uint64_t *counts = findings->counts;
+
+	if (counts[FOUND_NO_TIME] && (options->off_cpu || options->time.given))
+		return error_set(error, "the samples have no times, which these options need; "
+					"print them with 'perf script -F +time'");
+	if (counts[FOUND_NO_PERIOD])
+		return error_set(error,
+				 "the clock samples have no periods, which --hot-cold needs; "
+				 "print them with 'perf script -F +period'");
+	if (counts[FOUND_SAMPLES] && options->off_cpu && !counts[FOUND_SWITCHES] &&
+	    !counts[FOUND_ON_CPU])
+		return error_set(error,
+				 "the input does not say when threads ran again. Record with "
+				 "'perf record -g -e context-switches -c 1 --switch-events', and "
+				 "print with 'perf script --show-switch-events'");
+	if (counts[FOUND_NO_FIELD] &&
+	    counts[FOUND_NO_FIELD] + counts[FOUND_OUT_OF_RANGE] == counts[FOUND_SAMPLES])
+		return error_set(error,
+				 "no sample has a field '%s' with a number of 0 or more; "
+				 "'perf script' shows the fields after the event's name",
+				 options->weight);
+	return true;
+}
+
+/* Only a frame without a symbol has a name in brackets. */
+static double unresolved_share(const struct profile *profile)
+{
+	bool *unresolved = alloc_zeroed(profile->names.count, sizeof(*unresolved));
+	double unknown = 0, all = 0;
+
+	for (uint32_t id = 0; id < profile->names.count; id++) {
+		struct span name = profile_text(profile, id);
+
+		unresolved[id] = span_starts(name, "[") && !span_is(name, "[preempted]");
+	}
+	for (size_t i = 0; i < profile->count; i++) {
+		const struct stack *stack = profile->stacks[i];
+		double weight = (double)stack->weight;
+		uint32_t count = 0;
+
+		for (size_t frame = 1; frame < stack->depth; frame++)
+			count += unresolved[stack->frames[frame]];
+		unknown += weight * count;
+		all += weight * (stack->depth - 1);
+	}
+	free(unresolved);
+	return all > 0 ? unknown / all : 0;
+}
+
+static void report_omissions(const uint64_t *counts, const struct perf_options *options)
+{
+	static const char cure[] = "so the profile is incomplete; record with a larger buffer "
+				   "(-m 64M) or at a lower rate (-F)";
+
+	if (counts[FOUND_LOST_EVENTS])
+		message("perf lost %" PRIu64 " events, %s", counts[FOUND_LOST_EVENTS], cure);
+	else if (counts[FOUND_LOSSES])
+		message("perf lost events, %s", cure);
+	if (counts[FOUND_OUT_OF_RANGE])
+		message("left out %" PRIu64 " of %" PRIu64 " samples, which lie outside --time",
+			counts[FOUND_OUT_OF_RANGE], counts[FOUND_SAMPLES]);
+	if (counts[FOUND_NO_FIELD])
+		message("left out %" PRIu64 " of %" PRIu64 " samples, which have no field '%s' "
+			"with a number of 0 or more",
+			counts[FOUND_NO_FIELD], counts[FOUND_SAMPLES], options->weight);
+	if (counts[FOUND_NO_RETURN])
+		message("left out %" PRIu64 " waits whose end was not recorded",
+			counts[FOUND_NO_RETURN]);
+}
+
+void advice_give(const struct findings *findings, const struct perf_options *options,
+		 const struct profile *profile)
+{
+	const uint64_t *counts = findings->counts;
+	double share = unresolved_share(profile);
+
+	report_omissions(counts, options);
+	if (options->hot_cold && counts[FOUND_SAMPLES] && !counts[FOUND_SWITCHES])
+		message("the input has no context switches, so this is only time on CPU; record "
+			"with --switch-events and print with --show-switch-events");
+	if (counts[FOUND_SAMPLES] && !counts[FOUND_CHAINS])
+		message("the samples have no call chains, so the graph will be flat; "
+			"record with 'perf record -g'");
+	if (share >= LARGE_SHARE)
+		message("%.0f%% of the frames have no symbol. Install debug symbols, build with "
+			"-fno-omit-frame-pointer or record with '--call-graph dwarf', and have a "
+			"JIT write its perf map",
+			share * 100);
+}

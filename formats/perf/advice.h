@@ -1,0 +1,36 @@
+/* advice.h - tells the user what is wrong with a recording, and how to make a better one. */
+#ifndef FORMATS_PERF_ADVICE_H
+#define FORMATS_PERF_ADVICE_H
+
+#include "formats/perf/options.h"
+
+enum finding {
+	FOUND_SAMPLES,
+	FOUND_CHAINS, /* Samples that were recorded with one. */
+	FOUND_NO_TIME,
+	FOUND_OUT_OF_RANGE,
+	FOUND_NO_FIELD, /* Samples that --weight could not weigh. */
+	FOUND_LOSSES, /* Reports of lost events. */
+	FOUND_LOST_EVENTS,
+	FOUND_SWITCHES, /* Anything that tells when a thread left or came back. */
+	FOUND_NO_RETURN, /* A thread left the CPU twice without coming back in between. */
+	FOUND_ON_CPU,
+	FOUND_NO_PERIOD, /* Clock samples that --hot-cold could not weigh. */
+	FINDINGS
+};
+
+struct findings {
+	uint64_t counts[FINDINGS];
+};
+
+void findings_add(struct findings *sum, const struct findings *more);
+
+/* Fails if the recording cannot answer what the options ask. */
+bool advice_check(const struct findings *findings, const struct perf_options *options,
+		  struct error *error);
+
+/* Warns on stderr. */
+void advice_give(const struct findings *findings, const struct perf_options *options,
+		 const struct profile *profile);
+
+#endif

@@ -1,0 +1,30 @@
+/* order.h - puts the records in order of time.
+ *
+ * perf empties one CPU's buffer after another, and marks the end of each round. Once a round has
+ * ended, nothing can come that is older than the newest record of the round before. */
+#ifndef FORMATS_PERF_DATA_FILE_ORDER_H
+#define FORMATS_PERF_DATA_FILE_ORDER_H
+
+#include "formats/perf/data/file/samplers.h"
+
+#define ORDER_LIMIT_MIB 1024 /* With more than this waiting, the oldest records go at once. */
+
+/* Set the first two members and zero the rest. */
+struct order {
+	struct stream *stream;
+	const struct samplers *samplers;
+	bool overflowed; /* The limit has put records out of order. */
+
+	/* Private. */
+	struct waiting *heap;
+	size_t count, capacity;
+	uint64_t arrivals, rounds, newest, newest_of_last_round, due, forced_out;
+	struct block *current;
+};
+
+/* The record lasts until the next call, unless it is held. Returns false at the end. */
+bool order_next(struct order *order, struct record *record);
+
+void order_release(struct order *order);
+
+#endif

@@ -1,0 +1,253 @@
+#include "formats/perf/data/file/samplers.h"
+
+#include "common/tables/hash.h"
+
+/* Newer than some <linux/perf_event.h>. */
+#define FORMAT_LOST (1U << 4)
+#define BRANCH_HW_INDEX (1U << 17)
+#define BRANCH_COUNTERS (1U << 19)
+
+#define WORD sizeof(uint64_t)
+
+static size_t bits_in(uint64_t mask)
+{
+	return (size_t)__builtin_popcountll(mask);
+}
+
+/* For a recording that has lost the end of its file, where the names are. */
+static void name_by_number(struct sampler *sampler)
+{
+	static const char *const known[][4] = {
+		[PERF_TYPE_HARDWARE] = { "cycles", "instructions", "cache-references",
+					 "cache-misses" },
+		[PERF_TYPE_SOFTWARE] = { "cpu-clock", "task-clock", "page-faults",
+					 "context-switches" },
+	};
+	const struct perf_event_attr *attr = &sampler->attr;
+	struct buffer name = { 0 };
+
+	if (attr->type < COUNT_OF(known) && attr->config < COUNT_OF(known[0]))
+		buffer_add_string(&name, known[attr->type][attr->config]);
+	else
+		buffer_printf(&name, "event-%u-%llu", attr->type, (unsigned long long)attr->config);
+	samplers_rename(sampler, buffer_span(&name));
+	buffer_release(&name);
+}
+
+static struct counter *probe_for(const struct samplers *samplers, uint64_t id,
+				 struct table_probe *probe)
+{
+	uint32_t index;
+
+	*probe = table_probe(&samplers->by_id, hash_bytes(&id, sizeof(id)));
+	while (table_next(probe, &index))
+		if (samplers->counters[index].id == id)
+			return &samplers->counters[index];
+	return NULL;
+}
+
+void samplers_add(struct samplers *samplers, struct span attr, struct span ids)
+{
+	struct sampler sampler = { 0 };
+	struct table_probe probe;
+
+	memcpy(&sampler.attr, attr.ptr,
+	       attr.len < sizeof(sampler.attr) ? attr.len : sizeof(sampler.attr));
+	name_by_number(&sampler);
+	for (struct cursor cursor = cursor_over(ids); cursor.rest.len >= WORD;) {
+		uint64_t id = take_u64(&cursor);
+
+		if (probe_for(samplers, id, &probe))
+			continue;
+		table_insert(&samplers->by_id, &probe, samplers->counter_count);
+		ARRAY_RESERVE(samplers->counters, samplers->counter_capacity,
+			      samplers->counter_count + 1);
+		samplers->counters[samplers->counter_count++] =
+			(struct counter){ id, samplers->count, 0 };
+	}
+	ARRAY_RESERVE(samplers->items, samplers->capacity, samplers->count + 1);
+	samplers->items[samplers->count++] = sampler;
+}
+
+/* perf prints frames for tracepoints only if one of them has call chains. */
+void samplers_settle(struct samplers *samplers)
+{
+	struct sampler *items = samplers->items;
+	bool tracepoint_chains = false;
+
+	for (size_t i = 0; i < samplers->count; i++)
+		tracepoint_chains |= items[i].attr.type == PERF_TYPE_TRACEPOINT &&
+				     sampler_has(&items[i], PERF_SAMPLE_CALLCHAIN);
+	for (size_t i = 0; i < samplers->count; i++)
+		items[i].shows_ip = items[i].attr.type != PERF_TYPE_TRACEPOINT || tracepoint_chains;
+}
+
+void samplers_rename(struct sampler *sampler, struct span name)
+{
+	free(sampler->name);
+	sampler->name = alloc_string(name);
+}
+
+void samplers_release(struct samplers *samplers)
+{
+	for (size_t i = 0; i < samplers->count; i++)
+		free(samplers->items[i].name);
+	free(samplers->items);
+	free(samplers->counters);
+	table_release(&samplers->by_id);
+}
+
+struct counter *samplers_counter(const struct samplers *samplers, uint64_t id)
+{
+	struct table_probe probe;
+
+	return probe_for(samplers, id, &probe);
+}
+
+/* Finds a field: in a sample by the fields `before` it, and in the trailer that ends any other
+ * record by the fields `from_here_on`. */
+static struct cursor cursor_at(const struct sampler *sampler, const struct record *record,
+			       uint64_t before, uint64_t from_here_on)
+{
+	struct cursor cursor = cursor_over(record->body);
+	uint64_t type = sampler->attr.sample_type;
+
+	if (record->type == PERF_RECORD_SAMPLE)
+		take_array(&cursor, bits_in(type & before), WORD);
+	else if (sampler->attr.sample_id_all)
+		take_bytes(&cursor, record->body.len - bits_in(type & from_here_on) * WORD);
+	else
+		cursor.rest.len = 0;
+	return cursor;
+}
+
+#define TRAILER_FROM_ID \
+	(PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
+#define TRAILER (PERF_SAMPLE_TID | PERF_SAMPLE_TIME | TRAILER_FROM_ID)
+
+const struct sampler *samplers_owner(const struct samplers *samplers, const struct record *record)
+{
+	const struct sampler *first = samplers->items;
+	struct cursor cursor;
+
+	if (samplers->count <= 1)
+		return first;
+	/* perf sees to it that all the events keep their id in the same place. */
+	if (sampler_has(first, PERF_SAMPLE_IDENTIFIER))
+		cursor = cursor_at(first, record, 0, PERF_SAMPLE_IDENTIFIER);
+	else if (sampler_has(first, PERF_SAMPLE_ID))
+		cursor = cursor_at(first, record,
+				   PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
+					   PERF_SAMPLE_ADDR,
+				   TRAILER_FROM_ID);
+	else
+		return first;
+
+	uint64_t id = take_u64(&cursor);
+	const struct counter *counter = samplers_counter(samplers, id);
+
+	return counter ? &samplers->items[counter->sampler] : id == 0 ? first : NULL;
+}
+
+static struct origin take_origin(const struct sampler *sampler, struct cursor *cursor)
+{
+	struct origin origin = { -1, -1, 0 };
+
+	if (sampler_has(sampler, PERF_SAMPLE_TID)) {
+		origin.pid = (int32_t)take_u32(cursor);
+		origin.tid = (int32_t)take_u32(cursor);
+	}
+	origin.time = take_u64_if(cursor, sampler_has(sampler, PERF_SAMPLE_TIME));
+	return origin;
+}
+
+struct origin sampler_origin(const struct sampler *sampler, const struct record *record)
+{
+	struct cursor cursor = cursor_at(sampler, record, PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP,
+					 TRAILER);
+
+	return take_origin(sampler, &cursor);
+}
+
+static size_t times_in_reading(uint64_t format)
+{
+	return bits_in(format & (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING));
+}
+
+/* A group has its times once, ahead of the values; a lone counter has them after its value. */
+static struct span take_readings(struct cursor *cursor, uint64_t format)
+{
+	size_t words = 1 + bits_in(format & (PERF_FORMAT_ID | FORMAT_LOST));
+
+	if (!(format & PERF_FORMAT_GROUP))
+		return take_array(cursor, words + times_in_reading(format), WORD);
+
+	uint64_t count = take_u64(cursor);
+
+	take_array(cursor, times_in_reading(format), WORD);
+	return take_array(cursor, count, words * WORD);
+}
+
+struct counter *samplers_take_reading(const struct samplers *samplers, const struct sampler *leader,
+				      struct cursor *readings, uint64_t *value)
+{
+	uint64_t format = leader->attr.read_format;
+
+	*value = take_u64(readings);
+	if (!(format & PERF_FORMAT_GROUP))
+		take_array(readings, times_in_reading(format), WORD);
+
+	uint64_t id = take_u64_if(readings, format & PERF_FORMAT_ID);
+
+	take_u64_if(readings, format & FORMAT_LOST);
+	return samplers_counter(samplers, id);
+}
+
+static void skip_branches(struct cursor *cursor, uint64_t type)
+{
+	uint64_t count = take_u64(cursor);
+
+	take_u64_if(cursor, type & BRANCH_HW_INDEX);
+	take_array(cursor, count, (type & BRANCH_COUNTERS ? 4 : 3) * WORD);
+}
+
+static void take_user_state(const struct sampler *sampler, struct cursor *cursor,
+			    struct raw_sample *sample)
+{
+	uint64_t abi = take_u64_if(cursor, sampler_has(sampler, PERF_SAMPLE_REGS_USER));
+
+	sample->registers = take_array(cursor, abi ? bits_in(sampler->attr.sample_regs_user) : 0,
+				       WORD);
+
+	struct cursor copy = cursor_over(take_bytes(
+		cursor, take_u64_if(cursor, sampler_has(sampler, PERF_SAMPLE_STACK_USER))));
+
+	/* The kernel may have filled less than the room that it was given. */
+	sample->stack = take_bytes(&copy, take_u64_if(cursor, copy.rest.len > 0));
+	cursor->overrun |= copy.overrun;
+}
+
+bool sampler_parse_sample(const struct sampler *sampler, struct span body,
+			  struct raw_sample *sample)
+{
+	const struct perf_event_attr *attr = &sampler->attr;
+	uint64_t type = attr->sample_type;
+	uint64_t unused = PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID |
+			  PERF_SAMPLE_CPU;
+	struct cursor cursor = cursor_over(body);
+
+	take_u64_if(&cursor, type & PERF_SAMPLE_IDENTIFIER);
+	sample->ip = take_u64_if(&cursor, type & PERF_SAMPLE_IP);
+	sample->origin = take_origin(sampler, &cursor);
+	take_array(&cursor, bits_in(type & unused), WORD);
+	sample->period = type & PERF_SAMPLE_PERIOD ? take_u64(&cursor) : attr->sample_period;
+	sample->readings = type & PERF_SAMPLE_READ ? take_readings(&cursor, attr->read_format) :
+						     SPAN("");
+	sample->chain = take_array(&cursor, take_u64_if(&cursor, type & PERF_SAMPLE_CALLCHAIN),
+				   WORD);
+	sample->fields = take_bytes(&cursor, type & PERF_SAMPLE_RAW ? take_u32(&cursor) : 0);
+	if (type & PERF_SAMPLE_BRANCH_STACK)
+		skip_branches(&cursor, attr->branch_sample_type);
+	take_user_state(sampler, &cursor, sample);
+	return !cursor.overrun;
+}

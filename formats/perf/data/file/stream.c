@@ -1,0 +1,264 @@
+#ifdef HAVE_ELFUTILS
+#include <zstd.h>
+#endif
+
+#include "common/base/dynlib.h"
+#include "common/io/cursor.h"
+#include "formats/perf/data/file/stream.h"
+
+#define BLOCK_SIZE ((size_t)256 << 10) /* Well above the largest record. */
+
+struct block {
+	size_t holders;
+	char bytes[BLOCK_SIZE];
+};
+
+#ifdef HAVE_ELFUTILS
+#define ZSTD_FUNCTIONS(X) \
+	X(ZSTD_createDStream) X(ZSTD_freeDStream) X(ZSTD_decompressStream) X(ZSTD_isError)
+
+static struct {
+	ZSTD_FUNCTIONS(DYNLIB_POINTER)
+} zstd;
+
+bool stream_can_unpack(void)
+{
+	static const char *const names[] = { ZSTD_FUNCTIONS(DYNLIB_NAME) NULL };
+
+	return zstd.ZSTD_isError || dynlib_load("libzstd.so.1", names, &zstd);
+}
+
+/* Adds to the feed from stream->packed. All the compressed records form one zstd stream. */
+static bool unpack(struct stream *stream, struct feed *feed)
+{
+	ZSTD_inBuffer in = { stream->packed.ptr, stream->packed.len, 0 };
+	ZSTD_outBuffer out = { feed->block->bytes, BLOCK_SIZE, feed->end };
+
+	if (!stream->zstd && !(stream->zstd = zstd.ZSTD_createDStream()))
+		alloc_failed();
+	if (zstd.ZSTD_isError(zstd.ZSTD_decompressStream(stream->zstd, &out, &in)))
+		return false;
+	stream->packed = span_from(stream->packed, in.pos);
+	stream->unpacking = stream->packed.len > 0 || out.pos == out.size;
+	feed->end = out.pos;
+	return true;
+}
+
+static void end_unpacking(struct stream *stream)
+{
+	if (stream->zstd)
+		zstd.ZSTD_freeDStream(stream->zstd);
+}
+#else
+bool stream_can_unpack(void)
+{
+	return false;
+}
+
+static bool unpack(struct stream *stream, struct feed *feed)
+{
+	return false;
+}
+
+static void end_unpacking(struct stream *stream)
+{
+}
+#endif
+
+struct block *stream_hold(struct block *block)
+{
+	block->holders++;
+	return block;
+}
+
+void stream_drop(struct stream *stream, struct block *block)
+{
+	if (block && --block->holders == 0) {
+		stream->held -= sizeof(*block);
+		free(block);
+	}
+}
+
+static struct span waiting(const struct feed *feed)
+{
+	return feed->block ?
+		       (struct span){ feed->block->bytes + feed->start, feed->end - feed->start } :
+		       SPAN("");
+}
+
+/* Others may hold records in a full block, so a part of a record moves on to a new one. */
+static void make_room(struct stream *stream, struct feed *feed)
+{
+	if (feed->block && feed->end < BLOCK_SIZE)
+		return;
+
+	struct span rest = waiting(feed);
+	struct block *block = alloc_resize(NULL, 1, sizeof(*block));
+
+	block->holders = 1;
+	stream->held += sizeof(*block);
+	memcpy(block->bytes, rest.ptr, rest.len);
+	stream_drop(stream, feed->block);
+	*feed = (struct feed){ block, 0, rest.len };
+}
+
+static bool has_failed(const struct stream *stream)
+{
+	return stream->failure.text[0] != '\0';
+}
+
+bool stream_corrupt(struct stream *stream, const char *fault)
+{
+	if (has_failed(stream))
+		return false;
+	return error_set(&stream->failure, "%s: corrupt after %llu bytes: %s", stream->in->name,
+			 (unsigned long long)(stream->position - waiting(&stream->plain).len),
+			 fault);
+}
+
+static bool cut_short(struct stream *stream)
+{
+	if (has_failed(stream))
+		return false;
+	return error_set(&stream->failure, "%s: truncated after %llu bytes", stream->in->name,
+			 (unsigned long long)stream->position);
+}
+
+static bool read_more(struct stream *stream)
+{
+	struct feed *feed = &stream->plain;
+	struct input *in = stream->in;
+	uint64_t end = in->seekable && in->size < stream->end ? in->size : stream->end;
+
+	if (stream->position >= end)
+		return false;
+	make_room(stream, feed);
+
+	char *room = feed->block->bytes + feed->end;
+	size_t size = BLOCK_SIZE - feed->end;
+
+	if (size > end - stream->position)
+		size = (size_t)(end - stream->position);
+	if (in->seekable ? !input_read_at(in, room, size, stream->position, &stream->failure) :
+			   !input_read(in, room, size, &size, &stream->failure))
+		return false;
+	if (stream->tape)
+		buffer_add(stream->tape, (struct span){ room, size });
+	feed->end += size;
+	stream->position += size;
+	return size > 0;
+}
+
+/* Fails when the feed does not start with a whole record. */
+static bool take_record(struct stream *stream, struct feed *feed, struct record *record)
+{
+	struct cursor cursor = cursor_over(waiting(feed));
+	struct perf_event_header header;
+
+	take_into(&cursor, &header, sizeof(header));
+	if (cursor.overrun)
+		return false;
+	if (header.size < sizeof(header) || !header.type || header.type >= RECORD_IMPLAUSIBLE)
+		return stream_corrupt(stream, "what follows is no record");
+	*record = (struct record){ header.type, header.misc,
+				   take_bytes(&cursor, header.size - sizeof(header)), feed->block };
+	if (!cursor.overrun)
+		feed->start += header.size;
+	return !cursor.overrun;
+}
+
+static void start_unpacking(struct stream *stream, const struct record *record)
+{
+	struct cursor cursor = cursor_over(record->body);
+
+	stream->packed = record->type == RECORD_COMPRESSED ? record->body :
+							     take_bytes(&cursor, take_u64(&cursor));
+	stream->unpacking = true;
+	stream->round_ended = false;
+	if (cursor.overrun || !stream_can_unpack())
+		stream_corrupt(stream, "a compressed record cannot be read");
+}
+
+static bool reach_end(struct stream *stream)
+{
+	bool promised_more = stream->end != STREAM_TO_THE_END && stream->position < stream->end;
+	bool in_record = waiting(&stream->unpacked).len > 0;
+
+	/* Where its last compressed record is full, perf ends the round and drops what did not fit.
+	 */
+	stream->unflushed = in_record && stream->round_ended;
+	if (promised_more || waiting(&stream->plain).len > 0 || (in_record && !stream->unflushed))
+		cut_short(stream);
+	return false;
+}
+
+static bool find_next(struct stream *stream, struct record *record)
+{
+	while (!has_failed(stream)) {
+		if (take_record(stream, &stream->unpacked, record))
+			return true;
+		if (has_failed(stream))
+			break;
+		if (stream->unpacking) {
+			make_room(stream, &stream->unpacked);
+			if (!unpack(stream, &stream->unpacked))
+				stream_corrupt(stream, "the compressed data is damaged");
+		} else if (!take_record(stream, &stream->plain, record)) {
+			if (has_failed(stream) || !read_more(stream))
+				return reach_end(stream);
+		} else if (record->type == RECORD_COMPRESSED ||
+			   record->type == RECORD_COMPRESSED2) {
+			start_unpacking(stream, record);
+		} else {
+			stream->round_ended = record->type == RECORD_FINISHED_ROUND;
+			return true;
+		}
+	}
+	return false;
+}
+
+bool stream_next(struct stream *stream, struct record *record)
+{
+	if (!stream->again && !find_next(stream, &stream->last))
+		return false;
+	stream->again = false;
+	*record = stream->last;
+	return true;
+}
+
+void stream_unread(struct stream *stream)
+{
+	stream->again = true;
+}
+
+bool stream_take(struct stream *stream, uint64_t size, struct buffer *bytes)
+{
+	if (stream->unpacking)
+		return stream_corrupt(stream, "a record that is never compressed is");
+	while (size > 0) {
+		if (waiting(&stream->plain).len == 0 && !read_more(stream))
+			return cut_short(stream);
+
+		struct span part = waiting(&stream->plain);
+
+		if (part.len > size)
+			part.len = (size_t)size;
+		if (bytes)
+			buffer_add(bytes, part);
+		stream->plain.start += part.len;
+		size -= part.len;
+	}
+	return true;
+}
+
+struct stream stream_open(struct input *in, uint64_t start, uint64_t end)
+{
+	return (struct stream){ .in = in, .position = start, .end = end };
+}
+
+void stream_close(struct stream *stream)
+{
+	stream_drop(stream, stream->plain.block);
+	stream_drop(stream, stream->unpacked.block);
+	end_unpacking(stream);
+}

@@ -1,0 +1,79 @@
+/* stream.h - the records of a perf.data file in the file's order, with `perf record -z` undone.
+ * It belongs to one thread at a time, and so do the counts that keep its records in memory. */
+#ifndef FORMATS_PERF_DATA_FILE_STREAM_H
+#define FORMATS_PERF_DATA_FILE_STREAM_H
+
+#include <linux/perf_event.h>
+
+#include "common/base/buffer.h"
+#include "common/io/input.h"
+
+/* perf's own records. The kernel's are in <linux/perf_event.h>. */
+enum {
+	RECORD_FIRST_OF_PERF = 64,
+	RECORD_ATTR = 64,
+	RECORD_TRACING_DATA = 66,
+	RECORD_BUILD_ID = 67,
+	RECORD_FINISHED_ROUND = 68,
+	RECORD_AUXTRACE_INFO = 70,
+	RECORD_AUXTRACE = 71,
+	RECORD_EVENT_UPDATE = 78,
+	RECORD_FEATURE = 80,
+	RECORD_COMPRESSED = 81,
+	RECORD_COMPRESSED2 = 83,
+	RECORD_IMPLAUSIBLE = 256,
+};
+
+struct record {
+	uint32_t type;
+	uint16_t misc;
+	struct span body;
+	struct block *block; /* Where the body lies. */
+};
+
+struct feed {
+	struct block *block;
+	size_t start, end; /* What is still to be taken. */
+};
+
+struct stream {
+	struct input *in;
+	uint64_t position, end; /* In the input. */
+	struct error failure; /* Empty unless the records ended before their time. */
+	bool unflushed; /* The file is whole, but perf's compressor kept back its last records. */
+	size_t held; /* The bytes of all blocks in memory. */
+	struct buffer *tape; /* If set, gets a copy of what is read. */
+
+	/* Private. */
+	struct feed plain, unpacked;
+	struct span packed;
+	bool unpacking, round_ended;
+	void *zstd;
+	struct record last;
+	bool again;
+};
+
+#define STREAM_TO_THE_END UINT64_MAX
+
+/* Reads the input from `start` to `end`. One that is not seekable must stand at `start`. */
+struct stream stream_open(struct input *in, uint64_t start, uint64_t end);
+void stream_close(struct stream *stream);
+
+/* The record lasts until the next call, unless it is held. Returns false at the end. */
+bool stream_next(struct stream *stream, struct record *record);
+
+/* Makes the next call return the same record. */
+void stream_unread(struct stream *stream);
+
+/* Takes the bytes that follow some records without being part of them. `bytes` may be NULL. */
+bool stream_take(struct stream *stream, uint64_t size, struct buffer *bytes);
+
+/* Ends the records here, because of a `fault` in the last one. Returns false. */
+bool stream_corrupt(struct stream *stream, const char *fault);
+
+struct block *stream_hold(struct block *block);
+void stream_drop(struct stream *stream, struct block *block); /* Accepts NULL. */
+
+bool stream_can_unpack(void);
+
+#endif

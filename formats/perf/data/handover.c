@@ -1,0 +1,187 @@
+#include "formats/perf/data/handover.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "common/io/process.h"
+#include "common/symbols/elf/binary.h"
+#include "formats/perf/text/text.h"
+
+#ifdef __x86_64__
+#define CAN_UNWIND true
+#else
+#define CAN_UNWIND false
+#endif
+
+#define X86_BP_SP_IP 0x1c0 /* In sample_regs_user. */
+
+/* perf_event_attr.defer_callchain, which is newer than most <linux/perf_event.h>. */
+static bool defers_chains(const struct perf_event_attr *attr)
+{
+	uint64_t flags;
+
+	memcpy(&flags, (const char *)&attr->read_format + sizeof(attr->read_format), sizeof(flags));
+	return flags >> 38 & 1;
+}
+
+static const char *reason_in_sampler(const struct sampler *sampler)
+{
+	const struct perf_event_attr *attr = &sampler->attr;
+
+	if (sampler_has(sampler, PERF_SAMPLE_BRANCH_STACK) &&
+	    attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK)
+		return "has LBR call stacks";
+	if (defers_chains(attr))
+		return "has deferred call chains";
+	if (strcmp(sampler->name, "offcpu-time") == 0)
+		return "has samples from 'perf record --off-cpu'";
+	/* On arm64, perf unwinds a step even with frame pointers, to find a leaf's caller. */
+	if (sampler_has(sampler, PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER) &&
+	    (!CAN_UNWIND || (sampler_has(sampler, PERF_SAMPLE_STACK_USER) &&
+			     (attr->sample_regs_user & X86_BP_SP_IP) != X86_BP_SP_IP)))
+		return "needs unwinding, which we do only for x86-64 programs";
+	return NULL;
+}
+
+static bool is_foreign(const struct recording *recording)
+{
+	struct utsname system;
+
+	return recording->swapped ||
+	       (recording->architecture.len && uname(&system) == 0 &&
+		!span_is(buffer_span(&recording->architecture), system.machine));
+}
+
+const char *handover_reason(const struct recording *recording)
+{
+	const char *reason = NULL;
+
+	if (is_foreign(recording))
+		return "is from another architecture";
+	if (recording->hardware_trace)
+		return "has a hardware trace";
+	if (recording->in_folder)
+		return "is spread over a folder";
+	if (!binary_supported())
+		return "needs elfutils, which is not installed or was left out of this build";
+	if (recording->compressed && !stream_can_unpack())
+		return "needs libzstd, which is not installed";
+	for (size_t i = 0; !reason && i < recording->samplers.count; i++)
+		reason = reason_in_sampler(&recording->samplers.items[i]);
+	return reason;
+}
+
+struct command {
+	const char *words[16];
+	size_t count;
+	char depth[16];
+};
+
+static void add_option(struct command *command, const char *option, const char *value)
+{
+	command->words[command->count++] = option;
+	command->words[command->count++] = value;
+}
+
+/* Any -F makes perf drop a tracepoint's call chain, unless that is asked for too. */
+static void add_fields(struct command *command, const struct samplers *samplers)
+{
+	bool tracepoint_chains = false;
+	unsigned depth = 0;
+
+	for (size_t i = 0; i < samplers->count; i++) {
+		const struct sampler *sampler = &samplers->items[i];
+
+		tracepoint_chains |= sampler->attr.type == PERF_TYPE_TRACEPOINT &&
+				     sampler->shows_ip;
+		depth = sampler_depth(sampler) > depth ? sampler_depth(sampler) : depth;
+	}
+	/* With no events to go by, only the default is safe. */
+	if (samplers->count == 0)
+		return;
+	add_option(command, "-F", tracepoint_chains ? "+pid,+ip,+sym,+symoff,+dso" : "+pid");
+	snprintf(command->depth, sizeof(command->depth), "%u", depth);
+	add_option(command, "--max-stack", command->depth);
+}
+
+static void compose(struct command *command, const struct perf_options *options, const char *path,
+		    const struct recording *recording)
+{
+	add_option(command, "perf", "script");
+	add_option(command, "--force", "--show-lost-events");
+	add_option(command, "-i", path);
+	add_fields(command, &recording->samplers);
+	if (options->symfs)
+		add_option(command, "--symfs", options->symfs);
+	if (options->kallsyms)
+		add_option(command, "--kallsyms", options->kallsyms);
+	if (options->off_cpu)
+		command->words[command->count++] = "--show-switch-events";
+}
+
+/* Closes `fd`. */
+static bool read_text(struct samples *samples, struct collapse *run, int fd, struct error *error)
+{
+	struct input text;
+
+	if (!input_adopt(&text, fd, "the output of perf script", error))
+		return false;
+
+	bool ok = text_read(samples, run, &text, error);
+
+	input_close(&text);
+	return ok;
+}
+
+/* The folder that holds the input, for a recording whose other files lie beside it. */
+static char *folder_of(const struct input *in)
+{
+	char link[32];
+
+	snprintf(link, sizeof(link), "/proc/self/fd/%d", in->fd);
+
+	char *path = realpath(link, NULL), *slash = path ? strrchr(path, '/') : NULL;
+
+	if (slash)
+		slash[1] = '\0';
+	return path;
+}
+
+bool handover_read(struct samples *samples, struct collapse *run, const struct input *in,
+		   const struct recording *recording, struct error *error)
+{
+	const char *reason = handover_reason(recording);
+	char *folder = recording->in_folder ? folder_of(in) : NULL;
+	struct command command = { 0 };
+	int ends[2];
+	pid_t pid;
+
+	if (pipe2(ends, O_CLOEXEC) != 0)
+		die("cannot make a pipe (%m)");
+	compose(&command, samples_options(samples), folder ? folder : "/dev/stdin", recording);
+
+	bool started = process_start(
+		&pid, command.words,
+		(struct process_setup){ .in = in->fd, .out = ends[1], .err = STDERR_FILENO },
+		error);
+
+	close(ends[1]);
+	free(folder);
+	if (!started) {
+		close(ends[0]);
+		return error_set(error, "%s %s, so it takes perf to read it: %s", in->name, reason,
+				 error->text);
+	}
+	message("%s %s, so 'perf script' is reading it", in->name, reason);
+
+	bool ok = read_text(samples, run, ends[0], error);
+	int status = process_wait(pid);
+
+	if (ok && status != 0) {
+		message("'perf script' ended with status %d, so samples may be missing", status);
+		run->damaged = true;
+	}
+	return ok;
+}

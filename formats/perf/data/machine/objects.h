@@ -1,0 +1,81 @@
+/* objects.h - what can be mapped: files, JIT code, the kernel and its modules. Each address that
+ * is met in one becomes a site, where all that is known of it is worked out once.
+ *
+ * One thread at a time may ask for objects; any number may ask for sites meanwhile. */
+#ifndef FORMATS_PERF_DATA_MACHINE_OBJECTS_H
+#define FORMATS_PERF_DATA_MACHINE_OBJECTS_H
+
+#include "formats/perf/data/file/recording.h"
+#include "formats/perf/options.h"
+
+/* Which file a mapping was of. */
+struct file_identity {
+	struct build_id build_id; /* If it is unknown, the rest may be known. */
+	uint32_t major, minor;
+	uint64_t inode, generation;
+};
+
+/* Where a process that is still alive keeps its files, if it is in a container. */
+struct container {
+	uint64_t namespace; /* 0 if it is in none. */
+	int32_t pid, inner_pid;
+};
+
+struct site_key {
+	uint64_t offset; /* In the object. */
+	uint64_t shown; /* The address as perf would print it, if that matters; else the offset. */
+	uint64_t unwound; /* Whether it was reached by DWARF, which also finds inlined calls. */
+};
+
+/* It does not change once it is returned, but for its last part. */
+struct site {
+	struct site_key key;
+	const char *module; /* As perf prints it. */
+	const char *name; /* NULL if unknown. */
+	uint64_t distance; /* From the start of the symbol. */
+
+	/* If unwound. */
+	struct span rule;
+	const struct symbol *symbol; /* NULL unless perf would look for inlined calls. */
+	struct scope *scope; /* May be NULL. */
+	uint64_t symbol_address; /* As the scopes count addresses. */
+
+	/* Zero at first, and for naming.h to use. */
+	bool first_in_scope;
+	struct site_frames {
+		size_t start, end;
+		bool known;
+	} frames[2]; /* Outside Java, and in it. */
+};
+
+/* All three must outlive the objects. */
+struct objects *objects_new(const struct recording *recording, const struct perf_options *options,
+			    const struct input *in);
+void objects_free(struct objects *objects);
+
+/* Tells of the files that could not lend their names. */
+void objects_report(const struct objects *objects);
+
+struct container objects_container_of(const struct objects *objects, int32_t pid);
+
+struct object *object_of_file(struct objects *objects, struct span path,
+			      const struct file_identity *identity, struct container container);
+struct object *object_of_jit(struct objects *objects, int32_t pid, struct container container);
+struct object *object_of_module(struct objects *objects, struct span path);
+
+/* What has no symbols, such as the heap. */
+struct object *object_of_nothing(struct objects *objects, struct span name);
+
+/* Code that the kernel made and named at run time, such as a BPF program. */
+struct object *object_of_kernel_symbol(struct objects *objects, struct span name);
+
+/* There is one. It may be described once, before any kernel site is asked for. */
+struct object *object_of_kernel(struct objects *objects);
+void objects_describe_kernel(struct objects *objects, struct span anchor, uint64_t anchor_address,
+			     uint64_t start, uint64_t end, struct build_id build_id);
+
+/* A site lives as long as the objects. Without `wait`, returns NULL rather than wait for another
+ * thread that is busy with the object. */
+struct site *object_site(struct object *object, struct site_key key, bool wait);
+
+#endif

@@ -1,0 +1,29 @@
+/* tasks.h - the recorded machine at one moment: its threads, their names and what they have mapped.
+ * It belongs to one thread at a time. */
+#ifndef FORMATS_PERF_DATA_MACHINE_TASKS_H
+#define FORMATS_PERF_DATA_MACHINE_TASKS_H
+
+#include "common/symbols/process/maps.h"
+#include "formats/perf/data/machine/objects.h"
+
+struct space {
+	struct maps *maps;
+	uint64_t version; /* Equal only where the maps are. */
+};
+
+/* All that a sample needs of its moment. It holds its maps. */
+struct moment {
+	struct span comm; /* Lives as long as the tasks. */
+	struct space user, kernel;
+};
+
+struct tasks *tasks_new(const struct recording *recording, struct objects *objects);
+void tasks_free(struct tasks *tasks);
+
+/* Takes any record, in order of time. Fails for one that is too short. */
+bool tasks_apply(struct tasks *tasks, const struct record *record);
+
+struct moment tasks_moment(struct tasks *tasks, struct origin origin);
+void moment_release(struct moment *moment);
+
+#endif

@@ -1,0 +1,103 @@
+#ifdef HAVE_ELFUTILS
+#include "formats/perf/data/naming.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "common/symbols/elf/source.h"
+#include "common/symbols/languages.h"
+
+/* Scopes give the inlined calls of an unwound site, unless the inliner is to add their lines. */
+static bool goes_by_scopes(const struct naming *naming, const struct site *site)
+{
+	return site->symbol && !(naming->namer.inliner && naming->namer.options->context);
+}
+
+/* Takes its name from naming->symbol. */
+static void add_frame(struct naming *naming, const struct site *site, bool inlined, bool java)
+{
+	char address[sizeof("ffffffffffffffff")];
+
+	snprintf(address, sizeof(address), "%" PRIx64, site->key.shown);
+	if (site->name)
+		buffer_printf(&naming->symbol, "+0x%" PRIx64, site->distance);
+
+	struct perf_frame frame = {
+		.address = span_of(address),
+		.symbol = buffer_span(&naming->symbol),
+		.module = inlined ? SPAN("") : span_of(site->module),
+		.source = SPAN(""),
+		.expanded = goes_by_scopes(naming, site),
+	};
+	uint32_t id = frames_name(&naming->namer, &frame, java);
+
+	if (id != FRAME_DROPPED)
+		path_push(&naming->runs, id);
+	naming->symbol.len = 0;
+}
+
+/* perf asks addr2line, whose answer for a bare name depends on what it was asked before. The first
+ * time that such a scope is the innermost, it goes by the symbol that holds it; and if both start
+ * at one address, it does so from then on. */
+static void settle_bare_scope(struct site *site)
+{
+	struct scope *scope = site->scope;
+
+	if (!scope || !scope->bare || scope->asked)
+		return;
+	scope->asked = site->first_in_scope = true;
+	if (scope->entry == site->symbol_address)
+		scope->alias = site->symbol->first_alias;
+}
+
+/* perf prints as inlined, with no module, whatever has another name than the symbol. */
+static void add_function(struct naming *naming, const struct site *site, const char *function,
+			 bool java)
+{
+	languages_add_name(&naming->symbol, function);
+	add_frame(naming, site, !span_is(buffer_span(&naming->symbol), site->name), java);
+}
+
+static void add_site(struct naming *naming, struct site *site, bool java)
+{
+	if (!goes_by_scopes(naming, site)) {
+		buffer_add_string(&naming->symbol, site->name ? site->name : "[unknown]");
+		add_frame(naming, site, false, java);
+		return;
+	}
+	settle_bare_scope(site);
+
+	const struct scope *scope = site->scope;
+
+	if (!scope || site->first_in_scope) {
+		add_function(naming, site, site->symbol->first_alias, java);
+		scope = scope ? scope->caller : NULL;
+	}
+	for (; scope; scope = scope->caller)
+		add_function(naming, site, scope->alias ? scope->alias : scope->name, java);
+}
+
+void naming_add(struct naming *naming, struct site *const *sites, size_t count, bool java,
+		struct path *path)
+{
+	for (size_t i = 0; i < count; i++) {
+		struct site_frames *frames = &sites[i]->frames[java];
+
+		if (!frames->known) {
+			size_t start = naming->runs.depth;
+
+			add_site(naming, sites[i], java);
+			*frames = (struct site_frames){ start, naming->runs.depth, true };
+		}
+		for (size_t at = frames->start; at < frames->end; at++)
+			path_push(path, naming->runs.frames[at]);
+	}
+}
+
+void naming_release(struct naming *naming)
+{
+	frames_release(&naming->namer);
+	path_release(&naming->runs);
+	buffer_release(&naming->symbol);
+}
+#endif

@@ -1,0 +1,258 @@
+#include "formats/perf/data/replay.h"
+
+#ifdef HAVE_ELFUTILS
+#include <inttypes.h>
+
+#include "common/base/workers.h"
+#include "formats/perf/data/naming.h"
+#include "formats/perf/data/progress.h"
+#include "formats/perf/data/tracepoints.h"
+#include "formats/perf/data/walk.h"
+#include "formats/perf/module.h"
+
+#define POSITION_BITS 28 /* As in chunk_position(). */
+#define PERCENT_WORTH_A_WORD 5
+
+struct replay {
+	const struct perf_options *options;
+	const struct recording *recording;
+	struct object *nowhere;
+
+	pthread_mutex_t reading; /* Guards the next two. */
+	struct timeline timeline;
+	uint64_t batches_taken;
+
+	pthread_mutex_t counting; /* Guards the rest. */
+	pthread_cond_t turn_passed;
+	uint64_t batches_counted;
+	struct sink *sink;
+	struct naming naming;
+	struct tracepoints *tracepoints;
+	struct progress progress;
+	struct path path;
+	struct buffer text;
+	uint64_t first_position, samples, too_deep, stopped_at_jit;
+};
+
+/* Where one sample's sites are among the walker's. */
+struct slice {
+	size_t start, end;
+	bool done;
+};
+
+struct worker {
+	struct batch batch;
+	uint64_t turn, bytes_read;
+	struct walker walker;
+	struct slice *slices;
+	size_t capacity;
+};
+
+static bool take_batch(struct replay *replay, struct worker *worker)
+{
+	pthread_mutex_lock(&replay->reading);
+
+	bool more = timeline_refill(&replay->timeline, &worker->batch);
+
+	worker->turn = replay->batches_taken;
+	worker->bytes_read = replay->timeline.order.stream->position;
+	replay->batches_taken += more;
+	pthread_mutex_unlock(&replay->reading);
+	return more;
+}
+
+/* What another thread is busy with is put off at first, so that several files load at once. */
+static void walk_batch(struct worker *worker)
+{
+	struct walker *walker = &worker->walker;
+
+	walker->count = 0;
+	ARRAY_RESERVE(worker->slices, worker->capacity, worker->batch.count);
+	for (int wait = false; wait <= true; wait++) {
+		for (size_t i = 0; i < worker->batch.count; i++) {
+			const struct happening *happening = &worker->batch.items[i];
+			struct slice *slice = &worker->slices[i];
+
+			if (wait && slice->done)
+				continue;
+			slice->start = walker->count;
+			slice->done = !happening->sampler || walker_add(walker, happening, wait);
+			slice->end = walker->count;
+		}
+	}
+}
+
+static struct sample thread_of(const struct happening *happening)
+{
+	struct origin origin = happening->sample.origin;
+
+	return (struct sample){
+		.comm = happening->moment.comm,
+		.event = SPAN(""),
+		.text = SPAN(""),
+		.pid = origin.pid,
+		.tid = origin.tid,
+		.time = origin.time / 1000,
+		.has_time = origin.time != 0,
+	};
+}
+
+static void count_switch(struct replay *replay, const struct happening *happening)
+{
+	struct sample thread = thread_of(happening);
+
+	sink_switch(replay->sink, &thread,
+		    !(happening->misc & PERF_RECORD_MISC_SWITCH_OUT)	  ? SWITCH_IN :
+		    happening->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? SWITCH_PREEMPTED :
+									    SWITCH_OUT);
+}
+
+/* Never empty, since --compat treats a sample with any text apart. */
+static struct span text_of(struct replay *replay, const struct happening *happening)
+{
+	replay->text.len = 0;
+	buffer_add_byte(&replay->text, ' ');
+	tracepoints_describe(replay->tracepoints, happening->sampler->attr.config,
+			     happening->sample.fields, &replay->text);
+	return buffer_span(&replay->text);
+}
+
+static void count_sample(struct replay *replay, const struct happening *happening,
+			 struct site *const *sites, size_t count)
+{
+	const struct sampler *sampler = happening->sampler;
+	struct sample sample = thread_of(happening);
+
+	sample.event = span_of(sampler->name);
+	sample.period = happening->sample.period;
+	sample.position = replay->first_position + replay->samples++;
+	sample.has_chain = sampler_has(sampler, PERF_SAMPLE_CALLCHAIN);
+	/* For a tracepoint, perf prints its fields in place of the period. */
+	sample.has_period = sampler->attr.type != PERF_TYPE_TRACEPOINT;
+	if (!sample.has_period)
+		sample.text = text_of(replay, happening);
+	if (count > 0 && sites[count - 1]->key.unwound)
+		replay->stopped_at_jit += module_is_jit(span_of(sites[count - 1]->module));
+	replay->path.depth = 0;
+	naming_add(&replay->naming, sites, count, frames_are_java(sample.comm), &replay->path);
+	replay->too_deep += !sink_add(replay->sink, &sample, &replay->path);
+}
+
+static void count_batch(struct replay *replay, const struct worker *worker)
+{
+	pthread_mutex_lock(&replay->counting);
+	while (replay->batches_counted != worker->turn)
+		pthread_cond_wait(&replay->turn_passed, &replay->counting);
+	for (size_t i = 0; i < worker->batch.count; i++) {
+		const struct happening *happening = &worker->batch.items[i];
+		struct slice slice = worker->slices[i];
+
+		if (!happening->sampler)
+			count_switch(replay, happening);
+		else if (slice.start == slice.end)
+			count_sample(replay, happening, NULL, 0);
+		else
+			count_sample(replay, happening, worker->walker.sites + slice.start,
+				     slice.end - slice.start);
+	}
+	progress_update(&replay->progress, worker->bytes_read, replay->samples);
+	replay->batches_counted++;
+	pthread_cond_broadcast(&replay->turn_passed);
+	pthread_mutex_unlock(&replay->counting);
+}
+
+static void work(void *context, size_t index)
+{
+	struct replay *replay = context;
+	struct worker worker = {
+		.walker = walker_open(replay->recording, replay->options, replay->nowhere),
+	};
+
+	while (take_batch(replay, &worker)) {
+		walk_batch(&worker);
+		count_batch(replay, &worker);
+	}
+	walker_close(&worker.walker);
+	free(worker.batch.items);
+	free(worker.slices);
+}
+
+static void report(struct replay *replay, struct stream *stream)
+{
+	const struct omissions *omissions = &replay->timeline.omissions;
+	uint64_t malformed = omissions->malformed + replay->too_deep;
+	const char *file = stream->in->name;
+
+	if (omissions->lost_events || omissions->lost_samples)
+		sink_lost(replay->sink, omissions->lost_events > omissions->lost_samples ?
+						omissions->lost_events :
+						omissions->lost_samples);
+	if (replay->options->srcline)
+		message("--srcline applies to the text of 'perf script -F +srcline'; for source lines in perf.data, use --inline --context");
+	if (100 * replay->stopped_at_jit > PERCENT_WORTH_A_WORD * replay->samples)
+		message("%" PRIu64 "%% of the stacks stop at JIT code, which DWARF cannot unwind; "
+			"record with --call-graph fp",
+			100 * replay->stopped_at_jit / replay->samples);
+	if (stream->unflushed && !stream->failure.text[0])
+		message("%s: 'perf record -z' left out its last few records", file);
+	if (omissions->guests)
+		message("%s: left out %" PRIu64
+			" samples of virtual machines; 'perf kvm' reads those",
+			file, omissions->guests);
+	if (replay->timeline.order.overflowed)
+		message("%s: more than %d MiB of records were out of order, so some names and waits "
+			"may be wrong; record with a smaller -m",
+			file, ORDER_LIMIT_MIB);
+	if (malformed && !stream->failure.text[0])
+		error_set(&stream->failure, "%s: corrupt: %" PRIu64 " of its records make no sense",
+			  file, malformed);
+}
+
+void replay_recording(struct samples *samples, struct collapse *run, struct recording *recording,
+		      struct stream *stream)
+{
+	const struct perf_options *options = samples_options(samples);
+	unsigned threads = stream->in->small ? 1 : workers_count(run->reading.threads);
+	struct objects *objects = objects_new(recording, options, stream->in);
+	struct replay replay = {
+		.options = options,
+		.recording = recording,
+		.nowhere = object_of_nothing(objects, SPAN("[unknown]")),
+		.reading = PTHREAD_MUTEX_INITIALIZER,
+		.timeline = timeline_open(recording, stream, objects),
+		.counting = PTHREAD_MUTEX_INITIALIZER,
+		.turn_passed = PTHREAD_COND_INITIALIZER,
+		.sink = sink_open(samples, run->profile),
+		.naming.namer = { .options = options,
+				  .profile = run->profile,
+				  .inliner = samples_inliner(samples) },
+		.tracepoints = tracepoints_new(buffer_span(&recording->tracepoint_formats),
+					       options),
+		.progress = progress_start(stream->in),
+		.first_position = run->reading.chunks << POSITION_BITS,
+	};
+
+	workers_run(threads, threads, work, &replay);
+	progress_end(&replay.progress);
+	run->reading.chunks += (replay.samples >> POSITION_BITS) + 1;
+	report(&replay, stream);
+	objects_report(objects);
+
+	sink_close(replay.sink);
+	naming_release(&replay.naming);
+	tracepoints_free(replay.tracepoints);
+	path_release(&replay.path);
+	buffer_release(&replay.text);
+	timeline_close(&replay.timeline);
+	objects_free(objects);
+}
+
+#else
+
+void replay_recording(struct samples *samples, struct collapse *run, struct recording *recording,
+		      struct stream *stream)
+{
+	abort();
+}
+
+#endif

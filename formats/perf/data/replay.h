@@ -1,0 +1,17 @@
+/* replay.h - feeds the samples of a perf.data recording to the sink, on all cores.
+ *
+ * Each thread takes a batch off the timeline, finds the sites of its frames, and then waits its
+ * turn to name and count them. The middle step is where symbols are loaded and stacks unwound;
+ * the other two keep the order of time, so the result is the same for any number of threads. */
+#ifndef FORMATS_PERF_DATA_REPLAY_H
+#define FORMATS_PERF_DATA_REPLAY_H
+
+#include "formats/perf/data/file/recording.h"
+#include "formats/perf/sample.h"
+
+/* Reads to the end of the stream, whose `failure` then says if it was damaged. Needs
+ * binary_supported(). */
+void replay_recording(struct samples *samples, struct collapse *run, struct recording *recording,
+		      struct stream *stream);
+
+#endif

@@ -1,0 +1,135 @@
+#ifdef HAVE_ELFUTILS
+#include "formats/perf/data/timeline.h"
+
+/* A batch is large enough to make locking cheap, and small enough to stay in the cache. */
+#define BATCH_ITEMS 512
+#define BATCH_BYTES ((size_t)512 << 10)
+
+struct timeline timeline_open(struct recording *recording, struct stream *stream,
+			      struct objects *objects)
+{
+	return (struct timeline){
+		.recording = recording,
+		.order = { .stream = stream, .samplers = &recording->samplers },
+		.tasks = tasks_new(recording, objects),
+	};
+}
+
+void timeline_close(struct timeline *timeline)
+{
+	order_release(&timeline->order);
+	tasks_free(timeline->tasks);
+}
+
+static void add(struct timeline *timeline, struct batch *batch, const struct record *record,
+		const struct sampler *sampler, const struct raw_sample *sample)
+{
+	ARRAY_RESERVE(batch->items, batch->capacity, batch->count + 1);
+	batch->items[batch->count++] = (struct happening){
+		.sampler = sampler,
+		.misc = record->misc,
+		.sample = *sample,
+		.moment = tasks_moment(timeline->tasks, sample->origin),
+		.block = stream_hold(record->block),
+	};
+}
+
+/* Each counter of the group gets a sample, which weighs what it has counted since its last. */
+static void add_readings(struct timeline *timeline, struct batch *batch,
+			 const struct record *record, const struct sampler *leader,
+			 struct raw_sample *sample)
+{
+	const struct samplers *samplers = &timeline->recording->samplers;
+
+	for (struct cursor readings = cursor_over(sample->readings); readings.rest.len > 0;) {
+		uint64_t value;
+		struct counter *counter = samplers_take_reading(samplers, leader, &readings,
+								&value);
+
+		if (!counter) {
+			timeline->omissions.malformed++;
+		} else if (value != counter->value) {
+			sample->period = value - counter->value;
+			counter->value = value;
+			add(timeline, batch, record, &samplers->items[counter->sampler], sample);
+		}
+	}
+}
+
+static bool add_sample(struct timeline *timeline, struct batch *batch, const struct record *record)
+{
+	const struct sampler *sampler = samplers_owner(&timeline->recording->samplers, record);
+	unsigned mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+	struct raw_sample sample;
+
+	if (!sampler || !sampler_parse_sample(sampler, record->body, &sample))
+		return false;
+	if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER)
+		timeline->omissions.guests++;
+	else if (sampler_has(sampler, PERF_SAMPLE_READ))
+		add_readings(timeline, batch, record, sampler, &sample);
+	else
+		add(timeline, batch, record, sampler, &sample);
+	return true;
+}
+
+static void add_switch(struct timeline *timeline, struct batch *batch, const struct record *record)
+{
+	const struct sampler *sampler = samplers_owner(&timeline->recording->samplers, record);
+
+	if (sampler)
+		add(timeline, batch, record, NULL,
+		    &(struct raw_sample){ .origin = sampler_origin(sampler, record) });
+}
+
+/* Fails for a record that makes no sense. */
+static bool apply(struct timeline *timeline, struct batch *batch, const struct record *record)
+{
+	struct cursor cursor = cursor_over(record->body);
+
+	switch (record->type) {
+	case PERF_RECORD_SAMPLE:
+		return add_sample(timeline, batch, record);
+	case PERF_RECORD_SWITCH:
+	case PERF_RECORD_SWITCH_CPU_WIDE:
+		add_switch(timeline, batch, record);
+		return true;
+	case PERF_RECORD_LOST:
+		take_u64(&cursor);
+		timeline->omissions.lost_events += take_u64(&cursor);
+		return true;
+	case PERF_RECORD_LOST_SAMPLES:
+		timeline->omissions.lost_samples += take_u64(&cursor);
+		return true;
+	case RECORD_BUILD_ID:
+		recording_add_build_id(timeline->recording, record->misc, record->body);
+		return true;
+	case RECORD_ATTR:
+	case RECORD_TRACING_DATA:
+	case RECORD_AUXTRACE:
+		stream_corrupt(timeline->order.stream, "a part of a header is among the samples");
+		return true;
+	default:
+		return tasks_apply(timeline->tasks, record);
+	}
+}
+
+bool timeline_refill(struct timeline *timeline, struct batch *batch)
+{
+	struct stream *stream = timeline->order.stream;
+	struct record record;
+	size_t bytes = 0;
+
+	for (size_t i = 0; i < batch->count; i++) {
+		moment_release(&batch->items[i].moment);
+		stream_drop(stream, batch->items[i].block);
+	}
+	batch->count = 0;
+	while (batch->count < BATCH_ITEMS && (bytes < BATCH_BYTES || batch->count == 0) &&
+	       order_next(&timeline->order, &record)) {
+		bytes += record.body.len;
+		timeline->omissions.malformed += !apply(timeline, batch, &record);
+	}
+	return batch->count > 0;
+}
+#endif

@@ -1,0 +1,44 @@
+/* timeline.h - the samples and context switches of a recording in order of time, each with the
+ * state of the machine at its moment. It belongs to one thread at a time; a batch to any. */
+#ifndef FORMATS_PERF_DATA_TIMELINE_H
+#define FORMATS_PERF_DATA_TIMELINE_H
+
+#include "formats/perf/data/file/order.h"
+#include "formats/perf/data/machine/tasks.h"
+
+struct happening {
+	const struct sampler *sampler; /* NULL for a context switch. */
+	uint16_t misc;
+	struct raw_sample sample; /* Of a context switch, only the origin. */
+	struct moment moment;
+	struct block *block;
+};
+
+/* Starts zeroed. Free the items once it is emptied. */
+struct batch {
+	struct happening *items;
+	size_t count, capacity;
+};
+
+/* What could not be passed on. */
+struct omissions {
+	uint64_t lost_events, lost_samples; /* One loss can be reported as both. */
+	uint64_t guests;
+	uint64_t malformed; /* Records that are too short, or of no known event. */
+};
+
+struct timeline {
+	struct recording *recording;
+	struct order order;
+	struct tasks *tasks;
+	struct omissions omissions;
+};
+
+struct timeline timeline_open(struct recording *recording, struct stream *stream,
+			      struct objects *objects);
+void timeline_close(struct timeline *timeline);
+
+/* Lets go of what the batch held, and fills it anew. Returns false if it stays empty. */
+bool timeline_refill(struct timeline *timeline, struct batch *batch);
+
+#endif

@@ -1,0 +1,245 @@
+#include "formats/perf/events.h"
+
+#include <inttypes.h>
+
+#include "common/base/buffer.h"
+
+#define MOST_LISTED 12
+
+struct event {
+	struct span name;
+	struct sighting seen;
+	bool hidden_from_perl, kept;
+};
+
+uint32_t events_add(struct events *events, struct span name, bool hidden_from_perl)
+{
+	struct buffer key = { 0 };
+	size_t known = events->keys.count;
+
+	buffer_add_byte(&key, (char)hidden_from_perl);
+	buffer_add(&key, name);
+
+	uint32_t id = intern_add(&events->keys, buffer_span(&key));
+
+	buffer_release(&key);
+	ARRAY_RESERVE(events->items, events->capacity, events->keys.count);
+	if (id == known)
+		events->items[id] = (struct event){
+			.name = span_from(events->keys.texts[id], 1),
+			.hidden_from_perl = hidden_from_perl,
+		};
+	return id;
+}
+
+void events_note(struct events *events, uint32_t id, struct sighting sighting)
+{
+	sighting_add(&events->items[id].seen, sighting);
+}
+
+void events_release(struct events *events)
+{
+	intern_release(&events->keys);
+	free(events->items);
+}
+
+static bool is_modifier(char c)
+{
+	return c && strchr("ukhIGHpPSDWebR", c);
+}
+
+/* Any other word between the slashes is the event of a PMU. */
+static bool is_setting(struct span term)
+{
+	span_strip_prefix(&term, "no-");
+	return span_has(term, '=') || span_is(term, "inherit") || span_is(term, "overwrite") ||
+	       span_is(term, "percore");
+}
+
+/* `cycles` from `cpu_core/cycles:u/`, from `cycles/period=9/u` and from `cycles:ppp`. */
+static struct span base_name(struct span name)
+{
+	struct span terms = name, base = span_split(&terms, '/');
+
+	terms = span_split(&terms, '/');
+
+	struct span first_term = span_split(&terms, ',');
+
+	if (first_term.len && !is_setting(first_term))
+		base = first_term;
+
+	struct span bare = span_before(base, base.len - span_trailing(base, is_modifier));
+
+	return span_strip_suffix(&bare, ":") ? bare : base;
+}
+
+bool events_is_tracepoint(struct span name)
+{
+	/* A probed function may be spelled like modifiers, as `keep` is. */
+	if (span_starts(name, "probe:") || span_starts(name, "probe_"))
+		return true;
+	/* Of the other events, only a breakpoint has a ':' before its modifiers. */
+	return span_has(base_name(name), ':') && !span_starts(name, "mem:");
+}
+
+enum event_role events_role(struct span name)
+{
+	struct span base = base_name(name);
+
+	if (span_is(base, "context-switches") || span_is(base, "cs") ||
+	    span_is(base, "sched:sched_switch") || base.len == 0)
+		return EVENT_SWITCH;
+	return span_is(base, "cpu-clock") || span_is(base, "task-clock") ? EVENT_CLOCK :
+									   EVENT_UNTIMED;
+}
+
+/* A hybrid CPU counts one event under two names. */
+static struct span without_core_type(struct span name)
+{
+	if (!span_strip_prefix(&name, "cpu_core/"))
+		span_strip_prefix(&name, "cpu_atom/");
+	return name;
+}
+
+static int by_first_sighting(const void *a, const void *b)
+{
+	uint64_t first_a = ((const struct event *)a)->seen.first;
+	uint64_t first_b = ((const struct event *)b)->seen.first;
+
+	return (first_a > first_b) - (first_a < first_b);
+}
+
+/* Lists the named events that are kept, or those that are not. Returns how many there are. */
+static size_t list(const struct events *events, bool kept, struct buffer *text)
+{
+	struct event *chosen = alloc_zeroed(events->keys.count, sizeof(*chosen));
+	size_t count = 0;
+
+	for (size_t i = 0; i < events->keys.count; i++)
+		if (events->items[i].kept == kept && events->items[i].name.len)
+			chosen[count++] = events->items[i];
+	qsort(chosen, count, sizeof(*chosen), by_first_sighting);
+	for (size_t i = 0; i < count && i < MOST_LISTED; i++)
+		buffer_printf(text, "%s%.*s (%" PRIu64 " sample%s)", i ? ", " : "",
+			      SPAN_ARG(chosen[i].name), chosen[i].seen.samples,
+			      chosen[i].seen.samples == 1 ? "" : "s");
+	if (count > MOST_LISTED)
+		buffer_printf(text, " and %zu more", count - MOST_LISTED);
+	free(chosen);
+	return count;
+}
+
+static bool keep_matching(struct events *events, const char *filter, bool loosely)
+{
+	bool any = false;
+
+	for (struct event *event = events->items; event < events->items + events->keys.count;
+	     event++) {
+		event->kept = span_is(event->name, filter) ||
+			      (loosely && span_is(base_name(event->name), filter));
+		any |= event->kept;
+	}
+	return any;
+}
+
+static bool competes(const struct event *event, bool compat)
+{
+	return event->name.len &&
+	       (compat ? !event->hidden_from_perl : !events_is_tracepoint(event->name));
+}
+
+static void keep_first_counter(struct events *events, bool compat)
+{
+	struct event *end = events->items + events->keys.count;
+	const struct event *first = NULL;
+
+	for (struct event *event = events->items; event < end; event++)
+		if (competes(event, compat) && (!first || event->seen.first < first->seen.first))
+			first = event;
+	for (struct event *event = events->items; event < end; event++)
+		event->kept = !first || !event->name.len ||
+			      (compat ? span_equal(event->name, first->name) :
+					span_equal(without_core_type(event->name),
+						   without_core_type(first->name)));
+}
+
+static bool mixes_tracepoints(const struct events *events)
+{
+	size_t tracepoints = 0;
+
+	for (size_t i = 0; i < events->keys.count; i++)
+		tracepoints += events_is_tracepoint(events->items[i].name);
+	return tracepoints && events->keys.count > 1;
+}
+
+static void report(const struct events *events, const struct perf_options *options)
+{
+	struct buffer kept = { 0 }, dropped = { 0 };
+
+	list(events, true, &kept);
+	if (list(events, false, &dropped))
+		message("kept %s; dropped %s%s", buffer_string(&kept), buffer_string(&dropped),
+			options->event_filter ? "" : ". Choose another with --event-filter");
+	else if (mixes_tracepoints(events) && !options->weight)
+		message("the profile mixes the events %s. Choose one with --event-filter",
+			buffer_string(&kept));
+	buffer_release(&kept);
+	buffer_release(&dropped);
+}
+
+static bool no_match(const struct events *events, const char *filter, struct error *error)
+{
+	struct buffer seen = { 0 };
+
+	if (!list(events, false, &seen))
+		buffer_add_string(&seen, "no event names");
+	error_set(error, "no event matches '%s'; the input has %s", filter, buffer_string(&seen));
+	buffer_release(&seen);
+	return false;
+}
+
+static bool is_kept(void *context, struct stack *stack)
+{
+	const struct events *events = context;
+
+	return events->items[stack->group].kept;
+}
+
+bool events_select(struct events *events, const struct perf_options *options,
+		   struct profile *profile, struct error *error)
+{
+	const char *filter = options->event_filter;
+	bool all_kept = true;
+
+	if (events->keys.count == 0)
+		return true;
+	if (!filter)
+		keep_first_counter(events, options->compat);
+	else if (!(options->compat && keep_matching(events, filter, false)) &&
+		 !keep_matching(events, filter, true))
+		return no_match(events, filter, error);
+	for (size_t i = 0; i < events->keys.count; i++) {
+		events->items[i].kept |= events->items[i].hidden_from_perl;
+		all_kept &= events->items[i].kept;
+	}
+	report(events, options);
+	if (!all_kept)
+		profile_filter(profile, is_kept, events);
+	return true;
+}
+
+void events_report_untimed(struct events *events, bool clocks_used)
+{
+	struct buffer dropped = { 0 };
+
+	for (size_t i = 0; i < events->keys.count; i++) {
+		enum event_role role = events_role(events->items[i].name);
+
+		events->items[i].kept = role == EVENT_SWITCH ||
+					(role == EVENT_CLOCK && clocks_used);
+	}
+	if (list(events, false, &dropped))
+		message("dropped %s, since only context switches%s tell the time asked for",
+			buffer_string(&dropped), clocks_used ? ", cpu-clock and task-clock" : "");
+	buffer_release(&dropped);
+}

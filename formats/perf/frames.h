@@ -1,0 +1,46 @@
+/* frames.h - names a frame, from its address, symbol and module as `perf script` prints them. */
+#ifndef FORMATS_PERF_FRAMES_H
+#define FORMATS_PERF_FRAMES_H
+
+#include "common/base/buffer.h"
+#include "common/tables/memo.h"
+#include "formats/perf/options.h"
+
+/* What perf leaves out is an empty span. */
+struct perf_frame {
+	struct span address; /* In hex. */
+	struct span symbol; /* With or without its offset. */
+	struct span module; /* Without the parentheses. Empty for `(inlined)`. */
+	struct span source; /* The line that `-F +srcline` adds. */
+	bool expanded; /* perf has put the calls inlined here before it. */
+};
+
+#define FRAME_DROPPED UINT32_MAX /* Under --compat, for what Perl leaves out. */
+
+/* Set the first three members and zero the rest. It belongs to one thread. */
+struct frame_namer {
+	const struct perf_options *options;
+	struct profile *profile;
+	struct inliner *inliner; /* From samples_inliner(). */
+	struct memo known;
+	struct buffer name;
+};
+
+/* Whether the names in a sample of this comm are taken for Java's. */
+static inline bool frames_are_java(struct span comm)
+{
+	return span_starts(span_trim_start(comm), "java");
+}
+
+/* Whether frames that differ only in their addresses can get different names. */
+static inline bool frames_need_address(const struct perf_options *options)
+{
+	return options->addrs || options->inlines;
+}
+
+/* Returns a name's id, which may stand for a run of inlined frames, or FRAME_DROPPED. */
+uint32_t frames_name(struct frame_namer *namer, const struct perf_frame *frame, bool java);
+
+void frames_release(struct frame_namer *namer);
+
+#endif

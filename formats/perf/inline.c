@@ -1,0 +1,232 @@
+#include "formats/perf/inline.h"
+
+#ifdef HAVE_ELFUTILS
+#include "common/model/shaping/name.h"
+#include "common/symbols/elf/image.h"
+#include "common/symbols/elf/source.h"
+
+#define PAGE 4096
+
+struct start {
+	uint64_t offset;
+	struct start *next;
+};
+
+struct module {
+	struct binary *binary;
+	struct source *source;
+	struct start **starts; /* Of its symbols, by their place in a page. Made on demand. */
+};
+
+struct inliner {
+	const struct perf_options *options;
+	pthread_mutex_t lock; /* Guards the rest. */
+	struct intern paths;
+	struct module *modules; /* By path. */
+	size_t capacity;
+	struct arena memory;
+};
+
+/* A frame's line, taken apart. */
+struct clue {
+	uint64_t address, distance;
+	struct span name;
+	bool has_distance;
+};
+
+struct inliner *inliner_new(const struct perf_options *options)
+{
+	struct inliner *inliner = alloc_zeroed(1, sizeof(*inliner));
+
+	inliner->options = options;
+	pthread_mutex_init(&inliner->lock, NULL);
+	return inliner;
+}
+
+void inliner_free(struct inliner *inliner)
+{
+	if (!inliner)
+		return;
+	for (size_t i = 0; i < inliner->paths.count; i++) {
+		source_close(inliner->modules[i].source);
+		binary_close(inliner->modules[i].binary);
+		free(inliner->modules[i].starts);
+	}
+	pthread_mutex_destroy(&inliner->lock);
+	intern_release(&inliner->paths);
+	arena_release(&inliner->memory);
+	free(inliner->modules);
+	free(inliner);
+}
+
+static struct module *module_at(struct inliner *inliner, struct span path)
+{
+	size_t known = inliner->paths.count, id = intern_add(&inliner->paths, path);
+
+	ARRAY_RESERVE(inliner->modules, inliner->capacity, id + 1);
+	if (id == known) {
+		char *string = alloc_string(path);
+		struct binary *binary = binary_open(&(struct binary_request){
+			.path = string, .symfs = inliner->options->symfs });
+
+		inliner->modules[id] = (struct module){ binary, source_open(binary), NULL };
+		free(string);
+	}
+	return &inliner->modules[id];
+}
+
+static bool fits(struct module *module, const struct clue *clue, uint64_t offset)
+{
+	const struct symbol *symbol = binary_find(module->binary, offset);
+
+	return symbol &&
+	       (span_is(clue->name, symbol->name) || span_is(clue->name, symbol->first_alias)) &&
+	       (!clue->has_distance || offset - symbol->range.start == clue->distance);
+}
+
+static void index_starts(struct inliner *inliner, struct module *module)
+{
+	const struct rbtree *symbols = &binary_symbols(module->binary)->tree;
+
+	module->starts = alloc_zeroed(PAGE, sizeof(*module->starts));
+	for (const struct rbtree_node *node = rbtree_first(symbols); node;
+	     node = rbtree_next(node)) {
+		struct start *start = arena_alloc(&inliner->memory, sizeof(*start));
+
+		*start = (struct start){ node->start, module->starts[node->start % PAGE] };
+		module->starts[node->start % PAGE] = start;
+	}
+}
+
+/* Wherever a file is loaded, an address keeps its place in the page, and that tells overloads
+ * apart. */
+static bool locate_by_name(struct inliner *inliner, struct module *module, const struct clue *clue,
+			   uint64_t *offset)
+{
+	if (!module->starts)
+		index_starts(inliner, module);
+	for (const struct start *start = module->starts[(clue->address - clue->distance) % PAGE];
+	     start; start = start->next) {
+		*offset = start->offset + clue->distance;
+		if (fits(module, clue, *offset))
+			return true;
+	}
+	return false;
+}
+
+/* perf prints an offset in the file or an address in the process, depending on its version. */
+static bool locate(struct inliner *inliner, struct module *module, struct clue clue,
+		   uint64_t *offset)
+{
+	uint64_t as_offset = clue.address, as_linked = clue.address;
+
+	image_offset_of(binary_code(module->binary), clue.address, &as_linked);
+	if (fits(module, &clue, *offset = as_offset) || fits(module, &clue, *offset = as_linked) ||
+	    (clue.has_distance && locate_by_name(inliner, module, &clue, offset)))
+		return true;
+	*offset = as_linked;
+	return inliner->options->compat || !clue.name.len || span_is(clue.name, "[unknown]");
+}
+
+static void add_call(struct inline_calls *calls, const char *function, struct source_line line)
+{
+	ARRAY_RESERVE(calls->items, calls->capacity, calls->count + 1);
+	calls->items[calls->count++] = (struct inline_call){ function, line.file, line.number };
+}
+
+/* The symbol is the fuller name of a function that the debug information names barely. addr2line,
+ * and so Perl, gives it to the innermost scope, even if that was inlined from elsewhere. */
+static bool goes_by_symbol(const struct scope *scope, bool innermost, bool compat)
+{
+	return scope->bare && (compat ? innermost : !scope->caller);
+}
+
+static void list_calls(const struct perf_options *options, struct module *module, uint64_t offset,
+		       struct inline_calls *calls)
+{
+	const struct symbol *symbol = binary_find(module->binary, offset);
+	struct source_line line = { 0 };
+	uint64_t address;
+
+	if (!image_address_of(binary_code(module->binary), offset, &address))
+		return;
+	if (options->context)
+		line = source_line_at(module->source, address);
+
+	struct scope *scope = source_scope(module->source, address);
+
+	if (!scope && symbol && !symbol->plt && (options->compat || line.file))
+		add_call(calls, symbol->first_alias, line);
+	for (; scope; scope = scope->caller) {
+		bool by_symbol = symbol &&
+				 goes_by_symbol(scope, calls->count == 0, options->compat);
+
+		add_call(calls, by_symbol ? symbol->first_alias : scope->name, line);
+		if (options->context)
+			line = source_call_line(scope);
+	}
+}
+
+bool inliner_expand(struct inliner *inliner, const struct perf_frame *frame,
+		    struct inline_calls *calls)
+{
+	struct clue clue = { .name = name_without_offset(frame->symbol) };
+	struct span distance = span_from(frame->symbol, clue.name.len);
+	uint64_t offset;
+
+	calls->count = 0;
+	if (!frame->module.len || frame->module.ptr[0] == '[' || span_ends(frame->module, ".map") ||
+	    !span_to_hex(frame->address, &clue.address))
+		return false;
+	clue.has_distance = span_strip_prefix(&distance, "+0x") &&
+			    span_to_hex(distance, &clue.distance);
+
+	pthread_mutex_lock(&inliner->lock);
+
+	struct module *module = module_at(inliner, frame->module);
+
+	if (binary_code(module->binary) && locate(inliner, module, clue, &offset))
+		list_calls(inliner->options, module, offset, calls);
+	pthread_mutex_unlock(&inliner->lock);
+	return calls->count > 0;
+}
+
+void inliner_report(const struct inliner *inliner)
+{
+	struct span example = SPAN("");
+	size_t count = 0;
+
+	for (size_t i = 0; i < inliner->paths.count; i++) {
+		struct span path = inliner->paths.texts[i];
+
+		if (!binary_dwarf(inliner->modules[i].binary) &&
+		    (count++ == 0 || span_compare(path, example) < 0))
+			example = path;
+	}
+	if (count > 0)
+		message("--inline found no debug information for %zu of %zu binaries, such as '%.*s'",
+			count, inliner->paths.count, SPAN_ARG(example));
+}
+
+#else
+
+struct inliner *inliner_new(const struct perf_options *options)
+{
+	return NULL;
+}
+
+void inliner_free(struct inliner *inliner)
+{
+}
+
+bool inliner_expand(struct inliner *inliner, const struct perf_frame *frame,
+		    struct inline_calls *calls)
+{
+	return false;
+}
+
+void inliner_report(const struct inliner *inliner)
+{
+}
+
+#endif

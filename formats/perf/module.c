@@ -1,0 +1,59 @@
+#include "formats/perf/module.h"
+
+struct span module_name(struct span module)
+{
+	span_strip_suffix(&module, " (deleted)");
+	return span_basename(module);
+}
+
+struct span module_label(struct span module)
+{
+	struct span name = module_name(module);
+
+	if (span_starts(name, "[kernel.kallsyms]"))
+		return SPAN("kernel");
+	return span_starts(name, "[") && span_ends(name, "]") ? span_slice(name, 1, name.len - 1) :
+								name;
+}
+
+bool module_is_kernel(struct span module)
+{
+	static const char *const user_space[] = { "[vdso",  "[vsyscall]", "[stack",
+						  "[heap]", "[anon",	  "[unknown]",
+						  "[JIT",   "[vvar",	  "[uprobes]" };
+	struct span name = module_name(module);
+
+	if (span_starts(module, "[")) {
+		for (size_t i = 0; i < COUNT_OF(user_space); i++)
+			if (span_starts(module, user_space[i]))
+				return false;
+		return true;
+	}
+	return span_starts(name, "vmlinux") || span_ends(name, ".ko") ||
+	       span_ends(name, ".ko.gz") || span_ends(name, ".ko.xz") || span_ends(name, ".ko.zst");
+}
+
+static bool is_perf_map(struct span name)
+{
+	return span_strip_prefix(&name, "perf-") && span_strip_suffix(&name, ".map") &&
+	       span_all(name, is_digit);
+}
+
+bool module_is_jit(struct span module)
+{
+	struct span name = module_name(module);
+
+	return is_perf_map(name) || (span_starts(name, "jitted-") && span_ends(name, ".so")) ||
+	       span_starts(module, "[JIT");
+}
+
+bool module_is_kernel_to_perl(struct span module)
+{
+	return (span_starts(module, "[") || span_ends(module, "vmlinux")) &&
+	       !span_contains(module, "unknown");
+}
+
+bool module_is_jit_to_perl(struct span module)
+{
+	return span_contains(module, "/tmp/perf-") && is_perf_map(module_name(module));
+}

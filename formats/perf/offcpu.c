@@ -1,0 +1,237 @@
+#include "formats/perf/offcpu.h"
+
+#include <assert.h>
+
+#include "common/base/buffer.h"
+#include "formats/perf/fields.h"
+
+enum state {
+	RUNNING,
+	SAMPLED, /* On its way out. */
+	WAITING,
+	DEAD,
+};
+
+struct thread {
+	enum state state;
+	bool rooted, preempted;
+	uint64_t since;
+	struct path path;
+};
+
+struct offcpu {
+	const struct perf_options *options;
+	struct tally *tally;
+	struct findings *findings;
+	struct intern tids;
+	struct thread *threads; /* By their place in `tids`. */
+	size_t capacity;
+	uint64_t now;
+	uint32_t preempted, dying, dying_marked; /* Frame names. */
+};
+
+struct offcpu *offcpu_open(const struct perf_options *options, struct profile *profile,
+			   struct tally *tally, struct findings *findings)
+{
+	struct offcpu *offcpu = alloc_zeroed(1, sizeof(*offcpu));
+	const char *module = options->modules ? "kernel`" : "";
+	struct buffer name = { 0 };
+
+	offcpu->options = options;
+	offcpu->tally = tally;
+	offcpu->findings = findings;
+	offcpu->preempted = profile_name(profile, SPAN("[preempted]"));
+	buffer_printf(&name, "%sdo_task_dead", module);
+	offcpu->dying = profile_name(profile, buffer_span(&name));
+	buffer_add_string(&name, "_[k]");
+	offcpu->dying_marked = profile_name(profile, buffer_span(&name));
+	buffer_release(&name);
+	return offcpu;
+}
+
+/* NULL for the idle task and for one that is exiting: neither waits for anything. */
+static struct thread *find_thread(struct offcpu *offcpu, int64_t tid)
+{
+	if (tid <= 0)
+		return NULL;
+
+	size_t known = offcpu->tids.count;
+	uint32_t index = intern_add(&offcpu->tids, (struct span){ (char *)&tid, sizeof(tid) });
+
+	ARRAY_RESERVE(offcpu->threads, offcpu->capacity, offcpu->tids.count);
+	if (index == known)
+		offcpu->threads[index] = (struct thread){ .state = RUNNING };
+	return &offcpu->threads[index];
+}
+
+static void end_wait(struct offcpu *offcpu, struct thread *thread, uint64_t end)
+{
+	const struct time_range *range = &offcpu->options->time;
+	bool waited = thread->state == SAMPLED || thread->state == WAITING;
+	uint64_t start = thread->since;
+
+	thread->state = RUNNING;
+	if (range->given) {
+		start = start > range->start ? start : range->start;
+		end = end < range->end ? end : range->end;
+	}
+	if (!waited || end <= start)
+		return;
+	if (thread->preempted)
+		path_push(&thread->path, offcpu->preempted);
+
+	uint32_t group = thread->rooted ? OFFCPU_GROUP_COLD : OFFCPU_GROUP_COLD_ROOTLESS;
+	bool added = tally_add(offcpu->tally, &thread->path, group, weight_of(end - start));
+
+	assert(added);
+	(void)added;
+}
+
+void offcpu_close(struct offcpu *offcpu)
+{
+	uint64_t end = offcpu->options->until > offcpu->now ? offcpu->options->until : offcpu->now;
+
+	for (size_t i = 0; i < offcpu->tids.count; i++) {
+		end_wait(offcpu, &offcpu->threads[i], end);
+		path_release(&offcpu->threads[i].path);
+	}
+	intern_release(&offcpu->tids);
+	free(offcpu->threads);
+	free(offcpu);
+}
+
+void offcpu_advance(struct offcpu *offcpu, uint64_t time)
+{
+	if (time > offcpu->now)
+		offcpu->now = time;
+}
+
+static void start_wait(struct offcpu *offcpu, struct thread *thread, uint64_t time,
+		       const struct path *path, bool rooted)
+{
+	thread->state = SAMPLED;
+	thread->since = time;
+	thread->rooted = rooted;
+	thread->preempted = false;
+	thread->path.depth = 0;
+	for (size_t i = 0; i < path->depth; i++) {
+		path_push(&thread->path, path->frames[i]);
+		if (path->frames[i] == offcpu->dying || path->frames[i] == offcpu->dying_marked)
+			thread->state = DEAD;
+	}
+}
+
+static void resume_next(struct offcpu *offcpu, const struct sample *sample)
+{
+	struct span value;
+	uint64_t tid;
+
+	if (!fields_find(sample->text, SPAN("next_pid"), &value) || !span_to_decimal(value, &tid))
+		return;
+
+	struct thread *next = find_thread(offcpu, (int64_t)tid);
+
+	if (next && next->state != RUNNING) {
+		offcpu->findings->counts[FOUND_SWITCHES]++;
+		end_wait(offcpu, next, sample->time);
+	}
+}
+
+void offcpu_block(struct offcpu *offcpu, const struct sample *sample, const struct path *path,
+		  bool rooted)
+{
+	resume_next(offcpu, sample);
+
+	struct thread *thread = find_thread(offcpu, sample->tid);
+	struct span state;
+
+	if (!thread)
+		return;
+
+	/* With two switch events in one recording, a thread is sampled twice on its way out. */
+	bool again = thread->state == SAMPLED && offcpu->findings->counts[FOUND_SWITCHES] &&
+		     sample->time - thread->since < 100;
+
+	if (thread->state == WAITING || (thread->state == SAMPLED && !again))
+		offcpu->findings->counts[FOUND_NO_RETURN]++;
+	start_wait(offcpu, thread, sample->time, path, rooted);
+	if (!fields_find(sample->text, SPAN("prev_state"), &state))
+		return;
+	thread->preempted = span_starts(state, "R");
+	if (span_starts(state, "X") || span_starts(state, "Z"))
+		thread->state = DEAD;
+}
+
+bool offcpu_confirm(struct offcpu *offcpu, int64_t tid, bool preempted)
+{
+	struct thread *thread = find_thread(offcpu, tid);
+
+	if (!thread || thread->state == DEAD)
+		return true;
+	if (thread->state != SAMPLED) {
+		offcpu->findings->counts[FOUND_NO_RETURN] += thread->state == WAITING;
+		return false;
+	}
+	thread->state = WAITING;
+	thread->preempted |= preempted;
+	return true;
+}
+
+void offcpu_block_unsampled(struct offcpu *offcpu, const struct sample *thread,
+			    const struct path *path, bool rooted, bool preempted)
+{
+	start_wait(offcpu, find_thread(offcpu, thread->tid), thread->time, path, rooted);
+	offcpu_confirm(offcpu, thread->tid, preempted);
+}
+
+void offcpu_resume(struct offcpu *offcpu, int64_t tid, uint64_t time)
+{
+	struct thread *thread = find_thread(offcpu, tid);
+
+	if (thread)
+		end_wait(offcpu, thread, time);
+}
+
+struct marker {
+	struct profile *profile;
+	uint32_t *cold; /* By name: its marked twin plus one, or 0 until that is needed. */
+	struct buffer text;
+};
+
+static uint32_t cold_name(struct marker *marker, uint32_t id)
+{
+	if (!marker->cold[id]) {
+		struct span name = profile_text(marker->profile, id);
+
+		/* A frame has one mark, since that is what chooses its colour. */
+		if (!span_strip_suffix(&name, "_[k]") && !span_strip_suffix(&name, "_[j]"))
+			span_strip_suffix(&name, "_[i]");
+		marker->text.len = 0;
+		buffer_add(&marker->text, name);
+		buffer_add_string(&marker->text, "_[o]");
+		marker->cold[id] = profile_name(marker->profile, buffer_span(&marker->text)) + 1;
+	}
+	return marker->cold[id] - 1;
+}
+
+static bool mark_stack(void *context, struct stack *stack)
+{
+	/* A root that is all there is must show the wait itself. */
+	size_t first = stack->group == OFFCPU_GROUP_COLD && stack->depth > 1;
+
+	for (size_t i = first; stack->group != OFFCPU_GROUP_HOT && i < stack->depth; i++)
+		stack->frames[i] = cold_name(context, stack->frames[i]);
+	return true;
+}
+
+void offcpu_mark_cold(struct profile *profile)
+{
+	struct marker marker = {
+		.profile = profile,
+		.cold = alloc_zeroed(profile->names.count, sizeof(uint32_t)),
+	};
+
+	profile_filter(profile, mark_stack, &marker);
+	free(marker.cold);
+	buffer_release(&marker.text);
+}

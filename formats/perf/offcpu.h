@@ -1,0 +1,37 @@
+/* offcpu.h - weighs the stack at which a thread left the CPU by the microseconds until it came
+ * back. Everything must arrive in order of time. */
+#ifndef FORMATS_PERF_OFFCPU_H
+#define FORMATS_PERF_OFFCPU_H
+
+#include "common/model/tally.h"
+#include "formats/perf/advice.h"
+#include "formats/perf/sample.h"
+
+enum { OFFCPU_GROUP_HOT, OFFCPU_GROUP_COLD, OFFCPU_GROUP_COLD_ROOTLESS };
+
+struct offcpu *offcpu_open(const struct perf_options *options, struct profile *profile,
+			   struct tally *tally, struct findings *findings);
+
+/* Ends the waits that are still open at --until, or else at the latest time seen. */
+void offcpu_close(struct offcpu *offcpu);
+
+void offcpu_advance(struct offcpu *offcpu, uint64_t time);
+
+/* A sample taken as a thread leaves. `path` has its root first, and room for one more frame below
+ * LIMIT_DEPTH. The text of sched:sched_switch also says why, and which thread comes back. */
+void offcpu_block(struct offcpu *offcpu, const struct sample *sample, const struct path *path,
+		  bool rooted);
+
+/* The switch record that follows such a sample. Returns false if there was no sample. */
+bool offcpu_confirm(struct offcpu *offcpu, int64_t tid, bool preempted);
+
+/* Both of the above at once, for a switch record with no sample. */
+void offcpu_block_unsampled(struct offcpu *offcpu, const struct sample *thread,
+			    const struct path *path, bool rooted, bool preempted);
+
+void offcpu_resume(struct offcpu *offcpu, int64_t tid, uint64_t time);
+
+/* In a sealed profile, ends each frame of the waits, the root aside, in `_[o]`. */
+void offcpu_mark_cold(struct profile *profile);
+
+#endif

@@ -1,0 +1,274 @@
+#include "formats/perf/sample.h"
+
+#include <inttypes.h>
+
+#include "common/base/buffer.h"
+#include "common/base/limits.h"
+#include "common/model/tally.h"
+#include "common/tables/memo.h"
+#include "formats/perf/advice.h"
+#include "formats/perf/events.h"
+#include "formats/perf/fields.h"
+#include "formats/perf/inline.h"
+#include "formats/perf/offcpu.h"
+
+struct samples {
+	const struct perf_options *options;
+	struct inliner *inliner;
+	pthread_mutex_t lock; /* Guards the rest. */
+	struct events events;
+	struct findings findings;
+};
+
+struct sink {
+	struct samples *samples;
+	const struct perf_options *options;
+	struct profile *profile;
+	struct tally *tally;
+	struct offcpu *offcpu; /* NULL unless asked for. */
+	struct memo roots, event_ids;
+	struct buffer root;
+	struct sighting *sightings; /* By event. */
+	size_t events, events_capacity;
+	struct findings findings;
+};
+
+struct samples *samples_new(const struct perf_options *options)
+{
+	struct samples *samples = alloc_zeroed(1, sizeof(*samples));
+
+	samples->options = options;
+	samples->inliner = options->inlines ? inliner_new(options) : NULL;
+	pthread_mutex_init(&samples->lock, NULL);
+	return samples;
+}
+
+void samples_free(struct samples *samples)
+{
+	inliner_free(samples->inliner);
+	events_release(&samples->events);
+	pthread_mutex_destroy(&samples->lock);
+	free(samples);
+}
+
+const struct perf_options *samples_options(const struct samples *samples)
+{
+	return samples->options;
+}
+
+struct inliner *samples_inliner(const struct samples *samples)
+{
+	return samples->inliner;
+}
+
+bool samples_finish(struct samples *samples, struct profile *profile, struct error *error)
+{
+	const struct perf_options *options = samples->options;
+
+	if (!advice_check(&samples->findings, options, error))
+		return false;
+	if (options->off_cpu)
+		events_report_untimed(&samples->events, options->hot_cold);
+	else if (!events_select(&samples->events, options, profile, error))
+		return false;
+	if (samples->inliner)
+		inliner_report(samples->inliner);
+	advice_give(&samples->findings, options, profile);
+	if (options->hot_cold)
+		offcpu_mark_cold(profile);
+	return true;
+}
+
+struct sink *sink_open(struct samples *samples, struct profile *profile)
+{
+	struct sink *sink = alloc_zeroed(1, sizeof(*sink));
+
+	sink->samples = samples;
+	sink->options = samples->options;
+	sink->profile = profile;
+	sink->tally = tally_open(profile);
+	if (sink->options->off_cpu)
+		sink->offcpu = offcpu_open(sink->options, profile, sink->tally, &sink->findings);
+	return sink;
+}
+
+void sink_close(struct sink *sink)
+{
+	struct samples *samples = sink->samples;
+
+	if (sink->offcpu)
+		offcpu_close(sink->offcpu);
+	tally_close(sink->tally);
+
+	pthread_mutex_lock(&samples->lock);
+	for (uint32_t event = 0; event < sink->events; event++)
+		events_note(&samples->events, event, sink->sightings[event]);
+	findings_add(&samples->findings, &sink->findings);
+	pthread_mutex_unlock(&samples->lock);
+
+	memo_release(&sink->roots);
+	memo_release(&sink->event_ids);
+	buffer_release(&sink->root);
+	free(sink->sightings);
+	free(sink);
+}
+
+static void add_id(struct buffer *root, char separator, int64_t id)
+{
+	buffer_add_byte(root, separator);
+	if (id == SAMPLE_NO_ID)
+		buffer_add_byte(root, '?');
+	else
+		buffer_printf(root, "%" PRId64, id);
+}
+
+static uint32_t name_root(struct sink *sink, struct span comm, int64_t pid, int64_t tid)
+{
+	const struct perf_options *options = sink->options;
+	struct buffer *root = &sink->root;
+
+	root->len = 0;
+	buffer_add_replacing(root, comm, ';', ':');
+	for (size_t i = 0; i < root->len; i++)
+		if (is_blank(root->ptr[i]) || root->ptr[i] == '\n')
+			root->ptr[i] = '_';
+	/* Perl takes a tid of 0 for none, and then the pid for the tid. */
+	if (options->compat && tid == 0 && pid != SAMPLE_NO_ID) {
+		tid = pid;
+		pid = SAMPLE_NO_ID;
+	}
+	if (options->pid || options->tid)
+		add_id(root, '-', pid);
+	if (options->tid)
+		add_id(root, '/', tid);
+	return profile_name(sink->profile, buffer_span(root));
+}
+
+/* Completes a leaf-first path and turns it around. Returns whether it has a root. */
+static bool add_root(struct sink *sink, const struct sample *sample, struct path *path)
+{
+	struct span comm = span_trim(sample->comm);
+	bool rooted = comm.len && !sink->options->no_comm;
+
+	if (rooted) {
+		struct fingerprint key = fingerprint_of(comm);
+		uint32_t root;
+
+		if (sink->options->pid || sink->options->tid) {
+			const int64_t ids[] = { sample->pid, sample->tid };
+
+			key = fingerprint_with(key, hash_bytes(ids, sizeof(ids)));
+		}
+		if (!memo_get(&sink->roots, key, &root)) {
+			root = name_root(sink, comm, sample->pid, sample->tid);
+			memo_put(&sink->roots, key, root);
+		}
+		path_push(path, root);
+	}
+	path_reverse(path, 0);
+	return rooted;
+}
+
+static uint32_t sight_event(struct sink *sink, const struct sample *sample, bool hidden_from_perl)
+{
+	struct fingerprint key = fingerprint_with(fingerprint_of(sample->event), hidden_from_perl);
+	uint32_t event;
+
+	if (!memo_get(&sink->event_ids, key, &event)) {
+		pthread_mutex_lock(&sink->samples->lock);
+		event = events_add(&sink->samples->events, sample->event, hidden_from_perl);
+		pthread_mutex_unlock(&sink->samples->lock);
+		memo_put(&sink->event_ids, key, event);
+		ARRAY_RESERVE(sink->sightings, sink->events_capacity, (size_t)event + 1);
+		while (sink->events <= event)
+			sink->sightings[sink->events++] = (struct sighting){ 0 };
+	}
+	sighting_add(&sink->sightings[event], (struct sighting){ 1, sample->position });
+	return event;
+}
+
+static bool is_in_range(struct sink *sink, const struct sample *sample)
+{
+	const struct time_range *range = &sink->options->time;
+
+	if (!range->given || (sample->time >= range->start && sample->time <= range->end))
+		return true;
+	sink->findings.counts[FOUND_OUT_OF_RANGE]++;
+	return false;
+}
+
+static bool add_timed(struct sink *sink, const struct sample *sample, struct path *path)
+{
+	enum event_role role = events_role(sample->event);
+	bool rooted = add_root(sink, sample, path);
+
+	sight_event(sink, sample, false);
+	offcpu_advance(sink->offcpu, sample->time);
+	if (role == EVENT_SWITCH)
+		offcpu_block(sink->offcpu, sample, path, rooted);
+	if (role != EVENT_CLOCK || !sink->options->hot_cold || !is_in_range(sink, sample))
+		return true;
+	sink->findings.counts[sample->has_period ? FOUND_ON_CPU : FOUND_NO_PERIOD]++;
+
+	/* A clock's period is in nanoseconds. */
+	uint64_t microseconds = sample->period / 1000 + (sample->period % 1000 >= 500);
+
+	return tally_add(sink->tally, path, OFFCPU_GROUP_HOT, weight_of(microseconds));
+}
+
+bool sink_add(struct sink *sink, const struct sample *sample, struct path *frames)
+{
+	const struct perf_options *options = sink->options;
+	uint64_t *counts = sink->findings.counts;
+
+	counts[FOUND_SAMPLES]++;
+	counts[FOUND_CHAINS] += sample->has_chain;
+	counts[FOUND_NO_TIME] += !sample->has_time;
+	if (sink->offcpu) /* Room for the root and for [preempted]. */
+		return frames->depth + 2 <= LIMIT_DEPTH && add_timed(sink, sample, frames);
+	if (!is_in_range(sink, sample))
+		return true;
+
+	/* Perl finds the period only with the event, between a time and the end of the line. */
+	bool hidden_from_perl = options->compat && sample->has_chain &&
+				(!sample->has_time || !sample->event.len || sample->text.len);
+	weight_t weight = WEIGHT_ONE;
+
+	if (options->weight && !fields_weigh(options->weight, sample->text, &weight)) {
+		counts[FOUND_NO_FIELD]++;
+		return true;
+	}
+	if (!options->weight && !options->samples && sample->has_period && !hidden_from_perl)
+		weight = weight_of(sample->period || !options->compat ? sample->period : 1);
+	add_root(sink, sample, frames);
+	return tally_add(sink->tally, frames, sight_event(sink, sample, hidden_from_perl), weight);
+}
+
+void sink_switch(struct sink *sink, const struct sample *thread, enum context_switch kind)
+{
+	if (!sink->offcpu)
+		return;
+	sink->findings.counts[FOUND_SWITCHES]++;
+	sink->findings.counts[FOUND_NO_TIME] += !thread->has_time;
+	offcpu_advance(sink->offcpu, thread->time);
+	if (kind == SWITCH_IN) {
+		offcpu_resume(sink->offcpu, thread->tid, thread->time);
+	} else if (!offcpu_confirm(sink->offcpu, thread->tid, kind == SWITCH_PREEMPTED)) {
+		/* The sample was lost, but the time is still known. */
+		struct path path = { 0 };
+
+		path_push(&path, profile_name(sink->profile, SPAN("[unknown]")));
+
+		bool rooted = add_root(sink, thread, &path);
+
+		offcpu_block_unsampled(sink->offcpu, thread, &path, rooted,
+				       kind == SWITCH_PREEMPTED);
+		path_release(&path);
+	}
+}
+
+void sink_lost(struct sink *sink, uint64_t count)
+{
+	sink->findings.counts[FOUND_LOSSES]++;
+	sink->findings.counts[FOUND_LOST_EVENTS] += count;
+}

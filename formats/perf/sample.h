@@ -1,0 +1,49 @@
+/* sample.h - the one stage that every reader feeds. It gives a sample its root, weighs it, and at
+ * the end keeps the events that belong together. */
+#ifndef FORMATS_PERF_SAMPLE_H
+#define FORMATS_PERF_SAMPLE_H
+
+#include "common/model/path.h"
+#include "formats/perf/options.h"
+
+#define SAMPLE_NO_ID INT64_MIN
+
+/* All as `perf script` prints it. What it leaves out is an empty span, or SAMPLE_NO_ID. */
+struct sample {
+	struct span comm, event;
+	struct span text; /* What follows the event; for a tracepoint, `name=value ...`. */
+	int64_t pid, tid;
+	uint64_t time; /* In whole microseconds. */
+	uint64_t period;
+	uint64_t position; /* Rises through the run, to tell which event came first. */
+	bool has_time, has_period;
+	bool has_chain; /* Recorded with -g, even if this chain is empty. */
+};
+
+enum context_switch { SWITCH_IN, SWITCH_OUT, SWITCH_PREEMPTED };
+
+/* Shared by all threads and files. */
+struct samples *samples_new(const struct perf_options *options);
+void samples_free(struct samples *samples);
+const struct perf_options *samples_options(const struct samples *samples);
+struct inliner *samples_inliner(const struct samples *samples); /* NULL without --inline. */
+
+/* Drops the events that are not wanted from the sealed profile, and tells the user what they
+ * should know about the recording. */
+bool samples_finish(struct samples *samples, struct profile *profile, struct error *error);
+
+/* One thread's way in, for one file. If options_need_order(), a file has only one. */
+struct sink *sink_open(struct samples *samples, struct profile *profile);
+void sink_close(struct sink *sink);
+
+/* `frames` has the leaf first, and is left in any state. Fails for a stack past LIMIT_DEPTH. */
+__attribute__((warn_unused_result)) bool sink_add(struct sink *sink, const struct sample *sample,
+						  struct path *frames);
+
+/* Of `thread`, only the comm, the ids and the time are used. */
+void sink_switch(struct sink *sink, const struct sample *thread, enum context_switch kind);
+
+/* The kernel dropped events: so many, or 0 if the number is not known. */
+void sink_lost(struct sink *sink, uint64_t count);
+
+#endif

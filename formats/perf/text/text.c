@@ -1,0 +1,358 @@
+#include "formats/perf/text/text.h"
+
+#include "common/base/limits.h"
+#include "formats/perf/events.h"
+#include "formats/perf/text/frame-line.h"
+#include "formats/perf/text/layout.h"
+#include "formats/perf/text/other-lines.h"
+
+#define NOT_PERF "that perf script does not print"
+#define NO_HEADER "of frames with no sample's header above"
+#define UNFINISHED "of an unfinished last sample (--compat drops it as Perl does)"
+
+struct file {
+	struct samples *samples;
+	struct profile *profile;
+	enum layout layout;
+	bool lacks_ids;
+};
+
+enum state {
+	BETWEEN_SAMPLES,
+	MAYBE_HEADER, /* After a HEADER_BARE. */
+	IN_SAMPLE,
+};
+
+struct queued_frame {
+	struct span line;
+	struct fingerprint key;
+};
+
+struct parser {
+	const struct perf_options *options;
+	enum layout layout;
+	bool lacks_ids;
+	struct sink *sink;
+	struct frame_namer namer;
+	struct memo frame_lines;
+	bool ignores_addresses;
+	struct chunk *chunk;
+
+	enum state state;
+	struct sample sample;
+	struct span header;
+	size_t header_number;
+	bool java;
+	struct path frames;
+	struct span last_frame; /* Its line; empty until the sample has one. */
+	bool last_dropped;
+	struct span flat_source; /* For the frame on the header's own line. */
+	struct queued_frame queue[32];
+	size_t queued;
+};
+
+static void *open_parser(void *context)
+{
+	const struct file *file = context;
+	struct parser *parser = alloc_zeroed(1, sizeof(*parser));
+
+	parser->options = samples_options(file->samples);
+	parser->layout = file->layout;
+	parser->lacks_ids = file->lacks_ids;
+	parser->sink = sink_open(file->samples, file->profile);
+	parser->namer.options = parser->options;
+	parser->namer.profile = file->profile;
+	parser->namer.inliner = samples_inliner(file->samples);
+	parser->ignores_addresses = !frames_need_address(parser->options);
+	return parser;
+}
+
+static void close_parser(void *context)
+{
+	struct parser *parser = context;
+
+	sink_close(parser->sink);
+	frames_release(&parser->namer);
+	memo_release(&parser->frame_lines);
+	path_release(&parser->frames);
+	free(parser);
+}
+
+static inline void push_frame(struct parser *parser, uint32_t name, struct span line)
+{
+	parser->last_frame = line;
+	parser->last_dropped = name == FRAME_DROPPED;
+	if (name != FRAME_DROPPED)
+		path_push(&parser->frames, name);
+}
+
+/* With DWARF call chains, perf itself prints the inlined calls, ahead of their frame. */
+static bool follows_inlined(const struct parser *parser, struct span line)
+{
+	struct span previous = parser->last_frame;
+
+	return span_ends(previous, " (inlined)") &&
+	       span_equal(span_take_word(&previous), span_take_word(&line));
+}
+
+/* Fails if the line is not a frame. */
+static inline bool add_keyed_frame(struct parser *parser, struct span line, struct fingerprint key,
+				   bool expanded)
+{
+	uint32_t name;
+
+	if (!memo_get(&parser->frame_lines, key, &name)) {
+		struct perf_frame frame;
+
+		if (!frame_line_parse(line, &frame))
+			return false;
+		frame.expanded = expanded;
+		name = frames_name(&parser->namer, &frame, parser->java);
+		memo_put(&parser->frame_lines, key, name);
+	}
+	push_frame(parser, name, line);
+	return true;
+}
+
+/* For any line, keyed by all of it. */
+static bool add_frame(struct parser *parser, struct span line)
+{
+	bool expanded = follows_inlined(parser, line);
+	uint64_t context = parser->java + 2 * expanded + 4;
+
+	return add_keyed_frame(parser, line, fingerprint_with(fingerprint_of(line), context),
+			       expanded);
+}
+
+static void add_queued_frames(struct parser *parser)
+{
+	for (size_t i = 0; i < parser->queued; i++)
+		add_keyed_frame(parser, parser->queue[i].line, parser->queue[i].key, false);
+	parser->queued = 0;
+}
+
+/* Nearly all of the input passes through here, keyed by what follows the address. A lookup is a
+ * cache miss, so it starts now and is completed once those of the next lines have started too. */
+static inline void queue_frame(struct parser *parser, struct span line)
+{
+	struct fingerprint key = fingerprint_with(fingerprint_of(span_from(line, ADDRESS_COLUMNS)),
+						  parser->java);
+
+	memo_prefetch(&parser->frame_lines, key);
+	parser->queue[parser->queued++] = (struct queued_frame){ line, key };
+	if (parser->queued == COUNT_OF(parser->queue))
+		add_queued_frames(parser);
+}
+
+/* Names the latest frame again, now that its source line is known. */
+static void add_source(struct parser *parser, struct span source)
+{
+	struct perf_frame frame;
+
+	if (!parser->options->srcline)
+		return;
+	if (parser->last_frame.len == 0) {
+		parser->flat_source = source;
+	} else if (!parser->last_dropped && frame_line_parse(parser->last_frame, &frame)) {
+		frame.source = source;
+		parser->frames.depth--;
+		push_frame(parser, frames_name(&parser->namer, &frame, parser->java),
+			   parser->last_frame);
+	}
+}
+
+static void add_flat_frame(struct parser *parser)
+{
+	const struct sample *sample = &parser->sample;
+	struct perf_frame frame;
+
+	if (!frame_line_parse_tail(sample->text, events_is_tracepoint(sample->event), &frame))
+		return;
+	frame.source = parser->flat_source;
+	push_frame(parser, frames_name(&parser->namer, &frame, parser->java), sample->text);
+}
+
+static void begin(struct parser *parser, enum state state, const struct sample *sample,
+		  struct span header)
+{
+	parser->state = state;
+	parser->sample = *sample;
+	parser->sample.position = chunk_position(parser->chunk);
+	parser->header = header;
+	parser->header_number = parser->chunk->lines.number;
+	parser->java = frames_are_java(sample->comm);
+	parser->frames.depth = 0;
+	parser->last_frame = parser->flat_source = SPAN("");
+}
+
+static void pass_over(struct parser *parser, struct span line, size_t number)
+{
+	if (!other_line_is_remark(line))
+		chunk_skip_from(parser->chunk, number, 1, NOT_PERF);
+	else if (other_line_tells_of_loss(line))
+		sink_lost(parser->sink, 0);
+}
+
+/* perf pads the comm only where it prints no chains. */
+static bool is_padded(const struct parser *parser)
+{
+	return parser->sample.comm.len == 0 || parser->header.ptr[0] == ' ';
+}
+
+/* `closed` says that a blank line or a trailer follows, as one does after every call chain. */
+static void end_sample(struct parser *parser, bool closed)
+{
+	enum state state = parser->state;
+
+	parser->state = BETWEEN_SAMPLES;
+	if (state == BETWEEN_SAMPLES)
+		return;
+	if (state == MAYBE_HEADER && (!closed || other_line_is_remark(parser->header))) {
+		pass_over(parser, parser->header, parser->header_number);
+		return;
+	}
+	parser->sample.has_chain = parser->last_frame.len || (closed && !is_padded(parser));
+	if (!parser->sample.has_chain)
+		add_flat_frame(parser);
+	if (!sink_add(parser->sink, &parser->sample, &parser->frames))
+		chunk_fail(parser->chunk, LIMIT_DEPTH_MESSAGE);
+}
+
+static void add_first_frame(struct parser *parser, struct span line)
+{
+	struct sample nameless;
+
+	if (parser->state == MAYBE_HEADER) {
+		parser->state = IN_SAMPLE;
+	} else if (parser->layout == LAYOUT_HEADLESS) {
+		header_parse(SPAN(""), &nameless);
+		begin(parser, IN_SAMPLE, &nameless, SPAN(""));
+	} else {
+		chunk_skip(parser->chunk, NO_HEADER);
+		return;
+	}
+	add_frame(parser, line);
+}
+
+static bool follows_tabbed_frame(const struct parser *parser)
+{
+	return parser->state == IN_SAMPLE && span_starts(parser->last_frame, "\t");
+}
+
+/* A frame that has lost its tab. With no indent, only its module tells it from a sentence. */
+static bool is_untabbed_frame(const struct parser *parser, struct span line)
+{
+	struct perf_frame frame;
+
+	return frame_line_parse(line, &frame) &&
+	       (frame.module.len || (is_blank(line.ptr[0]) && !follows_tabbed_frame(parser)));
+}
+
+/* Where frames have their tabs, a trailer of any kind is known by its blank. */
+static bool is_trailer(const struct parser *parser, struct span line)
+{
+	return other_line_is_trailer(line) ||
+	       (follows_tabbed_frame(parser) && line.ptr[0] == ' ' && !other_line_is_source(line));
+}
+
+/* Some options print a header that stands for no sample of its own. */
+static bool is_supplement(const struct sample *sample)
+{
+	return span_is(sample->event, "metric") ||
+	       (!sample->event.len && span_contains(sample->text, "DEFERRED CALLCHAIN"));
+}
+
+static void parse_other_line(struct parser *parser, struct span line)
+{
+	struct sample sample;
+	struct perf_frame frame;
+
+	if (line.ptr[0] == '\t' && frame_line_parse(line, &frame)) {
+		add_first_frame(parser, line);
+		return;
+	}
+
+	enum header_kind kind = parser->lacks_ids ? header_parse_by_width(line, &sample) :
+						    header_parse(line, &sample);
+	bool in_sample = parser->state == IN_SAMPLE;
+
+	if (layout_starts_sample(parser->layout, line, kind, &sample)) {
+		end_sample(parser, false);
+		if (kind == HEADER_RECORD)
+			other_line_add_record(parser->sink, &sample);
+		else if (!is_supplement(&sample))
+			begin(parser, IN_SAMPLE, &sample, line);
+	} else if (is_untabbed_frame(parser, line)) {
+		if (in_sample)
+			add_frame(parser, line);
+		else
+			add_first_frame(parser, line);
+	} else if (is_trailer(parser, line)) {
+		end_sample(parser, true);
+	} else if (in_sample && other_line_is_source(line)) {
+		add_source(parser, line);
+	} else if (!in_sample && parser->layout == LAYOUT_BARE) {
+		end_sample(parser, false);
+		begin(parser, MAYBE_HEADER, &sample, line);
+	} else {
+		pass_over(parser, line, parser->chunk->lines.number);
+	}
+}
+
+/* Whether the input ends within a call chain, or straight after the header of one. */
+static bool is_unfinished(const struct parser *parser)
+{
+	if (parser->state != IN_SAMPLE)
+		return false;
+	return parser->last_frame.len || (!is_padded(parser) && parser->sample.text.len == 0);
+}
+
+static void parse(void *context, struct chunk *chunk)
+{
+	struct parser *parser = context;
+
+	parser->chunk = chunk;
+	for (struct span line; lines_next(&chunk->lines, &line);) {
+		bool in_chain = parser->state == IN_SAMPLE && span_starts(line, "\t");
+
+		if (in_chain && parser->ignores_addresses && frame_line_has_padded_address(line)) {
+			queue_frame(parser, line);
+			continue;
+		}
+		add_queued_frames(parser);
+		if (line.len == 0)
+			end_sample(parser, true);
+		else if (!in_chain || !add_frame(parser, line))
+			parse_other_line(parser, line);
+	}
+	add_queued_frames(parser);
+	if (chunk->last && parser->options->compat && is_unfinished(parser)) {
+		chunk_skip_from(chunk, parser->header_number,
+				chunk->lines.number - parser->header_number + 1, UNFINISHED);
+		parser->state = BETWEEN_SAMPLES;
+	}
+	end_sample(parser, false);
+}
+
+static size_t cut(void *context, struct span piece)
+{
+	const struct file *file = context;
+
+	return layout_cut(file->layout, piece);
+}
+
+bool text_read(struct samples *samples, struct collapse *run, struct input *in, struct error *error)
+{
+	static const struct chunk_reader reader = {
+		.cut = cut,
+		.open = open_parser,
+		.close = close_parser,
+		.parse = parse,
+		.refuses = FORMAT_BPFTRACE | FORMAT_STAP,
+	};
+	struct file file = { samples, run->profile, layout_of(in->head),
+			     layout_lacks_ids(in->head) };
+
+	return chunks_read(&run->reading, in, &reader, &file,
+			   options_need_order(samples_options(samples)), error);
+}

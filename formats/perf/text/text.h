@@ -1,0 +1,10 @@
+/* text.h - reads the output of `perf script`, in any of its layouts. */
+#ifndef FORMATS_PERF_TEXT_TEXT_H
+#define FORMATS_PERF_TEXT_TEXT_H
+
+#include "formats/perf/sample.h"
+
+bool text_read(struct samples *samples, struct collapse *run, struct input *in,
+	       struct error *error);
+
+#endif

@@ -1,0 +1,25 @@
+/* stray-lines.h - the lines that land among a tracer's data and are no part of it: its own messages
+ * and banners, ours, and what a terminal adds. */
+#ifndef FORMATS_STRAY_LINES_H
+#define FORMATS_STRAY_LINES_H
+
+#include "common/base/span.h"
+
+/* Takes a line with its indent, since that tells a sentence from a frame. */
+bool stray_line_is(struct span line);
+
+/* Whether it is the notice with which DTrace or a tool of bcc starts its output. */
+bool stray_opens_run(struct span line);
+
+/* Whether the first word has only letters, and the first of them is not in lower case. */
+bool stray_starts_as_prose(struct span line);
+
+/* A terminal echoes Ctrl-C just before the tracer starts to print. */
+static inline struct span stray_without_interrupts(struct span line)
+{
+	while (span_strip_prefix(&line, "^C"))
+		;
+	return line;
+}
+
+#endif
