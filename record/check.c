@@ -1,8 +1,8 @@
 #include "record/check.h"
 
 #include "common/symbols/elf/binary.h"
-#include "record/backend.h"
-#include "record/machine.h"
+#include "record/backends/backend.h"
+#include "record/system/machine.h"
 
 static void add_row(struct buffer *out, const char *name, const char *text)
 {
@@ -52,7 +52,7 @@ static unsigned report_tracers(struct buffer *out)
 static bool report_mode(const struct mode *mode, unsigned installed, struct buffer *out,
 			struct buffer *obstacles)
 {
-	struct options options = { .mode = mode };
+	struct record_options options = { .mode = mode };
 	struct buffer able = { 0 };
 	struct error reason;
 	bool any;

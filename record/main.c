@@ -1,7 +1,7 @@
 #include <signal.h>
 
 #include "common/io/output.h"
-#include "record/backend.h"
+#include "record/backends/backend.h"
 #include "record/check.h"
 #include "record/result.h"
 
@@ -23,28 +23,29 @@ static bool show(const struct plan *plan, struct error *error)
 
 static bool carry_out(struct plan *plan, struct error *error)
 {
-	struct recording recording;
+	struct session session;
 	bool ok;
 
 	plan_advise(plan);
 	/* perf gives up if one of the target's children exits while it attaches. */
-	while (!(ok = recording_run(&recording, plan, error)) && recording.failed_to_start &&
+	while (!(ok = session_run(&session, plan, error)) && session.failed_to_start &&
 	       target_prune(plan->target)) {
-		recording_discard(&recording);
+		session_release(&session);
 		plan_renew(plan);
 	}
-	ok = ok && result_write(plan, &recording, error);
-	if (recording.mishap.text[0]) {
+	ok = ok && result_write(plan, &session, error);
+	if (session.mishap.text[0]) {
 		if (!ok)
 			error_print(error);
-		*error = recording.mishap;
+		*error = session.mishap;
 		ok = false;
 	}
-	recording_discard(&recording);
+	session_release(&session);
 	return ok;
 }
 
-static const struct backend *choose_backend(const struct options *options, struct error *error)
+static const struct backend *choose_backend(const struct record_options *options,
+					    struct error *error)
 {
 	const struct backend *backend = backend_choose(options, error);
 
@@ -55,30 +56,30 @@ static const struct backend *choose_backend(const struct options *options, struc
 	return options->backend;
 }
 
-static bool record(const struct options *options, struct error *error)
+static bool record(const struct record_options *options, struct error *error)
 {
 	const struct backend *backend;
-	struct sites sites = { 0 };
+	struct probe_points points = { 0 };
 	struct target target;
 	bool ok = target_open(&target, options, error) &&
 		  (backend = choose_backend(options, error)) &&
-		  sites_find(&sites, options, &target, error) &&
+		  probe_points_find(&points, options, &target, error) &&
 		  (options->dry_run || result_can_be_written(options, error));
 
 	if (ok) {
-		struct plan plan = plan_make(options, backend, &target, &sites);
+		struct plan plan = plan_make(options, backend, &target, &points);
 
 		ok = options->dry_run ? show(&plan, error) : carry_out(&plan, error);
 		plan_release(&plan);
 	}
-	sites_release(&sites);
+	probe_points_release(&points);
 	target_release(&target);
 	return ok;
 }
 
 int main(int argc, char **argv)
 {
-	struct options options = options_read(argc, argv);
+	struct record_options options = record_options_read(argc, argv);
 	struct error error = ERROR_INIT;
 	bool ok;
 
@@ -86,6 +87,6 @@ int main(int argc, char **argv)
 	ok = options.check ? check(&error) : record(&options, &error);
 	if (!ok)
 		error_print(&error);
-	options_discard(&options);
+	record_options_release(&options);
 	return ok ? 0 : 1;
 }

@@ -1,9 +1,9 @@
 #include "record/options.h"
 
 #include "common/cli/cli.h"
-#include "record/backend.h"
-#include "record/file.h"
-#include "record/sites.h"
+#include "record/backends/backend.h"
+#include "record/system/file.h"
+#include "record/target/probe-points.h"
 
 enum {
 	/* Primes near round numbers, so that sampling does not fall in step with a timer. */
@@ -82,7 +82,7 @@ static bool parse_frequency(const char *text, void *target, struct error *error)
 
 static bool parse_call_graph(const char *text, void *target, struct error *error)
 {
-	struct options *options = target;
+	struct record_options *options = target;
 	struct span size = span_of(text);
 	uint64_t bytes = 0;
 
@@ -101,7 +101,7 @@ static bool parse_call_graph(const char *text, void *target, struct error *error
 	return true;
 }
 
-static void check_target(const struct options *options)
+static void check_target(const struct record_options *options)
 {
 	int targets = (options->pids.count > 0) + options->all + (options->command != NULL);
 
@@ -113,7 +113,7 @@ static void check_target(const struct options *options)
 		cli_usage_error("give one target: -p PID, -a or a command");
 }
 
-static void check_mode(const struct options *options)
+static void check_mode(const struct record_options *options)
 {
 	const struct mode *mode = options->mode;
 
@@ -121,7 +121,7 @@ static void check_mode(const struct options *options)
 		cli_usage_error("--mode %s needs --function BINARY:NAME", mode->name);
 	if (!mode->function && options->function)
 		cli_usage_error("--function goes with --mode calls or latency");
-	if (options->function && !sites_function_name(options->function))
+	if (options->function && !probe_points_function_name(options->function))
 		cli_usage_error("--function takes BINARY:NAME, such as libc:read");
 	if ((mode->id == MODE_EVENT) != (options->event != NULL))
 		cli_usage_error("--mode event and -e EVENT go together");
@@ -132,7 +132,7 @@ static void check_mode(const struct options *options)
 				options->backend->name, mode->name);
 }
 
-static void check_stacks(const struct options *options)
+static void check_stacks(const struct record_options *options)
 {
 	if (options->user_only && options->kernel_only)
 		cli_usage_error("--user and --kernel exclude each other: give neither for both");
@@ -141,7 +141,7 @@ static void check_stacks(const struct options *options)
 				options->mode->name);
 }
 
-static void check_weight(struct options *options)
+static void check_weight(struct record_options *options)
 {
 	struct span number;
 	uint64_t argument;
@@ -152,12 +152,12 @@ static void check_weight(struct options *options)
 		cli_usage_error("--weight goes with --mode calls or event");
 	number = span_of(options->weight);
 	if (!span_strip_prefix(&number, "arg") || !span_to_decimal(number, &argument) ||
-	    argument >= SITE_ARGUMENTS)
-		cli_usage_error("--weight takes arg0 to arg%d here", SITE_ARGUMENTS - 1);
+	    argument >= PROBE_ARGUMENTS)
+		cli_usage_error("--weight takes arg0 to arg%d here", PROBE_ARGUMENTS - 1);
 	options->weight_argument = (int)argument;
 }
 
-static void check_files(struct options *options)
+static void check_files(struct record_options *options)
 {
 	if (options->output && strcmp(options->output, "-") == 0)
 		options->output = NULL;
@@ -167,9 +167,9 @@ static void check_files(struct options *options)
 		cli_usage_error("-o and --keep name the same file");
 }
 
-struct options options_read(int argc, char **argv)
+struct record_options record_options_read(int argc, char **argv)
 {
-	struct options options = { .weight_argument = NO_ARGUMENT };
+	struct record_options options = { .weight_argument = NO_ARGUMENT };
 	const struct cli_option table[] = {
 		CLI_HEADING("Target"),
 		CLI_CUSTOM("pid", "PID[,PID]", parse_pids, &options.pids,
@@ -232,7 +232,7 @@ struct options options_read(int argc, char **argv)
 	return options;
 }
 
-void options_discard(struct options *options)
+void record_options_release(struct record_options *options)
 {
 	pids_release(&options->pids);
 }

@@ -3,13 +3,13 @@
 #define RECORD_OPTIONS_H
 
 #include "record/mode.h"
-#include "record/pids.h"
+#include "record/target/pids.h"
 
 enum call_graph { CALL_GRAPH_AUTO, CALL_GRAPH_FP, CALL_GRAPH_DWARF, CALL_GRAPH_LBR };
 
 enum { NO_ARGUMENT = -1 };
 
-struct options {
+struct record_options {
 	const struct mode *mode;
 	const struct backend *backend; /* NULL for the first that can serve. */
 
@@ -35,8 +35,8 @@ struct options {
 };
 
 /* Exits by itself on a usage error. */
-struct options options_read(int argc, char **argv);
+struct record_options record_options_read(int argc, char **argv);
 
-void options_discard(struct options *options);
+void record_options_release(struct record_options *options);
 
 #endif

@@ -3,9 +3,9 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "record/backend.h"
-#include "record/machine.h"
-#include "record/uprobes.h"
+#include "record/backends/backend.h"
+#include "record/backends/uprobes.h"
+#include "record/system/machine.h"
 
 enum { MAX_SUBTITLE = 120 };
 
@@ -21,7 +21,7 @@ const char *plan_unit(const struct plan *plan)
 	return plan->options->weight ? plan->options->weight : plan->options->mode->unit;
 }
 
-static void describe_target(const struct options *options, struct buffer *out)
+static void describe_target(const struct record_options *options, struct buffer *out)
 {
 	if (options->command) {
 		command_show(options->command, out);
@@ -39,11 +39,11 @@ static void describe_target(const struct options *options, struct buffer *out)
 
 static void plan_renderer(struct plan *plan)
 {
-	const struct options *options = plan->options;
-	const char *subject = options->function ? sites_function_name(options->function) :
+	const struct record_options *options = plan->options;
+	const char *subject = options->function ? probe_points_function_name(options->function) :
 						  options->event;
 	bool html = has_extension(options->output, ".html");
-	struct command *renderer = &plan->renderer;
+	struct command_line *renderer = &plan->renderer;
 	struct buffer subtitle = { 0 };
 
 	if (!html && !has_extension(options->output, ".svg"))
@@ -60,11 +60,11 @@ static void plan_renderer(struct plan *plan)
 	buffer_release(&subtitle);
 }
 
-struct plan plan_make(const struct options *options, const struct backend *backend,
-		      struct target *target, const struct sites *sites)
+struct plan plan_make(const struct record_options *options, const struct backend *backend,
+		      struct target *target, const struct probe_points *points)
 {
 	struct plan plan = {
-		.options = options, .backend = backend, .target = target, .sites = sites
+		.options = options, .backend = backend, .target = target, .points = points
 	};
 
 	backend->plan(&plan);
@@ -75,7 +75,7 @@ struct plan plan_make(const struct options *options, const struct backend *backe
 void plan_renew(struct plan *plan)
 {
 	plan_release(plan);
-	*plan = plan_make(plan->options, plan->backend, plan->target, plan->sites);
+	*plan = plan_make(plan->options, plan->backend, plan->target, plan->points);
 }
 
 static void advise_on_frame_pointers(const struct plan *plan)
@@ -83,14 +83,14 @@ static void advise_on_frame_pointers(const struct plan *plan)
 	const struct target *target = plan->target;
 
 	if (plan->call_graph != CALL_GRAPH_FP || plan->options->kernel_only || target->stand_in ||
-	    target_find(target, object_has_jit))
+	    target_find(target, code_file_has_jit))
 		return;
 	for (size_t i = 0; i < target->program_count; i++) {
 		const struct program *program = &target->programs[i];
 
-		if (program->count && object_lacks_frame_pointers(program->objects[0])) {
+		if (program->count && code_file_lacks_frame_pointers(program->files[0])) {
 			message("'%s' has no frame pointers, so its stacks will be cut short: %s",
-				program->objects[0]->path,
+				program->files[0]->path,
 				plan->options->mode->tracers & TRACER_PERF ?
 					"use perf with --call-graph dwarf, or build it with "
 					"-fno-omit-frame-pointer" :
@@ -102,14 +102,14 @@ static void advise_on_frame_pointers(const struct plan *plan)
 
 static void advise_on_allocator(const struct plan *plan)
 {
-	for (size_t i = 0; i < plan->sites->count; i++) {
-		const struct site *site = &plan->sites->items[i];
+	for (size_t i = 0; i < plan->points->count; i++) {
+		const struct probe_point *point = &plan->points->items[i];
 
-		if (!site->allocator || strcmp(site->allocator->name, "malloc") != 0 ||
-		    object_is_glibc(site->object))
+		if (!point->allocator || strcmp(point->allocator->name, "malloc") != 0 ||
+		    code_file_is_glibc(point->file))
 			continue;
 		message("probing the allocator in '%s': an operator new of its own is not counted%s",
-			site->object->path,
+			point->file->path,
 			plan->backend->tracer != TRACER_BPFTRACE ?
 				", and where one of its functions calls another, only bpftrace "
 				"counts just once" :
@@ -119,7 +119,7 @@ static void advise_on_allocator(const struct plan *plan)
 
 void plan_advise(const struct plan *plan)
 {
-	const struct options *options = plan->options;
+	const struct record_options *options = plan->options;
 
 	if (options->mode->overhead)
 		message("overhead: %s", options->mode->overhead);
@@ -160,7 +160,7 @@ static void show_tracer(const struct plan *plan, const char *capture, struct buf
 
 void plan_show(const struct plan *plan, struct buffer *out)
 {
-	const struct options *options = plan->options;
+	const struct record_options *options = plan->options;
 	struct buffer capture = { 0 };
 
 	command_show((const char *[]){ options->keep ? options->keep : "capture", NULL }, &capture);
@@ -193,12 +193,12 @@ static bool is_harmless(char c)
 	return is_word(c) || strchr("/.+-", c);
 }
 
-void plan_add_path(struct buffer *out, const struct object *object)
+void plan_add_path(struct buffer *out, const struct code_file *file)
 {
-	if (span_all(span_of(object->path), is_harmless))
-		buffer_add_string(out, object->path);
+	if (span_all(span_of(file->path), is_harmless))
+		buffer_add_string(out, file->path);
 	else
-		buffer_printf(out, "/proc/%d/fd/%d", getpid(), object->fd);
+		buffer_printf(out, "/proc/%d/fd/%d", getpid(), file->fd);
 }
 
 void plan_release(struct plan *plan)

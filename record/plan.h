@@ -2,30 +2,30 @@
 #ifndef RECORD_PLAN_H
 #define RECORD_PLAN_H
 
-#include "record/command.h"
-#include "record/sites.h"
+#include "record/system/command.h"
+#include "record/target/probe-points.h"
 
 struct plan {
-	const struct options *options;
+	const struct record_options *options;
 	const struct backend *backend;
 	struct target *target;
-	const struct sites *sites;
+	const struct probe_points *points;
 
 	/* The back end fills these in. */
 	enum call_graph call_graph;
 	bool needs_tracefs;
-	struct command uprobes; /* As uprobes.h describes them. */
-	struct command environment; /* NAME=VALUE, besides ours. */
-	struct command tracer;
+	struct command_line uprobes; /* As uprobes.h describes them. */
+	struct command_line environment; /* NAME=VALUE, besides ours. */
+	struct command_line tracer;
 	struct buffer script; /* The tracer's stdin; empty for perf. */
-	struct command collapser;
+	struct command_line collapser;
 
-	struct command renderer; /* Empty when the output is folded text. */
+	struct command_line renderer; /* Empty when the output is folded text. */
 };
 
 /* The arguments must outlive the plan. */
-struct plan plan_make(const struct options *options, const struct backend *backend,
-		      struct target *target, const struct sites *sites);
+struct plan plan_make(const struct record_options *options, const struct backend *backend,
+		      struct target *target, const struct probe_points *points);
 
 /* Makes it again, after the target has changed. */
 void plan_renew(struct plan *plan);
@@ -40,7 +40,7 @@ void plan_show(const struct plan *plan, struct buffer *out);
 const char *plan_unit(const struct plan *plan);
 
 /* Adds a path to the file that needs no quoting in any tracer's language. */
-void plan_add_path(struct buffer *out, const struct object *object);
+void plan_add_path(struct buffer *out, const struct code_file *file);
 
 void plan_release(struct plan *plan);
 

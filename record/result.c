@@ -4,10 +4,10 @@
 #include <sys/stat.h>
 
 #include "common/io/output.h"
-#include "record/backend.h"
-#include "record/census.h"
-#include "record/machine.h"
-#include "record/terminal.h"
+#include "record/backends/backend.h"
+#include "record/quality.h"
+#include "record/system/machine.h"
+#include "record/system/terminal.h"
 
 #define PERF_LOSS "perf lost "
 
@@ -17,7 +17,7 @@ static const char *const covered_topics[] = {
 	"shaping dropped", "has no context switches",
 };
 
-bool result_can_be_written(const struct options *options, struct error *error)
+bool result_can_be_written(const struct record_options *options, struct error *error)
 {
 	struct output out;
 	struct stat status;
@@ -40,7 +40,7 @@ static bool is_covered(struct span line)
 }
 
 /* Passes on what the tool had to say, and takes its output in place of the text. */
-static bool take_output(struct command_result *result, const struct command *tool,
+static bool take_output(struct command_result *result, const struct command_line *tool,
 			struct buffer *text, struct error *error)
 {
 	terminal_clear();
@@ -57,7 +57,7 @@ static bool take_output(struct command_result *result, const struct command *too
 	       error_set(error, "'%s' failed (exit status %d)", tool->argv[0], result->status);
 }
 
-static bool filter(const struct command *tool, struct buffer *text, struct error *error)
+static bool filter(const struct command_line *tool, struct buffer *text, struct error *error)
 {
 	struct command_result result = { 0 };
 
@@ -67,17 +67,17 @@ static bool filter(const struct command *tool, struct buffer *text, struct error
 
 /* perf says nothing of losses when it writes a stream: they are records in the capture, which
  * the collapser counts. */
-static void report_perf_loss(struct span collapser_log, struct recording *recording)
+static void report_perf_loss(struct span collapser_log, struct session *session)
 {
 	struct span rest = span_from(collapser_log, span_search(collapser_log, PERF_LOSS));
 
 	if (!span_strip_prefix(&rest, PERF_LOSS))
 		return;
-	buffer_add(&recording->loss, span_split(&rest, ','));
+	buffer_add(&session->loss, span_split(&rest, ','));
 	terminal_clear();
 	message("perf lost %s, so the profile is incomplete: try smaller stacks, as with "
 		"--call-graph dwarf,1024 or fp",
-		buffer_string(&recording->loss));
+		buffer_string(&session->loss));
 }
 
 static void drop_launcher(struct buffer *folded)
@@ -95,45 +95,45 @@ static void drop_launcher(struct buffer *folded)
 	}
 }
 
-static bool add_sleepers(const struct plan *plan, struct recording *recording,
-			 struct buffer *folded, struct error *error)
+static bool add_sleepers(const struct plan *plan, struct session *session, struct buffer *folded,
+			 struct error *error)
 {
-	struct command merger = { 0 };
+	struct command_line merger = { 0 };
 	size_t before = folded->len;
 	bool ok;
 
 	/* So that a wait that began earlier joins the tower of those that perf saw begin. */
-	recording->spaces.names.inlines = plan->backend == &perf_backend &&
-					  plan->call_graph == CALL_GRAPH_DWARF;
-	sleepers_fold(&recording->sleepers, &recording->spaces, plan->options, recording->start,
-		      recording->end, folded);
+	session->spaces.names.inlines = plan->backend == &perf_backend &&
+					plan->call_graph == CALL_GRAPH_DWARF;
+	sleepers_fold(&session->sleepers, &session->spaces, plan->options, session->start,
+		      session->end, folded);
 	command_add_tool(&merger, "collapse-generic");
 	ok = folded->len == before || filter(&merger, folded, error);
 	command_release(&merger);
 	return ok;
 }
 
-static bool fold(struct plan *plan, struct recording *recording, struct buffer *folded,
+static bool fold(struct plan *plan, struct session *session, struct buffer *folded,
 		 struct error *error)
 {
 	struct command_result result = { 0 };
 
-	if (!plan->backend->finish(plan, recording, error))
+	if (!plan->backend->finish(plan, session, error))
 		return false;
 	terminal_progress("folding the stacks");
-	if (!command_run(plan->collapser.argv, recording->capture, &result, error))
+	if (!command_run(plan->collapser.argv, session->capture, &result, error))
 		return false;
-	report_perf_loss(buffer_span(&result.log), recording);
+	report_perf_loss(buffer_span(&result.log), session);
 	/* A capture that was cut short still gives the stacks that are whole. */
 	if (!take_output(&result, &plan->collapser, folded, error)) {
 		if (!folded->len)
 			return false;
-		if (!recording->mishap.text[0])
-			recording->mishap = *error;
+		if (!session->mishap.text[0])
+			session->mishap = *error;
 	}
 	if (plan->options->command)
 		drop_launcher(folded);
-	return add_sleepers(plan, recording, folded, error);
+	return add_sleepers(plan, session, folded, error);
 }
 
 static bool write_text(const char *path, struct span text, struct error *error)
@@ -146,36 +146,36 @@ static bool write_text(const char *path, struct span text, struct error *error)
 	return output_close(&out, error);
 }
 
-static void summarize(const struct plan *plan, struct recording *recording,
-		      const struct census *census)
+static void summarize(const struct plan *plan, struct session *session,
+		      const struct quality *quality)
 {
 	if (terminal_is_watching())
 		message("%" PRIu64
 			" %s in %zu stacks over %.1f s; lost %s; %.1f%% of frames unnamed",
-			census->weight, plan_unit(plan), census->stacks,
-			(double)(recording->end - recording->start) / NANOSECONDS,
-			recording->loss.len ? buffer_string(&recording->loss) : "none",
-			100 * census->unnamed);
+			quality->weight, plan_unit(plan), quality->stacks,
+			(double)(session->end - session->start) / NANOSECONDS,
+			session->loss.len ? buffer_string(&session->loss) : "none",
+			100 * quality->unnamed);
 }
 
-static bool write_folded(const struct plan *plan, struct recording *recording,
-			 struct buffer *folded, struct error *error)
+static bool write_folded(const struct plan *plan, struct session *session, struct buffer *folded,
+			 struct error *error)
 {
-	struct census census = census_take(buffer_span(folded));
+	struct quality quality = quality_measure(buffer_span(folded));
 
-	census_explain(&census, plan);
-	if (!census.weight)
+	quality_explain(&quality, plan);
+	if (!quality.weight)
 		return error_set(error, "no samples: %s", plan->options->mode->silence);
-	summarize(plan, recording, &census);
+	summarize(plan, session, &quality);
 	return (!plan->renderer.count || filter(&plan->renderer, folded, error)) &&
 	       write_text(plan->options->output, buffer_span(folded), error);
 }
 
-bool result_write(struct plan *plan, struct recording *recording, struct error *error)
+bool result_write(struct plan *plan, struct session *session, struct error *error)
 {
 	struct buffer folded = { 0 };
-	bool ok = fold(plan, recording, &folded, error) &&
-		  write_folded(plan, recording, &folded, error);
+	bool ok = fold(plan, session, &folded, error) &&
+		  write_folded(plan, session, &folded, error);
 
 	buffer_release(&folded);
 	return ok;

@@ -5,21 +5,21 @@
 
 #include <cmocka.h>
 
-#include "record/bpftrace-maps.h"
+#include "record/backends/bpftrace-maps.h"
 
 /* No process is known here, so each user address comes out as [unknown]. */
 static struct maps_summary check(enum mode_id mode, const char *printed, const char *expected)
 {
-	struct options options = { .mode = &modes[mode] };
-	struct recording recording = { .capture = -1 };
+	struct record_options options = { .mode = &modes[mode] };
+	struct session session = { .capture = -1 };
 	struct maps_summary summary;
 	struct buffer out = { 0 };
 
-	buffer_add_string(&recording.printed, printed);
-	bpftrace_maps_rewrite(&recording, &options, &out, &summary);
+	buffer_add_string(&session.printed, printed);
+	bpftrace_maps_rewrite(&session, &options, &out, &summary);
 	assert_string_equal(buffer_string(&out), expected);
 	buffer_release(&out);
-	recording_discard(&recording);
+	session_release(&session);
 	return summary;
 }
 

@@ -1,0 +1,50 @@
+/* backend.h - what record needs to know about a tracer.
+ *
+ * perf writes the capture itself, and takes commands on stdin. The others read a script there,
+ * print "ready" once their probes are in place, record between two SIGURGs that record sends to
+ * itself, and then print their totals. */
+#ifndef RECORD_BACKENDS_BACKEND_H
+#define RECORD_BACKENDS_BACKEND_H
+
+#include "record/session.h"
+
+/* A cause and its cure, for when the tracer's complaint holds the symptom. */
+struct remedy {
+	const char *symptom, *advice;
+};
+
+struct backend {
+	const char *name;
+	enum tracer tracer;
+	const char *steering; /* What record does besides running the commands, for --dry-run. */
+	bool needs_spaces; /* Leaves the naming of user addresses to us. */
+	const struct remedy *remedies; /* Ends in a zeroed one. */
+
+	/* Whether it is installed and works. Gives its own account of its version. */
+	bool (*is_installed)(struct buffer *version, struct error *error);
+	/* Whether, being installed, it can do what is asked on this machine. */
+	bool (*can_serve)(const struct record_options *options, struct error *error);
+	void (*plan)(struct plan *plan);
+	void (*advise)(const struct plan *plan);
+	/* Makes the capture ready for the collapser, and reports what a script lost. */
+	bool (*finish)(struct plan *plan, struct session *session, struct error *error);
+};
+
+enum { BACKEND_COUNT = 3 };
+
+extern const struct backend perf_backend, bpftrace_backend, stap_backend;
+
+/* In order of preference. */
+extern const struct backend *const backends[BACKEND_COUNT];
+
+/* The one that was asked for, or else the first that can serve. */
+const struct backend *backend_choose(const struct record_options *options, struct error *error);
+
+/* Runs a tracer for its version. The error of a missing one names the package. */
+bool backend_ask(const char *const argv[], const char *package, struct command_result *answer,
+		 struct error *error);
+
+/* Explains a tracer's failure by its log. Returns false. */
+bool backend_explain(const struct backend *backend, struct span log, struct error *error);
+
+#endif

@@ -1,0 +1,249 @@
+/* bpftrace.c - the back end for bpftrace, which sums by stack in the kernel. */
+#include <inttypes.h>
+#include <linux/capability.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "common/base/embed.h"
+#include "common/symbols/elf/binary.h"
+#include "record/backends/backend.h"
+#include "record/backends/bpftrace-maps.h"
+#include "record/backends/script.h"
+#include "record/system/machine.h"
+
+EMBED(bt_base, "record/backends/scripts/base.bt");
+EMBED(bt_oncpu, "record/backends/scripts/oncpu.bt");
+EMBED(bt_offcpu, "record/backends/scripts/offcpu.bt");
+EMBED(bt_calls, "record/backends/scripts/calls.bt");
+EMBED(bt_latency, "record/backends/scripts/latency.bt");
+EMBED(bt_wrapper, "record/backends/scripts/wrapper.bt");
+EMBED(bt_allocator, "record/backends/scripts/allocator.bt");
+EMBED(bt_memory, "record/backends/scripts/memory.bt");
+EMBED(bt_leaks, "record/backends/scripts/leaks.bt");
+EMBED(bt_release, "record/backends/scripts/release.bt");
+
+/* At bpftrace's default of 4,096, a map drops further keys in silence. */
+enum { STACK_KEYS = 1 << 16, ALLOCATION_KEYS = 1 << 18 };
+
+/* A map has to be assigned somewhere before it is read, even if no probe here would do so. */
+#define LEAKS_MAPS                       \
+	"\t@result[tid] = (uint64)0;\n"  \
+	"\t@resized[tid] = (uint64)0;\n" \
+	"\t@resized_size[tid] = (uint64)0;\n"
+
+#ifdef __aarch64__
+#define RETURN_ADDRESS "reg(\"r30\")"
+#else
+#define RETURN_ADDRESS "*uptr((uint64 *)reg(\"sp\"))"
+#endif
+
+/* The installed bpftrace's name for the limit on a map's keys. */
+static const char *keys_variable = "BPFTRACE_MAP_KEYS_MAX";
+
+static bool bpftrace_is_installed(struct buffer *version, struct error *error)
+{
+	static const char *const argv[] = { "bpftrace", "--help", NULL };
+	struct command_result answer = { 0 };
+	bool ok = backend_ask(argv, "bpftrace", &answer, error);
+
+	if (span_contains(buffer_span(&answer.out), "BPFTRACE_MAX_MAP_KEYS") ||
+	    span_contains(buffer_span(&answer.log), "BPFTRACE_MAX_MAP_KEYS"))
+		keys_variable = "BPFTRACE_MAX_MAP_KEYS";
+	ok = ok && backend_ask((const char *[]){ "bpftrace", "--version", NULL }, "bpftrace",
+			       &answer, error);
+	buffer_add(version, span_before(buffer_span(&answer.out),
+					span_find(buffer_span(&answer.out), '\n')));
+	command_result_release(&answer);
+	return ok;
+}
+
+static bool bpftrace_can_serve(const struct record_options *options, struct error *error)
+{
+	if (options->call_graph == CALL_GRAPH_DWARF || options->call_graph == CALL_GRAPH_LBR)
+		return error_set(error, "it follows frame pointers only: leave out --call-graph");
+	if (geteuid() != 0 ||
+	    !(machine_has_capability(CAP_SYS_ADMIN) || machine_has_capability(CAP_BPF)))
+		return error_set(error, "it needs root: use sudo, or a privileged container");
+	if (machine_in_pid_namespace())
+		return error_set(error, "in this pid namespace it would see other pids than ours: "
+					"record from the host, or share its pids (--pid=host)");
+	return machine_allows(REACH_MACHINE, error) && machine_has_tracefs(error) &&
+	       (!mode_uses_uprobes(options->mode) || machine_has_uprobes(error));
+}
+
+static void add_probe(struct buffer *list, const char *kind, const struct probe_point *point)
+{
+	buffer_printf(list, "%s%s:\"", list->len ? ",\n" : "", kind);
+	plan_add_path(list, point->file);
+	buffer_printf(list, "\":0x%" PRIx64, point->function.address);
+}
+
+/* Lists the entries of the sites with that role, and their returns. False if there are none. */
+static bool list_probes(struct script *script, const struct probe_points *points,
+			enum probe_role role)
+{
+	struct buffer *entries = script_reset(script, BLANK_ENTRIES);
+	struct buffer *returns = script_reset(script, BLANK_RETURNS);
+
+	for (size_t i = 0; i < points->count; i++) {
+		if (points->items[i].role == role) {
+			add_probe(entries, "uprobe", &points->items[i]);
+			add_probe(returns, "uretprobe", &points->items[i]);
+		}
+	}
+	return entries->len > 0;
+}
+
+static void add_allocator(struct script *script, const struct probe_point *point, bool leaks)
+{
+	const struct allocator *allocator = point->allocator;
+
+	add_probe(script_reset(script, BLANK_ENTRIES), "uprobe", point);
+	script_reset(script, BLANK_ALSO);
+	if (leaks && allocator->result != NO_ARGUMENT)
+		script_set(script, BLANK_ALSO, "\t\t@result[tid] = arg%d;\n", allocator->result);
+	if (allocator->count != NO_ARGUMENT)
+		script_set(script, BLANK_WEIGHT, "arg%d * arg%d", allocator->count,
+			   allocator->size);
+	else
+		script_set(script, BLANK_WEIGHT, "arg%d", allocator->size);
+	script_add(script, bt_allocator());
+}
+
+static void add_release(struct script *script, const struct probe_point *point)
+{
+	bool resizes = point->allocator && point->allocator->block != NO_ARGUMENT;
+
+	if (!resizes && point->role != PROBE_FREE)
+		return;
+	add_probe(script_reset(script, BLANK_ENTRIES), "uprobe", point);
+	script_set(script, BLANK_ALSO, "%s",
+		   resizes ? "\t@resized[tid] = arg0;\n\t@resized_size[tid] = $block.5;\n" : "");
+	script_add(script, bt_release());
+}
+
+/* The order matters: bpftrace takes a map's type from its first use. */
+static void add_allocators(struct script *script, const struct probe_points *points, bool leaks)
+{
+	if (list_probes(script, points, PROBE_WRAPPER))
+		script_add(script, bt_wrapper());
+	for (size_t i = 0; i < points->count; i++)
+		if (points->items[i].role == PROBE_ALLOCATOR)
+			add_allocator(script, &points->items[i], leaks);
+	list_probes(script, points, PROBE_ALLOCATOR);
+	script_add(script, leaks ? bt_leaks() : bt_memory());
+	for (size_t i = 0; leaks && i < points->count; i++)
+		add_release(script, &points->items[i]);
+}
+
+static void add_probes(struct script *script, const struct plan *plan)
+{
+	const struct record_options *options = plan->options;
+	const struct mode *mode = options->mode;
+
+	script_set(script, BLANK_WEIGHT, "1");
+	if (options->weight)
+		script_set(script, BLANK_WEIGHT, "arg%d", options->weight_argument);
+	if (mode->id == MODE_HOTCOLD)
+		script_set(script, BLANK_WEIGHT, "%" PRIu64, NANOSECONDS / options->frequency);
+	if (mode->on_cpu)
+		script_add(script, bt_oncpu());
+	if (mode->off_cpu)
+		script_add(script, bt_offcpu());
+	if (mode->allocators)
+		add_allocators(script, plan->points, mode->id == MODE_LEAKS);
+	if (mode->function && list_probes(script, plan->points, PROBE_FUNCTION))
+		script_add(script, mode->id == MODE_LATENCY ? bt_latency() : bt_calls());
+}
+
+static void write_script(struct plan *plan)
+{
+	const struct target *target = plan->target;
+	struct script script = { .text = &plan->script };
+
+	for (size_t i = 0; i < target->pids.count; i++)
+		buffer_printf(&script.blanks[BLANK_TARGETS], "\t@space[(uint64)%d] = (uint64)1;\n",
+			      target->pids.items[i]);
+	script_set(&script, BLANK_FOLLOWED, "%s", target->all ? "1" : "@space[pid]");
+	script_set(&script, BLANK_RECORDER, "%d", getpid());
+	script_set(&script, BLANK_SIGNAL, "%d", SIGURG);
+	script_set(&script, BLANK_FREQUENCY, "%u", plan->options->frequency);
+	script_set(&script, BLANK_CALLER, RETURN_ADDRESS);
+	if (plan->options->mode->id == MODE_LEAKS)
+		script_set(&script, BLANK_ALSO, LEAKS_MAPS);
+	script_add(&script, bt_base());
+	add_probes(&script, plan);
+	script_release(&script);
+}
+
+static void bpftrace_plan(struct plan *plan)
+{
+	plan->call_graph = CALL_GRAPH_FP;
+	plan->needs_tracefs = true;
+	if (!getenv(keys_variable))
+		command_printf(&plan->environment, "%s=%d", keys_variable,
+			       plan->options->mode->id == MODE_LEAKS ? ALLOCATION_KEYS :
+								       STACK_KEYS);
+	/* It names an address by what the process has mapped at the end, if it is still there. Its
+	 * cache is far faster, but takes all processes of one program to have the same layout. */
+	if (binary_supported())
+		command_add(&plan->environment, "BPFTRACE_NO_USER_SYMBOLS=1");
+	else if (plan->target->pids.count == 1)
+		command_add(&plan->environment, "BPFTRACE_CACHE_USER_SYMBOLS=1");
+	command_add(&plan->tracer, "bpftrace", "-q", "-");
+	command_add_tool(&plan->collapser, "collapse-bpftrace");
+	write_script(plan);
+}
+
+static void bpftrace_advise(const struct plan *plan)
+{
+	struct error reason;
+
+	if (!binary_supported())
+		message("without elfutils, the frames of processes that have exited get no names");
+	if (!plan->options->user_only && !mode_uses_uprobes(plan->options->mode) &&
+	    !machine_shows_kernel_names(&reason))
+		message("%s", reason.text);
+}
+
+static bool bpftrace_finish(struct plan *plan, struct session *session, struct error *error)
+{
+	struct maps_summary summary;
+	struct buffer capture = { 0 };
+	bool ok;
+
+	bpftrace_maps_rewrite(session, plan->options, &capture, &summary);
+	if (summary.unattributed) {
+		buffer_printf(&session->loss, "%" PRIu64 " %s", summary.unattributed,
+			      plan_unit(plan));
+		message("bpftrace's maps were full, and %s are missing: set %s higher",
+			buffer_string(&session->loss), keys_variable);
+	}
+	if (summary.collided ||
+	    span_contains(buffer_span(&session->log), "failed to look up stack id"))
+		message("some stacks collided in bpftrace's table, and lack their frames");
+	if (session->spaces.incomplete)
+		message("processes started too fast to follow, so some of their frames lack names");
+	ok = session_save(session, buffer_span(&capture), error);
+	buffer_release(&capture);
+	return ok;
+}
+
+static const struct remedy remedies[] = {
+	{ "lockdown", "the kernel is locked down: turn off Secure Boot, or use --backend perf" },
+	{ "Operation not permitted", "the kernel refuses BPF: in a container, make it privileged" },
+	{ 0 },
+};
+
+const struct backend bpftrace_backend = {
+	.name = "bpftrace",
+	.tracer = TRACER_BPFTRACE,
+	.steering = "Before folding, record names the addresses in the capture and joins its maps.",
+	.needs_spaces = true,
+	.remedies = remedies,
+	.is_installed = bpftrace_is_installed,
+	.can_serve = bpftrace_can_serve,
+	.plan = bpftrace_plan,
+	.advise = bpftrace_advise,
+	.finish = bpftrace_finish,
+};

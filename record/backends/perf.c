@@ -1,0 +1,397 @@
+/* perf.c - the back end for perf, which records each event and leaves the rest to collapse-perf. */
+#include <inttypes.h>
+#include <linux/capability.h>
+#include <sys/resource.h>
+#include <sys/sysinfo.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#include "common/symbols/elf/binary.h"
+#include "record/backends/backend.h"
+#include "record/system/file.h"
+#include "record/system/machine.h"
+
+enum {
+	/* How much of the stack each DWARF sample copies. Events may come far faster than ticks. */
+	TICK_STACK_BYTES = 16384,
+	EVENT_STACK_BYTES = 8192,
+
+	/* At perf's default of 512 KiB a CPU, half of a burst of DWARF samples is lost. */
+	BUFFER_KB = 32 << 10,
+	ALL_BUFFERS_KB = 512 << 10,
+};
+
+/* The slab allocator's own pages would count the same bytes again. */
+#define SLAB_PAGES "^(allocate_slab|new_slab|___slab_alloc|_*kmalloc_large(_node)?(_noprof)?)$"
+
+#ifdef __aarch64__
+static const char *const registers[PROBE_ARGUMENTS] = { "x0", "x1", "x2", "x3", "x4", "x5" };
+#else
+static const char *const registers[PROBE_ARGUMENTS] = { "di", "si", "dx", "cx", "r8", "r9" };
+#endif
+
+/* What the installed perf says of itself. */
+static struct {
+	uint64_t major, minor;
+	bool tracepoints, unwinds, compresses;
+} perf;
+
+/* The lines are "   zstd: [ on  ]  # HAVE_ZSTD_SUPPORT". */
+static bool lacks_feature(struct span report, const char *feature)
+{
+	return span_contains(report, PATH_OF(" %s: [ OFF", feature));
+}
+
+static bool read_report(struct span report, struct buffer *version)
+{
+	struct span line = span_before(report, span_find(report, '\n'));
+
+	buffer_add(version, line);
+	perf.tracepoints = !lacks_feature(report, "libtraceevent");
+	perf.unwinds = !lacks_feature(report, "libunwind") ||
+		       !lacks_feature(report, "libdw-dwarf-unwind");
+	perf.compresses = span_contains(report, " zstd: [ on");
+	return span_strip_prefix(&line, "perf version ") &&
+	       span_to_decimal(span_split(&line, '.'), &perf.major) &&
+	       span_to_decimal(span_before(line, span_leading(line, is_digit)), &perf.minor);
+}
+
+static bool perf_is_installed(struct buffer *version, struct error *error)
+{
+	static const char *const argv[] = { "perf", "version", "--build-options", NULL };
+	struct command_result answer = { 0 };
+	bool ok = backend_ask(argv, "linux-perf", &answer, error);
+
+	/* On Ubuntu and older Debian, `perf` is a script that looks for the kernel's own build. */
+	if (ok && answer.status != 0)
+		ok = error_set(error, "it does not match this kernel: `apt install linux-perf`, or "
+				      "on Ubuntu `apt install linux-tools-$(uname -r)`");
+	if (ok && read_report(buffer_span(&answer.out), version) &&
+	    (perf.major < 5 || (perf.major == 5 && perf.minor < 10)))
+		ok = error_set(error, "it is too old: install perf 5.10 or later");
+	command_result_release(&answer);
+	return ok;
+}
+
+static bool is_modifier(char c)
+{
+	return strchr("ukhIGHpPSDWeb", c);
+}
+
+/* "sched:sched_switch", but not "cycles:u", "mem:0x1000" or "cpu/event=1/". */
+static bool is_tracepoint(const char *event)
+{
+	struct span name = span_of(event), group = span_split(&name, ':');
+
+	return name.len && !span_all(name, is_modifier) && !span_is(group, "mem") &&
+	       !span_has(group, '/');
+}
+
+/* These occur only in the kernel. */
+static bool is_of_scheduler(const char *event)
+{
+	return strstr(event, "context-switches") || strstr(event, "migrations") ||
+	       strcmp(event, "cs") == 0;
+}
+
+/* The kernel counts these itself, and they are few enough to take every one. */
+static bool is_software_count(const char *event)
+{
+	return strstr(event, "faults") || is_of_scheduler(event);
+}
+
+static bool uses_tracepoints(const struct record_options *options)
+{
+	return mode_uses_uprobes(options->mode) || options->mode->id == MODE_KMEM ||
+	       (options->event && is_tracepoint(options->event));
+}
+
+static bool may_reach(enum reach reach, struct error *error)
+{
+	/* An administrator may have given perf capabilities that we lack. */
+	char *path = command_find("perf");
+	bool privileged = path && getxattr(path, "security.capability", NULL, 0) > 0;
+
+	free(path);
+	return privileged || machine_allows(reach, error);
+}
+
+static enum reach reach_of(const struct record_options *options)
+{
+	if (options->all)
+		return REACH_MACHINE;
+	if (options->mode->off_cpu || options->kernel_only || uses_tracepoints(options) ||
+	    (options->event && is_of_scheduler(options->event)))
+		return REACH_KERNEL;
+	return REACH_USER;
+}
+
+static bool perf_can_serve(const struct record_options *options, struct error *error)
+{
+	if (!may_reach(reach_of(options), error))
+		return false;
+	if (options->call_graph == CALL_GRAPH_LBR && !machine_has_counters())
+		return error_set(error, "LBR stacks need hardware counters, and this machine has "
+					"none: use --call-graph dwarf");
+	if (!uses_tracepoints(options))
+		return true;
+	if (!perf.tracepoints)
+		return error_set(error, "it was built without libtraceevent, so it has no "
+					"tracepoints or probes: install your distribution's perf");
+	return machine_has_tracefs(error) &&
+	       (!mode_uses_uprobes(options->mode) || machine_has_uprobes(error));
+}
+
+/* DWARF sees through code without frame pointers, such as most C libraries. But a JIT's code has
+ * no unwind tables, Go always keeps its frame pointers, and a whole machine yields too much. */
+static enum call_graph choose_call_graph(const struct plan *plan)
+{
+	const struct record_options *options = plan->options;
+
+	if (options->kernel_only)
+		return CALL_GRAPH_FP;
+	if (options->call_graph != CALL_GRAPH_AUTO)
+		return options->call_graph;
+	if (!binary_supported() && !perf.unwinds)
+		return CALL_GRAPH_FP;
+	if (mode_uses_uprobes(options->mode))
+		return CALL_GRAPH_DWARF;
+	if (options->all || target_find(plan->target, code_file_has_jit) ||
+	    target_find(plan->target, code_file_is_go))
+		return CALL_GRAPH_FP;
+	return CALL_GRAPH_DWARF;
+}
+
+static unsigned long buffer_kilobytes(void)
+{
+	unsigned long cpus = (unsigned long)get_nprocs(), size = BUFFER_KB;
+	unsigned long most = ALL_BUFFERS_KB / cpus;
+	struct rlimit locked;
+
+	/* Half of the limit on locked memory is left for watching blocked threads. */
+	if (!machine_has_capability(CAP_IPC_LOCK) && getrlimit(RLIMIT_MEMLOCK, &locked) == 0 &&
+	    locked.rlim_cur / 2 / 1024 / cpus < most)
+		most = locked.rlim_cur / 2 / 1024 / cpus;
+	while (size > most && size > (unsigned long)machine_setting("perf_event_mlock_kb"))
+		size /= 2;
+	return size;
+}
+
+static void plan_stacks(struct plan *plan)
+{
+	const struct record_options *options = plan->options;
+	struct command_line *tracer = &plan->tracer;
+	unsigned usual = options->mode->id == MODE_CPU ? TICK_STACK_BYTES : EVENT_STACK_BYTES;
+
+	plan->call_graph = choose_call_graph(plan);
+	command_add(tracer, "--call-graph");
+	if (plan->call_graph == CALL_GRAPH_DWARF)
+		command_printf(tracer, "dwarf,%u",
+			       options->stack_bytes ? options->stack_bytes : usual);
+	else
+		command_add(tracer, plan->call_graph == CALL_GRAPH_LBR ? "lbr" : "fp");
+	/* Copies of stacks shrink a hundredfold, and perf then keeps up better too. */
+	if (plan->call_graph == CALL_GRAPH_DWARF && perf.compresses)
+		command_add(tracer, "-z");
+	/* The modifier :u would not do: it drops the events that occur in the kernel. Recent
+	 * kernels refuse a user who may not see kernel stacks unless these are left out. */
+	if (options->kernel_only)
+		command_add(tracer, "--kernel-callchains");
+	else if (options->user_only || !may_reach(REACH_KERNEL, &ERROR_INIT))
+		command_add(tracer, "--user-callchains");
+	command_add(tracer, "-m");
+	command_printf(tracer, "%luK", buffer_kilobytes());
+}
+
+static void add_field(struct buffer *probe, const char *name, int argument)
+{
+	if (argument != NO_ARGUMENT)
+		buffer_printf(probe, " %s=%%%s:u64", name, registers[argument]);
+}
+
+/* `perf probe` would also probe inlined copies, and skip the prologue; tracefs takes an offset. */
+static void plan_uprobe(struct plan *plan, const struct probe_point *point)
+{
+	const struct allocator *allocator = point->allocator;
+	const char *name = PATH_OF("%s_%zu", allocator ? allocator->name : "call",
+				   plan->uprobes.count);
+	struct guard guard = probe_guard(point);
+	struct buffer probe = { 0 };
+
+	buffer_printf(&probe, "p:flamekit_%d/%s ", getpid(), name);
+	plan_add_path(&probe, point->file);
+	buffer_printf(&probe, ":0x%" PRIx64, point->function.offset);
+	command_add(&plan->tracer, "-e");
+	command_printf(&plan->tracer, "flamekit_%d:%s", getpid(), name);
+	add_field(&probe, "size", allocator ? allocator->size : plan->options->weight_argument);
+	add_field(&probe, "count", allocator ? allocator->count : NO_ARGUMENT);
+	add_field(&probe, "guard", guard.argument);
+	if (guard.argument != NO_ARGUMENT) {
+		command_add(&plan->tracer, "--filter");
+		command_printf(&plan->tracer, "guard > %u", guard.floor);
+	}
+	command_add(&plan->uprobes, buffer_string(&probe));
+	buffer_release(&probe);
+}
+
+static void plan_uprobes(struct plan *plan)
+{
+	for (size_t i = 0; i < plan->points->count; i++) {
+		const struct probe_point *point = &plan->points->items[i];
+
+		if (point->role == PROBE_FUNCTION || point->role == PROBE_ALLOCATOR)
+			plan_uprobe(plan, point);
+	}
+	if (plan->options->mode->allocators)
+		command_add(&plan->collapser, "--weight", "count*size,size");
+	else if (plan->options->weight)
+		command_add(&plan->collapser, "--weight", "size");
+}
+
+static void plan_kmem(struct plan *plan)
+{
+	/* The wildcards take in the _node forms, which kernels before 6.1 keep apart. */
+	command_add(&plan->tracer, "-e", "kmem:kmalloc*", "-e", "kmem:kmem_cache_alloc*", "-e",
+		    "kmem:mm_page_alloc");
+	command_add(&plan->collapser, "--weight", "bytes_alloc,order", "--ignore", SLAB_PAGES);
+}
+
+static void add_sampled(struct plan *plan, const char *event)
+{
+	command_add(&plan->tracer, "-e", event, "-F");
+	command_printf(&plan->tracer, "%u", plan->options->frequency);
+}
+
+static void plan_event(struct plan *plan)
+{
+	const struct record_options *options = plan->options;
+
+	if (!options->frequency_given &&
+	    (is_tracepoint(options->event) || is_software_count(options->event)))
+		command_add(&plan->tracer, "-e", options->event, "-c", "1");
+	else
+		add_sampled(plan, options->event);
+	if (options->weight)
+		command_add(&plan->collapser, "--weight", options->weight);
+}
+
+static void plan_switches(struct plan *plan)
+{
+	bool both = plan->options->mode->on_cpu;
+
+	if (both) {
+		command_add(&plan->tracer, "-e");
+		command_printf(&plan->tracer, "cpu-clock/freq=%u/", plan->options->frequency);
+	}
+	command_add(&plan->tracer, "-e", "context-switches/period=1/", "--switch-events", "-k",
+		    "monotonic");
+	command_add(&plan->collapser, both ? "--hot-cold" : "--off-cpu");
+}
+
+static void plan_events(struct plan *plan)
+{
+	const struct mode *mode = plan->options->mode;
+
+	if (mode->off_cpu) {
+		plan_switches(plan);
+	} else if (mode->on_cpu) {
+		add_sampled(plan, machine_has_counters() ? "cycles" : "cpu-clock");
+		command_add(&plan->collapser, "--samples");
+	} else if (mode_uses_uprobes(mode)) {
+		plan_uprobes(plan);
+	} else if (mode->id == MODE_FAULTS) {
+		command_add(&plan->tracer, "-e", "page-faults", "-c", "1");
+	} else if (mode->id == MODE_KMEM) {
+		plan_kmem(plan);
+	} else {
+		plan_event(plan);
+	}
+}
+
+static void perf_plan(struct plan *plan)
+{
+	struct buffer pids = { 0 };
+
+	plan->needs_tracefs = uses_tracepoints(plan->options);
+	/* With BPF events on, perf takes most of a second to end. */
+	command_add(&plan->tracer, "perf", "record", "-o", "-", "--no-bpf-event", "--delay=-1",
+		    "--control", "fd:0,0");
+	command_add_tool(&plan->collapser, "collapse-perf");
+	plan_events(plan);
+	plan_stacks(plan);
+	pids_print(&plan->target->pids, &pids);
+	if (plan->target->all)
+		command_add(&plan->tracer, "-a");
+	else
+		command_add(&plan->tracer, "-p", buffer_string(&pids));
+	buffer_release(&pids);
+}
+
+static bool is_deleted(const struct code_file *file)
+{
+	return file->deleted;
+}
+
+static void perf_advise(const struct plan *plan)
+{
+	const struct code_file *deleted = target_find(plan->target, is_deleted);
+	const struct record_options *options = plan->options;
+	struct error reason;
+
+	if (options->mode->id == MODE_CPU && !machine_has_counters())
+		message("no hardware counters here, so sampling by cpu-clock");
+	if (options->event && strstr(options->event, "cycles") && !machine_has_counters())
+		message("no hardware counters here, so perf may count nanoseconds of cpu-clock instead");
+	if (deleted && !options->kernel_only)
+		message("'%s' was deleted or replaced after the target loaded it, so perf cannot "
+			"name its frames: restart the target, or use --backend bpftrace",
+			deleted->name);
+	for (size_t i = 0; i < options->pids.count && !options->kernel_only; i++)
+		if (pid_state(options->pids.items[i]) == 'Z')
+			message("the main thread of %d has exited, so perf cannot name the frames of "
+				"the others: use --backend bpftrace",
+				options->pids.items[i]);
+	if (plan->call_graph != CALL_GRAPH_DWARF && mode_uses_uprobes(options->mode))
+		message("without --call-graph dwarf, a probed function's caller may be missing");
+	if (options->user_only || mode_uses_uprobes(options->mode))
+		return;
+	if (!may_reach(REACH_KERNEL, &reason) || !machine_shows_kernel_names(&reason))
+		message("%s", reason.text);
+}
+
+static bool perf_finish(struct plan *plan, struct session *session, struct error *error)
+{
+	if (plan->options->mode->off_cpu) {
+		command_add(&plan->collapser, "--until");
+		command_printf(&plan->collapser, "%" PRIu64 ".%09" PRIu64,
+			       session->end / NANOSECONDS, session->end % NANOSECONDS);
+	}
+	lseek(session->capture, 0, SEEK_SET);
+	return true;
+}
+
+static const struct remedy remedies[] = {
+	{ "event syntax error", "it knows no such event: `perf list` shows those that it does" },
+	{ "branch stack", "this CPU has no LBR stacks: use --call-graph dwarf" },
+	{ "is not supported", "this machine has no such hardware counter, as is usual in a VM: "
+			      "use -e cpu-clock, or see `perf list`" },
+	{ "error mapping pages",
+	  "it may not lock enough memory: raise `ulimit -l`, or run as root" },
+	{ "perf_event_paranoid", "it may not watch that process or event: run as root, or as the "
+				 "process's owner with a lower kernel.perf_event_paranoid" },
+	{ "Too many ", "it needs a descriptor for each thread and CPU: raise `ulimit -n`" },
+	{ "No space left", "the capture's disk is full: point TMPDIR or --keep at another" },
+	{ 0 },
+};
+
+const struct backend perf_backend = {
+	.name = "perf",
+	.tracer = TRACER_PERF,
+	.steering = "perf is sent \"enable\" on stdin to begin, and \"disable\" and SIGINT to end.",
+	.remedies = remedies,
+	.is_installed = perf_is_installed,
+	.can_serve = perf_can_serve,
+	.plan = perf_plan,
+	.advise = perf_advise,
+	.finish = perf_finish,
+};

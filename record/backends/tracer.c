@@ -1,0 +1,111 @@
+#include "record/backends/tracer.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "common/io/process.h"
+#include "record/system/child.h"
+#include "record/system/file.h"
+
+#define READY "ready\n"
+
+/* Killing SystemTap would leave its module loaded, so it gets long. */
+enum { GRACE_MS = 60000, READ_SIZE = 64 << 10 };
+
+enum { KILLED = 128 }; /* What process_wait() adds to the number of a fatal signal. */
+
+static void tell(struct tracer_process *tracer, const char *command)
+{
+	tracer->said.len = 0;
+	send(tracer->channel, command, strlen(command), MSG_NOSIGNAL);
+}
+
+static bool spawn(struct tracer_process *tracer, const struct plan *plan, int in, int out,
+		  struct error *error)
+{
+	struct process_setup setup = {
+		.in = in, .out = out, .err = tracer->log, .own_group = true
+	};
+	struct command_line environment = { 0 };
+	bool started;
+
+	if (plan->environment.count) {
+		command_add_all(&environment, plan->environment.argv);
+		command_add_all(&environment, (const char *const *)environ);
+		setup.environment = (char *const *)environment.argv;
+	}
+	started = process_start(&tracer->pid, plan->tracer.argv, setup, error);
+	command_release(&environment);
+	return started;
+}
+
+bool tracer_start(struct tracer_process *tracer, const struct plan *plan, int capture,
+		  struct error *error)
+{
+	int ends[2], script;
+	bool started;
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+		return error_set(error, "cannot make a socket: %s", strerror(errno));
+	*tracer = (struct tracer_process){
+		.channel = ends[0],
+		.log = file_in_memory(SPAN("")),
+		.scripted = plan->script.len > 0,
+	};
+	script = file_in_memory(buffer_span(&plan->script));
+	started = tracer->scripted ? spawn(tracer, plan, script, ends[1], error) :
+				     spawn(tracer, plan, ends[1], capture, error);
+	close(script);
+	close(ends[1]);
+	if (!started) {
+		close(tracer->channel);
+		close(tracer->log);
+	} else if (!tracer->scripted) {
+		tell(tracer, "disable\n"); /* It changes nothing, but perf answers when ready. */
+	}
+	return started;
+}
+
+void tracer_listen(struct tracer_process *tracer)
+{
+	ssize_t got = read(tracer->channel, buffer_reserve(&tracer->said, READ_SIZE), READ_SIZE);
+
+	if (got > 0)
+		tracer->said.len += (size_t)got;
+	else
+		file_close(&tracer->channel);
+}
+
+bool tracer_has_answered(const struct tracer_process *tracer)
+{
+	return span_contains(buffer_span(&tracer->said), tracer->scripted ? READY : "ack\n");
+}
+
+void tracer_switch(struct tracer_process *tracer, bool on)
+{
+	if (tracer->scripted)
+		raise(SIGURG);
+	else
+		tell(tracer, on ? "enable\n" : "disable\n");
+}
+
+bool tracer_end(struct tracer_process *tracer, struct buffer *printed, struct buffer *log)
+{
+	struct span said = buffer_span(&tracer->said);
+	int status;
+
+	if (tracer->channel >= 0)
+		child_stop(tracer->pid, SIGINT, GRACE_MS);
+	status = process_wait(tracer->pid);
+	if (span_contains(said, READY))
+		buffer_add(printed, span_from(said, span_search(said, READY) + strlen(READY)));
+	file_read_back(tracer->log, log);
+	if (status > KILLED && status < KILLED + NSIG && status != KILLED + SIGINT)
+		buffer_printf(log, "\n%s\n", strsignal(status - KILLED));
+	file_close(&tracer->channel);
+	close(tracer->log);
+	buffer_release(&tracer->said);
+	return status == 0 || status == KILLED + SIGINT;
+}

@@ -1,0 +1,31 @@
+/* session.h - runs a plan's tracer from start to end, and holds what it yields.
+ * However that ends, even by SIGKILL, no tracer, probe or temporary file stays. */
+#ifndef RECORD_SESSION_H
+#define RECORD_SESSION_H
+
+#include "record/plan.h"
+#include "record/tasks/sleepers.h"
+#include "record/tasks/spaces.h"
+
+struct session {
+	int capture; /* The file that the collapser reads. */
+	struct buffer printed, log; /* A script's output; the tracer's stderr. */
+	bool failed_to_start; /* The tracer gave up before it was ready. */
+	uint64_t start, end; /* Nanoseconds on CLOCK_MONOTONIC. */
+	struct spaces spaces;
+	struct sleepers sleepers;
+	struct buffer loss; /* How much was lost, in words; empty if nothing. */
+
+	/* A failure that still leaves stacks worth having; empty if none. */
+	struct error mishap;
+};
+
+/* Release the recording after a failure too. */
+bool session_run(struct session *session, const struct plan *plan, struct error *error);
+
+/* Replaces the capture. */
+bool session_save(struct session *session, struct span text, struct error *error);
+
+void session_release(struct session *session);
+
+#endif

@@ -1,0 +1,142 @@
+#include "record/system/command.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/io/process.h"
+#include "record/system/file.h"
+
+static void take_word(struct command_line *command, char *word)
+{
+	ARRAY_RESERVE(command->argv, command->capacity, command->count + 2);
+	command->argv[command->count++] = word;
+	command->argv[command->count] = NULL;
+}
+
+void command_add_all(struct command_line *command, const char *const words[])
+{
+	for (; *words; words++)
+		take_word(command, alloc_string(span_of(*words)));
+}
+
+void command_printf(struct command_line *command, const char *format, ...)
+{
+	va_list arguments;
+	char *word;
+
+	va_start(arguments, format);
+	if (vasprintf(&word, format, arguments) < 0)
+		alloc_failed();
+	va_end(arguments);
+	take_word(command, word);
+}
+
+static bool is_program(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+void command_add_tool(struct command_line *command, const char *name)
+{
+	char self[PATH_MAX] = "";
+	struct span path = span_of(realpath("/proc/self/exe", self) ? self : "");
+	const char *beside = PATH_OF("%.*s/%s", (int)span_find_last(path, '/'), self, name);
+
+	command_add(command, is_program(beside) ? beside : name);
+}
+
+static bool is_plain(char c)
+{
+	return is_word(c) || strchr("%+,-./:=@", c);
+}
+
+static void show_word(struct span word, struct buffer *out)
+{
+	if (span_all(word, is_plain)) {
+		buffer_add(out, word);
+		return;
+	}
+	buffer_add_byte(out, '\'');
+	for (size_t i = 0; i < word.len; i++) {
+		if (word.ptr[i] == '\'')
+			buffer_add_string(out, "'\\''");
+		else
+			buffer_add_byte(out, word.ptr[i]);
+	}
+	buffer_add_byte(out, '\'');
+}
+
+void command_show(const char *const words[], struct buffer *out)
+{
+	for (size_t i = 0; words[i]; i++) {
+		if (i)
+			buffer_add_byte(out, ' ');
+		show_word(span_of(words[i]), out);
+	}
+}
+
+bool command_run(const char *const argv[], int input, struct command_result *result,
+		 struct error *error)
+{
+	struct process_setup setup = {
+		.in = input,
+		.out = file_in_memory(SPAN("")),
+		.err = file_in_memory(SPAN("")),
+	};
+	pid_t pid;
+	bool started = process_start(&pid, argv, setup, error);
+
+	if (started) {
+		result->status = process_wait(pid);
+		file_read_back(setup.out, &result->out);
+		file_read_back(setup.err, &result->log);
+	}
+	close(setup.out);
+	close(setup.err);
+	return started;
+}
+
+bool command_filter(const char *const argv[], struct span input, struct command_result *result,
+		    struct error *error)
+{
+	int fd = file_in_memory(input);
+	bool started = command_run(argv, fd, result, error);
+
+	close(fd);
+	return started;
+}
+
+char *command_find(const char *name)
+{
+	const char *search = getenv("PATH");
+
+	if (strchr(name, '/'))
+		return is_program(name) ? alloc_string(span_of(name)) : NULL;
+	for (struct span rest = span_of(search ? search : "/bin:/usr/bin"); rest.len;) {
+		struct span folder = span_split(&rest, ':');
+		const char *path = PATH_OF("%.*s%s%s", (int)folder.len, folder.ptr,
+					   folder.len ? "/" : "./", name);
+
+		if (is_program(path))
+			return alloc_string(span_of(path));
+	}
+	return NULL;
+}
+
+void command_release(struct command_line *command)
+{
+	for (size_t i = 0; i < command->count; i++)
+		free((char *)command->argv[i]);
+	free(command->argv);
+	*command = (struct command_line){ 0 };
+}
+
+void command_result_release(struct command_result *result)
+{
+	buffer_release(&result->out);
+	buffer_release(&result->log);
+}

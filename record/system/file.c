@@ -1,0 +1,98 @@
+#include "record/system/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { READ_SIZE = 16 << 10 };
+
+const char *file_path(char path[PATH_MAX], const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(path, PATH_MAX, format, arguments);
+	va_end(arguments);
+	return path;
+}
+
+void file_read_back(int fd, struct buffer *text)
+{
+	ssize_t got;
+
+	text->len = 0;
+	while ((got = pread(fd, buffer_reserve(text, READ_SIZE), READ_SIZE, (off_t)text->len)) > 0)
+		text->len += (size_t)got;
+}
+
+bool file_read(const char *path, struct buffer *text)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	text->len = 0;
+	if (fd < 0)
+		return false;
+	file_read_back(fd, text);
+	close(fd);
+	return true;
+}
+
+bool file_rewrite(int fd, struct span text)
+{
+	if (ftruncate(fd, 0) != 0)
+		return false;
+	for (size_t done = 0; done < text.len;) {
+		ssize_t written = pwrite(fd, text.ptr + done, text.len - done, (off_t)done);
+
+		if (written < 0)
+			return false;
+		done += (size_t)written;
+	}
+	return lseek(fd, 0, SEEK_SET) == 0;
+}
+
+int file_in_memory(struct span text)
+{
+	int fd = memfd_create("record", MFD_CLOEXEC);
+
+	if (fd < 0 || !file_rewrite(fd, text))
+		die("cannot make a file in memory: %s", strerror(errno));
+	return fd;
+}
+
+int file_on_disk(struct error *error)
+{
+	const char *folder = getenv("TMPDIR");
+	char path[PATH_MAX];
+	int fd;
+
+	if (!folder || !*folder)
+		folder = "/tmp";
+	file_path(path, "%s/record-XXXXXX", folder);
+	fd = mkostemp(path, O_CLOEXEC);
+	if (fd < 0)
+		error_set(error, "cannot make a temporary file in '%s': %s; set TMPDIR", folder,
+			  strerror(errno));
+	else
+		unlink(path);
+	return fd;
+}
+
+bool file_same(const char *a, const char *b)
+{
+	struct stat one, other;
+
+	return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
+	       one.st_ino == other.st_ino;
+}
+
+void file_close(int *fd)
+{
+	if (*fd >= 0)
+		close(*fd);
+	*fd = -1;
+}

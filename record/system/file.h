@@ -1,0 +1,32 @@
+/* file.h - small files read whole, and files without a name, which cannot be left behind. */
+#ifndef RECORD_SYSTEM_FILE_H
+#define RECORD_SYSTEM_FILE_H
+
+#include <limits.h>
+
+#include "common/base/buffer.h"
+
+/* Formats a path that lives until the end of the enclosing block. */
+#define PATH_OF(...) file_path((char[PATH_MAX]){ "" }, __VA_ARGS__)
+PRINTF_LIKE(2) const char *file_path(char path[PATH_MAX], const char *format, ...);
+
+/* Both replace the buffer's contents. A file that cannot be read leaves it empty. */
+bool file_read(const char *path, struct buffer *text);
+void file_read_back(int fd, struct buffer *text);
+
+/* Replaces the contents, and rewinds. On failure errno holds the cause. */
+bool file_rewrite(int fd, struct span text);
+
+/* A rewound file in memory that holds the text. */
+int file_in_memory(struct span text);
+
+/* An empty file in $TMPDIR, or -1. */
+int file_on_disk(struct error *error);
+
+/* Whether both paths lead to one file. */
+bool file_same(const char *a, const char *b);
+
+/* Closes a descriptor unless it is -1, and makes it so. */
+void file_close(int *fd);
+
+#endif

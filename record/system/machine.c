@@ -1,0 +1,169 @@
+#include "record/system/machine.h"
+
+#include <errno.h>
+#include <linux/capability.h>
+#include <linux/magic.h>
+#include <stdio.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "record/system/file.h"
+
+#define TRACEFS "/sys/kernel/tracing"
+#define TRACEFS_IN_DEBUGFS "/sys/kernel/debug/tracing"
+#define MOUNT_TRACEFS "`mount -t tracefs nodev " TRACEFS "`"
+
+/* The kernel gives the first pid namespace this fixed inode. */
+#define FIRST_PID_NAMESPACE 0xeffffffcU
+
+uint64_t machine_time(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return (uint64_t)now.tv_sec * NANOSECONDS + (uint64_t)now.tv_nsec;
+}
+
+int machine_open_event(struct perf_event_attr *attr, pid_t pid, int cpu)
+{
+	attr->size = sizeof(*attr);
+	return (int)syscall(SYS_perf_event_open, attr, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+static bool can_open(uint32_t type, uint64_t config, enum reach reach)
+{
+	struct perf_event_attr attr = {
+		.type = type,
+		.config = config,
+		.disabled = 1,
+		.exclude_kernel = reach == REACH_USER,
+		.exclude_hv = reach == REACH_USER,
+	};
+	int fd = reach == REACH_MACHINE ? machine_open_event(&attr, -1, 0) :
+					  machine_open_event(&attr, 0, -1);
+
+	return fd >= 0 && close(fd) == 0;
+}
+
+bool machine_allows(enum reach reach, struct error *error)
+{
+	static const struct {
+		const char *what;
+		long most_paranoid;
+	} needs[] = {
+		[REACH_USER] = { "any profiling", 2 },
+		[REACH_KERNEL] = { "kernel events and stacks", 1 },
+		[REACH_MACHINE] = { "recording the whole machine", 0 },
+	};
+	long paranoid = machine_setting("perf_event_paranoid");
+
+	if (can_open(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, reach))
+		return true;
+	if (errno != EACCES || paranoid <= needs[reach].most_paranoid)
+		return error_set(error,
+				 "the kernel refuses perf events (%s): in a container, add the "
+				 "SYS_ADMIN capability or record from the host",
+				 strerror(errno));
+	return error_set(error,
+			 "perf_event_paranoid is %ld, which forbids %s: run as root, or "
+			 "`sysctl kernel.perf_event_paranoid=%ld`",
+			 paranoid, needs[reach].what, needs[reach].most_paranoid);
+}
+
+bool machine_has_counters(void)
+{
+	return can_open(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, REACH_USER);
+}
+
+bool machine_shows_kernel_names(struct error *error)
+{
+	FILE *symbols = fopen("/proc/kallsyms", "re");
+	char line[1024];
+	bool shown = false;
+
+	/* Per-CPU variables come first, and their addresses may really be 0. */
+	while (symbols && fgets(line, sizeof(line), symbols)) {
+		struct span rest = span_of(line);
+		struct span address = span_take_word(&rest);
+
+		if (span_is(span_take_word(&rest), "T")) {
+			shown = strspn(line, "0") < address.len;
+			break;
+		}
+	}
+	if (symbols)
+		fclose(symbols);
+	return shown || error_set(error,
+				  "kptr_restrict hides the names of kernel frames: run as "
+				  "root, or `sysctl kernel.kptr_restrict=0%s`",
+				  machine_setting("perf_event_paranoid") > 1 ?
+					  " kernel.perf_event_paranoid=1" :
+					  "");
+}
+
+bool machine_has_capability(int capability)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = { 0 };
+
+	return syscall(SYS_capget, &header, sets) == 0 &&
+	       (sets[CAP_TO_INDEX(capability)].effective & CAP_TO_MASK(capability));
+}
+
+bool machine_in_pid_namespace(void)
+{
+	struct stat status;
+
+	return stat("/proc/self/ns/pid", &status) == 0 && status.st_ino != FIRST_PID_NAMESPACE;
+}
+
+long machine_setting(const char *name)
+{
+	struct buffer text = { 0 };
+	long value;
+
+	file_read(PATH_OF("/proc/sys/kernel/%s", name), &text);
+	value = strtol(buffer_string(&text), NULL, 10);
+	buffer_release(&text);
+	return value;
+}
+
+static bool is_tracefs(const char *path)
+{
+	struct statfs status;
+
+	return statfs(path, &status) == 0 && status.f_type == TRACEFS_MAGIC;
+}
+
+const char *machine_tracefs(void)
+{
+	return !is_tracefs(TRACEFS) && is_tracefs(TRACEFS_IN_DEBUGFS) ? TRACEFS_IN_DEBUGFS :
+									TRACEFS;
+}
+
+bool machine_has_tracefs(struct error *error)
+{
+	const char *path = machine_tracefs();
+
+	if (!is_tracefs(path))
+		return (machine_has_capability(CAP_SYS_ADMIN) && access(path, F_OK) == 0) ||
+		       error_set(error, "tracefs is not mounted: as root, " MOUNT_TRACEFS);
+	return access(PATH_OF("%s/events/sched/sched_switch/id", path), R_OK) == 0 ||
+	       error_set(error, "tracefs (%s) is closed to this user: run as root", path);
+}
+
+bool machine_has_uprobes(struct error *error)
+{
+	return access("/sys/bus/event_source/devices/uprobe", F_OK) == 0 ||
+	       error_set(error, "this kernel has no uprobes: it needs CONFIG_UPROBE_EVENTS");
+}
+
+bool machine_mount_tracefs(struct error *error)
+{
+	return is_tracefs(machine_tracefs()) || mount("nodev", TRACEFS, "tracefs", 0, NULL) == 0 ||
+	       error_set(error, "tracefs is not mounted, and " MOUNT_TRACEFS " fails: %s",
+			 strerror(errno));
+}
