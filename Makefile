@@ -1,7 +1,12 @@
 # `make` puts the commands in build/bin. docs/development.md lists the other targets.
 
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+include scripts/deps.mk
+else
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
 VERSION := $(shell sed -n 's/.*FLAMEKIT_VERSION "\(.*\)"/\1/p' common/base/version.h)
 
 TOOLS := $(patsubst %/main.c,%,$(wildcard */main.c))
@@ -17,42 +22,88 @@ runs.stackcollapse-recursive.pl := collapse-generic --compat --collapse-recursio
 runs.flamegraph.pl := flamegraph
 runs.difffolded.pl := difffolded
 
-# Looked for on first use rather than now, since `make deps all` installs them in between.
-# These libraries are opened at run time, so the build needs only their headers.
-ELF_HEADERS := elfutils/libdw.h zstd.h
-ELFUTILS ?= $(eval ELFUTILS := $(shell $(CC) $(CPPFLAGS) $(ELF_HEADERS:%=-include %) \
-	-E -xc /dev/null >/dev/null 2>&1 && echo yes || echo no))$(ELFUTILS)
+# Libraries
+
+# By their names in pkg-config. xxHash is inlined from its header; libiberty has no such name.
+LINKED := zlib libpcre2-8 yajl
+INLINED := libxxhash
+
+# An optional library is opened at run time, so the build needs only its headers. Where they are
+# missing, or with `make NAME=no`, each PATH of its sources, which is PATH.c or the folder PATH/,
+# gives way to the stand-in PATH-absent.c.
+OPTIONAL := ELFUTILS
+ELFUTILS.packages := libdw libzstd
+ELFUTILS.headers := elfutils/libdw.h zstd.h
+ELFUTILS.sources :=
+
+# $(call package_flags,KIND,PACKAGES) asks pkg-config. Without it, libNAME is linked as -lNAME.
+package_flags = $(foreach package,$2,$(shell $(PKG_CONFIG) --$1 $(package) 2>/dev/null || \
+	echo $(if $(filter libs,$1),-l$(subst lib,,$(package)))))
+has_headers = $(shell $(CC) $(CPPFLAGS) $(call package_flags,cflags,$($1.packages)) \
+	$($1.headers:%=-include %) -E -xc /dev/null >/dev/null 2>&1 && echo yes)
+
+PRESENT := $(foreach name,$(OPTIONAL),\
+	$(if $(filter yes,$(or $($(name)),$(call has_headers,$(name)))),$(name)))
+ABSENT := $(filter-out $(PRESENT),$(OPTIONAL))
+NO_OPTIONAL := $(addsuffix =no,$(OPTIONAL))
+LIBRARY_FLAGS := $(call package_flags,cflags,\
+	$(LINKED) $(INLINED) $(foreach name,$(PRESENT),$($(name).packages)))
+# With --as-needed, each tool loads only the libraries that it calls.
+LIBS := -Wl,--as-needed $(call package_flags,libs,$(LINKED)) -liberty -lm -ldl
+
+# Sources
+
+EVERY_SOURCE := $(sort $(shell find common formats $(TOOLS) -name '*.c'))
+REPLACED := $(foreach name,$(ABSENT),$($(name).sources))
+SOURCES := $(filter-out %-absent.c $(REPLACED:=.c) $(REPLACED:=/%),$(EVERY_SOURCE)) \
+	$(REPLACED:=-absent.c)
+# What EMBED may name. An object depends on all those of its top folder.
+ASSETS := $(shell find common formats $(TOOLS) -type f ! -name '*.[ch]' ! -name '*.scd')
+
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter $(1:=/%),$(SOURCES)))
+modules_of = $(filter-out %/main.o,$(call objects_of,$1))
+LIBRARY_FOLDERS := common formats flamegraph
+LIBRARY := $(BUILD)/libflamekit.a
+
+# Rules
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-unused-parameter
-BASE_FLAGS = -std=c11 -D_GNU_SOURCE -iquote . -pthread $(WARNINGS) \
-	$(if $(filter yes,$(ELFUTILS)),-DHAVE_ELFUTILS)
-# With --as-needed, each tool loads only the libraries that it calls.
-YAJL ?= -lyajl
-LIBS := -Wl,--as-needed -lz -lpcre2-8 $(YAJL) -liberty -lm -ldl
-LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
+BASE_FLAGS := -std=c11 -D_GNU_SOURCE -iquote . -pthread $(WARNINGS) $(LIBRARY_FLAGS) \
+	$(PRESENT:%=-DHAVE_%)
+COMPILE = $(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LIBS) $(LDLIBS)
 
-sources_in = $(sort $(shell find $1 -name '*.c'))
-objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources_in,$1))
-SOURCES := $(foreach folder,common formats $(TOOLS),$(call sources_in,$(folder)))
-ASSETS = $(filter-out %.c %.h %.scd,$(wildcard $1/*.* $1/*/*.* $1/*/*/*.*))
-
-.PHONY: all deps demo clean
+.PHONY: all demo clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
 
 all: $(addprefix $(BUILD)/bin/,$(TOOLS) $(PERL_NAMES) flamekit-overlay)
 
-$(BUILD)/obj/%.o: %.c $$(call ASSETS,$$(firstword $$(subst /, ,$$*))) Makefile
+# Each of these files is rewritten when its text changes, which rebuilds what depends on it.
+settings.compile = $(strip $(COMPILE))
+settings.link = $(strip $(AR) $(LDFLAGS) $(LIBS) $(LDLIBS) $(SOURCES))
+differs = $(subst $1,,$2)$(subst $2,,$1)
+
+$(BUILD)/settings/compile $(BUILD)/settings/link: $(BUILD)/settings/%: \
+		$$(if $$(call differs,$$(strip $$(file <$$@)),$$(settings.$$*)),FORCE)
 	@mkdir -p $(@D)
-	$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@printf '%s\n' '$(subst ','\'',$(settings.$*))' >$@
 
-$(BUILD)/libcommon.a: $(filter-out %/main.o,$(call objects_of,common formats flamegraph))
+assets_near = $(filter $(firstword $(subst /, ,$1))/%,$(ASSETS))
+
+$(BUILD)/obj/%.o: %.c $$(call assets_near,$$*) $(BUILD)/settings/compile
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(LIBRARY): $(call modules_of,$(LIBRARY_FOLDERS))
+
+$(BUILD)/%.a: $(BUILD)/settings/link
 	rm -f $@
-	$(AR) qcs $@ $^
+	$(AR) qcs $@ $(filter %.o,$^)
 
-$(TOOLS:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $$(call objects_of,$$*) $(BUILD)/libcommon.a
+$(TOOLS:%=$(BUILD)/bin/%): $(BUILD)/bin/%: $$(call objects_of,$$*) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)
 
@@ -67,14 +118,6 @@ $(PERL_NAMES:%=$(BUILD)/bin/%): scripts/perl-stub.pl.in Makefile
 $(BUILD)/bin/flamekit-overlay: scripts/flamekit-overlay
 	install -D $< $@
 
-deps:
-	scripts/install-deps
-
-# Whatever follows `deps` on the command line needs it finished.
-ifneq ($(filter deps,$(MAKECMDGOALS)),)
-.NOTPARALLEL:
-endif
-
 demo: all
 	$(BUILD)/bin/collapse-perf --kernel --samples docs/demo/demo.perf.gz >$(BUILD)/demo.folded
 	$(BUILD)/bin/flamegraph --title Demo $(BUILD)/demo.folded >$(BUILD)/demo.svg
@@ -84,5 +127,7 @@ demo: all
 clean:
 	rm -rf $(BUILD)
 
-include packaging/packaging.mk tests/tests.mk
+include packaging/packaging.mk tests/tests.mk tests/lint.mk
 -include $(SOURCES:%.c=$(BUILD)/obj/%.d)
+
+endif

@@ -45,9 +45,10 @@ uninstall:
 	rm -f $(foreach name,flamekit $(TOOLS) $(PERL_NAMES),"$(DESTDIR)$(COMPLETIONDIR)/$(name)")
 	rm -f $(foreach page,$(MAN_PAGES),"$(call man_file,$(page))")
 
-# Without elfutils, which a static program could not load.
+# Without the optional libraries, which a static program could not load.
 static:
-	$(MAKE) BUILD=$(BUILD)/static ELFUTILS=no YAJL=-lyajl_s LDFLAGS='$(LDFLAGS) -static -s'
+	$(MAKE) BUILD=$(BUILD)/static $(NO_OPTIONAL) LIBS='$(LIBS:-lyajl=-lyajl_s)' \
+		LDFLAGS='$(LDFLAGS) -static -s'
 
 dist:
 	@mkdir -p $(BUILD)

@@ -1,27 +1,37 @@
-# Tests, linters and benchmarks; part of the Makefile. docs/development.md describes them.
+# Tests and benchmarks; part of the Makefile. docs/development.md describes them.
 
 UNITS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
-FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
+FUZZERS ?= $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
 FUZZ_SECONDS ?= 60
 BENCH_INPUTS = $(or $(BENCH_DIR),$(BUILD)/bench/recorded)
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
 
-.PHONY: units test test-quick test-asan test-tsan test-clang test-aarch64 coverage fuzz fuzzers \
-	bench bench-scaling bench-viewer \
-	lint lint-format lint-tidy lint-types lint-shell lint-js format
+# What each kind of build runs in its short turn, unless SUITES says otherwise. A suite that mostly
+# waits for a browser, a tracer or a compiler shows the plain build as much as it would any other.
+EVERY_SUITE := $(patsubst tests/%/,%,$(filter %/,$(wildcard tests/*/)))
+ASAN_SUITES := $(filter-out browser viewer packaging oracle record,$(EVERY_SUITE)) \
+	record/lifecycle.test.mjs record/stap.test.mjs
+TSAN_SUITES := unit cases perfdata/written.test.mjs
+PORTING_SUITES := unit cases
 
-# A test links against any tool's modules, and takes from this archive only what it calls.
-$(BUILD)/libtools.a: $(filter-out %/main.o,$(foreach tool,$(TOOLS),$(call objects_of,$(tool))))
-	rm -f $@
-	$(AR) qcs $@ $^
+# Tests learn from this, and not from the program under test, what they cannot try.
+export ABSENT_LIBRARIES := $(ABSENT)
 
-$(BUILD)/obj/tests/%.o: tests/%.c Makefile
+# Uses every core, unless the user has said how many.
+EVERY_CORE = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+.PHONY: units check test test-quick test-asan test-tsan test-clang test-aarch64 test-long \
+	coverage fuzz fuzzers bench bench-scaling bench-viewer
+
+# A test links against any tool's modules, and takes from the archives only what it calls.
+TEST_LIBRARIES := $(BUILD)/libtools.a $(LIBRARY)
+$(BUILD)/libtools.a: $(call modules_of,$(filter-out $(LIBRARY_FOLDERS),$(TOOLS)))
+
+$(BUILD)/obj/tests/unit/%.o: private BASE_FLAGS += $(call package_flags,cflags,cmocka)
+
+$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(TEST_LIBRARIES)
 	@mkdir -p $(@D)
-	$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
-
-$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libtools.a $(BUILD)/libcommon.a
-	@mkdir -p $(@D)
-	$(LINK) -lcmocka
+	$(LINK) $(call package_flags,libs,cmocka)
 
 units: $(UNITS)
 
@@ -29,56 +39,74 @@ node_modules: package-lock.json
 	npm ci --no-audit --no-fund
 	touch $@
 
-# In turn even under -j: the tests that trace a workload need the CPUs to themselves.
-test:
-	$(MAKE) test-quick
-	$(MAKE) test-asan
-	$(MAKE) test-tsan
+check:
+	$(MAKE) $(EVERY_CORE) all units
+	tests/run $(BUILD) $(or $(SUITES),unit cases)
 
-test-quick: all units node_modules
+# In turn even under -j, since each uses every core.
+test:
+	status=0; for kind in quick asan tsan; do \
+		$(MAKE) --no-print-directory test-$$kind || status=1; \
+	done; exit $$status
+
+test-quick: node_modules
+	$(MAKE) $(EVERY_CORE) all units
 	tests/run $(BUILD) $(SUITES)
 
 test-asan: node_modules
-	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE) -fsanitize=address,undefined' all units
-	tests/run --sanitized $(BUILD)/asan $(SUITES)
-
-# record starts no threads, and its tests spend minutes waiting for tracers.
-THREADED_SUITES := $(filter-out record,$(patsubst tests/%/,%,$(filter %/,$(wildcard tests/*/))))
+	$(MAKE) $(EVERY_CORE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE) -fsanitize=address,undefined' \
+		all units
+	tests/run --sanitized $(BUILD)/asan $(or $(SUITES),$(ASAN_SUITES))
 
 test-tsan: node_modules
-	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZE) -fsanitize=thread' all units
-	tests/run --sanitized $(BUILD)/tsan $(or $(SUITES),$(THREADED_SUITES))
+	$(MAKE) $(EVERY_CORE) BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZE) -fsanitize=thread' all units
+	tests/run --sanitized $(BUILD)/tsan $(or $(SUITES),$(TSAN_SUITES))
 
 test-clang:
-	$(MAKE) BUILD=$(BUILD)/clang CC=clang test-quick
-
-coverage:
-	rm -rf $(BUILD)/coverage
-	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O1 --coverage -fprofile-update=atomic' all units
-	SANITIZED=1 tests/run $(BUILD)/coverage $(SUITES)
-	gcov --no-output $(SOURCES:%.c=$(BUILD)/coverage/obj/%.o) 2>/dev/null | tail -n 1
+	$(MAKE) $(EVERY_CORE) BUILD=$(BUILD)/clang CC=clang all units
+	tests/run $(BUILD)/clang $(or $(SUITES),$(PORTING_SUITES))
 
 ARM := $(BUILD)/aarch64
 ARM_LIBRARIES := $(ARM)/sysroot/usr/lib/aarch64-linux-gnu
 
-$(ARM_LIBRARIES)/libz.so:
-	tests/cross/fetch-sysroot $(ARM)/sysroot
+$(ARM)/sysroot/fetched: tests/cross/fetch-sysroot
+	$< $(@D)
+	touch $@
 
-# Under qemu-user, so that the NEON kernels really run. Tracing and browsers are left out.
-test-aarch64: $(ARM_LIBRARIES)/libz.so
-	$(MAKE) BUILD=$(ARM) CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar ELFUTILS=no \
-		CPPFLAGS='-isystem $(ARM)/sysroot/usr/include' LDFLAGS=-L$(ARM_LIBRARIES) all units
+# Under qemu-user, so that the NEON kernels really run. This machine's pkg-config knows nothing of
+# that sysroot.
+test-aarch64: $(ARM)/sysroot/fetched
+	$(MAKE) $(EVERY_CORE) BUILD=$(ARM) CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
+		PKG_CONFIG=false $(NO_OPTIONAL) CPPFLAGS='-isystem $(ARM)/sysroot/usr/include' \
+		LDFLAGS=-L$(ARM_LIBRARIES) all units
 	tests/cross/wrap $(ARM) $(ARM_LIBRARIES) $(ARM)/emulated
-	EMULATED=1 tests/run $(ARM)/emulated $(or $(SUITES),unit cases filters flamegraph)
+	EMULATED=1 ABSENT_LIBRARIES='$(OPTIONAL)' \
+		tests/run $(ARM)/emulated $(or $(SUITES),$(PORTING_SUITES))
 
-$(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/libtools.a $(BUILD)/libcommon.a
+# The long turn of each kind of build.
+test-long:
+	ORACLE_INPUTS=1000 $(MAKE) test-quick SUITES=oracle
+	$(MAKE) test-asan SUITES='$(EVERY_SUITE)'
+	$(MAKE) test-tsan SUITES='$(EVERY_SUITE)'
+	$(MAKE) test-clang SUITES='$(EVERY_SUITE)'
+	$(MAKE) test-aarch64 SUITES='unit cases filters flamegraph'
+	$(MAKE) fuzz
+
+coverage: node_modules
+	rm -rf $(BUILD)/coverage
+	$(MAKE) $(EVERY_CORE) BUILD=$(BUILD)/coverage CFLAGS='-O1 --coverage -fprofile-update=atomic' \
+		all units
+	SANITIZED=1 tests/run $(BUILD)/coverage $(SUITES)
+	gcov --no-output $(SOURCES:%.c=$(BUILD)/coverage/obj/%.o) 2>/dev/null | tail -n 1
+
+$(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(TEST_LIBRARIES)
 	@mkdir -p $(@D)
 	$(LINK) -fsanitize=fuzzer
 
 fuzzers: $(FUZZERS:%=$(BUILD)/fuzzers/%)
 
 fuzz:
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang \
+	$(MAKE) $(EVERY_CORE) BUILD=$(BUILD)/fuzz CC=clang \
 		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link,address,undefined' fuzzers
 	tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZERS)
 
@@ -91,34 +119,5 @@ bench-scaling: all
 bench-viewer: all node_modules
 	PATH="$(abspath $(BUILD))/bin:$$PATH" node tests/bench/viewer.mjs \
 		$(FLAMEGRAPH_DIR:%=--perl %) $(firstword $(shell ls -S $(BENCH_INPUTS)/*.folded))
-
-tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $1))
-C_FILES = $(call tracked,'*.c' '*.h' '*.cc' '*.cpp')
-SHELL_FILES = $(shell grep -lE '^#!.*[ /](ba)?sh$$' $(call tracked,':!*.md' ':!tests/cases'))
-
-lint: lint-format lint-tidy lint-types lint-shell lint-js
-
-lint-format:
-	clang-format --dry-run -Werror $(C_FILES)
-
-# One file a run: clang-tidy 14 misjudges va_list in all files but its first.
-lint-tidy:
-	printf '%s\n' $(filter %.c,$(C_FILES)) | \
-		xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- $(BASE_FLAGS)
-
-lint-types:
-	gcc $(BASE_FLAGS) -Werror -fsyntax-only $(SOURCES)
-	clang $(BASE_FLAGS) -Werror -fsyntax-only $(SOURCES)
-	gcc $(BASE_FLAGS) -UHAVE_ELFUTILS -Werror -fsyntax-only $(SOURCES)
-
-lint-shell:
-	shellcheck --external-sources $(SHELL_FILES)
-	shellcheck --shell=bash $(wildcard tests/cases/*/*/cmd)
-
-lint-js: node_modules
-	npm run --silent lint
-
-format:
-	clang-format -i $(C_FILES)
 
 -include $(wildcard $(BUILD)/obj/tests/*/*.d)
