@@ -7,6 +7,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
+import { builtWithout } from "../support/shell.mjs";
+
 export const WORKLOADS = fileURLToPath(new URL("workloads", import.meta.url));
 
 /** Also $HOME for what runs here, so that perf's cache starts empty and goes with it. */
@@ -43,8 +45,7 @@ export function compile(source, target, ...flags) {
 }
 
 /** Each is false, or the reason to skip a test. */
-export const noElfutils =
-	run("collapse-perf", ["--inline", "/dev/null"]).status !== 0 && "built without elfutils";
+export const noElfutils = builtWithout("ELFUTILS");
 
 export function cannotRecord(...options) {
 	const { status } = run("perf", ["record", "-o", "probe.data", ...options, "true"]);

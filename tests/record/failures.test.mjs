@@ -222,13 +222,14 @@ test("a disk that fills up ends the recording in time", needsAll(needs.sampling,
 	assert.match(stderr, /before the capture filled its disk.*TMPDIR/);
 });
 
-test("children too brief for perf's clock are told of", needsAll(needs.sampling, withoutCounters), async (t) => {
+test("children too brief for perf's clock are told of", needsAll(needs.sampling, withoutCounters), async () => {
 	const { stdout, stderr } = await record("-F", "200", "sh", "-c", "for i in $(seq 2000); do /bin/true; done; times");
 	const sum = (text, numbers) => text.match(numbers)?.reduce((total, number) => total + Number(number), 0) ?? 0;
+	const covered = sum(stdout, /\d+$/gm) / (200 * sum(stderr, /(?<=\b0m)[\d.]+/g));
+	const told = /cover \d+% of the command's CPU time.*under 5\.0 ms.*--backend bpftrace/.test(stderr);
 
-	// On a busy machine, the kernel may hand one clock from task to task.
-	if (sum(stdout, /\d+$/gm) > 0.4 * 200 * sum(stderr, /(?<=\b0m)[\d.]+/g)) return t.skip("perf missed few children");
-	assert.match(stderr, /cover \d+% of the command's CPU time.*under 5\.0 ms.*--backend bpftrace/);
+	// On a busy machine, the kernel may hand one clock from task to task, and few are missed.
+	assert.ok(told ? covered < 0.6 : covered > 0.4, `the samples cover ${covered}: ${stderr}`);
 	assert.doesNotMatch((await profile(plain(), "cpu")).stderr, /CPU time/);
 });
 

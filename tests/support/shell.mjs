@@ -37,3 +37,7 @@ export function stdoutOf(command, options) {
 /** A reason to skip a test that bounds or measures memory, or false. */
 export const memoryIsNotOurs =
 	(process.env.SANITIZED || process.env.EMULATED) && "a sanitizer or an emulator takes memory too";
+
+/** A reason to skip a test of an optional library that make did not find or was told to leave out. */
+export const builtWithout = (library) =>
+	(process.env.ABSENT_LIBRARIES ?? "").split(" ").includes(library) && `built without ${library}`;

@@ -5,6 +5,8 @@
 
 #include <cmocka.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "common/symbols/elf/binary.h"
 #include "common/symbols/kernel.h"
@@ -217,9 +219,10 @@ static void a_build_id_is_found_among_notes(void **state)
 static void only_the_right_build_lends_its_names(void **state)
 {
 	struct binary_request request = { .path = "/proc/self/exe", .kernel = true };
+	const char *absent = getenv("ABSENT_LIBRARIES");
 	uint64_t address;
 
-	if (!binary_supported())
+	if (absent && strstr(absent, "ELFUTILS"))
 		skip();
 
 	struct binary *binary = binary_open(&request);
