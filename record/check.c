@@ -1,6 +1,6 @@
 #include "record/check.h"
 
-#include "common/symbols/elf/binary.h"
+#include "common/symbols/binary.h"
 #include "record/backends/backend.h"
 #include "record/system/machine.h"
 

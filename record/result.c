@@ -103,8 +103,8 @@ static bool add_sleepers(const struct plan *plan, struct session *session, struc
 	bool ok;
 
 	/* So that a wait that began earlier joins the tower of those that perf saw begin. */
-	session->spaces.names.inlines = plan->backend == &perf_backend &&
-					plan->call_graph == CALL_GRAPH_DWARF;
+	session->spaces.inlines = plan->backend == &perf_backend &&
+				  plan->call_graph == CALL_GRAPH_DWARF;
 	sleepers_fold(&session->sleepers, &session->spaces, plan->options, session->start,
 		      session->end, folded);
 	command_add_tool(&merger, "collapse-generic");

@@ -61,6 +61,14 @@ static const struct kallsyms *running_list(struct kernel *kernel)
 	return &kernel->running;
 }
 
+static uint64_t address_of(const struct binary *vmlinux, const char *name)
+{
+	for (struct raw_symbol symbol = { 0 }; binary_next_symbol(vmlinux, &symbol);)
+		if (symbol.defined && span_is(symbol.name, name))
+			return symbol.address;
+	return 0;
+}
+
 static void load_vmlinux(struct kernel *kernel)
 {
 	/* Around the release. binary_open() also looks for each under /usr/lib/debug. */
@@ -81,7 +89,8 @@ static void load_vmlinux(struct kernel *kernel)
 			.symfs = request->symfs,
 			.kernel = true,
 		});
-		if (!binary_address_of(kernel->vmlinux, request->anchor, &kernel->vmlinux_anchor)) {
+		kernel->vmlinux_anchor = address_of(kernel->vmlinux, request->anchor);
+		if (!kernel->vmlinux_anchor) {
 			binary_close(kernel->vmlinux);
 			kernel->vmlinux = NULL;
 		}

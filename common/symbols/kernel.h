@@ -5,7 +5,7 @@
 #ifndef COMMON_SYMBOLS_KERNEL_H
 #define COMMON_SYMBOLS_KERNEL_H
 
-#include "common/symbols/elf/binary.h"
+#include "common/symbols/binary.h"
 
 struct kernel_request {
 	struct build_id build_id; /* If unknown, the release alone tells kernels apart. */

@@ -276,6 +276,16 @@ uint32_t frames_name(struct frame_namer *namer, const struct perf_frame *frame, 
 	return id;
 }
 
+void frames_add_comm(struct buffer *name, struct span comm)
+{
+	size_t start = name->len;
+
+	buffer_add_replacing(name, comm.len ? comm : SPAN("[unknown]"), ';', ':');
+	for (size_t i = start; i < name->len; i++)
+		if (is_blank(name->ptr[i]) || name->ptr[i] == '\n')
+			name->ptr[i] = '_';
+}
+
 void frames_release(struct frame_namer *namer)
 {
 	memo_release(&namer->known);

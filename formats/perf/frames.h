@@ -41,6 +41,9 @@ static inline bool frames_need_address(const struct perf_options *options)
 /* Returns a name's id, which may stand for a run of inlined frames, or FRAME_DROPPED. */
 uint32_t frames_name(struct frame_namer *namer, const struct perf_frame *frame, bool java);
 
+/* Adds the frame for a thread's name. */
+void frames_add_comm(struct buffer *name, struct span comm);
+
 void frames_release(struct frame_namer *namer);
 
 #endif

@@ -1,9 +1,8 @@
 #include "formats/perf/inline.h"
 
-#ifdef HAVE_ELFUTILS
 #include "common/model/shaping/name.h"
-#include "common/symbols/elf/image.h"
-#include "common/symbols/elf/source.h"
+#include "common/symbols/binary.h"
+#include "common/tables/dict.h"
 
 #define PAGE 4096
 
@@ -13,17 +12,15 @@ struct start {
 };
 
 struct module {
+	char *path;
 	struct binary *binary;
-	struct source *source;
 	struct start **starts; /* Of its symbols, by their place in a page. Made on demand. */
 };
 
 struct inliner {
 	const struct perf_options *options;
 	pthread_mutex_t lock; /* Guards the rest. */
-	struct intern paths;
-	struct module *modules; /* By path. */
-	size_t capacity;
+	struct dict modules; /* By path. */
 	struct arena memory;
 };
 
@@ -47,32 +44,29 @@ void inliner_free(struct inliner *inliner)
 {
 	if (!inliner)
 		return;
-	for (size_t i = 0; i < inliner->paths.count; i++) {
-		source_close(inliner->modules[i].source);
-		binary_close(inliner->modules[i].binary);
-		free(inliner->modules[i].starts);
+	for (size_t i = 0; i < inliner->modules.count; i++) {
+		struct module *module = inliner->modules.items[i];
+
+		binary_close(module->binary);
+		free(module->path);
+		free(module->starts);
 	}
 	pthread_mutex_destroy(&inliner->lock);
-	intern_release(&inliner->paths);
+	dict_release(&inliner->modules);
 	arena_release(&inliner->memory);
-	free(inliner->modules);
 	free(inliner);
 }
 
 static struct module *module_at(struct inliner *inliner, struct span path)
 {
-	size_t known = inliner->paths.count, id = intern_add(&inliner->paths, path);
+	struct module *module = dict_add(&inliner->modules, path, sizeof(*module));
 
-	ARRAY_RESERVE(inliner->modules, inliner->capacity, id + 1);
-	if (id == known) {
-		char *string = alloc_string(path);
-		struct binary *binary = binary_open(&(struct binary_request){
-			.path = string, .symfs = inliner->options->symfs });
-
-		inliner->modules[id] = (struct module){ binary, source_open(binary), NULL };
-		free(string);
+	if (!module->path) {
+		module->path = alloc_string(path);
+		module->binary = binary_open(&(struct binary_request){
+			.path = module->path, .symfs = inliner->options->symfs });
 	}
-	return &inliner->modules[id];
+	return module;
 }
 
 static bool fits(struct module *module, const struct clue *clue, uint64_t offset)
@@ -120,7 +114,7 @@ static bool locate(struct inliner *inliner, struct module *module, struct clue c
 {
 	uint64_t as_offset = clue.address, as_linked = clue.address;
 
-	image_offset_of(binary_code(module->binary), clue.address, &as_linked);
+	binary_offset_of(module->binary, clue.address, &as_linked);
 	if (fits(module, &clue, *offset = as_offset) || fits(module, &clue, *offset = as_linked) ||
 	    (clue.has_distance && locate_by_name(inliner, module, &clue, offset)))
 		return true;
@@ -146,14 +140,11 @@ static void list_calls(const struct perf_options *options, struct module *module
 {
 	const struct symbol *symbol = binary_find(module->binary, offset);
 	struct source_line line = { 0 };
-	uint64_t address;
 
-	if (!image_address_of(binary_code(module->binary), offset, &address))
-		return;
 	if (options->context)
-		line = source_line_at(module->source, address);
+		line = binary_line(module->binary, offset, NULL);
 
-	struct scope *scope = source_scope(module->source, address);
+	struct scope *scope = binary_scope(module->binary, offset);
 
 	if (!scope && symbol && !symbol->plt && (options->compat || line.file))
 		add_call(calls, symbol->first_alias, line);
@@ -163,7 +154,7 @@ static void list_calls(const struct perf_options *options, struct module *module
 
 		add_call(calls, by_symbol ? symbol->first_alias : scope->name, line);
 		if (options->context)
-			line = source_call_line(scope);
+			line = binary_line(module->binary, offset, scope);
 	}
 }
 
@@ -185,7 +176,7 @@ bool inliner_expand(struct inliner *inliner, const struct perf_frame *frame,
 
 	struct module *module = module_at(inliner, frame->module);
 
-	if (binary_code(module->binary) && locate(inliner, module, clue, &offset))
+	if (module->binary->machine && locate(inliner, module, clue, &offset))
 		list_calls(inliner->options, module, offset, calls);
 	pthread_mutex_unlock(&inliner->lock);
 	return calls->count > 0;
@@ -196,37 +187,14 @@ void inliner_report(const struct inliner *inliner)
 	struct span example = SPAN("");
 	size_t count = 0;
 
-	for (size_t i = 0; i < inliner->paths.count; i++) {
-		struct span path = inliner->paths.texts[i];
+	for (size_t i = 0; i < inliner->modules.count; i++) {
+		const struct module *module = inliner->modules.items[i];
 
-		if (!binary_dwarf(inliner->modules[i].binary) &&
-		    (count++ == 0 || span_compare(path, example) < 0))
-			example = path;
+		if (!module->binary->has_debug_info &&
+		    (count++ == 0 || span_compare(span_of(module->path), example) < 0))
+			example = span_of(module->path);
 	}
 	if (count > 0)
 		message("--inline found no debug information for %zu of %zu binaries, such as '%.*s'",
-			count, inliner->paths.count, SPAN_ARG(example));
+			count, inliner->modules.count, SPAN_ARG(example));
 }
-
-#else
-
-struct inliner *inliner_new(const struct perf_options *options)
-{
-	return NULL;
-}
-
-void inliner_free(struct inliner *inliner)
-{
-}
-
-bool inliner_expand(struct inliner *inliner, const struct perf_frame *frame,
-		    struct inline_calls *calls)
-{
-	return false;
-}
-
-void inliner_report(const struct inliner *inliner)
-{
-}
-
-#endif

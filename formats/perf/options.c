@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "common/symbols/elf/binary.h"
+#include "common/symbols/binary.h"
 #include "formats/perf/fields.h"
 #include "formats/perf/text/header.h"
 

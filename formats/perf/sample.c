@@ -128,10 +128,7 @@ static uint32_t name_root(struct sink *sink, struct span comm, int64_t pid, int6
 	struct buffer *root = &sink->root;
 
 	root->len = 0;
-	buffer_add_replacing(root, comm, ';', ':');
-	for (size_t i = 0; i < root->len; i++)
-		if (is_blank(root->ptr[i]) || root->ptr[i] == '\n')
-			root->ptr[i] = '_';
+	frames_add_comm(root, comm);
 	/* Perl takes a tid of 0 for none, and then the pid for the tid. */
 	if (options->compat && tid == 0 && pid != SAMPLE_NO_ID) {
 		tid = pid;

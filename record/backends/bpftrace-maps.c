@@ -133,7 +133,7 @@ static void add_entry(struct rewriter *rewriter, const struct map_entry *entry, 
 
 	rewriter->mark = entry->waits ? mode_off_cpu_mark(options->mode) : "";
 	buffer_add_string(rewriter->out, "@[");
-	names_add_comm(entry->comm, rewriter->out);
+	frames_add_comm(rewriter->out, entry->comm);
 	buffer_add_string(rewriter->out, ", \n");
 	if (entry->waits && entry->extra)
 		add_frame(rewriter, SPAN("[preempted]"));

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "common/base/embed.h"
-#include "common/symbols/elf/binary.h"
+#include "common/symbols/binary.h"
 #include "record/backends/backend.h"
 #include "record/backends/bpftrace-maps.h"
 #include "record/backends/script.h"

@@ -6,7 +6,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "common/symbols/elf/binary.h"
+#include "common/symbols/binary.h"
 #include "record/backends/backend.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"

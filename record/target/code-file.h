@@ -13,7 +13,7 @@ struct code_file {
 	char *name; /* The last part of its real path. */
 	bool deleted; /* As after an upgrade, while processes still use it. */
 	int fd; /* Gives the file a second, plain path. */
-	struct image *image;
+	struct binary *binary;
 };
 
 /* Owns the files that are open, each once. A zeroed set is empty. */
@@ -32,7 +32,7 @@ struct code_file *code_files_open(struct code_files *files, const char *path);
 void code_files_release(struct code_files *files);
 
 /* Finds a function by its symbol in the file itself. */
-bool code_file_defines(const struct code_file *file, const char *symbol,
+bool code_file_defines(const struct code_file *file, const char *name,
 		       struct function_entry *function);
 
 /* Every function with this symbol or demangled name, from a separate debug file too.

@@ -1,6 +1,6 @@
 #include "record/target/probe-points.h"
 
-#include "common/symbols/elf/binary.h"
+#include "common/symbols/binary.h"
 #include "record/system/command.h"
 
 #define NONE NO_ARGUMENT

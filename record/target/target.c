@@ -39,14 +39,14 @@ static void read_process(struct target *target, struct program *program, pid_t p
 {
 	const char *executable = PATH_OF("/proc/%d/exe", pid);
 	struct buffer maps = { 0 };
-	struct proc_mapping mapping;
+	struct region region;
 
 	file_read(PATH_OF("/proc/%d/maps", pid), &maps);
 	for (int pass = 0; pass < 2; pass++) {
-		for (struct span rest = buffer_span(&maps); proc_maps_next(&rest, &mapping);) {
-			char *path = proc_mapping_locate(&mapping, pid);
+		for (struct span rest = buffer_span(&maps); proc_maps_next(&rest, &region);) {
+			char *path = proc_mapping_locate(&region, pid);
 
-			if (proc_mapping_is_file(&mapping) && (pass || file_same(path, executable)))
+			if (path && (pass || file_same(path, executable)))
 				add_object(target, program, path);
 			free(path);
 		}

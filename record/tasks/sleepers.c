@@ -142,7 +142,7 @@ void sleepers_fold(struct sleepers *sleepers, struct spaces *spaces,
 
 		if (woke < start + NANOSECONDS_PER_MICROSECOND || !span_strip_suffix(&comm, "\n"))
 			continue;
-		names_add_comm(comm, out);
+		frames_add_comm(out, comm);
 		if (!sleeper->space)
 			buffer_printf(out, ";[waiting at start]%s", mark);
 		if (sleeper->space && !options->kernel_only)

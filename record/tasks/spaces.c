@@ -9,81 +9,51 @@
 
 enum { RING_PAGES = 256 };
 
-/* The bodies of the events, as linux/perf_event.h describes them. */
-struct fork_body {
-	uint32_t pid, parent, tid, parent_tid;
-};
-
-struct mmap_body {
-	uint32_t pid, tid;
-	uint64_t start, length, offset;
-	char path[];
-};
-
-static struct span key_of(const pid_t *pid)
-{
-	return (struct span){ (const char *)pid, sizeof(*pid) };
-}
-
 static struct task_space *latest_of(const struct spaces *spaces, pid_t pid)
 {
-	uint32_t id;
+	struct task_space **latest = dict_find(&spaces->latest, DICT_KEY(pid));
 
-	return intern_find(&spaces->pids, key_of(&pid), &id) ? spaces->latest[id] : NULL;
+	return latest ? *latest : NULL;
 }
 
 static struct task_space *begin_space(struct spaces *spaces, pid_t pid, pid_t root, uint64_t time)
 {
+	static const struct perf_options plain_names;
+	struct task_space **latest = dict_add(&spaces->latest, DICT_KEY(pid), sizeof(void *));
 	struct task_space *space = alloc_zeroed(1, sizeof(*space));
-	uint32_t id;
 
-	*space = (struct task_space){ pid, root, time, .earlier = latest_of(spaces, pid) };
-	id = intern_add(&spaces->pids, key_of(&pid));
-	ARRAY_RESERVE(spaces->latest, spaces->latest_capacity, spaces->pids.count);
-	spaces->latest[id] = space;
-	return space;
-}
-
-static void add_region(struct task_space *space, struct region region)
-{
-	ARRAY_RESERVE(space->regions, space->capacity, space->count + 1);
-	space->regions[space->count++] = region;
-}
-
-static void add_mapping(struct spaces *spaces, struct task_space *space,
-			const struct proc_mapping *mapping)
-{
-	struct region region = { mapping->start, mapping->end, mapping->offset, 0 };
-
-	if (proc_mapping_is_file(mapping)) {
-		char *path = proc_mapping_locate(mapping, space->root);
-
-		region.source = intern_add(&spaces->sources, span_of(path));
-		free(path);
-	} else if (span_starts(mapping->path, "[v")) {
-		region.source = intern_add(&spaces->sources, mapping->path);
-		region.offset = 0;
-	} else {
-		/* A JIT's map goes by plain addresses. */
-		region.source = intern_add(&spaces->sources,
-					   span_of(PATH_OF("/tmp/perf-%d.map", space->pid)));
-		region.offset = region.start;
+	if (!spaces->objects) {
+		spaces->objects = objects_new((struct host){ 0 });
+		spaces->walker = walker_open(spaces->objects);
+		spaces->naming.namer.options = &plain_names;
+		spaces->naming.namer.profile = profile_new();
 	}
-	add_region(space, region);
+	*space = (struct task_space){ pid, root, time, .earlier = *latest };
+	return *latest = space;
+}
+
+static void add_region(struct spaces *spaces, struct task_space *space, struct region region)
+{
+	char *path = proc_mapping_locate(&region, space->root);
+
+	region.pid = space->pid;
+	region.path = path ? span_of(path) : region.path;
+	space_add_region(&space->space, spaces->objects, &region, (struct container){ 0 });
+	free(path);
 }
 
 const struct task_space *spaces_add(struct spaces *spaces, pid_t pid)
 {
 	struct task_space *space = latest_of(spaces, pid);
 	struct buffer maps = { 0 };
-	struct proc_mapping mapping;
+	struct region region;
 
 	if (space)
 		return space;
 	space = begin_space(spaces, pid, pid_living_thread(pid), 0);
 	file_read(PATH_OF("/proc/%d/maps", space->root), &maps);
-	for (struct span rest = buffer_span(&maps); proc_maps_next(&rest, &mapping);)
-		add_mapping(spaces, space, &mapping);
+	for (struct span rest = buffer_span(&maps); proc_maps_next(&rest, &region);)
+		add_region(spaces, space, region);
 	buffer_release(&maps);
 	return space;
 }
@@ -113,36 +83,25 @@ bool spaces_follow(struct spaces *spaces, const struct target *target, struct er
 	return true;
 }
 
-static void apply_fork(struct spaces *spaces, const struct task_event *event)
-{
-	const struct fork_body *fork = (const void *)event->body.ptr;
-	const struct task_space *parent = latest_of(spaces, (pid_t)fork->parent);
-	struct task_space *child;
-
-	if (!parent || fork->pid == fork->parent)
-		return;
-	child = begin_space(spaces, (pid_t)fork->pid, parent->root, event->time);
-	for (size_t i = 0; i < parent->count; i++)
-		add_region(child, parent->regions[i]);
-}
-
 static void apply(struct spaces *spaces, const struct task_event *event)
 {
-	/* Every body but that of a loss starts with the pid. */
-	const struct mmap_body *mmap = (const void *)event->body.ptr;
-	struct task_space *space = latest_of(spaces, (pid_t)mmap->pid);
+	/* Every body but that of a loss starts with the pid; that of a fork goes on with its
+	 * parent's. */
+	struct cursor body = cursor_over(event->body), ids = body;
+	pid_t pid = (pid_t)take_u32(&ids);
+	struct task_space *space =
+		latest_of(spaces, event->type == PERF_RECORD_FORK ? (pid_t)take_u32(&ids) : pid);
 
 	if (event->type == PERF_RECORD_LOST)
 		spaces->incomplete = true;
-	else if (event->type == PERF_RECORD_FORK)
-		apply_fork(spaces, event);
+	else if (space && event->type == PERF_RECORD_FORK && space->pid != pid)
+		begin_space(spaces, pid, space->root, event->time)->space =
+			space_hold(space->space);
 	else if (space && event->type == PERF_RECORD_COMM &&
 		 event->misc & PERF_RECORD_MISC_COMM_EXEC)
-		begin_space(spaces, space->pid, space->root, event->time);
+		begin_space(spaces, pid, space->root, event->time);
 	else if (space && event->type == PERF_RECORD_MMAP)
-		add_mapping(spaces, space,
-			    &(struct proc_mapping){ mmap->start, mmap->start + mmap->length,
-						    mmap->offset, span_of(mmap->path) });
+		add_region(spaces, space, region_take(&body, event->type, event->misc));
 }
 
 static int compare_times(const void *a, const void *b)
@@ -194,33 +153,35 @@ const struct task_space *spaces_find(const struct spaces *spaces, pid_t pid, uin
 	return space;
 }
 
-const struct region *space_region(const struct task_space *space, uint64_t address)
-{
-	for (size_t i = space ? space->count : 0; i-- > 0;)
-		if (address >= space->regions[i].start && address < space->regions[i].end)
-			return &space->regions[i];
-	return NULL;
-}
-
 void spaces_name(struct spaces *spaces, const struct task_space *space, uint64_t address,
 		 struct buffer *out)
 {
-	const struct region *region = space_region(space, address);
+	struct path frames = { 0 };
 
-	if (region)
-		names_add(&spaces->names, region->source, spaces->sources.texts[region->source],
-			  address - region->start + region->offset, out);
-	else
+	if (!space) {
 		buffer_add_string(out, "[unknown]");
+		return;
+	}
+
+	struct site *site = walker_search(&spaces->walker, &space->space, address,
+					  spaces->inlines ? FROM_UNWINDING : FROM_CHAIN);
+
+	naming_add(&spaces->naming, &site, 1, false, &frames);
+	while (frames.depth-- > 0) {
+		buffer_add(out,
+			   profile_text(spaces->naming.namer.profile, frames.frames[frames.depth]));
+		buffer_add_string(out, frames.depth ? ";" : "");
+	}
+	path_release(&frames);
 }
 
 void spaces_release(struct spaces *spaces)
 {
-	for (size_t i = 0; i < spaces->pids.count; i++) {
-		for (struct task_space *space = spaces->latest[i], *earlier; space;
-		     space = earlier) {
-			earlier = space->earlier;
-			free(space->regions);
+	for (size_t i = 0; i < spaces->latest.count; i++) {
+		for (struct task_space **latest = spaces->latest.items[i], *space;
+		     (space = *latest);) {
+			*latest = space->earlier;
+			maps_drop(space->space.maps);
 			free(space);
 		}
 	}
@@ -228,10 +189,12 @@ void spaces_release(struct spaces *spaces)
 		ring_close(&spaces->rings[i]);
 	for (size_t i = 0; i < spaces->queued; i++)
 		free((char *)spaces->queue[i].body.ptr);
-	names_release(&spaces->names);
-	free(spaces->latest);
+	if (spaces->objects)
+		objects_free(spaces->objects);
+	walker_close(&spaces->walker);
+	naming_release(&spaces->naming);
+	profile_free(spaces->naming.namer.profile);
+	dict_release(&spaces->latest);
 	free(spaces->rings);
 	free(spaces->queue);
-	intern_release(&spaces->pids);
-	intern_release(&spaces->sources);
 }

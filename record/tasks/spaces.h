@@ -4,32 +4,26 @@
 #ifndef RECORD_TASKS_SPACES_H
 #define RECORD_TASKS_SPACES_H
 
-#include "common/tables/intern.h"
+#include "common/symbols/process/walker.h"
+#include "common/tables/dict.h"
+#include "formats/perf/data/naming.h"
 #include "record/target/target.h"
-#include "record/tasks/names.h"
 #include "record/tasks/ring.h"
-
-struct region {
-	uint64_t start, end, offset;
-	uint32_t source; /* Its path among the sources. */
-};
 
 struct task_space {
 	pid_t pid;
 	pid_t root; /* A process, alive at the start, that sees the same files. */
 	uint64_t began; /* Nanoseconds on CLOCK_BOOTTIME, as bpftrace counts them. */
 	struct task_space *earlier; /* Of the same pid. */
-	struct region *regions; /* A later one hides an earlier. */
-	size_t count, capacity;
+	struct space space;
 };
 
 struct spaces {
-	struct intern pids;
-	struct task_space **latest; /* By the pid's id. */
-	size_t latest_capacity;
-
-	struct intern sources; /* Paths of files and of perf maps, and "[vdso]". */
-	struct names names; /* By source. */
+	struct dict latest; /* By pid, a pointer to its latest space. */
+	struct objects *objects; /* NULL until the first process is added. */
+	struct walker walker;
+	struct naming naming;
+	bool inlines; /* Name by debug information, as perf's DWARF stacks are. */
 
 	struct ring *rings;
 	size_t ring_count;
@@ -49,10 +43,8 @@ void spaces_update(struct spaces *spaces);
 /* The space that the process had at that time, or NULL. */
 const struct task_space *spaces_find(const struct spaces *spaces, pid_t pid, uint64_t time);
 
-/* NULL if nothing is mapped there. Here and below, the space may be NULL. */
-const struct region *space_region(const struct task_space *space, uint64_t address);
-
-/* Adds a frame's name as collapse-perf gives it: the symbol, else [file], else [unknown]. */
+/* Adds a frame's name as collapse-perf gives it: the symbol, else [file], else [unknown]. With
+ * `inlines` that may be a run, "f;inlined". The space may be NULL. */
 void spaces_name(struct spaces *spaces, const struct task_space *space, uint64_t address,
 		 struct buffer *out);
 

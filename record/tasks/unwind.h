@@ -12,15 +12,17 @@ struct stack_copy {
 	struct buffer bytes; /* From sp up. */
 };
 
+enum { CHAIN_MAX = 256 };
+
 struct call_chain {
-	uint64_t addresses[256]; /* Leaf first. */
+	uint64_t addresses[CHAIN_MAX]; /* Leaf first. */
 	size_t count;
 };
 
 void stack_copy_take(struct stack_copy *copy, pid_t tid);
 
 /* Gives as many frames as are certain. Without elfutils, or off x86-64, that is the first. */
-void unwind(const struct stack_copy *copy, const struct spaces *spaces,
-	    const struct task_space *space, struct call_chain *chain);
+void unwind(const struct stack_copy *copy, struct spaces *spaces, const struct task_space *task,
+	    struct call_chain *chain);
 
 #endif

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/symbols/elf/binary.h"
+#include "common/symbols/binary.h"
 #include "common/symbols/kernel.h"
 #include "common/symbols/perf-map.h"
 
@@ -220,21 +220,23 @@ static void only_the_right_build_lends_its_names(void **state)
 {
 	struct binary_request request = { .path = "/proc/self/exe", .kernel = true };
 	const char *absent = getenv("ABSENT_LIBRARIES");
-	uint64_t address;
+	struct raw_symbol symbol = { 0 };
 
 	if (absent && strstr(absent, "ELFUTILS"))
 		skip();
 
 	struct binary *binary = binary_open(&request);
 
-	assert_true(binary_address_of(binary, "main", &address));
-	assert_string_equal(name_at(binary_symbols(binary), address + 1), "main");
+	do
+		assert_true(binary_next_symbol(binary, &symbol));
+	while (!span_is(symbol.name, "main"));
+	assert_string_equal(name_at(binary_symbols(binary), symbol.address + 1), "main");
 	binary_close(binary);
 
 	request.build_id = build_id_of(SPAN("of an earlier build"));
 	binary = binary_open(&request);
-	assert_null(binary_find(binary, address));
-	assert_true(binary_was_rebuilt(binary));
+	assert_null(binary_find(binary, symbol.address));
+	assert_true(binary->rebuilt);
 	binary_close(binary);
 }
 

@@ -1,21 +1,7 @@
-#include "common/symbols/elf/binary.h"
-
-#ifdef HAVE_ELFUTILS
-#include <inttypes.h>
+/* binary.c - finds the files that make up a binary. */
 #include <zlib.h>
 
-#include "common/symbols/elf/elf-symbols.h"
-
-/* What we want of a binary. One file may serve for several. */
-enum role { NAMES, CODE, DEBUG_INFO, ROLES };
-
-struct binary {
-	struct image *images[ROLES];
-	struct symtab symbols;
-	Dwarf *dwarf;
-	bool kernel, old_plt, rebuilt;
-	bool symbols_loaded, dwarf_tried;
-};
+#include "common/symbols/elf/parts.h"
 
 struct search {
 	struct binary *binary;
@@ -47,7 +33,7 @@ static bool is_right_build(const struct search *search, const struct image *imag
 /* Gives the image each role that is still open, or closes it. Accepts NULL. */
 static void consider(struct search *search, struct image *image)
 {
-	struct image **images = search->binary->images;
+	struct image **images = search->binary->parts->images;
 	bool used = false;
 
 	for (enum role role = 0; role < ROLES && image && is_right_build(search, image); role++) {
@@ -84,17 +70,12 @@ static void read_debuglink(struct search *search, const struct image *image)
 static void consider_linked(struct search *search)
 {
 	struct image *image = open_path(search);
-	size_t size;
 
-	if (image && !search->build_id.len) {
-		const char *bytes = libelf.elf_rawfile(image->elf, &size);
-
-		if (crc32_z(0, (const Bytef *)bytes, size) != search->link_crc) {
-			image_close(image);
-			return;
-		}
-	}
-	consider(search, image);
+	if (image && !search->build_id.len &&
+	    crc32_z(0, (const Bytef *)image->bytes.ptr, image->bytes.len) != search->link_crc)
+		image_close(image);
+	else
+		consider(search, image);
 }
 
 static void search_debuglink(struct search *search, const char *top, struct span folder)
@@ -176,7 +157,9 @@ static void search_everywhere(struct binary *binary, const struct binary_request
 				 .request = request,
 				 .build_id = request->build_id };
 
-	if (strcmp(request->path, "[vdso]") == 0) {
+	if (request->alone) {
+		consider(&search, image_open(request->path));
+	} else if (strcmp(request->path, "[vdso]") == 0) {
 		search_cache(&search, "vdso");
 		search_packages(&search, request->symfs ? request->symfs : "");
 		consider(&search, image_open_own_vdso());
@@ -206,43 +189,25 @@ static void fill_open_roles(struct image **images)
 		images[NAMES] = images[CODE];
 }
 
-static void load_symbols(struct binary *binary)
-{
-	const struct image *names = binary->images[NAMES], *code = binary->images[CODE];
-
-	if (binary->kernel ? !names : !code)
-		return;
-	elf_symbols_load(&binary->symbols, names, binary->kernel ? NULL : code);
-	if (binary->kernel || !binary->symbols.tree.root)
-		return;
-	if (binary->old_plt)
-		elf_symbols_add_old_plt(&binary->symbols, code);
-	else
-		elf_symbols_add_plt(&binary->symbols, code);
-}
-
-struct symtab *binary_symbols(struct binary *binary)
-{
-	if (!binary->symbols_loaded)
-		load_symbols(binary);
-	binary->symbols_loaded = true;
-	return &binary->symbols;
-}
-
-bool binary_supported(void)
-{
-	return elfutils_load();
-}
-
 struct binary *binary_open(const struct binary_request *request)
 {
 	struct binary *binary = alloc_zeroed(1, sizeof(*binary));
+	struct binary_parts *parts = binary->parts = alloc_zeroed(1, sizeof(*parts));
+	struct image **images = parts->images;
 
-	binary->kernel = request->kernel;
-	binary->old_plt = request->old_plt;
-	if (elfutils_load())
+	parts->kernel = request->kernel;
+	parts->old_plt = request->old_plt;
+	if (binary_supported())
 		search_everywhere(binary, request);
-	fill_open_roles(binary->images);
+	fill_open_roles(images);
+	binary->machine = images[CODE] ? images[CODE]->machine : EM_NONE;
+	binary->has_names = images[NAMES];
+	binary->has_debug_info = images[DEBUG_INFO];
+	binary->rebuilt &= !images[CODE];
+	for (enum role role = 0; role < ROLES; role++)
+		if (images[role])
+			memcpy(binary->identity[role], images[role]->identity,
+			       sizeof(binary->identity[role]));
 	return binary;
 }
 
@@ -250,106 +215,49 @@ void binary_close(struct binary *binary)
 {
 	if (!binary)
 		return;
-	if (binary->dwarf)
-		libdw.dwarf_end(binary->dwarf);
+
+	struct binary_parts *parts = binary->parts;
+
+	source_close(parts->source);
+	if (parts->eh_frame)
+		libdw.dwarf_cfi_end(parts->eh_frame);
+	if (parts->dwarf)
+		libdw.dwarf_end(parts->dwarf);
 	for (enum role role = 0; role < ROLES; role++) {
-		struct image *image = binary->images[role];
+		struct image *image = parts->images[role];
 
 		for (enum role later = role; later < ROLES; later++)
-			if (binary->images[later] == image)
-				binary->images[later] = NULL;
+			if (parts->images[later] == image)
+				parts->images[later] = NULL;
 		image_close(image);
 	}
+	intern_release(&parts->rules);
+	buffer_release(&parts->draft_rule);
 	symtab_release(&binary->symbols);
+	free(parts);
 	free(binary);
 }
 
-bool binary_address_of(const struct binary *binary, const char *name, uint64_t *address)
+bool binary_offset_of(const struct binary *binary, uint64_t address, uint64_t *offset)
 {
-	return binary->images[NAMES] &&
-	       elf_symbols_address_of(binary->images[NAMES], name, address);
+	return image_offset_of(binary->parts->images[CODE], address, offset);
 }
 
-const char *binary_symbol_file(const struct binary *binary)
+struct span binary_bytes(const struct binary *binary, const char *section)
 {
-	return binary->images[NAMES] ? binary->images[NAMES]->path : NULL;
+	const struct image *code = binary->parts->images[CODE];
+
+	if (!code)
+		return SPAN("");
+	return section ? section_bytes(image_section(code, section)) : code->bytes;
 }
 
-bool binary_was_rebuilt(const struct binary *binary)
+Dwarf *parts_dwarf(struct binary_parts *parts)
 {
-	return binary->rebuilt && !binary->images[CODE];
-}
+	const struct image *image = parts->images[DEBUG_INFO];
 
-void binary_add_identity(const struct binary *binary, struct buffer *key)
-{
-	for (enum role role = 0; role < ROLES; role++) {
-		const struct image *image = binary->images[role];
-
-		if (image)
-			buffer_printf(key, "%" PRIx64 ":%" PRIx64, image->device, image->inode);
-		buffer_add_byte(key, ' ');
-	}
-}
-
-const struct image *binary_code(const struct binary *binary)
-{
-	return binary->images[CODE];
-}
-
-Dwarf *binary_dwarf(struct binary *binary)
-{
-	const struct image *image = binary->images[DEBUG_INFO];
-
-	if (image && !binary->dwarf_tried)
-		binary->dwarf = libdw.dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
-	binary->dwarf_tried = true;
-	return binary->dwarf;
-}
-
-#else
-
-struct binary {
-	struct symtab symbols;
-};
-
-bool binary_supported(void)
-{
-	return false;
-}
-
-struct binary *binary_open(const struct binary_request *request)
-{
-	return alloc_zeroed(1, sizeof(struct binary));
-}
-
-void binary_close(struct binary *binary)
-{
-	free(binary);
-}
-
-bool binary_address_of(const struct binary *binary, const char *name, uint64_t *address)
-{
-	return false;
-}
-
-const char *binary_symbol_file(const struct binary *binary)
-{
-	return NULL;
-}
-
-bool binary_was_rebuilt(const struct binary *binary)
-{
-	return false;
-}
-
-struct symtab *binary_symbols(struct binary *binary)
-{
-	return &binary->symbols;
-}
-
-#endif
-
-const struct symbol *binary_find(struct binary *binary, uint64_t offset)
-{
-	return symtab_find(binary_symbols(binary), offset);
+	if (image && !parts->dwarf_tried)
+		parts->dwarf = libdw.dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
+	parts->dwarf_tried = true;
+	return parts->dwarf;
 }

@@ -1,5 +1,7 @@
-#ifdef HAVE_ELFUTILS
-#include "common/symbols/elf/elf-symbols.h"
+/* elf-symbols.c - reads a binary's symbol tables, whose strings it goes on using. */
+#include "common/symbols/elf/parts.h"
+
+static const char *const tables[] = { ".symtab", ".dynsym" };
 
 static bool is_arm(const struct image *image)
 {
@@ -57,6 +59,8 @@ static enum symbol_binding binding_of(const GElf_Sym *entry)
 				       SYMBOL_LOCAL;
 }
 
+/* Adds the symbols of `names` by their offsets in the file `code`, which may be another copy of
+ * the same build. With no `code` they go by address and stay mangled, as a kernel's do. */
 static void load_section(struct symtab *table, const struct image *names, const struct image *code,
 			 struct section symbols)
 {
@@ -85,26 +89,44 @@ static void load_section(struct symtab *table, const struct image *names, const 
 	symtab_settle(table);
 }
 
-void elf_symbols_load(struct symtab *table, const struct image *names, const struct image *code)
+struct symtab *binary_symbols(struct binary *binary)
 {
-	load_section(table, names, code, image_section(names, ".symtab"));
-	load_section(table, names, code, image_section(names, ".dynsym"));
+	struct binary_parts *parts = binary->parts;
+	const struct image *names = parts->images[NAMES];
+	const struct image *code = parts->kernel ? NULL : parts->images[CODE];
+
+	if (parts->symbols_loaded || !(parts->kernel ? names : code))
+		return &binary->symbols;
+	parts->symbols_loaded = true;
+	for (size_t i = 0; i < COUNT_OF(tables); i++)
+		load_section(&binary->symbols, names, code, image_section(names, tables[i]));
+	if (code && binary->symbols.tree.root)
+		(parts->old_plt ? plt_add_old_symbols : plt_add_symbols)(&binary->symbols, code);
+	return &binary->symbols;
 }
 
-bool elf_symbols_address_of(const struct image *image, const char *name, uint64_t *address)
+bool binary_next_symbol(const struct binary *binary, struct raw_symbol *symbol)
 {
-	struct section symbols = image_section(image,
-					       image_has(image, ".symtab") ? ".symtab" : ".dynsym");
-	Elf_Data *data = section_data(symbols);
+	const struct image *names = binary->parts->images[NAMES];
 	GElf_Sym entry;
 
-	for (int i = 0; libelf.gelf_getsym(data, i, &entry); i++) {
-		if (entry.st_shndx != SHN_UNDEF &&
-		    strcmp(image_string(image, symbols.header.sh_link, entry.st_name), name) == 0) {
-			*address = entry.st_value;
-			return true;
-		}
+	for (; names && symbol->table < COUNT_OF(tables); symbol->table++, symbol->next = 0) {
+		struct section table = symbol->next ? image_section_at(names, symbol->section) :
+						      image_section(names, tables[symbol->table]);
+
+		if (!libelf.gelf_getsym(section_data(table), (int)symbol->next++, &entry))
+			continue;
+
+		struct span name =
+			span_of(image_string(names, table.header.sh_link, entry.st_name));
+
+		symbol->section = libelf.elf_ndxscn(table.handle);
+		symbol->name = span_before(name, span_find(name, '@'));
+		symbol->address = entry.st_value;
+		symbol->defined = entry.st_shndx != SHN_UNDEF;
+		symbol->indirect = GELF_ST_TYPE(entry.st_info) == STT_GNU_IFUNC;
+		symbol->function = GELF_ST_TYPE(entry.st_info) == STT_FUNC || symbol->indirect;
+		return true;
 	}
 	return false;
 }
-#endif

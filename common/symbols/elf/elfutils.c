@@ -1,7 +1,8 @@
-#ifdef HAVE_ELFUTILS
 #include "common/symbols/elf/elfutils.h"
 
 #include <pthread.h>
+
+#include "common/symbols/binary.h"
 
 struct libelf libelf;
 struct libdw libdw;
@@ -18,11 +19,10 @@ static void load(void)
 		 libelf.elf_version(EV_CURRENT) != EV_NONE;
 }
 
-bool elfutils_load(void)
+bool binary_supported(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
 	pthread_once(&once, load);
 	return loaded;
 }
-#endif

@@ -1,4 +1,3 @@
-#ifdef HAVE_ELFUTILS
 #include "common/symbols/elf/image.h"
 
 #include <link.h>
@@ -40,7 +39,7 @@ static void read_build_id(struct image *image)
 	}
 }
 
-static struct image *image_new(Elf *elf, const char *path)
+static struct image *image_new(Elf *elf, uint64_t device, uint64_t inode)
 {
 	GElf_Ehdr header;
 
@@ -51,9 +50,8 @@ static struct image *image_new(Elf *elf, const char *path)
 
 	struct image *image = alloc_zeroed(1, sizeof(*image));
 
-	image->elf = elf;
-	image->path = alloc_string(span_of(path));
-	image->machine = header.e_machine;
+	*image = (struct image){ elf, .identity = { device, inode }, .machine = header.e_machine };
+	image->bytes.ptr = libelf.elf_rawfile(elf, &image->bytes.len);
 	libelf.elf_getshdrstrndx(elf, &image->section_names);
 	read_segments(image);
 	read_build_id(image);
@@ -73,14 +71,7 @@ struct image *image_open(const char *path)
 	libelf.elf_cntl(elf, ELF_C_FDDONE);
 	fstat(fd, &status);
 	close(fd);
-
-	struct image *image = image_new(elf, path);
-
-	if (image) {
-		image->device = status.st_dev;
-		image->inode = status.st_ino;
-	}
-	return image;
+	return image_new(elf, status.st_dev, status.st_ino);
 }
 
 struct image *image_open_own_vdso(void)
@@ -94,7 +85,7 @@ struct image *image_open_own_vdso(void)
 	/* The section headers come last. */
 	size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
 
-	return image_new(libelf.elf_memory((char *)header, size), "[vdso]");
+	return image_new(libelf.elf_memory((char *)header, size), 0, UINT64_MAX);
 }
 
 void image_close(struct image *image)
@@ -103,7 +94,6 @@ void image_close(struct image *image)
 		return;
 	libelf.elf_end(image->elf);
 	free(image->segments);
-	free(image->path);
 	free(image);
 }
 
@@ -155,7 +145,7 @@ const char *image_string(const struct image *image, size_t strings, size_t offse
 
 bool image_offset_of(const struct image *image, uint64_t address, uint64_t *offset)
 {
-	for (size_t i = 0; i < image->segment_count; i++) {
+	for (size_t i = 0; image && i < image->segment_count; i++) {
 		const GElf_Phdr *segment = &image->segments[i];
 
 		if (address - segment->p_vaddr < segment->p_memsz) {
@@ -168,7 +158,7 @@ bool image_offset_of(const struct image *image, uint64_t address, uint64_t *offs
 
 bool image_address_of(const struct image *image, uint64_t offset, uint64_t *address)
 {
-	for (size_t i = 0; i < image->segment_count; i++) {
+	for (size_t i = 0; image && i < image->segment_count; i++) {
 		const GElf_Phdr *segment = &image->segments[i];
 
 		if (offset - segment->p_offset < segment->p_filesz) {
@@ -178,4 +168,3 @@ bool image_address_of(const struct image *image, uint64_t offset, uint64_t *addr
 	}
 	return false;
 }
-#endif

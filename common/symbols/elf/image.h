@@ -1,4 +1,4 @@
-/* image.h - one ELF file, mapped for reading. Only for code under HAVE_ELFUTILS. */
+/* image.h - one ELF file, mapped for reading. */
 #ifndef COMMON_SYMBOLS_ELF_IMAGE_H
 #define COMMON_SYMBOLS_ELF_IMAGE_H
 
@@ -7,8 +7,8 @@
 
 struct image {
 	Elf *elf;
-	char *path;
-	uint64_t device, inode; /* 0 for the vdso. */
+	struct span bytes; /* All of the file. */
+	uint64_t identity[2]; /* Its device and inode. */
 	GElf_Half machine;
 	struct build_id build_id;
 	GElf_Phdr *segments; /* Those that are loaded. */
@@ -40,7 +40,7 @@ bool image_has(const struct image *image, const char *name);
 /* A string of the table in section `strings`; empty if there is none. */
 const char *image_string(const struct image *image, size_t strings, size_t offset);
 
-/* Between addresses as the linker chose them and offsets in the file. */
+/* Between addresses as the linker chose them and offsets in the file. Both accept NULL. */
 bool image_offset_of(const struct image *image, uint64_t address, uint64_t *offset);
 bool image_address_of(const struct image *image, uint64_t offset, uint64_t *address);
 

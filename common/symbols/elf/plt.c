@@ -1,9 +1,8 @@
 /* plt.c - names for the stubs of the procedure linkage table, which have no symbols. Each jumps
  * through a slot of the GOT, and the relocation that fills that slot says where to. */
-#ifdef HAVE_ELFUTILS
 #include <inttypes.h>
 
-#include "common/symbols/elf/elf-symbols.h"
+#include "common/symbols/elf/parts.h"
 
 struct relocations {
 	const struct image *image;
@@ -87,7 +86,7 @@ static void add_stub(struct symtab *table, uint64_t offset, uint64_t size, const
 	symbol->mangled = symbol->plt = true;
 }
 
-void elf_symbols_add_old_plt(struct symtab *table, const struct image *code)
+void plt_add_old_symbols(struct symtab *table, const struct image *code)
 {
 	struct section plt = image_section(code, ".plt");
 	struct stubs stubs = stubs_of(code, plt);
@@ -169,7 +168,7 @@ static void add_plt_got(struct symtab *table, const struct image *code)
 	free(list.items);
 }
 
-void elf_symbols_add_plt(struct symtab *table, const struct image *code)
+void plt_add_symbols(struct symtab *table, const struct image *code)
 {
 	struct section plt = image_section(code, ".plt"), second = image_section(code, ".plt.sec");
 	struct stubs stubs = stubs_of(code, plt);
@@ -201,4 +200,3 @@ void elf_symbols_add_plt(struct symtab *table, const struct image *code)
 			     &list.items[i]);
 	free(list.items);
 }
-#endif

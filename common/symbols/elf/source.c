@@ -1,7 +1,8 @@
-/* libdw's own dwarf_getscopes() walks a whole unit for each address, and dwarf_addrdie() needs
+/* source.c - what the debug information says of an address: its scopes and their lines.
+ *
+ * libdw's own dwarf_getscopes() walks a whole unit for each address, and dwarf_addrdie() needs
  * .debug_aranges, which clang leaves out. So each unit is indexed here, when first asked for. */
-#ifdef HAVE_ELFUTILS
-#include "common/symbols/elf/source.h"
+#include "common/symbols/elf/parts.h"
 
 struct range {
 	uint64_t start, end;
@@ -21,7 +22,13 @@ struct unit {
 	bool indexed;
 };
 
+struct described_scope {
+	struct scope scope;
+	Dwarf_Die die;
+};
+
 struct source {
+	const struct image *code;
 	struct ranges units;
 	struct arena memory;
 };
@@ -85,12 +92,13 @@ static void *ranges_find(const struct ranges *ranges, uint64_t address)
 	return NULL;
 }
 
-struct source *source_open(struct binary *binary)
+static struct source *source_open(struct binary_parts *parts)
 {
 	struct source *source = alloc_zeroed(1, sizeof(*source));
-	Dwarf *dwarf = binary_dwarf(binary);
+	Dwarf *dwarf = parts_dwarf(parts);
 	Dwarf_Die die;
 
+	source->code = parts->images[CODE];
 	for (Dwarf_CU *cu = NULL;
 	     dwarf && libdw.dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &die, NULL) == 0;) {
 		struct unit *unit = arena_alloc(&source->memory, sizeof(*unit));
@@ -133,13 +141,12 @@ static struct scope *index_entry(struct source *source, struct unit *unit, Dwarf
 	if (unit->scopes.count == first)
 		return outer;
 
-	struct scope *scope = arena_alloc(&source->memory, sizeof(*scope));
+	struct described_scope *described = arena_alloc(&source->memory, sizeof(*described));
+	struct scope *scope = &described->scope;
 
-	*scope = (struct scope){
-		.caller = tag == DW_TAG_inlined_subroutine ? outer : NULL,
-		.entry = unit->scopes.items[first].start,
-		.die = *die,
-	};
+	*described = (struct described_scope){ .die = *die };
+	scope->caller = tag == DW_TAG_inlined_subroutine ? outer : NULL;
+	image_offset_of(source->code, unit->scopes.items[first].start, &scope->entry);
 	for (size_t i = first; i < unit->scopes.count; i++)
 		unit->scopes.items[i].owner = scope;
 	return scope;
@@ -168,6 +175,11 @@ static void index_unit(struct source *source, struct unit *unit)
 	unit->indexed = true;
 }
 
+static Dwarf_Die *die_of(struct scope *scope)
+{
+	return &((struct described_scope *)scope)->die;
+}
+
 static const char *string_of(Dwarf_Die *die, unsigned name)
 {
 	Dwarf_Attribute attribute;
@@ -183,42 +195,42 @@ static bool is_mangling(int language)
 
 static void name_scope(struct scope *scope, struct unit *unit)
 {
-	scope->name = string_of(&scope->die, DW_AT_linkage_name);
+	scope->name = string_of(die_of(scope), DW_AT_linkage_name);
 	if (!scope->name)
-		scope->name = string_of(&scope->die, DW_AT_MIPS_linkage_name);
+		scope->name = string_of(die_of(scope), DW_AT_MIPS_linkage_name);
 	if (scope->name)
 		return;
-	scope->name = string_of(&scope->die, DW_AT_name);
+	scope->name = string_of(die_of(scope), DW_AT_name);
 	scope->bare = !scope->name || is_mangling(libdw.dwarf_srclang(&unit->die));
 	if (!scope->name)
 		scope->name = "??";
 }
 
-struct scope *source_scope(struct source *source, uint64_t address)
+/* Returns NULL where the debug information has none. */
+static struct unit *unit_at(struct binary_parts *parts, uint64_t offset, uint64_t *address)
 {
-	struct unit *unit = ranges_find(&source->units, address);
+	if (!image_address_of(parts->images[CODE], offset, address))
+		return NULL;
+	if (!parts->source)
+		parts->source = source_open(parts);
+	return ranges_find(&parts->source->units, *address);
+}
+
+struct scope *binary_scope(struct binary *binary, uint64_t offset)
+{
+	uint64_t address;
+	struct unit *unit = unit_at(binary->parts, offset, &address);
 
 	if (!unit)
 		return NULL;
 	if (!unit->indexed)
-		index_unit(source, unit);
+		index_unit(binary->parts->source, unit);
 
 	struct scope *innermost = ranges_find(&unit->scopes, address);
 
 	for (struct scope *scope = innermost; scope && !scope->name; scope = scope->caller)
 		name_scope(scope, unit);
 	return innermost;
-}
-
-struct source_line source_line_at(struct source *source, uint64_t address)
-{
-	struct unit *unit = ranges_find(&source->units, address);
-	Dwarf_Line *line = unit ? libdw.dwarf_getsrc_die(&unit->die, address) : NULL;
-	int number;
-
-	if (!line || libdw.dwarf_lineno(line, &number) != 0)
-		return (struct source_line){ 0 };
-	return (struct source_line){ libdw.dwarf_linesrc(line, NULL, NULL), (unsigned)number };
 }
 
 static bool number_of(Dwarf_Die *die, unsigned name, Dwarf_Word *value)
@@ -228,19 +240,32 @@ static bool number_of(Dwarf_Die *die, unsigned name, Dwarf_Word *value)
 	return libdw.dwarf_formudata(libdw.dwarf_attr(die, name, &attribute), value) == 0;
 }
 
-struct source_line source_call_line(struct scope *scope)
+static struct source_line call_line(struct unit *unit, Dwarf_Die *call)
 {
 	struct source_line line = { 0 };
 	Dwarf_Files *files;
 	Dwarf_Word value;
-	Dwarf_Die unit;
 
-	if (number_of(&scope->die, DW_AT_call_line, &value))
+	if (number_of(call, DW_AT_call_line, &value))
 		line.number = (unsigned)value;
-	if (number_of(&scope->die, DW_AT_call_file, &value) &&
-	    libdw.dwarf_diecu(&scope->die, &unit, NULL, NULL) &&
-	    libdw.dwarf_getsrcfiles(&unit, &files, NULL) == 0)
+	if (number_of(call, DW_AT_call_file, &value) &&
+	    libdw.dwarf_getsrcfiles(&unit->die, &files, NULL) == 0)
 		line.file = libdw.dwarf_filesrc(files, value, NULL, NULL);
 	return line;
 }
-#endif
+
+struct source_line binary_line(struct binary *binary, uint64_t offset, struct scope *callee)
+{
+	uint64_t address;
+	struct unit *unit = unit_at(binary->parts, offset, &address);
+
+	if (unit && callee)
+		return call_line(unit, die_of(callee));
+
+	Dwarf_Line *line = unit ? libdw.dwarf_getsrc_die(&unit->die, address) : NULL;
+	int number;
+
+	if (!line || libdw.dwarf_lineno(line, &number) != 0)
+		return (struct source_line){ 0 };
+	return (struct source_line){ libdw.dwarf_linesrc(line, NULL, NULL), (unsigned)number };
+}

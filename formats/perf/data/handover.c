@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 #include "common/io/process.h"
-#include "common/symbols/elf/binary.h"
+#include "common/symbols/binary.h"
+#include "formats/perf/data/file/zstd.h"
 #include "formats/perf/text/text.h"
 
 #ifdef __x86_64__
@@ -66,7 +67,7 @@ const char *handover_reason(const struct recording *recording)
 		return "is spread over a folder";
 	if (!binary_supported())
 		return "needs elfutils, which is not installed or was left out of this build";
-	if (recording->compressed && !stream_can_unpack())
+	if (recording->compressed && !zstd_supported())
 		return "needs libzstd, which is not installed";
 	for (size_t i = 0; !reason && i < recording->samplers.count; i++)
 		reason = reason_in_sampler(&recording->samplers.items[i]);

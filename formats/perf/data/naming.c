@@ -1,10 +1,8 @@
-#ifdef HAVE_ELFUTILS
 #include "formats/perf/data/naming.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "common/symbols/elf/source.h"
 #include "common/symbols/languages.h"
 
 /* Scopes give the inlined calls of an unwound site, unless the inliner is to add their lines. */
@@ -46,7 +44,7 @@ static void settle_bare_scope(struct site *site)
 	if (!scope || !scope->bare || scope->asked)
 		return;
 	scope->asked = site->first_in_scope = true;
-	if (scope->entry == site->symbol_address)
+	if (scope->entry == site->symbol->range.start)
 		scope->alias = site->symbol->first_alias;
 }
 
@@ -100,4 +98,3 @@ void naming_release(struct naming *naming)
 	path_release(&naming->runs);
 	buffer_release(&naming->symbol);
 }
-#endif

@@ -3,7 +3,7 @@
 #define FORMATS_PERF_DATA_NAMING_H
 
 #include "common/model/path.h"
-#include "formats/perf/data/machine/objects.h"
+#include "common/symbols/process/objects.h"
 #include "formats/perf/frames.h"
 
 /* Set the namer and zero the rest. There is one for all sites, which it must meet in the order of

@@ -1,7 +1,7 @@
 #include "formats/perf/data/replay.h"
 
-#ifdef HAVE_ELFUTILS
 #include <inttypes.h>
+#include <sys/stat.h>
 
 #include "common/base/workers.h"
 #include "formats/perf/data/naming.h"
@@ -16,7 +16,7 @@
 struct replay {
 	const struct perf_options *options;
 	const struct recording *recording;
-	struct object *nowhere;
+	const struct objects *objects;
 
 	pthread_mutex_t reading; /* Guards the next two. */
 	struct timeline timeline;
@@ -69,6 +69,7 @@ static void walk_batch(struct worker *worker)
 	walker->count = 0;
 	ARRAY_RESERVE(worker->slices, worker->capacity, worker->batch.count);
 	for (int wait = false; wait <= true; wait++) {
+		walker->hurried = !wait;
 		for (size_t i = 0; i < worker->batch.count; i++) {
 			const struct happening *happening = &worker->batch.items[i];
 			struct slice *slice = &worker->slices[i];
@@ -76,7 +77,7 @@ static void walk_batch(struct worker *worker)
 			if (wait && slice->done)
 				continue;
 			slice->start = walker->count;
-			slice->done = !happening->sampler || walker_add(walker, happening, wait);
+			slice->done = !happening->sampler || walk_sample(walker, happening);
 			slice->end = walker->count;
 		}
 	}
@@ -164,10 +165,13 @@ static void count_batch(struct replay *replay, const struct worker *worker)
 static void work(void *context, size_t index)
 {
 	struct replay *replay = context;
-	struct worker worker = {
-		.walker = walker_open(replay->recording, replay->options, replay->nowhere),
-	};
+	struct worker worker = { .walker = walker_open(replay->objects) };
+	bool prints_offsets = recording_perf_before(replay->recording, PERF_VERSION(6, 5)) &&
+			      !recording_perf_before(replay->recording, PERF_VERSION(5, 3));
 
+	for (enum address_source source = 0; source < ADDRESS_SOURCES; source++)
+		worker.walker.shows_address[source] = frames_need_address(replay->options) &&
+						      (!prints_offsets || source == FROM_IP);
 	while (take_batch(replay, &worker)) {
 		walk_batch(&worker);
 		count_batch(replay, &worker);
@@ -175,6 +179,23 @@ static void work(void *context, size_t index)
 	walker_close(&worker.walker);
 	free(worker.batch.items);
 	free(worker.slices);
+}
+
+static struct host host_of(struct recording *recording, const struct perf_options *options,
+			   const struct input *in)
+{
+	struct stat status;
+	bool is_file = fstat(in->fd, &status) == 0 && S_ISREG(status.st_mode);
+
+	return (struct host){
+		.name = buffer_string(&recording->host),
+		.release = buffer_string(&recording->release),
+		.time = is_file ? status.st_mtim : (struct timespec){ 0 },
+		.symfs = options->symfs,
+		.kallsyms = options->kallsyms,
+		.old_plt = recording_perf_before(recording, PERF_VERSION(6, 3)),
+		.keeps_junk = options->addrs,
+	};
 }
 
 static void report(struct replay *replay, struct stream *stream)
@@ -213,11 +234,11 @@ void replay_recording(struct samples *samples, struct collapse *run, struct reco
 {
 	const struct perf_options *options = samples_options(samples);
 	unsigned threads = stream->in->small ? 1 : workers_count(run->reading.threads);
-	struct objects *objects = objects_new(recording, options, stream->in);
+	struct objects *objects = objects_new(host_of(recording, options, stream->in));
 	struct replay replay = {
 		.options = options,
 		.recording = recording,
-		.nowhere = object_of_nothing(objects, SPAN("[unknown]")),
+		.objects = objects,
 		.reading = PTHREAD_MUTEX_INITIALIZER,
 		.timeline = timeline_open(recording, stream, objects),
 		.counting = PTHREAD_MUTEX_INITIALIZER,
@@ -246,13 +267,3 @@ void replay_recording(struct samples *samples, struct collapse *run, struct reco
 	timeline_close(&replay.timeline);
 	objects_free(objects);
 }
-
-#else
-
-void replay_recording(struct samples *samples, struct collapse *run, struct recording *recording,
-		      struct stream *stream)
-{
-	abort();
-}
-
-#endif

@@ -1,4 +1,3 @@
-#ifdef HAVE_ELFUTILS
 #include "formats/perf/data/timeline.h"
 
 /* A batch is large enough to make locking cheap, and small enough to stay in the cache. */
@@ -132,4 +131,3 @@ bool timeline_refill(struct timeline *timeline, struct batch *batch)
 	}
 	return batch->count > 0;
 }
-#endif

@@ -4,7 +4,7 @@
 #define FORMATS_PERF_DATA_TIMELINE_H
 
 #include "formats/perf/data/file/order.h"
-#include "formats/perf/data/machine/tasks.h"
+#include "formats/perf/data/tasks.h"
 
 struct happening {
 	const struct sampler *sampler; /* NULL for a context switch. */

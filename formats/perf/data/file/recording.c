@@ -65,19 +65,15 @@ void recording_add_build_id(struct recording *recording, uint16_t misc, struct s
 	/* perf lists the kernel by the path of its vmlinux, where it found one. */
 	if (mode == PERF_RECORD_MISC_KERNEL && span_contains(span_basename(path), "vmlinux"))
 		path = SPAN("[kernel.kallsyms]");
-
-	size_t index = intern_add(&recording->built_paths, path);
-
-	ARRAY_RESERVE(recording->build_ids, recording->build_id_capacity, index + 1);
-	recording->build_ids[index] = build_id_of(bytes);
+	*(struct build_id *)dict_add(&recording->build_ids, path,
+				     sizeof(struct build_id)) = build_id_of(bytes);
 }
 
 struct build_id recording_build_id(const struct recording *recording, struct span path)
 {
-	uint32_t index;
+	const struct build_id *id = dict_find(&recording->build_ids, path);
 
-	return intern_find(&recording->built_paths, path, &index) ? recording->build_ids[index] :
-								    (struct build_id){ 0 };
+	return id ? *id : (struct build_id){ 0 };
 }
 
 static void take_build_ids(struct recording *recording, struct cursor *cursor)
@@ -346,6 +342,5 @@ void recording_release(struct recording *recording)
 	buffer_release(&recording->release);
 	buffer_release(&recording->architecture);
 	buffer_release(&recording->tracepoint_formats);
-	intern_release(&recording->built_paths);
-	free(recording->build_ids);
+	dict_release(&recording->build_ids);
 }

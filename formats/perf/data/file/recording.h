@@ -6,7 +6,6 @@
 #define FORMATS_PERF_DATA_FILE_RECORDING_H
 
 #include "common/symbols/build-id.h"
-#include "common/tables/intern.h"
 #include "formats/perf/data/file/samplers.h"
 
 #define PERF_VERSION(major, minor) ((major)*1000U + (minor))
@@ -21,9 +20,7 @@ struct recording {
 	struct error damage; /* Empty, or a fault that still leaves the records readable. */
 
 	/* Private. */
-	struct intern built_paths;
-	struct build_id *build_ids;
-	size_t build_id_capacity;
+	struct dict build_ids; /* By path. */
 };
 
 bool recording_is_perf_data(struct span head);

@@ -1,7 +1,5 @@
 #include "formats/perf/data/file/samplers.h"
 
-#include "common/tables/hash.h"
-
 /* Newer than some <linux/perf_event.h>. */
 #define FORMAT_LOST (1U << 4)
 #define BRANCH_HW_INDEX (1U << 17)
@@ -34,22 +32,9 @@ static void name_by_number(struct sampler *sampler)
 	buffer_release(&name);
 }
 
-static struct counter *probe_for(const struct samplers *samplers, uint64_t id,
-				 struct table_probe *probe)
-{
-	uint32_t index;
-
-	*probe = table_probe(&samplers->by_id, hash_bytes(&id, sizeof(id)));
-	while (table_next(probe, &index))
-		if (samplers->counters[index].id == id)
-			return &samplers->counters[index];
-	return NULL;
-}
-
 void samplers_add(struct samplers *samplers, struct span attr, struct span ids)
 {
 	struct sampler sampler = { 0 };
-	struct table_probe probe;
 
 	memcpy(&sampler.attr, attr.ptr,
 	       attr.len < sizeof(sampler.attr) ? attr.len : sizeof(sampler.attr));
@@ -57,13 +42,10 @@ void samplers_add(struct samplers *samplers, struct span attr, struct span ids)
 	for (struct cursor cursor = cursor_over(ids); cursor.rest.len >= WORD;) {
 		uint64_t id = take_u64(&cursor);
 
-		if (probe_for(samplers, id, &probe))
-			continue;
-		table_insert(&samplers->by_id, &probe, samplers->counter_count);
-		ARRAY_RESERVE(samplers->counters, samplers->counter_capacity,
-			      samplers->counter_count + 1);
-		samplers->counters[samplers->counter_count++] =
-			(struct counter){ id, samplers->count, 0 };
+		if (!samplers_counter(samplers, id))
+			*(struct counter *)dict_add(&samplers->counters, DICT_KEY(id),
+						    sizeof(struct counter)) =
+				(struct counter){ .sampler = samplers->count };
 	}
 	ARRAY_RESERVE(samplers->items, samplers->capacity, samplers->count + 1);
 	samplers->items[samplers->count++] = sampler;
@@ -93,15 +75,12 @@ void samplers_release(struct samplers *samplers)
 	for (size_t i = 0; i < samplers->count; i++)
 		free(samplers->items[i].name);
 	free(samplers->items);
-	free(samplers->counters);
-	table_release(&samplers->by_id);
+	dict_release(&samplers->counters);
 }
 
 struct counter *samplers_counter(const struct samplers *samplers, uint64_t id)
 {
-	struct table_probe probe;
-
-	return probe_for(samplers, id, &probe);
+	return dict_find(&samplers->counters, DICT_KEY(id));
 }
 
 /* Finds a field: in a sample by the fields `before` it, and in the trailer that ends any other

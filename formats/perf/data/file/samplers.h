@@ -3,7 +3,7 @@
 #define FORMATS_PERF_DATA_FILE_SAMPLERS_H
 
 #include "common/io/cursor.h"
-#include "common/tables/table.h"
+#include "common/tables/dict.h"
 #include "formats/perf/data/file/stream.h"
 
 struct sampler {
@@ -14,7 +14,6 @@ struct sampler {
 
 /* An event on one CPU or in one thread. */
 struct counter {
-	uint64_t id;
 	size_t sampler;
 	uint64_t value; /* When it was last read. */
 };
@@ -23,9 +22,7 @@ struct counter {
 struct samplers {
 	struct sampler *items;
 	size_t count, capacity;
-	struct counter *counters;
-	size_t counter_count, counter_capacity;
-	struct table by_id;
+	struct dict counters; /* By id. */
 };
 
 /* Who and when. A field that was not recorded is -1, or 0 for the time. */

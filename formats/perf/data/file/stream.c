@@ -1,10 +1,7 @@
-#ifdef HAVE_ELFUTILS
-#include <zstd.h>
-#endif
-
-#include "common/base/dynlib.h"
-#include "common/io/cursor.h"
 #include "formats/perf/data/file/stream.h"
+
+#include "common/io/cursor.h"
+#include "formats/perf/data/file/zstd.h"
 
 #define BLOCK_SIZE ((size_t)256 << 10) /* Well above the largest record. */
 
@@ -12,58 +9,6 @@ struct block {
 	size_t holders;
 	char bytes[BLOCK_SIZE];
 };
-
-#ifdef HAVE_ELFUTILS
-#define ZSTD_FUNCTIONS(X) \
-	X(ZSTD_createDStream) X(ZSTD_freeDStream) X(ZSTD_decompressStream) X(ZSTD_isError)
-
-static struct {
-	ZSTD_FUNCTIONS(DYNLIB_POINTER)
-} zstd;
-
-bool stream_can_unpack(void)
-{
-	static const char *const names[] = { ZSTD_FUNCTIONS(DYNLIB_NAME) NULL };
-
-	return zstd.ZSTD_isError || dynlib_load("libzstd.so.1", names, &zstd);
-}
-
-/* Adds to the feed from stream->packed. All the compressed records form one zstd stream. */
-static bool unpack(struct stream *stream, struct feed *feed)
-{
-	ZSTD_inBuffer in = { stream->packed.ptr, stream->packed.len, 0 };
-	ZSTD_outBuffer out = { feed->block->bytes, BLOCK_SIZE, feed->end };
-
-	if (!stream->zstd && !(stream->zstd = zstd.ZSTD_createDStream()))
-		alloc_failed();
-	if (zstd.ZSTD_isError(zstd.ZSTD_decompressStream(stream->zstd, &out, &in)))
-		return false;
-	stream->packed = span_from(stream->packed, in.pos);
-	stream->unpacking = stream->packed.len > 0 || out.pos == out.size;
-	feed->end = out.pos;
-	return true;
-}
-
-static void end_unpacking(struct stream *stream)
-{
-	if (stream->zstd)
-		zstd.ZSTD_freeDStream(stream->zstd);
-}
-#else
-bool stream_can_unpack(void)
-{
-	return false;
-}
-
-static bool unpack(struct stream *stream, struct feed *feed)
-{
-	return false;
-}
-
-static void end_unpacking(struct stream *stream)
-{
-}
-#endif
 
 struct block *stream_hold(struct block *block)
 {
@@ -175,8 +120,20 @@ static void start_unpacking(struct stream *stream, const struct record *record)
 							     take_bytes(&cursor, take_u64(&cursor));
 	stream->unpacking = true;
 	stream->round_ended = false;
-	if (cursor.overrun || !stream_can_unpack())
+	if (cursor.overrun || !zstd_supported())
 		stream_corrupt(stream, "a compressed record cannot be read");
+}
+
+/* All the compressed records form one zstd stream. */
+static void unpack_more(struct stream *stream)
+{
+	struct feed *feed = &stream->unpacked;
+
+	make_room(stream, feed);
+	if (!zstd_unpack(&stream->zstd, &stream->packed, feed->block->bytes, BLOCK_SIZE,
+			 &feed->end))
+		stream_corrupt(stream, "the compressed data is damaged");
+	stream->unpacking = stream->packed.len > 0 || feed->end == BLOCK_SIZE;
 }
 
 static bool reach_end(struct stream *stream)
@@ -200,9 +157,7 @@ static bool find_next(struct stream *stream, struct record *record)
 		if (has_failed(stream))
 			break;
 		if (stream->unpacking) {
-			make_room(stream, &stream->unpacked);
-			if (!unpack(stream, &stream->unpacked))
-				stream_corrupt(stream, "the compressed data is damaged");
+			unpack_more(stream);
 		} else if (!take_record(stream, &stream->plain, record)) {
 			if (has_failed(stream) || !read_more(stream))
 				return reach_end(stream);
@@ -260,5 +215,5 @@ void stream_close(struct stream *stream)
 {
 	stream_drop(stream, stream->plain.block);
 	stream_drop(stream, stream->unpacked.block);
-	end_unpacking(stream);
+	zstd_free(stream->zstd);
 }

@@ -74,6 +74,4 @@ bool stream_corrupt(struct stream *stream, const char *fault);
 struct block *stream_hold(struct block *block);
 void stream_drop(struct stream *stream, struct block *block); /* Accepts NULL. */
 
-bool stream_can_unpack(void);
-
 #endif

@@ -1,15 +1,10 @@
 /* tasks.h - the recorded machine at one moment: its threads, their names and what they have mapped.
  * It belongs to one thread at a time. */
-#ifndef FORMATS_PERF_DATA_MACHINE_TASKS_H
-#define FORMATS_PERF_DATA_MACHINE_TASKS_H
+#ifndef FORMATS_PERF_DATA_TASKS_H
+#define FORMATS_PERF_DATA_TASKS_H
 
-#include "common/symbols/process/maps.h"
-#include "formats/perf/data/machine/objects.h"
-
-struct space {
-	struct maps *maps;
-	uint64_t version; /* Equal only where the maps are. */
-};
+#include "common/symbols/process/space.h"
+#include "formats/perf/data/file/recording.h"
 
 /* All that a sample needs of its moment. It holds its maps. */
 struct moment {

@@ -2,11 +2,23 @@
  * is met in one becomes a site, where all that is known of it is worked out once.
  *
  * One thread at a time may ask for objects; any number may ask for sites meanwhile. */
-#ifndef FORMATS_PERF_DATA_MACHINE_OBJECTS_H
-#define FORMATS_PERF_DATA_MACHINE_OBJECTS_H
+#ifndef COMMON_SYMBOLS_PROCESS_OBJECTS_H
+#define COMMON_SYMBOLS_PROCESS_OBJECTS_H
 
-#include "formats/perf/data/file/recording.h"
-#include "formats/perf/options.h"
+#include <time.h>
+
+#include "common/symbols/binary.h"
+
+#define KERNEL_NAME "[kernel.kallsyms]"
+
+/* Where the addresses were taken, and where their files are now. Zeroed, it is here and now. */
+struct host {
+	const char *name, *release; /* As uname prints them; NULL or empty if unknown. */
+	struct timespec time; /* A file that is newer cannot be the one that ran; 0 if unknown. */
+	const char *symfs, *kallsyms; /* As in struct kernel_request. */
+	bool old_plt; /* As in struct binary_request. */
+	bool keeps_junk; /* Each address gets its own site even where there are no symbols. */
+};
 
 /* Which file a mapping was of. */
 struct file_identity {
@@ -30,6 +42,7 @@ struct site_key {
 /* It does not change once it is returned, but for its last part. */
 struct site {
 	struct site_key key;
+	struct object *object;
 	const char *module; /* As perf prints it. */
 	const char *name; /* NULL if unknown. */
 	uint64_t distance; /* From the start of the symbol. */
@@ -38,9 +51,8 @@ struct site {
 	struct span rule;
 	const struct symbol *symbol; /* NULL unless perf would look for inlined calls. */
 	struct scope *scope; /* May be NULL. */
-	uint64_t symbol_address; /* As the scopes count addresses. */
 
-	/* Zero at first, and for naming.h to use. */
+	/* Zero at first, and the caller's to use. */
 	bool first_in_scope;
 	struct site_frames {
 		size_t start, end;
@@ -48,9 +60,8 @@ struct site {
 	} frames[2]; /* Outside Java, and in it. */
 };
 
-/* All three must outlive the objects. */
-struct objects *objects_new(const struct recording *recording, const struct perf_options *options,
-			    const struct input *in);
+/* The host's strings must outlive the objects. */
+struct objects *objects_new(struct host host);
 void objects_free(struct objects *objects);
 
 /* Tells of the files that could not lend their names. */
@@ -61,7 +72,9 @@ struct container objects_container_of(const struct objects *objects, int32_t pid
 struct object *object_of_file(struct objects *objects, struct span path,
 			      const struct file_identity *identity, struct container container);
 struct object *object_of_jit(struct objects *objects, int32_t pid, struct container container);
-struct object *object_of_module(struct objects *objects, struct span path);
+
+/* A kernel module, whose sites name it as "[ext4]" unless `by_path`. */
+struct object *object_of_module(struct objects *objects, struct span path, bool by_path);
 
 /* What has no symbols, such as the heap. */
 struct object *object_of_nothing(struct objects *objects, struct span name);
@@ -77,5 +90,8 @@ void objects_describe_kernel(struct objects *objects, struct span anchor, uint64
 /* A site lives as long as the objects. Without `wait`, returns NULL rather than wait for another
  * thread that is busy with the object. */
 struct site *object_site(struct object *object, struct site_key key, bool wait);
+
+/* All the bytes of a file; none for any other object. For one thread at a time. */
+struct span object_bytes(struct object *object);
 
 #endif

@@ -1,79 +1,61 @@
-#ifdef HAVE_ELFUTILS
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
 #include "common/symbols/files.h"
-#include "formats/perf/data/machine/object.h"
+#include "common/symbols/process/object.h"
 
-#define KERNEL_NAME "[kernel.kallsyms]"
-
-static void add_number(struct buffer *key, uint64_t number)
+/* Whatever else tells two objects apart is in objects->key already. An object is described only
+ * when it is new: later, other threads may be reading it. */
+static struct object *find_or_add(struct objects *objects, struct span name, struct object wanted)
 {
-	buffer_add(key, (struct span){ (const char *)&number, sizeof(number) });
-}
-
-/* Whatever else tells two objects apart is in objects->key already. */
-static struct object *find_or_add(struct objects *objects, enum object_kind kind, struct span name)
-{
-	size_t known = objects->keys.count;
-
 	buffer_add(&objects->key, name);
-	add_number(&objects->key, kind);
+	buffer_add(&objects->key, DICT_KEY(wanted.kind));
 
-	size_t id = intern_add(&objects->keys, buffer_span(&objects->key));
+	struct object *object = dict_add(&objects->all, buffer_span(&objects->key),
+					 sizeof(*object));
 
 	objects->key.len = 0;
-	if (id < known)
-		return objects->items[id];
-
-	struct object *object = alloc_zeroed(1, sizeof(*object));
-
-	object->all = objects;
-	object->kind = kind;
-	object->name = alloc_string(name);
-	pthread_mutex_init(&object->lock, NULL);
-	ARRAY_RESERVE(objects->items, objects->capacity, id + 1);
-	return objects->items[id] = object;
+	if (!object->name) {
+		*object = wanted;
+		object->all = objects;
+		object->name = alloc_string(name);
+		pthread_mutex_init(&object->lock, NULL);
+	}
+	return object;
 }
 
-struct objects *objects_new(const struct recording *recording, const struct perf_options *options,
-			    const struct input *in)
+struct objects *objects_new(struct host host)
 {
 	struct objects *objects = alloc_zeroed(1, sizeof(*objects));
 	struct utsname system;
-	struct stat status;
 
-	objects->recording = recording;
-	objects->options = options;
+	objects->host = host;
+	objects->same_host = host.name && uname(&system) == 0 &&
+			     strcmp(host.name, system.nodename) == 0;
 	pthread_mutex_init(&objects->contents_lock, NULL);
-	objects->release = alloc_string(buffer_span(&recording->release));
-	objects->same_host = uname(&system) == 0 &&
-			     span_is(buffer_span(&recording->host), system.nodename);
-	if (fstat(in->fd, &status) == 0 && S_ISREG(status.st_mode))
-		objects->written = status.st_mtim;
-	objects->kernel = find_or_add(objects, OBJECT_KERNEL, SPAN(KERNEL_NAME));
+	objects->nowhere = object_of_nothing(objects, SPAN("[unknown]"));
+	objects->kernel = find_or_add(objects, SPAN(KERNEL_NAME),
+				      (struct object){ .kind = OBJECT_KERNEL });
 	return objects;
 }
 
 void objects_free(struct objects *objects)
 {
-	for (size_t i = 0; i < objects->keys.count; i++) {
-		struct object *object = objects->items[i];
+	for (size_t i = 0; i < objects->all.count; i++) {
+		struct object *object = objects->all.items[i];
 
-		object_unload(object);
-		pthread_mutex_destroy(&object->lock);
+		symtab_release(&object->jit_symbols);
+		dict_release(&object->sites);
 		free(object->name);
 		free(object->module);
-		free(object);
 	}
-	objects_free_contents(objects);
-	pthread_mutex_destroy(&objects->contents_lock);
+	for (size_t i = 0; i < objects->contents.count; i++)
+		binary_close(((struct contents *)objects->contents.items[i])->binary);
+	dict_release(&objects->contents);
+	dict_release(&objects->all);
 	kernel_close(objects->kernel_symbols);
-	intern_release(&objects->keys);
 	buffer_release(&objects->key);
-	free(objects->items);
-	free(objects->release);
 	free(objects->anchor);
 	free(objects);
 }
@@ -83,19 +65,19 @@ static bool is_taken_on_trust(const struct object *object)
 {
 	const struct objects *all = object->all;
 
-	return object->contents && binary_symbol_file(object->contents->binary) &&
-	       !object->identity.build_id.len && all->recording->host.len && !all->same_host &&
-	       !all->options->symfs;
+	return object->contents && object->contents->binary->has_names &&
+	       !object->identity.build_id.len && all->host.name && *all->host.name &&
+	       !all->same_host && !all->host.symfs;
 }
 
 static void report_kernel(const struct objects *objects)
 {
 	if (!objects->kernel_symbols || kernel_has_symbols(objects->kernel_symbols))
 		return;
-	if (objects->options->kallsyms)
+	if (objects->host.kallsyms)
 		message("kernel frames have no names: '%s' is not a regular file of symbols with "
 			"their addresses; copy /proc/kallsyms as root",
-			objects->options->kallsyms);
+			objects->host.kallsyms);
 	else
 		message("kernel frames have no names: the recording's kernel is not the one "
 			"running, or kptr_restrict hides its symbols; --kallsyms can supply them");
@@ -105,8 +87,8 @@ void objects_report(const struct objects *objects)
 {
 	size_t trusted = 0;
 
-	for (size_t i = 0; i < objects->keys.count; i++) {
-		const struct object *object = objects->items[i];
+	for (size_t i = 0; i < objects->all.count; i++) {
+		const struct object *object = objects->all.items[i];
 
 		trusted += is_taken_on_trust(object);
 		if (object->rebuilt)
@@ -115,9 +97,9 @@ void objects_report(const struct objects *objects)
 				object->name);
 	}
 	if (trusted)
-		message("the recording is from '%.*s' and has no build-id for %zu of its binaries, "
+		message("the recording is from '%.200s' and has no build-id for %zu of its binaries, "
 			"so names from this machine's may be wrong; --symfs can point to copies",
-			SPAN_ARG(buffer_span(&objects->recording->host)), trusted);
+			objects->host.name, trusted);
 	report_kernel(objects);
 }
 
@@ -152,47 +134,26 @@ struct container objects_container_of(const struct objects *objects, int32_t pid
 	return (struct container){ theirs.st_ino, pid, inner_pid_of(pid) };
 }
 
-/* The description of an object is written once: other threads may be reading it by now. */
-static bool is_new(const struct objects *objects, size_t known)
-{
-	return objects->keys.count > known;
-}
-
 struct object *object_of_file(struct objects *objects, struct span path,
 			      const struct file_identity *identity, struct container container)
 {
-	struct build_id build_id = identity->build_id.len ?
-					   identity->build_id :
-					   recording_build_id(objects->recording, path);
-	size_t known = objects->keys.count;
+	const uint64_t numbers[] = { identity->inode, identity->generation, container.namespace };
 
-	buffer_add(&objects->key, (struct span){ (const char *)&build_id, sizeof(build_id) });
-	add_number(&objects->key, identity->inode);
-	add_number(&objects->key, identity->generation);
-	add_number(&objects->key, container.namespace);
-
-	struct object *object = find_or_add(objects, OBJECT_FILE, path);
-
-	if (is_new(objects, known)) {
-		object->identity = *identity;
-		object->identity.build_id = build_id;
-		object->container = container;
-	}
-	return object;
+	buffer_add(&objects->key, DICT_KEY(identity->build_id));
+	buffer_add(&objects->key, DICT_KEY(numbers));
+	return find_or_add(objects, path,
+			   (struct object){ .kind = OBJECT_FILE,
+					    .identity = *identity,
+					    .container = container });
 }
 
 struct object *object_of_jit(struct objects *objects, int32_t pid, struct container container)
 {
-	size_t known = objects->keys.count;
 	char path[64];
 
 	snprintf(path, sizeof(path), "/tmp/perf-%d.map", pid);
-
-	struct object *object = find_or_add(objects, OBJECT_JIT, span_of(path));
-
-	if (is_new(objects, known))
-		object->container = container;
-	return object;
+	return find_or_add(objects, span_of(path),
+			   (struct object){ .kind = OBJECT_JIT, .container = container });
 }
 
 /* "/lib/modules/.../snd-hda.ko.xz" is "[snd_hda]". */
@@ -209,16 +170,14 @@ static void add_module_name(struct buffer *name, struct span path)
 	buffer_add_byte(name, ']');
 }
 
-struct object *object_of_module(struct objects *objects, struct span path)
+struct object *object_of_module(struct objects *objects, struct span path, bool by_path)
 {
 	struct buffer name = { 0 };
 
 	add_module_name(&name, path);
 
-	/* perf prints the path of a module whose build-id it noted. */
-	bool by_path = recording_build_id(objects->recording, path).len > 0;
-	struct object *object = find_or_add(objects, OBJECT_MODULE,
-					    by_path ? path : buffer_span(&name));
+	struct object *object = find_or_add(objects, by_path ? path : buffer_span(&name),
+					    (struct object){ .kind = OBJECT_MODULE });
 
 	if (!object->module)
 		object->module = alloc_string(buffer_span(&name));
@@ -228,12 +187,12 @@ struct object *object_of_module(struct objects *objects, struct span path)
 
 struct object *object_of_nothing(struct objects *objects, struct span name)
 {
-	return find_or_add(objects, OBJECT_NOTHING, name);
+	return find_or_add(objects, name, (struct object){ .kind = OBJECT_NOTHING });
 }
 
 struct object *object_of_kernel_symbol(struct objects *objects, struct span name)
 {
-	return find_or_add(objects, OBJECT_KERNEL_SYMBOL, name);
+	return find_or_add(objects, name, (struct object){ .kind = OBJECT_KERNEL_SYMBOL });
 }
 
 struct object *object_of_kernel(struct objects *objects)
@@ -248,7 +207,5 @@ void objects_describe_kernel(struct objects *objects, struct span anchor, uint64
 	objects->anchor_address = anchor_address;
 	objects->kernel_start = start;
 	objects->kernel_end = start || end ? end : UINT64_MAX;
-	objects->kernel->identity.build_id =
-		build_id.len ? build_id : recording_build_id(objects->recording, SPAN(KERNEL_NAME));
+	objects->kernel->identity.build_id = build_id;
 }
-#endif

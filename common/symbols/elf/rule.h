@@ -1,9 +1,9 @@
 /* rule.h - the operations of a rule: what cfi.c writes and rule.c runs.
  * They are those of DWARF's stack machine, and a few of our own. */
-#ifndef COMMON_SYMBOLS_PROCESS_RULE_H
-#define COMMON_SYMBOLS_PROCESS_RULE_H
+#ifndef COMMON_SYMBOLS_ELF_RULE_H
+#define COMMON_SYMBOLS_ELF_RULE_H
 
-#include <stdint.h>
+#include "common/symbols/process/unwinding.h"
 
 /* In the range that DWARF leaves to vendors. */
 enum {

@@ -1,12 +1,8 @@
-#ifdef HAVE_ELFUTILS
-#include "formats/perf/data/machine/tasks.h"
+#include "formats/perf/data/tasks.h"
 
 #include <stdio.h>
-#include <sys/mman.h>
 
-#include "common/tables/hash.h"
-
-#define MMAP_HAS_BUILD_ID (1U << 14) /* In a record's misc. */
+#include "common/tables/intern.h"
 
 struct task {
 	int32_t tid;
@@ -23,20 +19,9 @@ struct task {
 struct tasks {
 	const struct recording *recording;
 	struct objects *objects;
-	struct task **items;
-	size_t count, capacity;
-	struct table by_id;
+	struct dict by_id;
 	struct intern comms;
 	struct space kernel;
-	uint64_t versions;
-};
-
-struct mmap {
-	int32_t pid;
-	uint64_t start, size, offset;
-	struct file_identity identity;
-	bool executable, huge;
-	struct span path;
 };
 
 static void set_comm(struct tasks *tasks, struct task *task, struct span comm, bool named)
@@ -57,20 +42,13 @@ static void unname(struct tasks *tasks, struct task *task)
 
 static struct task *task_of(struct tasks *tasks, int32_t tid)
 {
-	struct table_probe probe = table_probe(&tasks->by_id, hash_bytes(&tid, sizeof(tid)));
-	uint32_t index;
+	struct task *task = dict_add(&tasks->by_id, DICT_KEY(tid), sizeof(*task));
 
-	while (table_next(&probe, &index))
-		if (tasks->items[index]->tid == tid)
-			return tasks->items[index];
-
-	struct task *task = alloc_zeroed(1, sizeof(*task));
-
-	task->tid = tid;
-	unname(tasks, task);
-	table_insert(&tasks->by_id, &probe, tasks->count);
-	ARRAY_RESERVE(tasks->items, tasks->capacity, tasks->count + 1);
-	return tasks->items[tasks->count++] = task;
+	if (!task->comm.ptr) {
+		task->tid = tid;
+		unname(tasks, task);
+	}
+	return task;
 }
 
 struct tasks *tasks_new(const struct recording *recording, struct objects *objects)
@@ -85,128 +63,65 @@ struct tasks *tasks_new(const struct recording *recording, struct objects *objec
 
 void tasks_free(struct tasks *tasks)
 {
-	for (size_t i = 0; i < tasks->count; i++) {
-		maps_drop(tasks->items[i]->space.maps);
-		free(tasks->items[i]);
-	}
+	for (size_t i = 0; i < tasks->by_id.count; i++)
+		maps_drop(((struct task *)tasks->by_id.items[i])->space.maps);
 	maps_drop(tasks->kernel.maps);
 	intern_release(&tasks->comms);
-	table_release(&tasks->by_id);
-	free(tasks->items);
+	dict_release(&tasks->by_id);
 	free(tasks);
 }
 
-static struct space space_hold(struct space space)
+static struct build_id build_id_for(const struct tasks *tasks, const struct region *region,
+				    struct span path)
 {
-	maps_hold(space.maps);
-	return space;
+	return region->identity.build_id.len ? region->identity.build_id :
+					       recording_build_id(tasks->recording, path);
 }
 
-static void map_in(struct tasks *tasks, struct space *space, struct mapping mapping)
+static void map_in_kernel(struct tasks *tasks, const struct region *region)
 {
-	*space = (struct space){ maps_add(space->maps, mapping), ++tasks->versions };
-}
+	struct mapping mapping = { .start = region->start, .end = region->end };
+	struct span path = region->path;
 
-static void take_identity(struct cursor *cursor, uint16_t misc, struct file_identity *identity)
-{
-	if (misc & MMAP_HAS_BUILD_ID) {
-		struct span size = take_bytes(cursor, 4), bytes = take_bytes(cursor, BUILD_ID_MAX);
-
-		if (size.len > 0 && (uint8_t)size.ptr[0] <= bytes.len)
-			identity->build_id = build_id_of(span_before(bytes, (uint8_t)size.ptr[0]));
-		return;
-	}
-	identity->major = take_u32(cursor);
-	identity->minor = take_u32(cursor);
-	identity->inode = take_u64(cursor);
-	identity->generation = take_u64(cursor);
-}
-
-static struct mmap take_mmap(struct cursor *cursor, const struct record *record)
-{
-	struct mmap map = { .executable = !(record->misc & PERF_RECORD_MISC_MMAP_DATA) };
-
-	map.pid = (int32_t)take_u32(cursor);
-	take_u32(cursor);
-	map.start = take_u64(cursor);
-	map.size = take_u64(cursor);
-	map.offset = take_u64(cursor);
-	if (record->type == PERF_RECORD_MMAP2) {
-		take_identity(cursor, record->misc, &map.identity);
-		map.executable = take_u32(cursor) & PROT_EXEC;
-		map.huge = take_u32(cursor) & MAP_HUGETLB;
-	}
-	map.path = unpadded(cursor->rest);
-	return map;
-}
-
-static void map_in_kernel(struct tasks *tasks, const struct mmap *map)
-{
-	struct mapping mapping = { .start = map->start, .end = map->start + map->size };
-	struct span anchor = map->path;
-
-	if (span_strip_prefix(&anchor, "[kernel.kallsyms]")) {
+	if (span_strip_prefix(&path, KERNEL_NAME)) {
 		if (tasks->kernel.maps)
 			return;
-		objects_describe_kernel(tasks->objects, anchor, map->offset, mapping.start,
-					mapping.end, map->identity.build_id);
+		objects_describe_kernel(tasks->objects, path, region->offset, mapping.start,
+					mapping.end,
+					build_id_for(tasks, region, SPAN(KERNEL_NAME)));
 		/* It has code beyond the range in the record, such as what it runs at boot. */
 		mapping = (struct mapping){ .end = UINT64_MAX };
 		mapping.object = object_of_kernel(tasks->objects);
-	} else if (span_starts(map->path, "/") || span_starts(map->path, "[")) {
-		mapping.object = object_of_module(tasks->objects, map->path);
+	} else if (span_starts(path, "/") || span_starts(path, "[")) {
+		/* perf prints the path of a module whose build-id it noted. */
+		mapping.object = object_of_module(tasks->objects, path,
+						  recording_build_id(tasks->recording, path).len);
 	} else {
 		return;
 	}
-	map_in(tasks, &tasks->kernel, mapping);
+	space_add(&tasks->kernel, mapping);
 }
 
-static bool is_anonymous(const struct mmap *map)
+static void map_in_process(struct tasks *tasks, struct region *region)
 {
-	static const char *const prefixes[] = { "//anon", "/dev/zero", "/anon_hugepage",
-						"[stack", "[heap]",    "/SYSV" };
+	struct task *process = task_of(tasks, region->pid);
 
-	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-		if (span_starts(map->path, prefixes[i]))
-			return true;
-	return map->huge;
-}
-
-static struct container container_of(struct tasks *tasks, struct task *process)
-{
 	if (!process->container_known)
 		process->container = objects_container_of(tasks->objects, process->tid);
 	process->container_known = true;
-	return process->container;
-}
-
-static void map_in_process(struct tasks *tasks, const struct mmap *map)
-{
-	struct task *process = task_of(tasks, map->pid);
-	struct container container = container_of(tasks, process);
-	struct mapping mapping = { .start = map->start, .end = map->start + map->size };
-
-	if (!is_anonymous(map)) {
-		mapping.bias = map->start - (span_is(map->path, "[vdso]") ? 0 : map->offset);
-		mapping.object = object_of_file(tasks->objects, map->path, &map->identity,
-						container);
-	} else if (map->executable) {
-		mapping.object = object_of_jit(tasks->objects, map->pid, container);
-	} else {
-		mapping.object = object_of_nothing(tasks->objects, map->path);
-	}
-	map_in(tasks, &process->space, mapping);
+	region->identity.build_id = build_id_for(tasks, region, region->path);
+	space_add_region(&process->space, tasks->objects, region, process->container);
 }
 
 static void apply_mmap(struct tasks *tasks, struct cursor *cursor, const struct record *record)
 {
-	struct mmap map = take_mmap(cursor, record);
+	struct region region = region_take(cursor, record->type, record->misc);
 	unsigned mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
 
 	if (mode == PERF_RECORD_MISC_KERNEL)
-		map_in_kernel(tasks, &map);
+		map_in_kernel(tasks, &region);
 	else if (mode != PERF_RECORD_MISC_GUEST_KERNEL && mode != PERF_RECORD_MISC_GUEST_USER)
-		map_in_process(tasks, &map);
+		map_in_process(tasks, &region);
 }
 
 static void apply_kernel_symbol(struct tasks *tasks, struct cursor *cursor)
@@ -222,7 +137,7 @@ static void apply_kernel_symbol(struct tasks *tasks, struct cursor *cursor)
 	mapping.object = symbol.flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER ?
 				 object_of_kernel(tasks->objects) :
 				 object_of_kernel_symbol(tasks->objects, unpadded(cursor->rest));
-	map_in(tasks, &tasks->kernel, mapping);
+	space_add(&tasks->kernel, mapping);
 }
 
 /* An exec renames the task. Like perf, we let its old maps stand until new ones cover them. */
@@ -314,4 +229,3 @@ void moment_release(struct moment *moment)
 	maps_drop(moment->user.maps);
 	maps_drop(moment->kernel.maps);
 }
-#endif

@@ -1,5 +1,4 @@
 /* contents.c - finds the binary behind a mapped file, unless that has been rebuilt since. */
-#ifdef HAVE_ELFUTILS
 #include <linux/fs.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -7,10 +6,8 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "common/symbols/elf/source.h"
 #include "common/symbols/files.h"
-#include "common/symbols/process/cfi.h"
-#include "formats/perf/data/machine/object.h"
+#include "common/symbols/process/object.h"
 
 static bool is_later(struct timespec a, struct timespec b)
 {
@@ -42,7 +39,7 @@ static bool looks_rebuilt(const struct object *object)
 	const struct objects *all = object->all;
 	struct stat status;
 
-	if (object->identity.build_id.len || object->container.namespace || all->options->symfs)
+	if (object->identity.build_id.len || object->container.namespace || all->host.symfs)
 		return false;
 
 	int fd = regular_file_open(object->name);
@@ -51,7 +48,7 @@ static bool looks_rebuilt(const struct object *object)
 		return false;
 
 	bool rebuilt = fstat(fd, &status) == 0 &&
-		       (was_written_after(&status, all->written) ||
+		       (was_written_after(&status, all->host.time) ||
 			(all->same_host && is_another_inode(fd, &status, &object->identity)));
 
 	close(fd);
@@ -61,63 +58,44 @@ static bool looks_rebuilt(const struct object *object)
 /* Takes over the binary, or closes it in favour of an earlier one from the same files. */
 static struct contents *share(struct objects *all, struct binary *binary)
 {
-	struct buffer identity = { 0 };
-
-	binary_add_identity(binary, &identity);
 	pthread_mutex_lock(&all->contents_lock);
 
-	size_t known = all->identities.count;
-	size_t id = intern_add(&all->identities, buffer_span(&identity));
+	struct contents *contents = dict_add(&all->contents, DICT_KEY(binary->identity),
+					     sizeof(*contents));
 
-	ARRAY_RESERVE(all->contents, all->contents_capacity, id + 1);
-	if (id == known) {
-		all->contents[id] = alloc_zeroed(1, sizeof(struct contents));
-		all->contents[id]->binary = binary;
-		pthread_mutex_init(&all->contents[id]->lock, NULL);
-	}
-
-	struct contents *contents = all->contents[id];
-
-	pthread_mutex_unlock(&all->contents_lock);
-	if (id != known)
+	if (contents->binary)
 		binary_close(binary);
-	buffer_release(&identity);
+	else
+		*contents = (struct contents){ PTHREAD_MUTEX_INITIALIZER, binary };
+	pthread_mutex_unlock(&all->contents_lock);
 	return contents;
 }
 
-void object_find_contents(struct object *object)
+struct contents *object_contents(struct object *object)
 {
 	char root[64];
 
+	if (object->loaded || object->kind != OBJECT_FILE)
+		return object->contents;
+	object->loaded = true;
 	object->rebuilt = looks_rebuilt(object);
 	if (object->rebuilt)
-		return;
+		return NULL;
 	snprintf(root, sizeof(root), "/proc/%d/root", object->container.pid);
 
 	struct binary *binary = binary_open(&(struct binary_request){
 		.path = object->name,
 		.build_id = object->identity.build_id,
-		.symfs = object->all->options->symfs,
+		.symfs = object->all->host.symfs,
 		.root = object->container.namespace ? root : NULL,
-		.old_plt = recording_perf_before(object->all->recording, PERF_VERSION(6, 3)),
+		.old_plt = object->all->host.old_plt,
 	});
 
-	object->rebuilt = binary_was_rebuilt(binary);
-	object->contents = share(object->all, binary);
+	object->rebuilt = binary->rebuilt;
+	return object->contents = share(object->all, binary);
 }
 
-void objects_free_contents(struct objects *objects)
+struct span object_bytes(struct object *object)
 {
-	for (size_t i = 0; i < objects->identities.count; i++) {
-		struct contents *contents = objects->contents[i];
-
-		source_close(contents->source);
-		cfi_close(contents->cfi);
-		binary_close(contents->binary);
-		pthread_mutex_destroy(&contents->lock);
-		free(contents);
-	}
-	intern_release(&objects->identities);
-	free(objects->contents);
+	return object_contents(object) ? binary_bytes(object->contents->binary, NULL) : SPAN("");
 }
-#endif

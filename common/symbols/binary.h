@@ -1,0 +1,98 @@
+/* binary.h - what a program or a library says of its code: names, inlined calls and unwinding.
+ *
+ * That may be in the file itself, in a separate debug file or in a cache. A file of another build
+ * is never used. A binary belongs to one thread at a time, and what it returns lives as long as it.
+ * elf/ implements this with elfutils; elf-absent.c stands in for that, and finds no file.
+ *
+ *	struct binary *binary = binary_open(&(struct binary_request){ .path = path });
+ *	const struct symbol *symbol = binary_find(binary, address - map_start + map_offset);
+ */
+#ifndef COMMON_SYMBOLS_BINARY_H
+#define COMMON_SYMBOLS_BINARY_H
+
+#include "common/symbols/build-id.h"
+#include "common/symbols/symtab.h"
+
+struct binary_request {
+	const char *path; /* As in /proc/PID/maps, so also "[vdso]". */
+	struct build_id build_id; /* If unknown, the file at `path` is taken at its word. */
+	const char *symfs; /* A folder that stands for /, or NULL. */
+	const char *root; /* The process's own /, such as /proc/PID/root, or NULL. */
+	bool alone; /* Use no file but the one at `path`. */
+	bool old_plt; /* Name the PLT as perf did before 6.3. */
+	bool kernel; /* A vmlinux: its symbols go by address, not by offset. */
+};
+
+struct binary {
+	uint16_t machine; /* Such as EM_X86_64; EM_NONE if its code was not found. */
+	bool has_names, has_debug_info;
+	bool rebuilt; /* Nothing was found but a file of another build. */
+	uint64_t identity[3][2]; /* Equal only for binaries found in the very same files. */
+
+	/* Private. */
+	struct symtab symbols;
+	struct binary_parts *parts;
+};
+
+/* An entry of the symbol tables, as the linker left it. */
+struct raw_symbol {
+	struct span name; /* Mangled, but without its version. */
+	uint64_t address;
+	bool defined, function, indirect; /* An IFUNC is a function too. */
+
+	/* Private. */
+	size_t table, section, next;
+};
+
+/* A function, or one inlined copy of it. */
+struct scope {
+	struct scope *caller; /* What it was inlined into, or NULL. */
+	const char *name; /* Not demangled. */
+	bool bare; /* Just the identifier: GCC gives no more for C++ with internal linkage. */
+	uint64_t entry; /* The offset of its first range. */
+
+	/* Zero at first, and the caller's to use. */
+	bool asked;
+	const char *alias;
+};
+
+struct source_line {
+	const char *file; /* NULL if unknown. */
+	unsigned number;
+};
+
+/* False in a build without elfutils, or where its libraries are not installed. */
+bool binary_supported(void);
+
+/* Only finds the files; the first lookup reads them. Never NULL: a binary that was not found has
+ * no symbols. */
+struct binary *binary_open(const struct binary_request *request);
+void binary_close(struct binary *binary); /* Accepts NULL. */
+
+struct symtab *binary_symbols(struct binary *binary);
+
+/* The symbol at an offset in the file, or NULL. */
+static inline const struct symbol *binary_find(struct binary *binary, uint64_t offset)
+{
+	return symtab_find(binary_symbols(binary), offset);
+}
+
+/* Steps through them all, from a zeroed one. */
+bool binary_next_symbol(const struct binary *binary, struct raw_symbol *symbol);
+
+/* From an address as the linker chose it. Leaves *offset alone if nothing is loaded there. */
+bool binary_offset_of(const struct binary *binary, uint64_t address, uint64_t *offset);
+
+/* The bytes of a section of the file with the code, or with NULL of all that file. */
+struct span binary_bytes(const struct binary *binary, const char *section);
+
+/* The innermost scope, or NULL. */
+struct scope *binary_scope(struct binary *binary, uint64_t offset);
+
+/* The line at the offset. Given a scope there, the line of its caller that it stands for. */
+struct source_line binary_line(struct binary *binary, uint64_t offset, struct scope *callee);
+
+/* How to get from there to the caller: see unwinding.h. It is empty where a stack ends. */
+struct span binary_rule(struct binary *binary, uint64_t offset);
+
+#endif

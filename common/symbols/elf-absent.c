@@ -1,0 +1,58 @@
+/* elf-absent.c - stands in for elf/ in a build without elfutils. No binary is ever found. */
+#include "common/symbols/binary.h"
+#include "common/symbols/process/unwinding.h"
+
+bool binary_supported(void)
+{
+	return false;
+}
+
+struct binary *binary_open(const struct binary_request *request)
+{
+	return alloc_zeroed(1, sizeof(struct binary));
+}
+
+void binary_close(struct binary *binary)
+{
+	free(binary);
+}
+
+struct symtab *binary_symbols(struct binary *binary)
+{
+	return &binary->symbols;
+}
+
+bool binary_next_symbol(const struct binary *binary, struct raw_symbol *symbol)
+{
+	return false;
+}
+
+bool binary_offset_of(const struct binary *binary, uint64_t address, uint64_t *offset)
+{
+	return false;
+}
+
+struct span binary_bytes(const struct binary *binary, const char *section)
+{
+	return SPAN("");
+}
+
+struct scope *binary_scope(struct binary *binary, uint64_t offset)
+{
+	return NULL;
+}
+
+struct source_line binary_line(struct binary *binary, uint64_t offset, struct scope *callee)
+{
+	return (struct source_line){ 0 };
+}
+
+struct span binary_rule(struct binary *binary, uint64_t offset)
+{
+	return SPAN("");
+}
+
+bool unwinding_step(struct unwinding *state, struct span rule)
+{
+	return false;
+}

@@ -1,0 +1,34 @@
+/* parts.h - the files behind a binary, and what has been read of them so far. */
+#ifndef COMMON_SYMBOLS_ELF_PARTS_H
+#define COMMON_SYMBOLS_ELF_PARTS_H
+
+#include "common/symbols/binary.h"
+#include "common/symbols/elf/image.h"
+#include "common/tables/intern.h"
+
+/* What we want of a binary. One file may serve for several. */
+enum role { NAMES, CODE, DEBUG_INFO, ROLES };
+
+struct binary_parts {
+	struct image *images[ROLES]; /* NULL where none was found. */
+	bool kernel, old_plt;
+
+	bool symbols_loaded, dwarf_tried, eh_frame_tried;
+	Dwarf *dwarf;
+	Dwarf_CFI *eh_frame;
+	struct source *source;
+	struct intern rules; /* Most functions share theirs with many others. */
+	struct buffer draft_rule;
+};
+
+Dwarf *parts_dwarf(struct binary_parts *parts); /* May be NULL. */
+
+/* Adds NAME@plt for the stubs through which `code` calls other files. */
+void plt_add_symbols(struct symtab *table, const struct image *code);
+
+/* The same as perf did it before 6.3: it knew only .plt, and took its order on trust. */
+void plt_add_old_symbols(struct symtab *table, const struct image *code);
+
+void source_close(struct source *source); /* Accepts NULL. */
+
+#endif

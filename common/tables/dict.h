@@ -1,0 +1,27 @@
+/* dict.h - items found by a key of any bytes, and made on its first sight. They never move.
+ * A zeroed one is empty. It belongs to one thread at a time. */
+#ifndef COMMON_TABLES_DICT_H
+#define COMMON_TABLES_DICT_H
+
+#include "common/base/arena.h"
+#include "common/tables/table.h"
+
+/* The key for a number, or for a struct without padding. */
+#define DICT_KEY(value) ((struct span){ (const char *)&(value), sizeof(value) })
+
+struct dict {
+	void **items; /* In the order of their making. */
+	size_t count, capacity;
+	struct table index;
+	struct arena memory;
+};
+
+/* Returns NULL for a key that was never added. */
+void *dict_find(const struct dict *dict, struct span key);
+
+/* The key's item. A new one has `size` zeroed bytes. */
+void *dict_add(struct dict *dict, struct span key, size_t size);
+
+void dict_release(struct dict *dict);
+
+#endif
