@@ -68,7 +68,7 @@ const char *handover_reason(const struct recording *recording)
 	if (!binary_supported())
 		return "needs elfutils, which is not installed or was left out of this build";
 	if (recording->compressed && !zstd_supported())
-		return "needs libzstd, which is not installed";
+		return "needs libzstd, which is not installed or was left out of this build";
 	for (size_t i = 0; !reason && i < recording->samplers.count; i++)
 		reason = reason_in_sampler(&recording->samplers.items[i]);
 	return reason;

@@ -18,11 +18,11 @@ struct replay {
 	const struct recording *recording;
 	const struct objects *objects;
 
-	pthread_mutex_t reading; /* Guards the next two. */
+	pthread_mutex_t timeline_lock; /* Guards the next two. */
 	struct timeline timeline;
 	uint64_t batches_taken;
 
-	pthread_mutex_t counting; /* Guards the rest. */
+	pthread_mutex_t sink_lock; /* Guards the rest. */
 	pthread_cond_t turn_passed;
 	uint64_t batches_counted;
 	struct sink *sink;
@@ -35,7 +35,7 @@ struct replay {
 };
 
 /* Where one sample's sites are among the walker's. */
-struct slice {
+struct site_range {
 	size_t start, end;
 	bool done;
 };
@@ -44,20 +44,20 @@ struct worker {
 	struct batch batch;
 	uint64_t turn, bytes_read;
 	struct walker walker;
-	struct slice *slices;
+	struct site_range *ranges;
 	size_t capacity;
 };
 
 static bool take_batch(struct replay *replay, struct worker *worker)
 {
-	pthread_mutex_lock(&replay->reading);
+	pthread_mutex_lock(&replay->timeline_lock);
 
 	bool more = timeline_refill(&replay->timeline, &worker->batch);
 
 	worker->turn = replay->batches_taken;
 	worker->bytes_read = replay->timeline.order.stream->position;
 	replay->batches_taken += more;
-	pthread_mutex_unlock(&replay->reading);
+	pthread_mutex_unlock(&replay->timeline_lock);
 	return more;
 }
 
@@ -67,28 +67,28 @@ static void walk_batch(struct worker *worker)
 	struct walker *walker = &worker->walker;
 
 	walker->count = 0;
-	ARRAY_RESERVE(worker->slices, worker->capacity, worker->batch.count);
+	ARRAY_RESERVE(worker->ranges, worker->capacity, worker->batch.count);
 	for (int wait = false; wait <= true; wait++) {
 		walker->hurried = !wait;
 		for (size_t i = 0; i < worker->batch.count; i++) {
-			const struct happening *happening = &worker->batch.items[i];
-			struct slice *slice = &worker->slices[i];
+			const struct timeline_entry *entry = &worker->batch.items[i];
+			struct site_range *range = &worker->ranges[i];
 
-			if (wait && slice->done)
+			if (wait && range->done)
 				continue;
-			slice->start = walker->count;
-			slice->done = !happening->sampler || walk_sample(walker, happening);
-			slice->end = walker->count;
+			range->start = walker->count;
+			range->done = !entry->sampler || walk_sample(walker, entry);
+			range->end = walker->count;
 		}
 	}
 }
 
-static struct sample thread_of(const struct happening *happening)
+static struct sample thread_of(const struct timeline_entry *entry)
 {
-	struct origin origin = happening->sample.origin;
+	struct origin origin = entry->sample.origin;
 
 	return (struct sample){
-		.comm = happening->moment.comm,
+		.comm = entry->task.comm,
 		.event = SPAN(""),
 		.text = SPAN(""),
 		.pid = origin.pid,
@@ -98,40 +98,40 @@ static struct sample thread_of(const struct happening *happening)
 	};
 }
 
-static void count_switch(struct replay *replay, const struct happening *happening)
+static void count_switch(struct replay *replay, const struct timeline_entry *entry)
 {
-	struct sample thread = thread_of(happening);
+	struct sample thread = thread_of(entry);
 
 	sink_switch(replay->sink, &thread,
-		    !(happening->misc & PERF_RECORD_MISC_SWITCH_OUT)	  ? SWITCH_IN :
-		    happening->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? SWITCH_PREEMPTED :
-									    SWITCH_OUT);
+		    !(entry->misc & PERF_RECORD_MISC_SWITCH_OUT)      ? SWITCH_IN :
+		    entry->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? SWITCH_PREEMPTED :
+									SWITCH_OUT);
 }
 
 /* Never empty, since --compat treats a sample with any text apart. */
-static struct span text_of(struct replay *replay, const struct happening *happening)
+static struct span text_of(struct replay *replay, const struct timeline_entry *entry)
 {
 	replay->text.len = 0;
 	buffer_add_byte(&replay->text, ' ');
-	tracepoints_describe(replay->tracepoints, happening->sampler->attr.config,
-			     happening->sample.fields, &replay->text);
+	tracepoints_describe(replay->tracepoints, entry->sampler->attr.config, entry->sample.fields,
+			     &replay->text);
 	return buffer_span(&replay->text);
 }
 
-static void count_sample(struct replay *replay, const struct happening *happening,
+static void count_sample(struct replay *replay, const struct timeline_entry *entry,
 			 struct site *const *sites, size_t count)
 {
-	const struct sampler *sampler = happening->sampler;
-	struct sample sample = thread_of(happening);
+	const struct sampler *sampler = entry->sampler;
+	struct sample sample = thread_of(entry);
 
 	sample.event = span_of(sampler->name);
-	sample.period = happening->sample.period;
+	sample.period = entry->sample.period;
 	sample.position = replay->first_position + replay->samples++;
 	sample.has_chain = sampler_has(sampler, PERF_SAMPLE_CALLCHAIN);
 	/* For a tracepoint, perf prints its fields in place of the period. */
 	sample.has_period = sampler->attr.type != PERF_TYPE_TRACEPOINT;
 	if (!sample.has_period)
-		sample.text = text_of(replay, happening);
+		sample.text = text_of(replay, entry);
 	if (count > 0 && sites[count - 1]->key.unwound)
 		replay->stopped_at_jit += module_is_jit(span_of(sites[count - 1]->module));
 	replay->path.depth = 0;
@@ -141,25 +141,25 @@ static void count_sample(struct replay *replay, const struct happening *happenin
 
 static void count_batch(struct replay *replay, const struct worker *worker)
 {
-	pthread_mutex_lock(&replay->counting);
+	pthread_mutex_lock(&replay->sink_lock);
 	while (replay->batches_counted != worker->turn)
-		pthread_cond_wait(&replay->turn_passed, &replay->counting);
+		pthread_cond_wait(&replay->turn_passed, &replay->sink_lock);
 	for (size_t i = 0; i < worker->batch.count; i++) {
-		const struct happening *happening = &worker->batch.items[i];
-		struct slice slice = worker->slices[i];
+		const struct timeline_entry *entry = &worker->batch.items[i];
+		struct site_range range = worker->ranges[i];
 
-		if (!happening->sampler)
-			count_switch(replay, happening);
-		else if (slice.start == slice.end)
-			count_sample(replay, happening, NULL, 0);
+		if (!entry->sampler)
+			count_switch(replay, entry);
+		else if (range.start == range.end)
+			count_sample(replay, entry, NULL, 0);
 		else
-			count_sample(replay, happening, worker->walker.sites + slice.start,
-				     slice.end - slice.start);
+			count_sample(replay, entry, worker->walker.sites + range.start,
+				     range.end - range.start);
 	}
 	progress_update(&replay->progress, worker->bytes_read, replay->samples);
 	replay->batches_counted++;
 	pthread_cond_broadcast(&replay->turn_passed);
-	pthread_mutex_unlock(&replay->counting);
+	pthread_mutex_unlock(&replay->sink_lock);
 }
 
 static void work(void *context, size_t index)
@@ -178,7 +178,7 @@ static void work(void *context, size_t index)
 	}
 	walker_close(&worker.walker);
 	free(worker.batch.items);
-	free(worker.slices);
+	free(worker.ranges);
 }
 
 static struct host host_of(struct recording *recording, const struct perf_options *options,
@@ -239,9 +239,9 @@ void replay_recording(struct samples *samples, struct collapse *run, struct reco
 		.options = options,
 		.recording = recording,
 		.objects = objects,
-		.reading = PTHREAD_MUTEX_INITIALIZER,
+		.timeline_lock = PTHREAD_MUTEX_INITIALIZER,
 		.timeline = timeline_open(recording, stream, objects),
-		.counting = PTHREAD_MUTEX_INITIALIZER,
+		.sink_lock = PTHREAD_MUTEX_INITIALIZER,
 		.turn_passed = PTHREAD_COND_INITIALIZER,
 		.sink = sink_open(samples, run->profile),
 		.naming.namer = { .options = options,

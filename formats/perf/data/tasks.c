@@ -213,19 +213,19 @@ bool tasks_apply(struct tasks *tasks, const struct record *record)
 	return !cursor.overrun;
 }
 
-struct moment tasks_moment(struct tasks *tasks, struct origin origin)
+struct task_state tasks_state(struct tasks *tasks, struct origin origin)
 {
 	const struct task *task = task_of(tasks, origin.tid);
 	const struct task *process = origin.pid == origin.tid ? task : task_of(tasks, origin.pid);
-	struct moment moment = { .comm = task->comm, .kernel = space_hold(tasks->kernel) };
+	struct task_state state = { .comm = task->comm, .kernel = space_hold(tasks->kernel) };
 
 	if (process != task || !task->forgotten)
-		moment.user = space_hold(process->space);
-	return moment;
+		state.user = space_hold(process->space);
+	return state;
 }
 
-void moment_release(struct moment *moment)
+void task_state_release(struct task_state *state)
 {
-	maps_drop(moment->user.maps);
-	maps_drop(moment->kernel.maps);
+	maps_drop(state->user.maps);
+	maps_drop(state->kernel.maps);
 }

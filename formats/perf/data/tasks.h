@@ -7,7 +7,7 @@
 #include "formats/perf/data/file/recording.h"
 
 /* All that a sample needs of its moment. It holds its maps. */
-struct moment {
+struct task_state {
 	struct span comm; /* Lives as long as the tasks. */
 	struct space user, kernel;
 };
@@ -18,7 +18,7 @@ void tasks_free(struct tasks *tasks);
 /* Takes any record, in order of time. Fails for one that is too short. */
 bool tasks_apply(struct tasks *tasks, const struct record *record);
 
-struct moment tasks_moment(struct tasks *tasks, struct origin origin);
-void moment_release(struct moment *moment);
+struct task_state tasks_state(struct tasks *tasks, struct origin origin);
+void task_state_release(struct task_state *state);
 
 #endif

@@ -24,26 +24,24 @@ static void add(struct timeline *timeline, struct batch *batch, const struct rec
 		const struct sampler *sampler, const struct raw_sample *sample)
 {
 	ARRAY_RESERVE(batch->items, batch->capacity, batch->count + 1);
-	batch->items[batch->count++] = (struct happening){
+	batch->items[batch->count++] = (struct timeline_entry){
 		.sampler = sampler,
 		.misc = record->misc,
 		.sample = *sample,
-		.moment = tasks_moment(timeline->tasks, sample->origin),
-		.block = stream_hold(record->block),
+		.task = tasks_state(timeline->tasks, sample->origin),
+		.buffer = stream_hold(record->buffer),
 	};
 }
 
 /* Each counter of the group gets a sample, which weighs what it has counted since its last. */
-static void add_readings(struct timeline *timeline, struct batch *batch,
-			 const struct record *record, const struct sampler *leader,
-			 struct raw_sample *sample)
+static void add_group(struct timeline *timeline, struct batch *batch, const struct record *record,
+		      const struct sampler *leader, struct raw_sample *sample)
 {
 	const struct samplers *samplers = &timeline->recording->samplers;
 
-	for (struct cursor readings = cursor_over(sample->readings); readings.rest.len > 0;) {
+	for (struct cursor values = cursor_over(sample->counter_values); values.rest.len > 0;) {
 		uint64_t value;
-		struct counter *counter = samplers_take_reading(samplers, leader, &readings,
-								&value);
+		struct counter *counter = samplers_take_value(samplers, leader, &values, &value);
 
 		if (!counter) {
 			timeline->omissions.malformed++;
@@ -66,7 +64,7 @@ static bool add_sample(struct timeline *timeline, struct batch *batch, const str
 	if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER)
 		timeline->omissions.guests++;
 	else if (sampler_has(sampler, PERF_SAMPLE_READ))
-		add_readings(timeline, batch, record, sampler, &sample);
+		add_group(timeline, batch, record, sampler, &sample);
 	else
 		add(timeline, batch, record, sampler, &sample);
 	return true;
@@ -120,8 +118,8 @@ bool timeline_refill(struct timeline *timeline, struct batch *batch)
 	size_t bytes = 0;
 
 	for (size_t i = 0; i < batch->count; i++) {
-		moment_release(&batch->items[i].moment);
-		stream_drop(stream, batch->items[i].block);
+		task_state_release(&batch->items[i].task);
+		stream_drop(stream, batch->items[i].buffer);
 	}
 	batch->count = 0;
 	while (batch->count < BATCH_ITEMS && (bytes < BATCH_BYTES || batch->count == 0) &&

@@ -6,17 +6,17 @@
 #include "formats/perf/data/file/order.h"
 #include "formats/perf/data/tasks.h"
 
-struct happening {
+struct timeline_entry {
 	const struct sampler *sampler; /* NULL for a context switch. */
 	uint16_t misc;
 	struct raw_sample sample; /* Of a context switch, only the origin. */
-	struct moment moment;
-	struct block *block;
+	struct task_state task;
+	struct record_buffer *buffer;
 };
 
 /* Starts zeroed. Free the items once it is emptied. */
 struct batch {
-	struct happening *items;
+	struct timeline_entry *items;
 	size_t count, capacity;
 };
 

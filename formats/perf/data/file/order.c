@@ -18,7 +18,7 @@ static void push(struct order *order, uint64_t time, const struct record *record
 	if (at == 0 || time > order->newest)
 		order->newest = time;
 	order->overflowed |= time < order->forced_out;
-	stream_hold(record->block);
+	stream_hold(record->buffer);
 	ARRAY_RESERVE(order->heap, order->capacity, order->count);
 	for (; at > 0 && precedes(&item, &order->heap[(at - 1) / 2]); at = (at - 1) / 2)
 		order->heap[at] = order->heap[(at - 1) / 2];
@@ -57,9 +57,9 @@ static void take_oldest(struct order *order, struct record *record)
 	struct waiting oldest = pop(order);
 
 	if (order->count > 0 && is_repeat(order, &oldest, &order->heap[0]))
-		stream_drop(order->stream, pop(order).record.block);
+		stream_drop(order->stream, pop(order).record.buffer);
 	*record = oldest.record;
-	order->current = record->block;
+	order->current = record->buffer;
 }
 
 /* 0 for a record that applies at once, as do perf's notes of what was there before it began. */
@@ -119,6 +119,6 @@ void order_release(struct order *order)
 {
 	stream_drop(order->stream, order->current);
 	for (size_t i = 0; i < order->count; i++)
-		stream_drop(order->stream, order->heap[i].record.block);
+		stream_drop(order->stream, order->heap[i].record.buffer);
 	free(order->heap);
 }

@@ -19,7 +19,7 @@ struct order {
 	struct waiting *heap;
 	size_t count, capacity;
 	uint64_t arrivals, rounds, newest, newest_of_last_round, due, forced_out;
-	struct block *current;
+	struct record_buffer *current;
 };
 
 /* The record lasts until the next call, unless it is held. Returns false at the end. */

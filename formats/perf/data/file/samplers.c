@@ -148,37 +148,37 @@ struct origin sampler_origin(const struct sampler *sampler, const struct record 
 	return take_origin(sampler, &cursor);
 }
 
-static size_t times_in_reading(uint64_t format)
+static size_t times_read(uint64_t format)
 {
 	return bits_in(format & (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING));
 }
 
 /* A group has its times once, ahead of the values; a lone counter has them after its value. */
-static struct span take_readings(struct cursor *cursor, uint64_t format)
+static struct span take_counter_values(struct cursor *cursor, uint64_t format)
 {
 	size_t words = 1 + bits_in(format & (PERF_FORMAT_ID | FORMAT_LOST));
 
 	if (!(format & PERF_FORMAT_GROUP))
-		return take_array(cursor, words + times_in_reading(format), WORD);
+		return take_array(cursor, words + times_read(format), WORD);
 
 	uint64_t count = take_u64(cursor);
 
-	take_array(cursor, times_in_reading(format), WORD);
+	take_array(cursor, times_read(format), WORD);
 	return take_array(cursor, count, words * WORD);
 }
 
-struct counter *samplers_take_reading(const struct samplers *samplers, const struct sampler *leader,
-				      struct cursor *readings, uint64_t *value)
+struct counter *samplers_take_value(const struct samplers *samplers, const struct sampler *leader,
+				    struct cursor *values, uint64_t *value)
 {
 	uint64_t format = leader->attr.read_format;
 
-	*value = take_u64(readings);
+	*value = take_u64(values);
 	if (!(format & PERF_FORMAT_GROUP))
-		take_array(readings, times_in_reading(format), WORD);
+		take_array(values, times_read(format), WORD);
 
-	uint64_t id = take_u64_if(readings, format & PERF_FORMAT_ID);
+	uint64_t id = take_u64_if(values, format & PERF_FORMAT_ID);
 
-	take_u64_if(readings, format & FORMAT_LOST);
+	take_u64_if(values, format & FORMAT_LOST);
 	return samplers_counter(samplers, id);
 }
 
@@ -220,8 +220,9 @@ bool sampler_parse_sample(const struct sampler *sampler, struct span body,
 	sample->origin = take_origin(sampler, &cursor);
 	take_array(&cursor, bits_in(type & unused), WORD);
 	sample->period = type & PERF_SAMPLE_PERIOD ? take_u64(&cursor) : attr->sample_period;
-	sample->readings = type & PERF_SAMPLE_READ ? take_readings(&cursor, attr->read_format) :
-						     SPAN("");
+	sample->counter_values = type & PERF_SAMPLE_READ ?
+					 take_counter_values(&cursor, attr->read_format) :
+					 SPAN("");
 	sample->chain = take_array(&cursor, take_u64_if(&cursor, type & PERF_SAMPLE_CALLCHAIN),
 				   WORD);
 	sample->fields = take_bytes(&cursor, type & PERF_SAMPLE_RAW ? take_u32(&cursor) : 0);

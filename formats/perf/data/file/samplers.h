@@ -35,7 +35,8 @@ struct origin {
 struct raw_sample {
 	struct origin origin;
 	uint64_t ip, period;
-	struct span readings; /* Of a group sampled by its leader: see samplers_take_reading(). */
+	struct span
+		counter_values; /* Of a group sampled by its leader: see samplers_take_value(). */
 	struct span chain, fields, registers, stack;
 };
 
@@ -56,9 +57,9 @@ struct origin sampler_origin(const struct sampler *sampler, const struct record 
 bool sampler_parse_sample(const struct sampler *sampler, struct span body,
 			  struct raw_sample *sample);
 
-/* Takes one value off a sample's readings. Returns its counter, or NULL. */
-struct counter *samplers_take_reading(const struct samplers *samplers, const struct sampler *leader,
-				      struct cursor *readings, uint64_t *value);
+/* Takes one value off a sample's counter_values. Returns its counter, or NULL. */
+struct counter *samplers_take_value(const struct samplers *samplers, const struct sampler *leader,
+				    struct cursor *values, uint64_t *value);
 
 static inline bool sampler_has(const struct sampler *sampler, uint64_t sample_fields)
 {

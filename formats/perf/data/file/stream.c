@@ -3,48 +3,48 @@
 #include "common/io/cursor.h"
 #include "formats/perf/data/file/zstd.h"
 
-#define BLOCK_SIZE ((size_t)256 << 10) /* Well above the largest record. */
+#define BUFFER_SIZE ((size_t)256 << 10) /* Well above the largest record. */
 
-struct block {
+struct record_buffer {
 	size_t holders;
-	char bytes[BLOCK_SIZE];
+	char bytes[BUFFER_SIZE];
 };
 
-struct block *stream_hold(struct block *block)
+struct record_buffer *stream_hold(struct record_buffer *buffer)
 {
-	block->holders++;
-	return block;
+	buffer->holders++;
+	return buffer;
 }
 
-void stream_drop(struct stream *stream, struct block *block)
+void stream_drop(struct stream *stream, struct record_buffer *buffer)
 {
-	if (block && --block->holders == 0) {
-		stream->held -= sizeof(*block);
-		free(block);
+	if (buffer && --buffer->holders == 0) {
+		stream->held -= sizeof(*buffer);
+		free(buffer);
 	}
 }
 
 static struct span waiting(const struct feed *feed)
 {
-	return feed->block ?
-		       (struct span){ feed->block->bytes + feed->start, feed->end - feed->start } :
+	return feed->buffer ?
+		       (struct span){ feed->buffer->bytes + feed->start, feed->end - feed->start } :
 		       SPAN("");
 }
 
-/* Others may hold records in a full block, so a part of a record moves on to a new one. */
+/* Others may hold records in a full buffer, so a part of a record moves on to a new one. */
 static void make_room(struct stream *stream, struct feed *feed)
 {
-	if (feed->block && feed->end < BLOCK_SIZE)
+	if (feed->buffer && feed->end < BUFFER_SIZE)
 		return;
 
 	struct span rest = waiting(feed);
-	struct block *block = alloc_resize(NULL, 1, sizeof(*block));
+	struct record_buffer *buffer = alloc_resize(NULL, 1, sizeof(*buffer));
 
-	block->holders = 1;
-	stream->held += sizeof(*block);
-	memcpy(block->bytes, rest.ptr, rest.len);
-	stream_drop(stream, feed->block);
-	*feed = (struct feed){ block, 0, rest.len };
+	buffer->holders = 1;
+	stream->held += sizeof(*buffer);
+	memcpy(buffer->bytes, rest.ptr, rest.len);
+	stream_drop(stream, feed->buffer);
+	*feed = (struct feed){ buffer, 0, rest.len };
 }
 
 static bool has_failed(const struct stream *stream)
@@ -79,8 +79,8 @@ static bool read_more(struct stream *stream)
 		return false;
 	make_room(stream, feed);
 
-	char *room = feed->block->bytes + feed->end;
-	size_t size = BLOCK_SIZE - feed->end;
+	char *room = feed->buffer->bytes + feed->end;
+	size_t size = BUFFER_SIZE - feed->end;
 
 	if (size > end - stream->position)
 		size = (size_t)(end - stream->position);
@@ -106,7 +106,8 @@ static bool take_record(struct stream *stream, struct feed *feed, struct record 
 	if (header.size < sizeof(header) || !header.type || header.type >= RECORD_IMPLAUSIBLE)
 		return stream_corrupt(stream, "what follows is no record");
 	*record = (struct record){ header.type, header.misc,
-				   take_bytes(&cursor, header.size - sizeof(header)), feed->block };
+				   take_bytes(&cursor, header.size - sizeof(header)),
+				   feed->buffer };
 	if (!cursor.overrun)
 		feed->start += header.size;
 	return !cursor.overrun;
@@ -130,10 +131,10 @@ static void unpack_more(struct stream *stream)
 	struct feed *feed = &stream->unpacked;
 
 	make_room(stream, feed);
-	if (!zstd_unpack(&stream->zstd, &stream->packed, feed->block->bytes, BLOCK_SIZE,
+	if (!zstd_unpack(&stream->zstd, &stream->packed, feed->buffer->bytes, BUFFER_SIZE,
 			 &feed->end))
 		stream_corrupt(stream, "the compressed data is damaged");
-	stream->unpacking = stream->packed.len > 0 || feed->end == BLOCK_SIZE;
+	stream->unpacking = stream->packed.len > 0 || feed->end == BUFFER_SIZE;
 }
 
 static bool reach_end(struct stream *stream)
@@ -213,7 +214,7 @@ struct stream stream_open(struct input *in, uint64_t start, uint64_t end)
 
 void stream_close(struct stream *stream)
 {
-	stream_drop(stream, stream->plain.block);
-	stream_drop(stream, stream->unpacked.block);
+	stream_drop(stream, stream->plain.buffer);
+	stream_drop(stream, stream->unpacked.buffer);
 	zstd_free(stream->zstd);
 }

@@ -28,11 +28,11 @@ struct record {
 	uint32_t type;
 	uint16_t misc;
 	struct span body;
-	struct block *block; /* Where the body lies. */
+	struct record_buffer *buffer; /* Where the body lies. */
 };
 
 struct feed {
-	struct block *block;
+	struct record_buffer *buffer;
 	size_t start, end; /* What is still to be taken. */
 };
 
@@ -41,7 +41,7 @@ struct stream {
 	uint64_t position, end; /* In the input. */
 	struct error failure; /* Empty unless the records ended before their time. */
 	bool unflushed; /* The file is whole, but perf's compressor kept back its last records. */
-	size_t held; /* The bytes of all blocks in memory. */
+	size_t held; /* The bytes of all buffers in memory. */
 	struct buffer *tape; /* If set, gets a copy of what is read. */
 
 	/* Private. */
@@ -71,7 +71,7 @@ bool stream_take(struct stream *stream, uint64_t size, struct buffer *bytes);
 /* Ends the records here, because of a `fault` in the last one. Returns false. */
 bool stream_corrupt(struct stream *stream, const char *fault);
 
-struct block *stream_hold(struct block *block);
-void stream_drop(struct stream *stream, struct block *block); /* Accepts NULL. */
+struct record_buffer *stream_hold(struct record_buffer *buffer);
+void stream_drop(struct stream *stream, struct record_buffer *buffer); /* Accepts NULL. */
 
 #endif
