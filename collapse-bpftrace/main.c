@@ -1,14 +1,11 @@
-#include "formats/bpftrace/bpftrace.h"
+#include "formats/collapse.h"
 
 int main(int argc, char **argv)
 {
-	struct collapse run = { 0 };
-	struct bpftrace bpftrace = { 0 };
+	struct collapse run = { .read = { .home = &bpftrace_format, .stays_home = true } };
+
 	const struct cli_option table[] = {
-		CLI_STRING("map", "NAME", &bpftrace.map,
-			   "fold this map (default: @, or else the first with stacks)"),
-		CLI_FLAG("strip-offsets", &bpftrace.strip_offsets,
-			 "write main+52 as main, so that a function is one frame"),
+		BPFTRACE_OPTIONS(&run.read),
 		COLLAPSE_OPTIONS(&run),
 		CLI_END,
 	};
@@ -21,5 +18,6 @@ int main(int argc, char **argv)
 	};
 	struct cli_operands files = cli_parse(argc, argv, &command);
 
-	return bpftrace_collapse(&bpftrace, &run, files);
+	run.keeps_lines = run.read.compat;
+	return collapse_run(&run, files);
 }

@@ -1,37 +1,19 @@
-#include "formats/perf/data/data.h"
-#include "formats/perf/options.h"
-#include "formats/perf/sample.h"
-#include "formats/perf/text/text.h"
-
-static bool read_file(void *self, struct collapse *run, struct input *in, struct error *error)
-{
-	return (data_recognise(in) ? data_read : text_read)(self, run, in, error);
-}
-
-static bool finish(void *self, struct collapse *run, struct error *error)
-{
-	return samples_finish(self, run->profile, error);
-}
+#include "formats/collapse.h"
 
 int main(int argc, char **argv)
 {
-	static const struct collapser collapser = {
-		.format = FORMAT_PERF,
-		.wanted = "perf sample",
-		.read = read_file,
-		.finish = finish,
+	struct collapse run = { .read = { .home = &perf_format, .stays_home = true } };
+	const struct cli_option table[] = {
+		PERF_OPTIONS(&run.read.perf, true),
+		COLLAPSE_OPTIONS(&run),
+		CLI_END,
 	};
-	struct perf_options options = { 0 };
-	struct collapse run = { 0 };
-	struct cli_operands files = perf_options_parse(&options, &run, argc, argv);
-	struct samples *samples = samples_new(&options);
-	struct arena paths = { 0 };
+	const struct cli_command command = {
+		.usage = "[OPTION]... [FILE]...",
+		.summary = "Fold perf's samples into one line for each stack. Reads the text of\n"
+			   "'perf script', or perf.data itself, from the files or stdin.",
+		.options = table,
+	};
 
-	data_enter_folders(files, &paths);
-
-	int status = collapse_run(&run, &collapser, samples, files);
-
-	arena_release(&paths);
-	samples_free(samples);
-	return status;
+	return collapse_run(&run, cli_parse(argc, argv, &command));
 }

@@ -1,8 +1,8 @@
-#include "formats/blocks/stap.h"
+#include "formats/collapse.h"
 
 int main(int argc, char **argv)
 {
-	struct collapse run = { 0 };
+	struct collapse run = { .read = { .home = &stap_format, .stays_home = true } };
 	const struct cli_option table[] = {
 		COLLAPSE_OPTIONS(&run),
 		CLI_END,
@@ -14,5 +14,5 @@ int main(int argc, char **argv)
 		.options = table,
 	};
 
-	return collapse_run(&run, &stap_collapser, NULL, cli_parse(argc, argv, &command));
+	return collapse_run(&run, cli_parse(argc, argv, &command));
 }

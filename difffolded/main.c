@@ -1,29 +1,49 @@
 #include "common/model/shaping/shape.h"
 #include "common/model/sort.h"
 #include "formats/folded/folded.h"
-#include "formats/folded/reader.h"
+#include "formats/load.h"
 
 struct options {
 	bool normalize, strip_hex;
 	struct shape shape;
-	struct reading reading;
+	struct read_options read;
+	struct report report;
 };
 
-static bool read_side(struct profile *profile, struct reading *reading, const char *path,
-		      enum folded_side side, struct error *error)
+static bool read_side(struct profile *profile, struct options *options, const char *path,
+		      struct error *error)
 {
-	struct reading own = { .threads = reading->threads };
-	uint64_t stacks;
+	struct report report = { 0 };
+	bool ok = load_files(profile, &options->read, (struct cli_operands){ &path, 1 }, &report,
+			     error);
 
-	if (!folded_read_side(profile, &own, path, side, &stacks, error))
-		return false;
-	if (reading_report(&own) && !stacks) {
-		reading_found_nothing(&own, FORMAT_FOLDED, "folded stack", error);
-		return error_set(error, "%s: %s", path, error->text);
-	}
-	if (!stacks)
-		message("'%s' holds no stacks", path);
+	if (ok && !profile->count)
+		report_remark(&report, "'%s' holds no stacks", path);
+	if (!ok && span_starts(span_of(error->text), "no "))
+		error_set(error, "%s: %s", path, error->text);
+	report_print(&report);
+	options->report.damaged |= report.damaged;
+	return ok;
+}
+
+static bool move_to_before(void *unused, struct stack *stack)
+{
+	stack->before = stack->weight;
+	stack->weight = 0;
 	return true;
+}
+
+static bool read_sides(struct profile *profile, struct options *options, struct cli_operands files,
+		       struct error *error)
+{
+	struct profile *after = profile_new();
+	bool ok = read_side(profile, options, files.items[0], error) &&
+		  read_side(after, options, files.items[1], error);
+
+	profile_filter(profile, move_to_before, NULL);
+	profile->differential = true;
+	load_add_up(profile, after, &options->report);
+	return ok;
 }
 
 /* weight * to / from, cut to a whole number as Perl's is. Exact for whole numbers. */
@@ -41,17 +61,15 @@ static weight_t scale(weight_t weight, weight_t to, weight_t from)
 static bool compare(struct profile *profile, struct options *options, struct cli_operands files,
 		    struct error *error)
 {
-	if (!read_side(profile, &options->reading, files.items[0], FOLDED_BEFORE, error) ||
-	    !read_side(profile, &options->reading, files.items[1], FOLDED_AFTER, error) ||
-	    !profile_seal(profile, error) || !profile_check_totals(profile, error))
+	if (!read_sides(profile, options, files, error))
 		return false;
 
 	/* The totals stand for the lengths of the runs, which shaping does not change. */
 	weight_t from = profile->total_before, to = profile->total;
 
-	if (!shape_apply(&options->shape, profile, error))
+	if (!shape_apply(&options->shape, profile, &options->report, error))
 		return false;
-	profile_sort(profile, PROFILE_BY_STACK, options->reading.threads);
+	profile_sort(profile, PROFILE_BY_STACK, options->read.threads);
 	if (options->normalize && from && from != to)
 		for (size_t i = 0; i < profile->count; i++)
 			profile->stacks[i]->before = scale(profile->stacks[i]->before, to, from);
@@ -64,7 +82,7 @@ static bool compare(struct profile *profile, struct options *options, struct cli
 
 int main(int argc, char **argv)
 {
-	struct options options = { 0 };
+	struct options options = { .read.one_count = true };
 	const struct cli_option table[] = {
 		CLI_FLAG("normalize", &options.normalize,
 			 "scale the counts before so that they add up to those after",
@@ -73,22 +91,24 @@ int main(int argc, char **argv)
 			 "write every 0x1f as 0x..., so that addresses that moved still match",
 			 .letter = 's'),
 		SHAPE_OPTIONS(&options.shape),
+		READ_OPTIONS(&options.read),
 		CLI_HEADING("General"),
-		READING_OPTIONS(&options.reading),
+		THREADS_OPTION(&options.read),
 		CLI_END,
 	};
 	const struct cli_command command = {
 		.usage = "[OPTION]... BEFORE AFTER",
 		.summary =
-			"Join two folded profiles into `stack before after` lines, which flamegraph\n"
-			"draws with growth in red and shrinkage in blue. Either file may be -.",
+			"Join two profiles of any format into `stack before after` lines, which\n"
+			"flamegraph draws with growth in red and shrinkage in blue. Either may be -.",
 		.options = table,
 	};
 	struct cli_operands files = cli_parse(argc, argv, &command);
 	struct error error = ERROR_INIT;
 
+	perf_options_check(&options.read.perf);
 	if (files.count != 2)
-		cli_usage_error("needs two folded files, the one before and the one after");
+		cli_usage_error("needs two files, the one before and the one after");
 	if (strcmp(files.items[0], "-") == 0 && strcmp(files.items[1], "-") == 0)
 		cli_usage_error("only one of the files can be stdin");
 
@@ -97,9 +117,10 @@ int main(int argc, char **argv)
 		   shape_parse_rename("0x[0-9a-fA-F]+=0x...", &options.shape.rename, &error)) &&
 		  compare(profile, &options, files, &error);
 
+	report_print(&options.report);
 	if (!ok)
 		error_print(&error);
 	profile_free(profile);
 	shape_release(&options.shape);
-	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+	return ok && !options.report.damaged ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -2,10 +2,7 @@
 
 #include "common/base/alloc.h"
 #include "flamegraph/color/palette.h"
-#include "flamegraph/svg/layout.h"
-
-#define LARGEST_FONT 10000
-#define LARGEST_FACTOR 1e30
+#include "flamegraph/number.h"
 
 static const struct {
 	const char *name;
@@ -19,28 +16,7 @@ static const struct {
 
 static const char *const dark_gradient[2] = { "#1b1d23", "#262932" };
 
-static bool parse_color(const char *text, void *target, struct error *error)
-{
-	return css_parse_color(span_of(text), target) ||
-	       error_set(error, "'%s' is not a colour, such as '#ff8800' or 'orange'", text);
-}
-
-static bool parse_color_rule(const char *text, void *target, struct error *error)
-{
-	struct color_rules *rules = target;
-	struct span color;
-	struct color_rule rule = { .pattern = pattern_compile_rule(text, &color, error) };
-
-	if (!rule.pattern || !parse_color(color.ptr, &rule.color, error)) {
-		pattern_free(rule.pattern);
-		return false;
-	}
-	ARRAY_RESERVE(rules->items, rules->capacity, rules->count + 1);
-	rules->items[rules->count++] = rule;
-	return true;
-}
-
-static bool parse_background(const char *text, void *target, struct error *error)
+bool graph_parse_background(const char *text, void *target, struct error *error)
 {
 	const char **stops = target;
 	struct color flat;
@@ -57,202 +33,13 @@ static bool parse_background(const char *text, void *target, struct error *error
 	return true;
 }
 
-static bool parse_palette(const char *text, void *target, struct error *error)
+struct graph_options graph_options_default(void)
 {
-	const struct palette **palette = target;
-
-	*palette = palette_find(text);
-	if (!*palette) {
-		message("unknown palette '%s'; using 'hot'", text);
-		*palette = palette_find("hot");
-	}
-	return true;
-}
-
-static bool parse_min_width(const char *text, void *target, struct error *error)
-{
-	struct graph_options *options = target;
-	struct span number = span_of(text);
-	weight_t value;
-
-	options->min_width_is_percent = span_strip_suffix(&number, "%");
-	if (!weight_parse(number, &value))
-		return error_set(error, "'%s' is neither pixels (0.1) nor a percentage (1%%)",
-				 text);
-	options->min_width = strtod(text, NULL);
-	return true;
-}
-
-static bool parse_total(const char *text, void *target, struct error *error)
-{
-	struct span number = span_trim(span_of(text));
-	weight_t *total = target;
-
-	/* A script's unset variable gives an empty text, which Perl takes for no total. */
-	if (!weight_parse(number.len ? number : SPAN("0"), total))
-		return error_set(error, "'%s' is not a count", text);
-	return *total <= WEIGHT_MAX || error_set(error, "'%s' is too large", text);
-}
-
-static bool parse_choice(const char *text, const char *no, const char *yes, bool *target,
-			 struct error *error)
-{
-	*target = strcmp(text, yes) == 0;
-	return *target || strcmp(text, no) == 0 ||
-	       error_set(error, "'%s' is neither '%s' nor '%s'", text, no, yes);
-}
-
-static bool parse_sort(const char *text, void *target, struct error *error)
-{
-	return parse_choice(text, "name", "width", target, error);
-}
-
-static bool parse_truncate(const char *text, void *target, struct error *error)
-{
-	return parse_choice(text, "right", "left", target, error);
-}
-
-static bool parse_positive(const char *text, void *target, struct error *error)
-{
-	return cli_unsigned(text, target, error) &&
-	       (*(unsigned *)target > 0 || error_set(error, "'%s' is not above zero", text));
-}
-
-static struct cli_operands parse(struct graph_options *o, int argc, char **argv)
-{
-	const char *encoding;
-	const struct cli_option table[] = {
-		CLI_HEADING("Words"),
-		CLI_STRING("title", "TEXT", &o->title, "the heading", .perl = true),
-		CLI_STRING("subtitle", "TEXT", &o->subtitle, "a second heading", .perl = true),
-		CLI_STRING("countname", "TEXT", &o->count_name,
-			   "what the counts measure (default: samples)", .perl = true),
-		CLI_STRING("nametype", "TEXT", &o->name_type,
-			   "what the names are (default: Function:)", .perl = true),
-		CLI_DOUBLE("factor", "NUMBER", &o->factor, "multiply the counts that are shown",
-			   .perl = true),
-		CLI_FLAG("human", &o->human,
-			 "show 1.25 s or 4.50 MiB for --countname ns, us, ms, s or bytes"),
-		CLI_STRING("notes", "TEXT", &o->notes, "put a comment in the file", .perl = true),
-		CLI_STRING("nameattr", "FILE", &o->name_attributes,
-			   "links, titles and other attributes by name", .perl = true),
-		CLI_STRING("encoding", "NAME", &encoding, "ignored: the output is always UTF-8",
-			   .perl = true),
-
-		CLI_HEADING("Layout"),
-		CLI_UNSIGNED("width", "PIXELS", &o->width, "width of the image (default: 1200)",
-			     .perl = true),
-		CLI_FLAG("fluid", &o->fluid, "be as wide as the browser's window"),
-		CLI_CUSTOM("height", "PIXELS", parse_positive, &o->frame_height,
-			   "height of a frame (default: 16; in HTML, 18)", .perl = true),
-		CLI_CUSTOM("minwidth", "PIXELS|N%", parse_min_width, o,
-			   "leave out narrower frames (default: 0.1)", .perl = true),
-		CLI_CUSTOM("total", "COUNT", parse_total, &o->total,
-			   "the count that the whole width stands for", .perl = true),
-		CLI_FLAG("inverted", &o->inverted, "icicle graph: root at the top", .perl = true),
-		CLI_FLAG("reverse", &o->reverse, "merge stacks from the leaf", .perl = true),
-		CLI_FLAG("flamechart", &o->flamechart, "keep the lines in their order",
-			 .perl = true),
-		CLI_CUSTOM("sort", "name|width", parse_sort, &o->sort_by_width,
-			   "order of a frame's children (default: name)"),
-		CLI_CUSTOM("truncate", "right|left", parse_truncate, &o->truncate_left,
-			   "which end of a long label is cut (default: right)"),
-		CLI_STRING("fonttype", "FONTS", &o->font_type, "the font (default: Verdana)",
-			   .perl = true),
-		CLI_DOUBLE("fontsize", "PIXELS", &o->font_size, "its size (default: 12)",
-			   .perl = true),
-		CLI_DOUBLE("fontwidth", "RATIO", &o->font_width,
-			   "a character's width over that size (default: 0.59)", .perl = true),
-
-		CLI_HEADING("Colours"),
-		CLI_CUSTOM(
-			"colors", "PALETTE", parse_palette, &o->palette,
-			"hot (default), mem, io, wakeup, chain, hotcold, java, js, perl, python, "
-			"rust, red, green, blue, aqua, yellow, purple or orange",
-			.perl = true),
-		CLI_CUSTOM("color-rule", "RE=COLOR", parse_color_rule, &o->color_rules,
-			   "colour the names that match; may be repeated"),
-		CLI_CUSTOM("bgcolors", "COLOR", parse_background, o->background,
-			   "yellow, blue, green, grey or #rrggbb", .perl = true),
-		CLI_FLAG("dark", &o->dark, "light text on a dark background"),
-		CLI_CUSTOM("search-color", "COLOR", parse_color, &o->search_color,
-			   "colour of the frames that a search matches"),
-		CLI_FLAG("hash", &o->hash, "give similar names similar shades", .perl = true),
-		CLI_FLAG("random", &o->random, "choose shades at random", .perl = true),
-		CLI_FLAG("cp", &o->consistent_palette, "keep colours in ./palette.map",
-			 .perl = true),
-
-		CLI_HEADING("Differential input (stack before after)"),
-		CLI_FLAG("diff-total", &o->diff_total,
-			 "colour by the change in each subtree, and show vanished frames"),
-		CLI_FLAG("negate", &o->negate, "swap red and blue", .perl = true),
-
-		CLI_HEADING("Other output"),
-		CLI_FLAG("html", &o->html, "write a page that holds every frame, with more views"),
-		CLI_CUSTOM("top", "N", parse_positive, &o->top,
-			   "print a table of the N heaviest functions"),
-		SHAPE_OPTIONS(&o->shape),
-		CLI_HEADING("General"),
-		READING_OPTIONS(&o->reading),
-		CLI_END,
-	};
-	const struct cli_command command = {
-		.usage = "[OPTION]... [FILE]... > graph.svg",
-		.summary = "Draw folded stacks as an interactive flame graph.",
-		.options = table,
-	};
-
-	return cli_files(cli_parse(argc, argv, &command));
-}
-
-static void require_range(const char *option, double value, double most)
-{
-	if (value <= 0 || value > most)
-		cli_usage_error("--%s is out of range: it must be above 0, and %g at most", option,
-				most);
-}
-
-static void check(const struct graph_options *options)
-{
-	if (options->width <= 2 * LAYOUT_MARGIN)
-		cli_usage_error("--width must be more than %d pixels", 2 * LAYOUT_MARGIN);
-	require_range("factor", options->factor, LARGEST_FACTOR);
-	require_range("fontsize", options->font_size, LARGEST_FONT);
-	require_range("fontwidth", options->font_width, LARGEST_FONT);
-	if (options->flamechart && options->sort_by_width)
-		cli_usage_error("--sort width would undo the order that --flamechart keeps");
-	if (options->html && options->top)
-		cli_usage_error("--html and --top are two kinds of output: choose one");
-}
-
-static void fill_in_defaults(struct graph_options *options)
-{
-	if (!*options->title)
-		options->title = options->flamechart ? "Flame Chart" :
-				 options->inverted   ? "Icicle Graph" :
-						       "Flame Graph";
-	if (!options->frame_height)
-		options->frame_height = options->html ? 18 : 16;
-	if (options->html)
-		return; /* The page's theme has the rest. */
-	if (!options->font_type)
-		options->font_type = "Verdana";
-	if (!*options->search_color.css)
-		options->search_color = (struct color){ "rgb(230,0,230)" };
-	if (!options->background[0] && options->dark)
-		memcpy(options->background, dark_gradient, sizeof(dark_gradient));
-	if (!options->background[0])
-		parse_background(options->palette->background, options->background, &ERROR_INIT);
-}
-
-struct cli_operands graph_options_parse(struct graph_options *options, int argc, char **argv)
-{
-	*options = (struct graph_options){
+	return (struct graph_options){
 		.title = "",
 		.subtitle = "",
 		.notes = "",
 		.name_type = "Function:",
-		.count_name = "samples",
 		.name_attributes = "",
 		.factor = 1,
 		.width = 1200,
@@ -261,12 +48,40 @@ struct cli_operands graph_options_parse(struct graph_options *options, int argc,
 		.font_width = 0.59,
 		.palette = palette_find("hot"),
 	};
+}
 
-	struct cli_operands files = parse(options, argc, argv);
+/* A count that --factor has scaled is no longer in the profile's unit. */
+static void name_counts(struct graph_options *options, const char *unit)
+{
+	options->count_name = unit && options->factor == 1 ? unit : "samples";
+	options->human |= number_scale(options->count_name).is_named;
+}
 
-	check(options);
-	fill_in_defaults(options);
-	return files;
+struct graph_options graph_options_complete(const struct graph_options *given,
+					    enum rendering rendering, const char *unit)
+{
+	struct graph_options options = *given;
+
+	if (!options.count_name)
+		name_counts(&options, unit);
+	if (!*options.title)
+		options.title = options.flamechart ? "Flame Chart" :
+				options.inverted   ? "Icicle Graph" :
+						     "Flame Graph";
+	if (!options.frame_height)
+		options.frame_height = rendering == RENDER_HTML ? 18 : 16;
+	if (rendering == RENDER_HTML)
+		return options; /* The page's theme has the rest. */
+	if (!options.font_type)
+		options.font_type = "Verdana";
+	if (!*options.search_color.css)
+		options.search_color = (struct color){ "rgb(230,0,230)" };
+	if (!options.background[0] && options.dark)
+		memcpy(options.background, dark_gradient, sizeof(dark_gradient));
+	if (!options.background[0])
+		graph_parse_background(options.palette->background, options.background,
+				       &ERROR_INIT);
+	return options;
 }
 
 void graph_options_release(struct graph_options *options)
@@ -274,5 +89,4 @@ void graph_options_release(struct graph_options *options)
 	for (size_t i = 0; i < options->color_rules.count; i++)
 		pattern_free(options->color_rules.items[i].pattern);
 	free(options->color_rules.items);
-	shape_release(&options->shape);
 }

@@ -1,15 +1,15 @@
-/* options.h - what the command line asks for, checked and with every default filled in.
- * With --html, the font and the search and background colours stay unset unless they are given.
- * Strings point into argv or are constants. They may hold any bytes: writers must escape them. */
+/* options.h - how a graph is to look. Strings point into argv or are constants. They may hold any
+ * bytes: writers must escape them. */
 #ifndef FLAMEGRAPH_OPTIONS_H
 #define FLAMEGRAPH_OPTIONS_H
 
 #include "common/cli/pattern.h"
-#include "common/model/shaping/shape.h"
 #include "flamegraph/color/css.h"
-#include "formats/reading.h"
+#include "formats/format.h"
 
 struct palette;
+
+enum rendering { RENDER_SVG, RENDER_HTML, RENDER_TOP, RENDER_FORMAT };
 
 struct color_rule {
 	struct pattern *pattern;
@@ -22,14 +22,13 @@ struct color_rules {
 };
 
 struct graph_options {
-	struct reading reading;
-	struct shape shape;
+	unsigned threads;
 
 	/* What is drawn. */
 	bool reverse; /* The profile's stacks are already leaf first when a writer sees them. */
 	bool flamechart;
 	bool diff_total;
-	bool html;
+
 	unsigned top; /* Rows of the table to print instead of a graph, or 0. */
 	weight_t total; /* Weight of the whole width; 0 unless it is given and exceeds the input's.
 			 */
@@ -39,7 +38,7 @@ struct graph_options {
 	const char *subtitle;
 	const char *notes;
 	const char *name_type;
-	const char *count_name;
+	const char *count_name; /* NULL for the profile's unit. */
 	const char *name_attributes; /* A path, or empty. */
 	double factor; /* Scales the counts that are shown. */
 	bool human;
@@ -70,8 +69,20 @@ struct graph_options {
 	bool dark;
 };
 
-/* Exits by itself on --help and on a usage error. */
-struct cli_operands graph_options_parse(struct graph_options *options, int argc, char **argv);
+cli_parser graph_parse_background;
+
+#define TITLE_OPTIONS(options)                                                           \
+	CLI_STRING("title", "TEXT", &(options)->title, "the heading", .perl = true),     \
+		CLI_STRING("subtitle", "TEXT", &(options)->subtitle, "a second heading", \
+			   .perl = true)
+
+struct graph_options graph_options_default(void);
+
+/* A copy for a writer, with what was left open filled in. For a page, the font and the search and
+ * background colours stay unset unless they are given. `unit` is the profile's. */
+struct graph_options graph_options_complete(const struct graph_options *given,
+					    enum rendering rendering, const char *unit);
+
 void graph_options_release(struct graph_options *options);
 
 #endif

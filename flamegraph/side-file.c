@@ -39,13 +39,14 @@ bool side_file_read(const char *path, side_file_reader *read_line, void *context
 		.parse = parse,
 	};
 	struct job job = { .read_line = read_line, .context = context };
-	struct reading reading = { 0 };
+	struct skip skips[SKIP_REASONS] = { 0 };
+	struct chunk_run run = { .threads = 1, .chunks = &(uint64_t){ 0 }, .skips = skips };
 	struct input in;
 
 	if (!input_open(&in, path, error))
 		return false;
 
-	bool ok = chunks_read(&reading, &in, &reader, &job, true, error);
+	bool ok = input_check_text(&in, error) && chunks_read(run, &in, &reader, &job, error);
 
 	input_close(&in);
 	return ok;

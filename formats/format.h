@@ -1,26 +1,67 @@
-/* format.h - tells from its first bytes what an input is, so that a wrong one can be named. */
+/* format.h - the one table of formats, and how an input is matched with its row.
+ * docs/development.md shows how to add one. */
 #ifndef FORMATS_FORMAT_H
 #define FORMATS_FORMAT_H
 
+#include "common/cli/cli.h"
 #include "common/io/input.h"
+#include "common/io/output.h"
+#include "common/model/profile.h"
 
-/* Bits, so that a reader can list those it refuses. */
-enum format {
-	FORMAT_UNKNOWN = 0,
-	FORMAT_FOLDED = 1 << 0,
-	FORMAT_PERF = 1 << 1,
-	FORMAT_BPFTRACE = 1 << 2,
-	FORMAT_STAP = 1 << 3,
-	FORMAT_BLOCKS = 1 << 4, /* Frames closed by a count: DTrace, bcc. */
-	FORMAT_DRAWING = 1 << 5,
+/* Each row is a `const struct format NAME_format`. Of two with a weak fit, the earlier is taken. */
+#define FORMATS(row) \
+	row(folded) row(perf) row(bpftrace) row(blocks) row(stap) row(drawing) row(other_json)
+
+/* How well an input's first bytes fit a format. */
+enum fit {
+	FIT_NONE,
+	FIT_WEAK, /* It has the outline, as other text may too. */
+	FIT_LIKELY,
+	FIT_SURE, /* Some line could hardly be anything else. */
+	FIT_CERTAIN, /* A magic number, or most of the lines. */
 };
 
-enum format format_guess(struct span head);
+struct load;
 
-/* Completes "this looks like ...", and names the tool to use. NULL for FORMAT_UNKNOWN. */
-const char *format_advice(enum format format);
+struct format {
+	const char *names; /* For --input-format and --format, with blanks between them. */
+	const char *description; /* Completes "FILE looks like ...". */
+	const char *advice; /* Follows that where the format is refused; NULL for the usual. */
+	enum fit (*probe)(struct span head);
 
-/* Fails, naming the likely cause and its cure, for an input that is not lines of text. */
-bool format_check_text(const struct input *in, struct error *error);
+	/* Adds one input to load->profile. NULL for a format that we know only to name it. */
+	bool (*read)(struct load *load, struct input *in, struct error *error);
+	const char *wanted; /* Completes "no ... found". */
+	const struct format *includes; /* Another format that `read` takes as well. */
+	size_t options_at, options_size; /* Its own part of a struct read_options, if any. */
+	/* Optional. Inputs in a row share a zeroed load->state of this size. After the last,
+	 * `finish` has the sealed profile, to choose among the metrics and to report. */
+	size_t state_size;
+	bool (*finish)(struct load *load, struct error *error);
+	void (*release)(void *state);
+
+	/* Optional. May reorder the profile, which is sealed and shaped. */
+	void (*write)(struct output *out, struct profile *profile, unsigned threads);
+	const char *suffixes; /* Of the files to write in it, without .gz; with blanks between. */
+	unsigned wants; /* What `write` needs a profile to keep. */
+};
+
+#define FORMAT_DECLARE(name) extern const struct format name##_format;
+FORMATS(FORMAT_DECLARE)
+
+extern const struct format *const formats[]; /* Ends in NULL. */
+
+/* The format that fits best, or NULL. *rival becomes one that fits as well, if both fit well. */
+const struct format *format_detect(struct span head, enum fit *fit, const struct format **rival);
+
+/* Each returns NULL if there is none. */
+const struct format *format_named(struct span name, bool to_write);
+const struct format *format_for_file(struct span path);
+
+/* The first of its names. */
+struct span format_name(const struct format *format);
+
+/* Adds the name of each format that can be read, or written, with ", " between them. */
+void format_list(struct buffer *list, bool to_write);
 
 #endif

@@ -20,8 +20,8 @@ struct job {
 	pthread_mutex_t lock; /* Guards the rest. */
 	uint32_t *line_counts; /* By chunk. */
 	size_t chunks, capacity;
-	struct skip skips[READING_REASONS];
-	struct place skip_places[READING_REASONS];
+	struct skip skips[SKIP_REASONS];
+	struct place skip_places[SKIP_REASONS];
 	const char *failure;
 	struct place failure_place;
 };
@@ -31,6 +31,15 @@ size_t chunks_cut_at_line(void *context, struct span piece)
 	size_t newline = span_find_last(piece, '\n');
 
 	return newline < piece.len ? newline + 1 : 0;
+}
+
+/* The entry for this reason, which is a free one on first use. */
+static struct skip *skip_find(struct skip *skips, const char *reason)
+{
+	for (size_t i = 0; i < SKIP_REASONS; i++)
+		if (!skips[i].reason || strcmp(skips[i].reason, reason) == 0)
+			return &skips[i];
+	die("bug: too many reasons to skip a line");
 }
 
 void chunk_skip_from(struct chunk *chunk, size_t line, size_t count, const char *reason)
@@ -58,7 +67,7 @@ static void account_for(struct job *job, const struct chunk *chunk, uint64_t ind
 		job->line_counts[job->chunks++] = 0;
 	job->line_counts[index] = (uint32_t)chunk->lines.number;
 
-	for (size_t i = 0; i < READING_REASONS && chunk->skips[i].reason; i++) {
+	for (size_t i = 0; i < SKIP_REASONS && chunk->skips[i].reason; i++) {
 		struct skip *sum = skip_find(job->skips, chunk->skips[i].reason);
 		struct place *first = &job->skip_places[sum - job->skips];
 
@@ -122,59 +131,47 @@ static uint64_t line_number(const struct job *job, struct place place)
 }
 
 /* In the order of the text, not of the threads. */
-static void pass_on_skips(struct job *job, struct reading *reading, const char *file)
+static void pass_on_skips(struct job *job, struct skip *sums, const char *file)
 {
-	for (size_t i = 0; i < READING_REASONS && job->skips[i].reason; i++) {
+	for (size_t i = 0; i < SKIP_REASONS && job->skips[i].reason; i++) {
 		job->skips[i].file = file;
 		job->skips[i].line = line_number(job, job->skip_places[i]);
 	}
 	for (;;) {
 		struct skip *first = NULL;
 
-		for (struct skip *skip = job->skips; skip < job->skips + READING_REASONS; skip++)
+		for (struct skip *skip = job->skips; skip < job->skips + SKIP_REASONS; skip++)
 			if (skip->reason && (!first || skip->line < first->line))
 				first = skip;
 		if (!first)
 			return;
-		reading_skip(reading, *first);
+
+		struct skip *sum = skip_find(sums, first->reason);
+
+		if (sum->reason)
+			sum->count += first->count;
+		else
+			*sum = *first;
 		first->reason = NULL;
 	}
 }
 
-static bool check_format(struct reading *reading, const struct input *in, unsigned refused,
-			 struct error *error)
+bool chunks_read(struct chunk_run run, struct input *in, const struct chunk_reader *reader,
+		 void *context, struct error *error)
 {
-	if (!format_check_text(in, error))
-		return false;
-
-	enum format guess = format_guess(in->head);
-
-	if (guess != FORMAT_UNKNOWN)
-		reading->guess = guess;
-	return !(guess & (refused | FORMAT_DRAWING)) ||
-	       error_set(error, "%s looks like %s", in->name, format_advice(guess));
-}
-
-bool chunks_read(struct reading *reading, struct input *in, const struct chunk_reader *reader,
-		 void *context, bool in_order, struct error *error)
-{
-	reading->refused = !check_format(reading, in, reader->refuses, error);
-	if (reading->refused)
-		return false;
 
 	struct job job = {
 		.reader = reader,
 		.context = context,
 		.slicer = slicer_new(in, reader->cut, context),
-		.first_index = reading->chunks,
+		.first_index = *run.chunks,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
-	unsigned threads =
-		in_order ? 1 : slicer_useful_threads(job.slicer, workers_count(reading->threads));
+	unsigned threads = slicer_useful_threads(job.slicer, workers_count(run.threads));
 
 	workers_run(threads, threads, work, &job);
-	reading->chunks += job.chunks;
-	pass_on_skips(&job, reading, in->name);
+	*run.chunks += job.chunks;
+	pass_on_skips(&job, run.skips, in->name);
 
 	bool ok = slicer_finish(job.slicer, error);
 

@@ -9,8 +9,19 @@
 #ifndef COMMON_IO_CHUNKS_H
 #define COMMON_IO_CHUNKS_H
 
+#include "common/base/error.h"
+#include "common/io/input.h"
 #include "common/io/lines.h"
-#include "formats/reading.h"
+
+#define SKIP_REASONS 16
+
+/* Lines that were left out for one reason. A list of these has SKIP_REASONS, and starts zeroed. */
+struct skip {
+	const char *reason; /* A literal that completes "skipped 3 lines ...". */
+	uint64_t count;
+	const char *file; /* Where the first one is. */
+	uint64_t line;
+};
 
 struct chunk {
 	struct lines lines; /* Walk them to the end, unless you fail. */
@@ -19,7 +30,7 @@ struct chunk {
 	bool last; /* Of its file. It may be empty. */
 
 	/* Private. */
-	struct skip skips[READING_REASONS];
+	struct skip skips[SKIP_REASONS];
 	const char *failure;
 	size_t failure_line;
 };
@@ -36,13 +47,18 @@ struct chunk_reader {
 
 	/* The text is gone after the call. */
 	void (*parse)(void *parser, struct chunk *chunk);
-
-	unsigned refuses; /* The formats that it would misread rather than skip: see format.h. */
 };
 
-/* With `in_order` there is one parser, which sees the chunks in turn. */
-bool chunks_read(struct reading *reading, struct input *in, const struct chunk_reader *reader,
-		 void *context, bool in_order, struct error *error);
+/* What the files of one run have in common. */
+struct chunk_run {
+	unsigned threads; /* As workers_count() takes it. With 1, a parser sees the chunks in turn.
+			   */
+	uint64_t *chunks; /* Counts those of all files. */
+	struct skip *skips;
+};
+
+bool chunks_read(struct chunk_run run, struct input *in, const struct chunk_reader *reader,
+		 void *context, struct error *error);
 
 /* The cut for a format of one record to a line. */
 size_t chunks_cut_at_line(void *context, struct span piece);

@@ -180,6 +180,25 @@ bool input_read_at(const struct input *in, void *bytes, size_t size, uint64_t of
 	return true;
 }
 
+bool input_check_text(const struct input *in, struct error *error)
+{
+	struct span inner = span_trim(in->head);
+
+	if (span_has(in->head, '\0'))
+		return error_set(
+			error,
+			"%s is binary, not text. If it is UTF-16, as PowerShell's > writes, "
+			"convert it with 'iconv -f UTF-16 -t UTF-8'; if it is compressed "
+			"other than by gzip, unpack it with zstdcat, xzcat, bzcat or unzip",
+			in->name);
+	if (span_has(inner, '\r') && !span_has(span_before(inner, inner.len - 1), '\n') &&
+	    span_find(inner, '\r') + 2 < inner.len)
+		return error_set(error,
+				 "%s ends its lines with CR alone; convert it with tr '\\r' '\\n'",
+				 in->name);
+	return true;
+}
+
 void input_close(struct input *in)
 {
 	if (in->gunzip)

@@ -35,6 +35,9 @@ bool input_read(struct input *in, void *bytes, size_t size, size_t *got, struct 
 bool input_read_at(const struct input *in, void *bytes, size_t size, uint64_t offset,
 		   struct error *error);
 
+/* Fails, naming the likely cause and its cure, for an input that is not lines of text. */
+bool input_check_text(const struct input *in, struct error *error);
+
 void input_close(struct input *in);
 
 #endif

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 static bool write_failed(struct output *out, int cause, struct error *error)
 {
@@ -52,12 +53,27 @@ bool output_replace(struct output *out, const char *path, struct error *error)
 	return out->fd >= 0 || write_failed(out, errno, error);
 }
 
+void output_compress(struct output *out)
+{
+	if (!out->gzip && !(out->gzip = gzdopen(fcntl(out->fd, F_DUPFD_CLOEXEC, 0), "w")))
+		out->failure = errno;
+}
+
+static ssize_t write_gzip(struct output *out, struct span bytes)
+{
+	if (gzfwrite(bytes.ptr, 1, bytes.len, out->gzip) == bytes.len)
+		return (ssize_t)bytes.len;
+	out->failure = errno; /* zlib cannot go on, whatever the cause. */
+	return -1;
+}
+
 void output_flush(struct output *out)
 {
 	struct span rest = buffer_span(&out->pending);
 
 	while (rest.len && !out->failure) {
-		ssize_t count = write(out->fd, rest.ptr, rest.len);
+		ssize_t count = out->gzip ? write_gzip(out, rest) :
+					    write(out->fd, rest.ptr, rest.len);
 
 		if (count >= 0)
 			rest = span_from(rest, (size_t)count);
@@ -72,6 +88,9 @@ void output_flush(struct output *out)
 bool output_close(struct output *out, struct error *error)
 {
 	output_flush(out);
+	if (out->gzip && gzclose(out->gzip) != Z_OK && !out->failure)
+		out->failure = errno;
+	out->gzip = NULL;
 	/* `| head` is no error, even under a parent that ignores the signal. */
 	if (out->failure == EPIPE && out->fd == STDOUT_FILENO) {
 		signal(SIGPIPE, SIG_DFL);
@@ -98,6 +117,8 @@ bool output_close(struct output *out, struct error *error)
 
 void output_release(struct output *out)
 {
+	if (out->gzip)
+		gzclose(out->gzip);
 	if (out->fd >= 0 && out->temporary)
 		unlink(out->temporary);
 	if (out->fd > STDERR_FILENO)

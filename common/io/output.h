@@ -13,6 +13,7 @@ struct output {
 	const char *name;
 	int fd;
 	int failure; /* The first errno. */
+	struct gzFile_s *gzip;
 	char *temporary, *target; /* Set while a file is being replaced. */
 };
 
@@ -21,6 +22,9 @@ struct output {
 /* Writes beside `path` and renames on a successful close, so that a failed or killed run leaves
  * the old file whole. A device or a pipe is written in place. `path` must outlive the output. */
 bool output_replace(struct output *out, const char *path, struct error *error);
+
+/* Gzips all that is written. Call it first; a second call does nothing. */
+void output_compress(struct output *out);
 
 void output_flush(struct output *out);
 

@@ -27,15 +27,29 @@ void profile_free(struct profile *profile)
 	intern_release(&profile->names);
 	arena_release(&profile->memory);
 	pthread_mutex_destroy(&profile->lock);
+	intern_release(&profile->samples.threads);
+	free(profile->samples.items);
+	free(profile->metrics);
+	free(profile->aside);
 	free(profile->stacks);
 	free(profile);
 }
 
-uint32_t profile_name(struct profile *profile, struct span name)
+uint32_t profile_name(struct profile *profile, struct span spelling)
 {
 	pthread_mutex_lock(&profile->lock);
-	uint32_t id = intern_add(&profile->names, name);
+	uint32_t id = intern_add(&profile->names, spelling);
 	pthread_mutex_unlock(&profile->lock);
+	return id;
+}
+
+uint32_t profile_add_frame(struct profile *profile, struct frame frame)
+{
+	struct buffer spelling = { 0 };
+
+	frame_spell(&spelling, profile_kept_of(profile, frame));
+	uint32_t id = profile_name(profile, buffer_span(&spelling));
+	buffer_release(&spelling);
 	return id;
 }
 
@@ -75,7 +89,7 @@ static bool spell_out(struct profile *profile, struct stack **slot, const struct
 	if (depth == old->depth || depth > LIMIT_DEPTH)
 		return depth <= LIMIT_DEPTH;
 
-	struct stack *stack = stack_new(&profile->memory, depth, old->group);
+	struct stack *stack = stack_new(&profile->memory, depth, old->metric);
 	uint32_t *next = stack->frames;
 
 	stack->weight = old->weight;
@@ -95,8 +109,13 @@ static bool spell_out_runs(struct profile *profile)
 	struct run *runs = split_names(profile, &parts);
 	bool ok = true;
 
-	for (size_t i = 0; ok && i < profile->count; i++)
+	for (size_t i = 0; ok && i < profile->count; i++) {
+		profile->stacks[i]->shared = (uint32_t)i; /* Leads its samples to its successor. */
 		ok = spell_out(profile, &profile->stacks[i], runs, &parts);
+	}
+	for (size_t i = 0; ok && i < profile->samples.count; i++)
+		profile->samples.items[i].stack =
+			profile->stacks[profile->samples.items[i].stack->shared];
 	free(runs);
 	path_release(&parts);
 	return ok;
@@ -110,25 +129,153 @@ bool profile_seal(struct profile *profile, struct error *error)
 	       error_set(error, LIMIT_DEPTH_MESSAGE);
 }
 
-void profile_filter(struct profile *profile, bool (*keep)(void *context, struct stack *stack),
-		    void *context)
+static const char *keep_string(struct profile *profile, struct span text)
 {
-	size_t kept = 0;
+	char *copy = arena_alloc(&profile->memory, text.len + 1);
 
+	*(char *)mempcpy(copy, text.ptr, text.len) = '\0';
+	return copy;
+}
+
+void profile_add_metric(struct profile *profile, struct span name, const char *unit, bool chosen)
+{
+	ARRAY_RESERVE(profile->metrics, profile->metric_capacity, profile->metric_count + 1);
+	profile->metrics[profile->metric_count++] =
+		(struct metric){ keep_string(profile, name),
+				 unit ? keep_string(profile, span_of(unit)) : NULL, chosen };
+}
+
+static const char *common_unit(const char *a, const char *b)
+{
+	return a && b && strcmp(a, b) == 0 ? a : NULL;
+}
+
+static void add_totals(struct profile *profile)
+{
 	profile->total = profile->total_before = 0;
+	for (size_t i = 0; i < profile->count; i++) {
+		profile->total = weight_add(profile->total, profile->stacks[i]->weight);
+		profile->total_before = weight_add(profile->total_before,
+						   profile->stacks[i]->before);
+	}
+}
+
+void profile_choose_metrics(struct profile *profile)
+{
+	size_t chosen = 0, kept = 0;
+
+	for (size_t i = 0; i < profile->metric_count; i++)
+		if (profile->metrics[i].chosen)
+			profile->unit = chosen++ ? common_unit(profile->unit,
+							       profile->metrics[i].unit) :
+						   profile->metrics[i].unit;
+	if (chosen == profile->metric_count)
+		return;
+	if (profile->wants & WANTS_ALL_METRICS)
+		profile->aside = alloc_resize(NULL, profile->count, sizeof(*profile->aside));
 	for (size_t i = 0; i < profile->count; i++) {
 		struct stack *stack = profile->stacks[i];
 
-		if (!keep(context, stack))
+		if (profile->metrics[stack->metric].chosen)
+			profile->stacks[kept++] = stack;
+		else if (profile->aside)
+			profile->aside[profile->aside_count++] = stack;
+		else
+			stack->depth = 0;
+	}
+	profile->count = kept;
+	add_totals(profile);
+}
+
+static size_t filter(struct profile *profile, struct stack **stacks, size_t count,
+		     bool (*keep)(void *context, struct stack *stack), void *context)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		struct stack *stack = stacks[i];
+
+		if (!keep(context, stack)) {
+			stack->depth = 0;
 			continue;
+		}
 		if (stack->depth == 0)
 			stack->frames[stack->depth++] = profile_name(profile,
 								     SPAN(PROFILE_NO_STACK));
-		profile->total = weight_add(profile->total, stack->weight);
-		profile->total_before = weight_add(profile->total_before, stack->before);
-		profile->stacks[kept++] = stack;
+		stacks[kept++] = stack;
 	}
-	profile->count = kept;
+	return kept;
+}
+
+void profile_filter(struct profile *profile, bool (*keep)(void *context, struct stack *stack),
+		    void *context)
+{
+	profile->count = filter(profile, profile->stacks, profile->count, keep, context);
+	profile->aside_count = filter(profile, profile->aside, profile->aside_count, keep, context);
+	add_totals(profile);
+}
+
+static bool renumber(void *ids, struct stack *stack)
+{
+	for (size_t i = 0; i < stack->depth; i++)
+		stack->frames[i] = ((const uint32_t *)ids)[stack->frames[i]];
+	return true;
+}
+
+/* Gives the stacks of `from` the ids that their frames have in `to`. */
+static void translate(struct profile *from, struct profile *to)
+{
+	size_t count = from->names.count;
+	uint32_t *ids = alloc_resize(NULL, count, sizeof(*ids));
+
+	for (uint32_t id = 0; id < count; id++) {
+		struct span text = profile_text(from, id);
+
+		ids[id] = intern_add(&to->names, from == to ? frame_without_place(text) : text);
+	}
+	profile_filter(from, renumber, ids);
+	free(ids);
+}
+
+void profile_forget_places(struct profile *profile)
+{
+	if (profile->wants & WANTS_PLACES)
+		translate(profile, profile);
+	profile->wants &= ~WANTS_PLACES;
+}
+
+static void forget_metrics(struct profile *profile)
+{
+	while (profile->aside_count)
+		profile->aside[--profile->aside_count]->depth = 0;
+	profile->metric_count = 0;
+}
+
+void profile_absorb(struct profile *profile, struct profile *other)
+{
+	struct samples *samples = &profile->samples;
+
+	forget_metrics(profile);
+	forget_metrics(other);
+	translate(other, profile);
+	if (other->count)
+		profile->unit = profile->count ? common_unit(profile->unit, other->unit) :
+						 other->unit;
+	ARRAY_RESERVE(profile->stacks, profile->capacity, profile->count + other->count);
+	for (size_t i = 0; i < other->count; i++)
+		profile->stacks[profile->count++] = other->stacks[i];
+	profile->total = weight_add(profile->total, other->total);
+	profile->total_before = weight_add(profile->total_before, other->total_before);
+	ARRAY_RESERVE(samples->items, samples->capacity, samples->count + other->samples.count);
+	for (size_t i = 0; i < other->samples.count; i++) {
+		struct sample sample = other->samples.items[i];
+
+		sample.thread = intern_add(&samples->threads,
+					   other->samples.threads.texts[sample.thread]);
+		samples->items[samples->count++] = sample;
+	}
+	arena_adopt(&profile->memory, &other->memory);
+	profile_free(other);
 }
 
 bool profile_check_totals(const struct profile *profile, struct error *error)

@@ -4,7 +4,7 @@
 
 #include "common/model/profile.h"
 
-/* All but the last merge equal stacks that end up side by side, whatever their groups. */
+/* All but the last merge equal stacks that end up side by side, whatever their metrics. */
 enum profile_order {
 	PROFILE_BY_STACK, /* By the bytes of `a;b`, as folded files are. No stack is left twice. */
 	PROFILE_BY_LINE, /* By the bytes of `a;b 7`, which is how flamegraph.pl places its boxes. */

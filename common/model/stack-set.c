@@ -18,17 +18,17 @@ struct stack_set {
 	struct shard shards[1 << SHARD_BITS];
 };
 
-struct stack *stack_new(struct arena *memory, size_t depth, uint32_t group)
+struct stack *stack_new(struct arena *memory, size_t depth, uint32_t metric)
 {
 	struct stack *stack = arena_alloc(memory, sizeof(*stack) + depth * sizeof(*stack->frames));
 
-	*stack = (struct stack){ .depth = (uint32_t)depth, .group = group };
+	*stack = (struct stack){ .depth = (uint32_t)depth, .metric = metric };
 	return stack;
 }
 
 struct stack *stack_from_key(struct arena *memory, const struct stack_key *key)
 {
-	struct stack *stack = stack_new(memory, key->depth, key->group);
+	struct stack *stack = stack_new(memory, key->depth, key->metric);
 
 	memcpy(stack->frames, key->frames, key->depth * sizeof(*key->frames));
 	return stack;
@@ -66,7 +66,7 @@ static struct shard *lock_shard(struct stack_set *set, uint64_t hash)
 
 static bool stack_has_key(const struct stack *stack, const struct stack_key *key)
 {
-	return stack->depth == key->depth && stack->group == key->group &&
+	return stack->depth == key->depth && stack->metric == key->metric &&
 	       memcmp(stack->frames, key->frames, key->depth * sizeof(*key->frames)) == 0;
 }
 

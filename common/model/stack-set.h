@@ -9,12 +9,12 @@
 
 struct stack_key {
 	const uint32_t *frames;
-	uint32_t depth, group;
+	uint32_t depth, metric;
 	uint64_t hash;
 };
 
 /* A stack of no weight, whose frames are still to be filled in. */
-struct stack *stack_new(struct arena *memory, size_t depth, uint32_t group);
+struct stack *stack_new(struct arena *memory, size_t depth, uint32_t metric);
 
 struct stack *stack_from_key(struct arena *memory, const struct stack_key *key);
 

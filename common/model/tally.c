@@ -24,6 +24,8 @@ struct tally {
 	weight_t total, total_before;
 	struct recent (*recent)[2]; /* The newer of a pair comes first. */
 	size_t added;
+	struct stack *latest;
+	struct samples samples;
 };
 
 struct tally *tally_open(struct profile *profile)
@@ -44,6 +46,7 @@ static void share(struct tally *tally, const struct recent *recent)
 void tally_close(struct tally *tally)
 {
 	struct profile *profile = tally->profile;
+	struct samples *log = &profile->samples;
 
 	for (size_t i = 0; tally->recent && i < 2 * RECENT_PAIRS; i++)
 		share(tally, &tally->recent[i / 2][i % 2]);
@@ -54,9 +57,13 @@ void tally_close(struct tally *tally)
 		profile->stacks[profile->count++] = tally->created[i];
 	profile->total = weight_add(profile->total, tally->total);
 	profile->total_before = weight_add(profile->total_before, tally->total_before);
+	ARRAY_RESERVE(log->items, log->capacity, log->count + tally->samples.count);
+	for (size_t i = 0; i < tally->samples.count; i++)
+		log->items[log->count++] = tally->samples.items[i];
 	arena_adopt(&profile->memory, &tally->memory);
 	pthread_mutex_unlock(&profile->lock);
 
+	free(tally->samples.items);
 	free(tally->created);
 	free(tally->recent);
 	free(tally);
@@ -68,30 +75,32 @@ static void note_created(struct tally *tally, struct stack *stack)
 	tally->created[tally->count++] = stack;
 }
 
-static void append(struct tally *tally, const struct stack_key *key, weight_t before,
-		   weight_t weight)
+static struct stack *append(struct tally *tally, const struct stack_key *key, weight_t before,
+			    weight_t weight)
 {
 	struct stack *stack = stack_from_key(&tally->memory, key);
 
 	stack->before = before;
 	stack->weight = weight;
 	note_created(tally, stack);
+	return stack;
 }
 
-static bool add_to_recent(struct recent pair[2], uint64_t hash, weight_t weight)
+static struct stack *add_to_recent(struct recent pair[2], uint64_t hash, weight_t weight)
 {
 	struct recent *recent = &pair[pair[1].hash == hash];
 
 	if (recent->hash != hash || !recent->stack)
-		return false;
+		return NULL;
 	recent->unshared = weight_add(recent->unshared, weight);
-	return true;
+	return recent->stack;
 }
 
-static void merge(struct tally *tally, struct stack_key *key, weight_t before, weight_t weight)
+static struct stack *merge(struct tally *tally, struct stack_key *key, weight_t before,
+			   weight_t weight)
 {
 	struct span bytes = { (const char *)key->frames, key->depth * sizeof(*key->frames) };
-	struct fingerprint print = fingerprint_with(fingerprint_of(bytes), key->group);
+	struct fingerprint print = fingerprint_with(fingerprint_of(bytes), key->metric);
 
 	key->hash = print.high;
 	if (++tally->added == RECENT_WORTH_AFTER)
@@ -100,12 +109,12 @@ static void merge(struct tally *tally, struct stack_key *key, weight_t before, w
 	struct recent *pair = tally->recent && !before ? tally->recent[print.low % RECENT_PAIRS] :
 							 NULL;
 
-	if (pair && add_to_recent(pair, key->hash, weight))
-		return;
-
+	struct stack *stack = pair ? add_to_recent(pair, key->hash, weight) : NULL;
 	bool created;
-	struct stack *stack = stack_set_add(tally->profile->set, key, before, weight,
-					    &tally->memory, &created);
+
+	if (stack)
+		return stack;
+	stack = stack_set_add(tally->profile->set, key, before, weight, &tally->memory, &created);
 
 	if (created) {
 		note_created(tally, stack);
@@ -114,12 +123,13 @@ static void merge(struct tally *tally, struct stack_key *key, weight_t before, w
 		pair[1] = pair[0];
 		pair[0] = (struct recent){ stack, key->hash, 0 };
 	}
+	return stack;
 }
 
-bool tally_add_pair(struct tally *tally, const struct path *path, uint32_t group, weight_t before,
+bool tally_add_pair(struct tally *tally, const struct path *path, uint32_t metric, weight_t before,
 		    weight_t weight)
 {
-	struct stack_key key = { path->frames, (uint32_t)path->depth, group, 0 };
+	struct stack_key key = { path->frames, (uint32_t)path->depth, metric, 0 };
 	uint32_t no_stack;
 
 	if (path->depth > LIMIT_DEPTH)
@@ -131,9 +141,22 @@ bool tally_add_pair(struct tally *tally, const struct path *path, uint32_t group
 	}
 	tally->total = weight_add(tally->total, weight);
 	tally->total_before = weight_add(tally->total_before, before);
-	if (tally->profile->in_sequence)
-		append(tally, &key, before, weight);
-	else
-		merge(tally, &key, before, weight);
+	tally->latest = tally->profile->in_sequence ? append(tally, &key, before, weight) :
+						      merge(tally, &key, before, weight);
+	return true;
+}
+
+bool tally_add_sample(struct tally *tally, const struct path *path, uint32_t metric,
+		      struct sample sample)
+{
+	struct samples *log = &tally->samples;
+
+	if (!tally_add(tally, path, metric, sample.weight))
+		return false;
+	if (tally->profile->wants & WANTS_SAMPLES) {
+		ARRAY_RESERVE(log->items, log->capacity, log->count + 1);
+		sample.stack = tally->latest;
+		log->items[log->count++] = sample;
+	}
 	return true;
 }

@@ -3,7 +3,6 @@
 #include "common/model/path.h"
 #include "common/model/sort.h"
 #include "common/tables/hash.h"
-#include "flamegraph/color/palette.h"
 
 /* Until sum_upwards(), each frame's weights are only its own. */
 struct builder {
@@ -16,7 +15,6 @@ struct builder {
 		later_children; /* By parent and name: every frame that is not a first child. */
 	size_t narrow_from; /* The depth from which the latest stack's run is under min_weight. */
 	struct path marked; /* Room for mark_wakers(). */
-	struct buffer name;
 };
 
 static uint32_t add_child(struct builder *builder, uint32_t parent_id, uint32_t name)
@@ -131,10 +129,10 @@ static size_t useful_depth(struct builder *builder, size_t index)
 
 static uint32_t waker_name(struct builder *builder, uint32_t name)
 {
-	builder->name.len = 0;
-	buffer_add(&builder->name, profile_text(builder->profile, name));
-	buffer_add_string(&builder->name, MARK_WAKER);
-	return profile_name(builder->profile, buffer_span(&builder->name));
+	struct span text = profile_text(builder->profile, name);
+
+	return profile_add_frame(builder->profile,
+				 (struct frame){ .name = text, .kind = FRAME_WAKER });
 }
 
 /* As in flamegraph.pl, a "--" parts two stacks only if there are frames on both of its sides,
@@ -237,7 +235,6 @@ void tree_build(struct tree *tree, struct profile *profile, const struct tree_op
 	path_release(&builder.open);
 	path_release(&builder.marked);
 	table_release(&builder.later_children);
-	buffer_release(&builder.name);
 }
 
 void tree_release(struct tree *tree)

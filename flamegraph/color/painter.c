@@ -108,12 +108,16 @@ struct color painter_change(const struct painter *painter, double change, double
 
 struct span painter_label(const struct painter *painter, struct span name)
 {
-	if (painter->options->palette->reads_off_cpu)
-		span_strip_suffix(&name, MARK_OFF_CPU);
-	if (span_ends(name, "_[k]") || span_ends(name, "_[i]") || span_ends(name, "_[j]") ||
-	    span_ends(name, MARK_WAKER))
-		name.len -= strlen(MARK_WAKER);
-	return name;
+	struct frame frame = frame_of(name);
+
+	if (frame.kind != FRAME_OFF_CPU)
+		return frame.name;
+	if (!painter->options->palette->reads_off_cpu)
+		return name;
+
+	struct frame inner = frame_of(frame.name);
+
+	return inner.kind == FRAME_OFF_CPU ? frame.name : inner.name;
 }
 
 bool painter_save(const struct painter *painter, struct error *error)

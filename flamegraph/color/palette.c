@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/utf8.h"
+#include "common/model/frame.h"
 
 /* Each channel is its base plus a share of its range. */
 struct hue {
@@ -31,7 +32,7 @@ static bool starts_with_any(struct span name, const char *const *prefixes)
 
 static const struct hue *native_hue(struct span name)
 {
-	return span_ends(name, "_[k]") ? &orange : &red;
+	return frame_of(name).kind == FRAME_KERNEL ? &orange : &red;
 }
 
 static const struct hue *java_hue(struct span name)
@@ -40,10 +41,10 @@ static const struct hue *java_hue(struct span name)
 		"java/", "javax/", "jdk/", "sun/", "com/", "org/", "net/", "io/", NULL,
 	};
 
-	if (span_ends(name, "_[i]"))
+	if (frame_of(name).kind == FRAME_INLINED)
 		return &aqua;
 	span_strip_prefix(&name, "L");
-	if (span_ends(name, "_[j]") || starts_with_any(name, packages) ||
+	if (frame_of(name).kind == FRAME_JIT || starts_with_any(name, packages) ||
 	    span_contains(name, ":::"))
 		return &green;
 	return span_contains(name, "::") ? &yellow : native_hue(name);
@@ -53,7 +54,7 @@ static const struct hue *js_hue(struct span name)
 {
 	struct span path = span_from(name, span_find(name, '/'));
 
-	if (span_ends(name, "_[j]"))
+	if (frame_of(name).kind == FRAME_JIT)
 		return path.len ? &green : &aqua;
 	if (span_contains(name, "::"))
 		return &yellow;
@@ -95,9 +96,9 @@ static const struct hue *rust_hue(struct span name)
 	size_t module_end = span_find(name, '`');
 	struct span path = module_end < name.len ? span_from(name, module_end + 1) : name;
 
-	if (span_ends(name, "_[k]") || !span_contains(path, "::"))
+	if (frame_of(name).kind == FRAME_KERNEL || !span_contains(path, "::"))
 		return native_hue(name);
-	if (span_ends(name, "_[i]"))
+	if (frame_of(name).kind == FRAME_INLINED)
 		return &aqua;
 	/* "<Type as Trait>::method" goes by its type, unless that has no path, as in "<T as". */
 	if (span_strip_prefix(&path, "<") && span_search(path, " as ") < span_search(path, "::"))
@@ -107,14 +108,16 @@ static const struct hue *rust_hue(struct span name)
 
 static const struct hue *chain_hue(struct span name)
 {
-	return span_contains(name, MARK_WAKER) ? &aqua : &blue;
+	return span_contains(name, "_[w]") ? &aqua : &blue;
 }
 
 static const struct hue *hotcold_hue(struct span name)
 {
-	if (!span_strip_suffix(&name, MARK_OFF_CPU))
+	struct frame frame = frame_of(name);
+
+	if (frame.kind != FRAME_OFF_CPU)
 		return &hot;
-	return span_is(name, "[preempted]") ? &aqua : &cold;
+	return span_is(frame.name, "[preempted]") ? &aqua : &cold;
 }
 
 static const struct palette palettes[] = {

@@ -5,16 +5,13 @@
 
 #include "flamegraph/color/css.h"
 
-#define MARK_OFF_CPU "_[o]"
-#define MARK_WAKER "_[w]"
-
 struct palette {
 	const char *name;
 	const char *background; /* The --bgcolors that suits it. */
 	const struct hue *hue; /* For every name, or else: */
 	const struct hue *(*choose)(struct span name);
-	bool marks_wakers; /* Needs MARK_WAKER on the frames above a "--". */
-	bool reads_off_cpu; /* Takes MARK_OFF_CPU for a mark. */
+	bool marks_wakers; /* Needs FRAME_WAKER on the frames above a "--". */
+	bool reads_off_cpu; /* Shows FRAME_OFF_CPU by colour, not by its mark. */
 };
 
 /* Two numbers from 0 to 1. */

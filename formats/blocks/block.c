@@ -3,12 +3,12 @@
 #include "common/base/limits.h"
 #include "formats/stray-lines.h"
 
-void block_open(struct block *block, const struct collapse *run)
+void block_open(struct block *block, const struct load *load)
 {
 	*block = (struct block){
-		.profile = run->profile,
-		.tally = tally_open(run->profile),
-		.compat = run->compat,
+		.profile = load->profile,
+		.tally = tally_open(load->profile),
+		.compat = load->options->compat,
 	};
 }
 
@@ -50,6 +50,37 @@ static bool is_surely_frame(struct span line)
 {
 	return is_blank(line.ptr[0]) || span_starts(line, "0x") || span_starts(line, "@") ||
 	       span_contains(line, "+0x") || span_has(line, '`');
+}
+
+/* Neither a line of JSON or code, nor one of prose. */
+static bool may_be_frame(struct span line)
+{
+	struct span rest = line;
+	size_t words = 0;
+
+	while (span_take_word(&rest).len)
+		words++;
+	return !strchr(",{[", line.ptr[line.len - 1]) &&
+	       (is_surely_frame(line) || words < 4 || span_has(line, '(') ||
+		span_contains(line, "::"));
+}
+
+bool block_is_in(struct span head)
+{
+	struct span previous = SPAN("");
+
+	while (head.len) {
+		struct span line = span_trim_end(span_split(&head, '\n'));
+
+		if (block_is_count(span_trim_start(line))) {
+			if (previous.len && may_be_frame(previous))
+				return true;
+			previous.len = 0;
+		} else if (line.len && !stray_line_is(line)) {
+			previous = line;
+		}
+	}
+	return false;
 }
 
 static bool is_rule(struct span line)

@@ -6,7 +6,7 @@
 #include "common/base/buffer.h"
 #include "common/io/lookahead.h"
 #include "common/model/tally.h"
-#include "formats/collapse.h"
+#include "formats/load.h"
 
 struct block {
 	struct profile *profile;
@@ -18,7 +18,7 @@ struct block {
 	size_t first_line;
 };
 
-void block_open(struct block *block, const struct collapse *run);
+void block_open(struct block *block, const struct load *load);
 void block_close(struct block *block);
 
 /* Whether the text, without its indent, is a count. A negative one is too. */
@@ -33,6 +33,9 @@ bool block_number_is_frame(struct span line, struct span next);
 
 /* For a cut to assume after the last line that it sees: the likeliest to make that one a frame. */
 #define BLOCK_UNSEEN_LINE SPAN("                0")
+
+/* Whether a file's first bytes hold a block: a count alone, after what could be a frame. */
+bool block_is_in(struct span head);
 
 /* Passes over a title at the top of a file. With `any_banner`, that is also whatever stands
  * there unindented, with a blank line and no count after it. */

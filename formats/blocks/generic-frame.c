@@ -1,5 +1,6 @@
 #include "formats/blocks/generic-frame.h"
 
+#include "common/model/frame.h"
 #include "common/model/shaping/name.h"
 #include "formats/blocks/stap-frame.h"
 
@@ -36,15 +37,16 @@ static char take_python_byte(struct span *text)
 
 void generic_frame_comm_name(struct span comm, struct buffer *name)
 {
+	struct buffer bytes = { 0 };
+
 	if (!strip_python_quotes(&comm)) {
-		buffer_add_replacing(name, comm, ';', ':');
+		frame_spell_name(name, comm);
 		return;
 	}
-	while (comm.len) {
-		char byte = take_python_byte(&comm);
-
-		buffer_add_replacing(name, (struct span){ &byte, 1 }, ';', ':');
-	}
+	while (comm.len)
+		buffer_add_byte(&bytes, take_python_byte(&comm));
+	frame_spell_name(name, buffer_span(&bytes));
+	buffer_release(&bytes);
 }
 
 /* Removes a final ` (812)` or ` [812]`, and says whether it was there. */
@@ -115,25 +117,27 @@ static struct span without_module(struct span line)
 	return line;
 }
 
-static void add_java(struct span symbol, struct buffer *name)
+static void add_java(struct span symbol, enum frame_kind kind, struct buffer *name)
 {
 	for (bool inlined = false; symbol.len; inlined = true) {
 		struct span method = span_before(symbol, name_find_arrow(symbol));
 
 		symbol = span_from(symbol, method.len);
 		span_strip_prefix(&symbol, "->");
-		if (inlined)
-			buffer_add_byte(name, ';');
-		buffer_add_replacing(name, name_without_class_mark(name_without_arguments(method)),
-				     ';', ':');
-		if (inlined && !span_ends(method, "_[i]"))
-			buffer_add_string(name, "_[i]");
+		frame_spell(name, (struct frame){ .name = name_without_class_mark(
+							  name_without_arguments(method)),
+						  .kind = inlined    ? FRAME_INLINED :
+							  symbol.len ? FRAME_PLAIN :
+								       kind });
 	}
 }
 
 static void add_symbol(struct span line, struct buffer *name)
 {
-	bool marked = span_strip_suffix(&line, "_[k]");
+	struct frame frame = frame_of(line); /* bcc marks kernel frames with -a. */
+	enum frame_kind kind = frame.kind == FRAME_KERNEL ? FRAME_KERNEL : FRAME_PLAIN;
+
+	line = kind ? frame.name : line;
 
 	if (span_starts(line, "[Missed ")) /* offwaketime adds an errno, but not with -f. */
 		line = span_before(line, span_find(line, ']') + span_has(line, ']'));
@@ -141,11 +145,10 @@ static void add_symbol(struct span line, struct buffer *name)
 	strip_python_quotes(&line);
 	line = without_offset(without_module(line));
 	if (span_has(line, '/') && span_has(line, ';'))
-		add_java(line, name);
+		add_java(line, kind, name);
 	else
-		buffer_add_replacing(name, name_without_arguments(line), ';', ':');
-	if (marked)
-		buffer_add_string(name, "_[k]");
+		frame_spell(name,
+			    (struct frame){ .name = name_without_arguments(line), .kind = kind });
 }
 
 void generic_frame_name(struct span line, struct buffer *name)

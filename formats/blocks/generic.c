@@ -1,5 +1,4 @@
-#include "formats/blocks/generic.h"
-
+/* generic.c - reads blocks of frames closed by a count, and any folded lines among them. */
 #include "common/base/limits.h"
 #include "formats/blocks/block.h"
 #include "formats/blocks/generic-frame.h"
@@ -9,7 +8,7 @@
 #include "formats/stray-lines.h"
 
 struct file {
-	const struct collapse *run;
+	const struct load *load;
 	bool folded; /* So `worker 7` is a stack and its count, and not a frame. */
 };
 
@@ -88,7 +87,7 @@ static void *open_parser(void *file)
 	struct parser *parser = alloc_zeroed(1, sizeof(*parser));
 
 	parser->file = file;
-	block_open(&parser->block, parser->file->run);
+	block_open(&parser->block, parser->file->load);
 	parser->folded.profile = parser->block.profile;
 	return parser;
 }
@@ -132,9 +131,7 @@ static void add_keys(struct block *block, struct chunk *chunk, struct span keys)
 	for (keys = span_trim(keys); keys.len; keys = span_trim_start(keys)) {
 		struct span key = span_before(keys, span_search(keys, "  "));
 
-		if (block->name.len)
-			buffer_add_byte(&block->name, ';');
-		buffer_add_replacing(&block->name, key, ';', ':');
+		frame_spell_name(&block->name, key);
 		keys = span_from(keys, key.len);
 	}
 	if (block->name.len)
@@ -262,26 +259,43 @@ static void parse(void *context, struct chunk *chunk)
 	block_drop(&parser->block, chunk);
 }
 
-static bool read_file(void *self, struct collapse *run, struct input *in, struct error *error)
+static bool read_file(struct load *load, struct input *in, struct error *error)
 {
 	static const struct chunk_reader reader = {
 		.cut = cut_after_stack,
 		.open = open_parser,
 		.close = close_parser,
 		.parse = parse,
-		.refuses = FORMAT_PERF | FORMAT_BPFTRACE,
 	};
-	struct file file = { run, is_folded(in->head) };
+	struct file file = { load, is_folded(in->head) };
 
+	/* bcc's banners name the unit. */
+	const char *unit = memleak_wrote(in->head)		  ? "bytes" :
+			   span_contains(in->head, " time (us) ") ? "us" :
+								    NULL;
+
+	load->profile->unit = load->profile->count == 0 || load->profile->unit == unit ? unit :
+											 NULL;
 	if (memleak_wrote(in->head))
-		return memleak_read(run, in, error);
+		return memleak_read(load, in, error);
 	if (file.folded && looks_differential(in->head))
-		message("'%s' looks differential; only its last column is a count", in->name);
-	return chunks_read(&run->reading, in, &reader, &file, false, error);
+		report_remark(load->report,
+			      "'%s' looks differential; only its last column is a count", in->name);
+	return load_text(load, in, &reader, &file, false, error);
 }
 
-const struct collapser generic_collapser = {
-	.format = FORMAT_BLOCKS,
-	.wanted = "stack with a count",
+static enum fit probe(struct span head)
+{
+	if (memleak_wrote(head) || span_contains(head, "- Distribution -"))
+		return FIT_LIKELY;
+	return block_is_in(head) || span_contains(head, " FUNCTION:NAME") ? FIT_WEAK : FIT_NONE;
+}
+
+const struct format blocks_format = {
+	.names = "generic dtrace bcc",
+	.description = "the output of DTrace or bcc",
+	.probe = probe,
 	.read = read_file,
+	.wanted = "stack with a count",
+	.includes = &folded_format,
 };

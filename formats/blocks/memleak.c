@@ -14,7 +14,7 @@ struct leak {
 		       */
 };
 
-struct report {
+struct leak_report {
 	struct block block;
 	struct leak *leaks;
 	size_t count, capacity;
@@ -25,17 +25,17 @@ bool memleak_wrote(struct span head)
 	return span_contains(head, REPORT_HEADING) || span_contains(head, LEAK_HEADING);
 }
 
-static void *open_parser(void *run)
+static void *open_parser(void *load)
 {
-	struct report *report = alloc_zeroed(1, sizeof(*report));
+	struct leak_report *report = alloc_zeroed(1, sizeof(*report));
 
-	block_open(&report->block, run);
+	block_open(&report->block, load);
 	return report;
 }
 
 static void close_parser(void *context)
 {
-	struct report *report = context;
+	struct leak_report *report = context;
 
 	block_close(&report->block);
 	free(report->leaks);
@@ -43,7 +43,7 @@ static void close_parser(void *context)
 }
 
 /* `96 bytes in 3 allocations from stack` */
-static bool start_leak(struct report *report, struct span text)
+static bool start_leak(struct leak_report *report, struct span text)
 {
 	weight_t bytes;
 
@@ -54,7 +54,7 @@ static bool start_leak(struct report *report, struct span text)
 	return true;
 }
 
-static void add_frame(struct report *report, struct chunk *chunk, struct span text)
+static void add_frame(struct leak_report *report, struct chunk *chunk, struct span text)
 {
 	struct block *block = &report->block;
 	struct fingerprint key = fingerprint_of(text);
@@ -69,7 +69,7 @@ static void add_frame(struct report *report, struct chunk *chunk, struct span te
 	}
 }
 
-static void read_line(struct report *report, struct chunk *chunk, struct span line)
+static void read_line(struct leak_report *report, struct chunk *chunk, struct span line)
 {
 	struct span text = span_trim_start(line);
 
@@ -80,7 +80,7 @@ static void read_line(struct report *report, struct chunk *chunk, struct span li
 		add_frame(report, chunk, text);
 }
 
-static void add_leaks(struct report *report, struct chunk *chunk)
+static void add_leaks(struct leak_report *report, struct chunk *chunk)
 {
 	struct path *all = &report->block.path;
 
@@ -104,7 +104,7 @@ static void parse(void *report, struct chunk *chunk)
 		add_leaks(report, chunk);
 }
 
-bool memleak_read(struct collapse *run, struct input *in, struct error *error)
+bool memleak_read(struct load *load, struct input *in, struct error *error)
 {
 	static const struct chunk_reader reader = {
 		.cut = chunks_cut_at_line,
@@ -113,5 +113,5 @@ bool memleak_read(struct collapse *run, struct input *in, struct error *error)
 		.parse = parse,
 	};
 
-	return chunks_read(&run->reading, in, &reader, run, true, error);
+	return load_text(load, in, &reader, load, true, error);
 }

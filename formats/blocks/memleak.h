@@ -3,11 +3,11 @@
 #ifndef FORMATS_BLOCKS_MEMLEAK_H
 #define FORMATS_BLOCKS_MEMLEAK_H
 
-#include "formats/collapse.h"
+#include "formats/load.h"
 
 /* Takes a file's first bytes. */
 bool memleak_wrote(struct span head);
 
-bool memleak_read(struct collapse *run, struct input *in, struct error *error);
+bool memleak_read(struct load *load, struct input *in, struct error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "formats/blocks/stap-frame.h"
 
+#include "common/model/frame.h"
 #include "common/model/shaping/demangle.h"
 #include "common/model/shaping/name.h"
 
@@ -81,19 +82,19 @@ static bool add_addresses(struct span line, struct buffer *name)
 	while (line.len) {
 		struct span address = span_last_word(line);
 
-		buffer_add(name, address);
+		frame_spell_name(name, address);
 		line = span_trim_end(span_before(line, line.len - address.len));
-		if (line.len)
-			buffer_add_byte(name, ';');
 	}
 	return true;
 }
 
 static void add_module(struct span module, struct buffer *name)
 {
-	buffer_add_byte(name, '[');
-	buffer_add_replacing(name, module, ';', ':');
-	buffer_add_byte(name, ']');
+	struct buffer text = { 0 };
+
+	buffer_printf(&text, "[%.*s]", (int)module.len, module.ptr);
+	frame_spell_name(name, buffer_span(&text));
+	buffer_release(&text);
 }
 
 static void add_symbol(struct span symbol, struct buffer *name)
@@ -102,7 +103,7 @@ static void add_symbol(struct span symbol, struct buffer *name)
 
 	if (demangle(symbol, &demangled))
 		symbol = buffer_span(&demangled);
-	buffer_add_replacing(name, name_without_arguments(symbol), ';', ':');
+	frame_spell_name(name, name_without_arguments(symbol));
 	buffer_release(&demangled);
 }
 
@@ -114,13 +115,13 @@ void stap_frame_name(struct span line, struct buffer *name)
 	struct parts parts = parse(line);
 
 	if (span_starts(line, "@")) /* A Lua file, whose path has no argument list. */
-		buffer_add_replacing(name, line, ';', ':');
+		frame_spell_name(name, line);
 	else if (parts.symbol.len)
 		add_symbol(parts.symbol, name);
 	else if (parts.module.len)
 		add_module(parts.module, name);
 	else
-		buffer_add_replacing(name, parts.address.len ? parts.address : line, ';', ':');
+		frame_spell_name(name, parts.address.len ? parts.address : line);
 }
 
 void stap_frame_perl_name(struct span line, struct buffer *name)

@@ -1,10 +1,9 @@
-#include "formats/blocks/stap.h"
-
+/* stap.c - reads what SystemTap scripts print: a backtrace, then its count alone on a line. */
 #include "formats/blocks/block.h"
 #include "formats/blocks/stap-frame.h"
 #include "formats/stray-lines.h"
 
-static size_t cut_after_count(void *run, struct span text)
+static size_t cut_after_count(void *load, struct span text)
 {
 	struct span line, next = BLOCK_UNSEEN_LINE;
 
@@ -14,11 +13,11 @@ static size_t cut_after_count(void *run, struct span text)
 	return 0;
 }
 
-static void *open_parser(void *run)
+static void *open_parser(void *load)
 {
 	struct block *block = alloc_zeroed(1, sizeof(*block));
 
-	block_open(block, run);
+	block_open(block, load);
 	return block;
 }
 
@@ -63,23 +62,43 @@ static bool is_from_dtrace_or_bcc(struct span head)
 	       span_contains(head, " functions for \"");
 }
 
-static bool read_file(void *self, struct collapse *run, struct input *in, struct error *error)
+static bool read_file(struct load *load, struct input *in, struct error *error)
 {
 	static const struct chunk_reader reader = {
 		.cut = cut_after_count,
 		.open = open_parser,
 		.close = close_parser,
 		.parse = parse,
-		.refuses = FORMAT_FOLDED | FORMAT_PERF | FORMAT_BPFTRACE,
 	};
 
-	if (!run->compat && is_from_dtrace_or_bcc(in->head))
-		return error_set(error, "%s looks like %s", in->name, format_advice(FORMAT_BLOCKS));
-	return chunks_read(&run->reading, in, &reader, run, false, error);
+	if (!load->options->compat && !load->options->format && is_from_dtrace_or_bcc(in->head))
+		return load_refuse(in, &blocks_format, error);
+	return load_text(load, in, &reader, load, false, error);
 }
 
-const struct collapser stap_collapser = {
-	.format = FORMAT_STAP,
-	.wanted = "backtrace with a count after it",
+/* Only SystemTap leaves a frame with an offset unindented, and indents its count by a tab. */
+static enum fit probe(struct span head)
+{
+	bool after_bare_frame = false;
+
+	for (struct span rest = head; rest.len;) {
+		struct span line = span_trim_end(span_split(&rest, '\n')),
+			    text = span_trim_start(line);
+
+		if (stap_frame_is(text) ||
+		    (after_bare_frame && span_starts(line, "\t") && block_is_count(text)))
+			return is_from_dtrace_or_bcc(head) ? FIT_WEAK : FIT_LIKELY;
+		after_bare_frame = text.len == line.len && !span_has(line, '`') &&
+				   span_contains(line, "0x");
+	}
+	return block_is_in(head) ? FIT_WEAK : FIT_NONE;
+}
+
+const struct format stap_format = {
+	.names = "stap systemtap",
+	.description = "the output of SystemTap",
+	.advice = "fold it with collapse-stap",
+	.probe = probe,
 	.read = read_file,
+	.wanted = "backtrace with a count after it",
 };

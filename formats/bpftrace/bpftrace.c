@@ -1,12 +1,7 @@
-#include "formats/bpftrace/bpftrace.h"
-
-#include <inttypes.h>
-
+/* bpftrace.c - folds one map of bpftrace's output, printed as text or as JSON. */
 #include "formats/bpftrace/capture.h"
 #include "formats/bpftrace/json.h"
 #include "formats/bpftrace/text.h"
-
-#define WANTED "map entry with a stack"
 
 /* A script's printf() may write JSON too, but then bpftrace's own lines are text. */
 static bool is_json(struct span head)
@@ -22,43 +17,64 @@ static bool is_json(struct span head)
 	return true;
 }
 
-static bool read_file(void *capture, struct collapse *run, struct input *in, struct error *error)
+static enum fit probe(struct span head)
 {
-	if (is_json(in->head))
-		return chunks_read(&run->reading, in, &json_reader, capture, true, error);
-	return chunks_read(&run->reading, in, &text_reader, capture, run->compat, error);
+	enum fit fit = FIT_NONE;
+
+	if (is_json(head) &&
+	    (span_contains(head, "\"@") || span_contains(head, "\"attached_probes\"")))
+		return FIT_SURE;
+	while (head.len) {
+		struct span line = span_trim_end(span_split(&head, '\n'));
+
+		if (span_has(line, '@') && text_opens_entry(line))
+			return FIT_SURE;
+		if (text_is_banner(line))
+			fit = FIT_WEAK;
+	}
+	return fit;
 }
 
-static bool finish(void *self, struct collapse *run, struct error *error)
+static bool read_file(struct load *load, struct input *in, struct error *error)
 {
-	struct capture *capture = self;
+	struct capture *capture = load->state;
+	bool json = is_json(in->head);
 
-	if (capture->lost_events)
-		message("bpftrace lost %" PRIu64 " events, and any map that they printed; raising "
-			"BPFTRACE_PERF_RB_PAGES makes room for more",
-			(uint64_t)capture->lost_events);
+	if (!capture->load)
+		maps_init(&capture->maps, load->options->bpftrace.map);
+	capture->load = load;
+	return load_text(load, in, json ? &json_reader : &text_reader, capture, json, error);
+}
+
+static bool finish(struct load *load, struct error *error)
+{
+	struct capture *capture = load->state;
+
+	if (capture->lost_events) {
+		load->report->lost.tracer = "bpftrace";
+		load->report->lost.events += capture->lost_events;
+		load->report->lost.cure =
+			"and any map that they printed; raising BPFTRACE_PERF_RB_PAGES makes room for more";
+	}
 	if (capture->maps.names.count == 0 && capture->other_text && !capture->attached)
-		return reading_found_nothing(&run->reading, FORMAT_BPFTRACE, WANTED, error);
-	return maps_keep_one(&capture->maps, run->profile, error);
+		return load_found_nothing(load, error);
+	return maps_choose(&capture->maps, load, error);
 }
 
-int bpftrace_collapse(const struct bpftrace *options, struct collapse *run,
-		      struct cli_operands files)
+static void release(void *state)
 {
-	static const struct collapser collapser = {
-		.format = FORMAT_BPFTRACE,
-		.wanted = WANTED,
-		.read = read_file,
-		.finish = finish,
-	};
-	struct capture capture = { .run = run, .strip_offsets = options->strip_offsets };
-
-	if (run->compat)
-		run->order = PROFILE_BY_ARRIVAL_UNMERGED;
-	maps_init(&capture.maps, options->map);
-
-	int status = collapse_run(run, &collapser, &capture, files);
-
-	maps_release(&capture.maps);
-	return status;
+	maps_release(&((struct capture *)state)->maps);
 }
+
+const struct format bpftrace_format = {
+	.names = "bpftrace",
+	.description = "the output of bpftrace",
+	.advice = "fold it with collapse-bpftrace",
+	.probe = probe,
+	.read = read_file,
+	.wanted = "map entry with a stack",
+	FORMAT_OPTIONS(bpftrace),
+	.state_size = sizeof(struct capture),
+	.finish = finish,
+	.release = release,
+};

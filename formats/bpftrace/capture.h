@@ -5,11 +5,10 @@
 #include <stdatomic.h>
 
 #include "formats/bpftrace/maps.h"
-#include "formats/collapse.h"
+#include "formats/load.h"
 
 struct capture {
-	struct collapse *run;
-	bool strip_offsets;
+	struct load *load;
 	struct maps maps;
 
 	atomic_bool attached; /* bpftrace's banner was there, so other text is the script's own. */

@@ -8,7 +8,7 @@ void entry_open(struct entry *entry, struct capture *capture, bool json)
 	*entry = (struct entry){
 		.capture = capture,
 		.json = json,
-		.tally = tally_open(capture->run->profile),
+		.tally = tally_open(capture->load->profile),
 	};
 }
 
@@ -37,34 +37,31 @@ void entry_begin(struct entry *entry, struct span map)
 }
 
 /* Perl lets a ';' through, where it splits the frame. */
-static void spell(struct entry *entry, struct span text)
+static uint32_t name_frame(const struct entry *entry, struct span text)
 {
-	buffer_add_replacing(&entry->name, text, ';', entry->capture->run->compat ? ';' : ':');
-}
+	const struct load *load = entry->capture->load;
 
-static uint32_t take_name(struct entry *entry)
-{
-	uint32_t name = profile_name(entry->capture->run->profile, buffer_span(&entry->name));
-
-	entry->name.len = 0;
-	return name;
+	return load->options->compat ?
+		       profile_name(load->profile, text) :
+		       profile_add_frame(load->profile, (struct frame){ .name = text });
 }
 
 void entry_learn_frame(struct entry *entry, struct span line, struct fingerprint key)
 {
-	const struct capture *capture = entry->capture;
+	const struct read_options *options = entry->capture->load->options;
 	struct stack_line frame = stack_line_parse(line, entry->json);
 
+	entry->name.len = 0;
 	/* Perl keeps a perf-mode frame's address and module. */
-	if (capture->run->compat && !capture->strip_offsets && !entry->json) {
-		spell(entry, span_trim_start(line));
+	if (options->compat && !options->bpftrace.strip_offsets && !entry->json) {
+		buffer_add(&entry->name, span_trim_start(line));
 	} else {
-		spell(entry, frame.symbol);
-		spell(entry, capture->strip_offsets ? SPAN("") : frame.offset);
-		spell(entry, frame.source);
+		buffer_add(&entry->name, frame.symbol);
+		buffer_add(&entry->name, options->bpftrace.strip_offsets ? SPAN("") : frame.offset);
+		buffer_add(&entry->name, frame.source);
 	}
 
-	uint32_t known = take_name(entry) |
+	uint32_t known = name_frame(entry, buffer_span(&entry->name)) |
 			 (stack_line_is_kernel_root(&frame) ? ENTRY_KERNEL_ROOT : 0);
 
 	memo_put(&entry->known_frames, key, known);
@@ -95,8 +92,7 @@ static void add_plain_frame(struct entry *entry, struct span text)
 	uint32_t name;
 
 	if (!memo_get(&entry->known_plain, key, &name)) {
-		spell(entry, text);
-		name = take_name(entry);
+		name = name_frame(entry, text);
 		memo_put(&entry->known_plain, key, name);
 	}
 	path_push(&entry->plain, name);
@@ -162,7 +158,7 @@ static bool count_stack(struct entry *entry, weight_t weight)
 {
 	add_root_first(&entry->plain, &entry->frames);
 	add_root_first(&entry->plain, &entry->kernel_frames);
-	return tally_add(entry->tally, &entry->plain, entry->group, weight);
+	return tally_add(entry->tally, &entry->plain, entry->metric, weight);
 }
 
 void entry_end(struct entry *entry, struct chunk *chunk, size_t line, struct value value)
@@ -172,7 +168,7 @@ void entry_end(struct entry *entry, struct chunk *chunk, size_t line, struct val
 
 	end_stack(entry);
 	if (!(entry->noted_shapes & entry->shape)) {
-		entry->group = maps_note(maps, map, entry->shape, chunk_position(chunk));
+		entry->metric = maps_note(maps, map, entry->shape, chunk_position(chunk));
 		entry->noted_shapes |= entry->shape;
 	}
 	if (entry->shape == KEY_PLAIN || !maps_may_fold(maps, map))

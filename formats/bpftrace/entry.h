@@ -29,7 +29,7 @@ struct entry {
 	struct buffer name;
 
 	struct buffer map;
-	uint32_t group;
+	uint32_t metric;
 	unsigned noted_shapes; /* What maps_note() has been told of this map. */
 
 	enum key_shape shape;

@@ -33,19 +33,19 @@ uint32_t maps_note(struct maps *maps, struct span name, enum key_shape shape, ui
 	pthread_mutex_lock(&maps->lock);
 
 	size_t known = maps->names.count;
-	uint32_t group = intern_add(&maps->names, name);
+	uint32_t metric = intern_add(&maps->names, name);
 
 	ARRAY_RESERVE(maps->items, maps->capacity, maps->names.count);
 
-	struct map *map = &maps->items[group];
+	struct map *map = &maps->items[metric];
 
-	if (group == known)
+	if (metric == known)
 		*map = (struct map){ .position = position };
 	map->shapes |= shape;
 	if (position < map->position)
 		map->position = position;
 	pthread_mutex_unlock(&maps->lock);
-	return group;
+	return metric;
 }
 
 /* A gap that some keys lack was an empty string. */
@@ -54,7 +54,7 @@ static bool has_stacks(const struct map *map)
 	return map->shapes & KEY_FRAMES || map->shapes == KEY_GAP;
 }
 
-/* Positions are equal only on one line, which one thread read, so the groups are in order. */
+/* Positions are equal only on one line, which one thread read, so the metrics are in order. */
 static bool precedes(const struct maps *maps, uint32_t a, uint32_t b)
 {
 	uint64_t first = maps->items[a].position, second = maps->items[b].position;
@@ -111,12 +111,7 @@ static bool explain_no_choice(const struct maps *maps, const char *others, struc
 				"there, as in '@[ustack] = count()'");
 }
 
-static bool is_in_group(void *group, struct stack *stack)
-{
-	return stack->group == *(const uint32_t *)group;
-}
-
-bool maps_keep_one(const struct maps *maps, struct profile *profile, struct error *error)
+bool maps_choose(const struct maps *maps, struct load *load, struct error *error)
 {
 	uint32_t chosen = choose(maps);
 	struct buffer others = { 0 };
@@ -126,13 +121,19 @@ bool maps_keep_one(const struct maps *maps, struct profile *profile, struct erro
 	if (chosen == NO_MAP)
 		ok = explain_no_choice(maps, buffer_string(&others), error);
 	else if (others.len)
-		message("folded '@%.*s' and left out %s; --map chooses another",
-			SPAN_ARG(maps->names.texts[chosen]), buffer_string(&others));
+		report_remark(load->report, "folded '@%.*s' and left out %s; --map chooses another",
+			      SPAN_ARG(maps->names.texts[chosen]), buffer_string(&others));
+	load->report->refused = !ok && !maps->asked;
 	if (chosen != NO_MAP && maps->items[chosen].shapes & KEY_PLAIN)
-		message("left out the entries of '@%.*s' that have no stack in their key",
-			SPAN_ARG(maps->names.texts[chosen]));
-	if (maps->names.count > 1)
-		profile_filter(profile, is_in_group, &chosen);
+		report_remark(load->report,
+			      "left out the entries of '@%.*s' that have no stack in their key",
+			      SPAN_ARG(maps->names.texts[chosen]));
+	for (uint32_t map = 0; map < maps->names.count; map++) {
+		others.len = 0;
+		buffer_printf(&others, "@%.*s", SPAN_ARG(maps->names.texts[map]));
+		profile_add_metric(load->profile, buffer_span(&others), NULL, map == chosen);
+	}
+	profile_choose_metrics(load->profile);
 	buffer_release(&others);
 	return ok;
 }

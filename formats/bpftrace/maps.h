@@ -1,9 +1,10 @@
 /* maps.h - the maps that a run meets, and the choice of the one to fold. That is known only at the
- * end, so until then each map's stacks are a group of the profile. Names are without their '@'. */
+ * end, so until then each map's stacks are a metric of the profile. Names are without their '@'. */
 #ifndef FORMATS_BPFTRACE_MAPS_H
 #define FORMATS_BPFTRACE_MAPS_H
 
 #include "common/model/profile.h"
+#include "formats/load.h"
 
 /* What a key shows of its map. */
 enum key_shape {
@@ -13,7 +14,7 @@ enum key_shape {
 };
 
 struct maps {
-	struct intern names; /* A name's id is its map's group. */
+	struct intern names; /* A name's id is its map's metric. */
 
 	/* Private. */
 	const char *asked;
@@ -29,11 +30,11 @@ void maps_release(struct maps *maps);
 /* False for a map that --map rules out. */
 bool maps_may_fold(const struct maps *maps, struct span name);
 
-/* Records a key at a chunk_position(), and returns the map's group. For any thread; it locks. */
+/* Records a key at a chunk_position(), and returns the map's metric. For any thread; it locks. */
 uint32_t maps_note(struct maps *maps, struct span name, enum key_shape shape, uint64_t position);
 
-/* Drops the stacks of all maps but one, and names those on stderr. Fails if --map names no map
- * with stacks, or if there are maps and none has any. */
-bool maps_keep_one(const struct maps *maps, struct profile *profile, struct error *error);
+/* Describes the maps as metrics, chooses one, and remarks on the others. Fails if --map names no
+ * map with stacks, or if there are maps and none has any. */
+bool maps_choose(const struct maps *maps, struct load *load, struct error *error);
 
 #endif

@@ -66,6 +66,16 @@ static bool take_late_opening(struct span *line, struct span *map)
 	return rest.len == 0 || span_ends(rest, ",") || take_value(&rest, &value);
 }
 
+bool text_opens_entry(struct span line)
+{
+	struct span map;
+
+	line = stray_without_interrupts(line);
+	return take_map(&line, &map, "[") ?
+		       line.len == 0 || span_ends(line, ",") || span_contains(line, "]:") :
+		       take_late_opening(&line, &map) && line.len == 0;
+}
+
 /* `7`, `count 2, average 7, total 14` or `{ .count = 2, .average = 7, .total = 14 }`. */
 static struct value parse_value(struct span text)
 {

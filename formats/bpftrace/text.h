@@ -9,4 +9,7 @@ extern const struct chunk_reader text_reader;
 /* `Attaching 2 probes...`, or `Attached 2 probes` from 0.24 on. */
 bool text_is_banner(struct span line);
 
+/* Whether the line opens an entry of a map. */
+bool text_opens_entry(struct span line);
+
 #endif

@@ -1,22 +1,32 @@
-/* Whether a line has two counts is known only at the end of the input. Until then `a;b 7 9` is
+/* reader.c - reads folded files, on all cores.
+ *
+ * Whether a line has two counts is known only at the end of the input. Until then `a;b 7 9` is
  * kept both ways: as the leaf `b 7` with a weight of 9, and with a weight before of 7. */
-#include "formats/folded/reader.h"
 
 #include "common/base/limits.h"
 #include "common/io/chunks.h"
+#include "common/io/lines.h"
+#include "common/model/sort.h"
 #include "common/model/tally.h"
 #include "formats/folded/folded.h"
+#include "formats/load.h"
 #include "formats/stray-lines.h"
 
 struct line_counts {
 	uint64_t all, with_two;
+	uint64_t plausible, others; /* As judge() counts them. */
+	bool has_stack;
 };
 
 struct source {
 	struct profile *profile;
-	enum folded_side side;
 	bool keeps_pairs;
 	struct line_counts lines;
+};
+
+/* The latest file of each kind. */
+struct files {
+	const char *differential, *plain;
 };
 
 struct parser {
@@ -25,6 +35,45 @@ struct parser {
 	struct tally *tally;
 	struct line_counts lines;
 };
+
+/* `a;b`, where prose and code have a blank after their ';'. */
+static bool has_several_frames(struct span stack)
+{
+	for (span_split(&stack, ';'); stack.len; span_split(&stack, ';'))
+		if (!is_blank(stack.ptr[0]))
+			return true;
+	return false;
+}
+
+/* Any text has lines that end in a number. What tells folded text is a stack of several frames,
+ * or else that most of its lines are a name and a count, and not `key: 7`. */
+static void judge(struct line_counts *lines, struct span line)
+{
+	struct span stack;
+	weight_t count;
+
+	if (!folded_split(line, &stack, &count))
+		lines->others += !stray_line_is(line);
+	else if (has_several_frames(stack) && !span_ends(stack, "]:"))
+		lines->has_stack = ++lines->plausible;
+	else if (!stray_line_is(line))
+		++*(stack.len && strchr(":=,", stack.ptr[stack.len - 1]) ? &lines->others :
+									   &lines->plausible);
+}
+
+static enum fit probe(struct span head)
+{
+	struct line_counts counts = { 0 };
+	struct lines lines;
+
+	lines_init(&lines, head);
+	for (struct span line; lines_next(&lines, &line);)
+		if (line.len)
+			judge(&counts, line);
+	return counts.plausible <= counts.others ? FIT_NONE :
+	       counts.has_stack			 ? FIT_CERTAIN :
+						   FIT_WEAK;
+}
 
 static void *open_parser(void *context)
 {
@@ -39,9 +88,13 @@ static void *open_parser(void *context)
 static void close_parser(void *context)
 {
 	struct parser *parser = context;
+	struct line_counts *sum = &parser->source->lines;
 
-	parser->source->lines.all += parser->lines.all;
-	parser->source->lines.with_two += parser->lines.with_two;
+	sum->all += parser->lines.all;
+	sum->with_two += parser->lines.with_two;
+	sum->plausible += parser->lines.plausible;
+	sum->others += parser->lines.others;
+	sum->has_stack |= parser->lines.has_stack;
 	tally_close(parser->tally);
 	folded_frames_release(&parser->frames);
 	free(parser);
@@ -59,10 +112,7 @@ static bool add_line(struct parser *parser, struct span stack, weight_t count)
 		parser->lines.with_two++;
 		before = source->keeps_pairs ? first_count : 0;
 	}
-	if (source->side == FOLDED_BEFORE) {
-		before = count;
-		count = 0;
-	}
+
 	return folded_frames_parse(&parser->frames, span_trim_start(stack)) &&
 	       tally_add_pair(parser->tally, &parser->frames.path, 0, before, count);
 }
@@ -82,6 +132,8 @@ static void parse(void *context, struct chunk *chunk)
 	for (struct span line, stack; lines_next(&chunk->lines, &line);) {
 		if (line.len == 0)
 			continue;
+		if (!parser->lines.has_stack)
+			judge(&parser->lines, line);
 		if (!folded_split(line, &stack, &count))
 			chunk_skip(chunk, "with no count");
 		else if (is_stray(line, stack))
@@ -93,31 +145,37 @@ static void parse(void *context, struct chunk *chunk)
 	}
 }
 
-static bool read_file(struct source *source, struct reading *reading, const char *path,
-		      struct error *error)
+static bool read_file(struct load *load, struct input *in, struct error *error)
 {
 	static const struct chunk_reader reader = {
 		.cut = chunks_cut_at_line,
 		.open = open_parser,
 		.close = close_parser,
 		.parse = parse,
-		.refuses = FORMAT_PERF | FORMAT_BPFTRACE | FORMAT_STAP | FORMAT_BLOCKS,
 	};
-	struct input in;
+	struct source source = { .profile = load->profile,
+				 .keeps_pairs = !load->options->one_count };
+	const struct line_counts *lines = &source.lines;
+	struct files *files = load->state;
 
-	source->lines = (struct line_counts){ 0 };
-	if (!input_open(&in, path, error))
+	if (!load_text(load, in, &reader, &source, false, error))
 		return false;
-
-	bool ok = chunks_read(reading, &in, &reader, source, source->profile->in_sequence, error);
-
-	input_close(&in);
-	return ok;
-}
-
-static bool all_have_two(struct line_counts lines)
-{
-	return lines.all && lines.with_two == lines.all;
+	if (lines->all == 0)
+		return true;
+	if (!load->options->format && !lines->has_stack && lines->plausible < lines->others) {
+		load->report->refused = true;
+		return error_set(
+			error,
+			"%s is in no format that we read, though some lines end in a number; '--input-format folded' takes those for stacks",
+			in->name);
+	}
+	if (source.keeps_pairs)
+		*(lines->with_two == lines->all ? &files->differential : &files->plain) = in->name;
+	else if (lines->with_two == lines->all && lines->all > 1)
+		report_remark(load->report,
+			      "'%s' looks differential already; only its last column is a count",
+			      in->name);
+	return true;
 }
 
 static bool drop_count_from_leaf(void *context, struct stack *stack)
@@ -138,41 +196,40 @@ static bool drop_before(void *context, struct stack *stack)
 	return true;
 }
 
-bool folded_read(struct profile *profile, struct reading *reading, struct cli_operands files,
-		 struct error *error)
+static bool finish(struct load *load, struct error *error)
 {
-	struct source source = { .profile = profile, .side = FOLDED_AFTER, .keeps_pairs = true };
-	const char *differential = NULL, *plain = NULL;
+	const struct files *files = load->state;
+	struct profile *profile = load->profile;
 
-	for (size_t i = 0; i < files.count; i++) {
-		if (!read_file(&source, reading, files.items[i], error))
-			return false;
-		if (source.lines.all)
-			*(all_have_two(source.lines) ? &differential : &plain) = files.items[i];
-	}
-	if (!profile_seal(profile, error))
-		return false;
-	if (differential && plain)
-		message("'%s' has two counts to a line but '%s' has one, so only the last is a count",
-			differential, plain);
-	profile->differential = differential && !plain;
+	if (files->differential && files->plain)
+		report_remark(
+			load->report,
+			"'%s' has two counts to a line but '%s' has one, so only the last is a count",
+			files->differential, files->plain);
+	profile->differential = files->differential && !files->plain;
 	if (profile->differential)
 		profile_filter(profile, drop_count_from_leaf, profile);
 	else if (profile->total_before)
 		profile_filter(profile, drop_before, NULL);
-	return profile_check_totals(profile, error);
-}
-
-bool folded_read_side(struct profile *profile, struct reading *reading, const char *path,
-		      enum folded_side side, uint64_t *stacks, struct error *error)
-{
-	struct source source = { .profile = profile, .side = side };
-
-	profile->differential = true;
-	if (!read_file(&source, reading, path, error))
-		return false;
-	if (all_have_two(source.lines) && source.lines.all > 1)
-		message("'%s' looks differential already; only its last column is a count", path);
-	*stacks = source.lines.all;
 	return true;
 }
+
+static void write_sorted(struct output *out, struct profile *profile, unsigned threads)
+{
+	profile_sort(profile, profile->in_sequence ? PROFILE_BY_ARRIVAL : PROFILE_BY_STACK,
+		     threads);
+	folded_write(out, profile);
+}
+
+const struct format folded_format = {
+	.names = "folded collapsed",
+	.description = "folded stacks",
+	.advice = "draw them with flamegraph, or merge them with collapse-generic",
+	.probe = probe,
+	.read = read_file,
+	.wanted = "folded stack",
+	.state_size = sizeof(struct files),
+	.finish = finish,
+	.write = write_sorted,
+	.suffixes = ".folded .collapsed",
+};

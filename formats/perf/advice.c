@@ -4,8 +4,6 @@
 
 #include "common/base/alloc.h"
 
-#define LARGE_SHARE 0.4
-
 void findings_add(struct findings *sum, const struct findings *more)
 {
 	for (size_t i = 0; i < FINDINGS; i++)
@@ -64,43 +62,47 @@ static double unresolved_share(const struct profile *profile)
 	return all > 0 ? unknown / all : 0;
 }
 
-static void report_omissions(const uint64_t *counts, const struct perf_options *options)
+static void report_omissions(const uint64_t *counts, const struct perf_options *options,
+			     struct report *report)
 {
-	static const char cure[] = "so the profile is incomplete; record with a larger buffer "
-				   "(-m 64M) or at a lower rate (-F)";
-
-	if (counts[FOUND_LOST_EVENTS])
-		message("perf lost %" PRIu64 " events, %s", counts[FOUND_LOST_EVENTS], cure);
-	else if (counts[FOUND_LOSSES])
-		message("perf lost events, %s", cure);
+	if (counts[FOUND_LOSSES]) {
+		report->lost.tracer = "perf";
+		report->lost.events += counts[FOUND_LOST_EVENTS];
+		report->lost.cure =
+			"so the profile is incomplete; record with a larger buffer (-m 64M) or at a lower rate (-F)";
+	}
 	if (counts[FOUND_OUT_OF_RANGE])
-		message("left out %" PRIu64 " of %" PRIu64 " samples, which lie outside --time",
-			counts[FOUND_OUT_OF_RANGE], counts[FOUND_SAMPLES]);
+		report_remark(report,
+			      "left out %" PRIu64 " of %" PRIu64
+			      " samples, which lie outside --time",
+			      counts[FOUND_OUT_OF_RANGE], counts[FOUND_SAMPLES]);
 	if (counts[FOUND_NO_FIELD])
-		message("left out %" PRIu64 " of %" PRIu64 " samples, which have no field '%s' "
-			"with a number of 0 or more",
-			counts[FOUND_NO_FIELD], counts[FOUND_SAMPLES], options->weight);
+		report_remark(report,
+			      "left out %" PRIu64 " of %" PRIu64
+			      " samples, which have no field '%s' "
+			      "with a number of 0 or more",
+			      counts[FOUND_NO_FIELD], counts[FOUND_SAMPLES], options->weight);
 	if (counts[FOUND_NO_RETURN])
-		message("left out %" PRIu64 " waits whose end was not recorded",
-			counts[FOUND_NO_RETURN]);
+		report_remark(report, "left out %" PRIu64 " waits whose end was not recorded",
+			      counts[FOUND_NO_RETURN]);
 }
 
 void advice_give(const struct findings *findings, const struct perf_options *options,
-		 const struct profile *profile)
+		 const struct profile *profile, struct report *report)
 {
 	const uint64_t *counts = findings->counts;
-	double share = unresolved_share(profile);
 
-	report_omissions(counts, options);
+	report_omissions(counts, options, report);
 	if (options->hot_cold && counts[FOUND_SAMPLES] && !counts[FOUND_SWITCHES])
-		message("the input has no context switches, so this is only time on CPU; record "
+		report_remark(
+			report,
+			"the input has no context switches, so this is only time on CPU; record "
 			"with --switch-events and print with --show-switch-events");
 	if (counts[FOUND_SAMPLES] && !counts[FOUND_CHAINS])
-		message("the samples have no call chains, so the graph will be flat; "
-			"record with 'perf record -g'");
-	if (share >= LARGE_SHARE)
-		message("%.0f%% of the frames have no symbol. Install debug symbols, build with "
-			"-fno-omit-frame-pointer or record with '--call-graph dwarf', and have a "
-			"JIT write its perf map",
-			share * 100);
+		report_remark(report, "the samples have no call chains, so the graph will be flat; "
+				      "record with 'perf record -g'");
+	report->unnamed.share = unresolved_share(profile);
+	report->unnamed.cure =
+		"Install debug symbols, build with -fno-omit-frame-pointer or record "
+		"with '--call-graph dwarf', and have a JIT write its perf map";
 }

@@ -2,10 +2,13 @@
 #ifndef FORMATS_PERF_ADVICE_H
 #define FORMATS_PERF_ADVICE_H
 
+#include "common/model/profile.h"
+#include "common/model/report.h"
 #include "formats/perf/options.h"
 
 enum finding {
 	FOUND_SAMPLES,
+	FOUND_PERIODS,
 	FOUND_CHAINS, /* Samples that were recorded with one. */
 	FOUND_NO_TIME,
 	FOUND_OUT_OF_RANGE,
@@ -29,8 +32,7 @@ void findings_add(struct findings *sum, const struct findings *more);
 bool advice_check(const struct findings *findings, const struct perf_options *options,
 		  struct error *error);
 
-/* Warns on stderr. */
 void advice_give(const struct findings *findings, const struct perf_options *options,
-		 const struct profile *profile);
+		 const struct profile *profile, struct report *report);
 
 #endif

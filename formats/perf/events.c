@@ -172,17 +172,20 @@ static bool mixes_tracepoints(const struct events *events)
 	return tracepoints && events->keys.count > 1;
 }
 
-static void report(const struct events *events, const struct perf_options *options)
+static void remark_on_choice(const struct events *events, const struct perf_options *options,
+			     struct report *report)
 {
 	struct buffer kept = { 0 }, dropped = { 0 };
 
 	list(events, true, &kept);
 	if (list(events, false, &dropped))
-		message("kept %s; dropped %s%s", buffer_string(&kept), buffer_string(&dropped),
-			options->event_filter ? "" : ". Choose another with --event-filter");
+		report_remark(report, "kept %s; dropped %s%s", buffer_string(&kept),
+			      buffer_string(&dropped),
+			      options->event_filter ? "" : ". Choose another with --event-filter");
 	else if (mixes_tracepoints(events) && !options->weight)
-		message("the profile mixes the events %s. Choose one with --event-filter",
-			buffer_string(&kept));
+		report_remark(report,
+			      "the profile mixes the events %s. Choose one with --event-filter",
+			      buffer_string(&kept));
 	buffer_release(&kept);
 	buffer_release(&dropped);
 }
@@ -198,18 +201,10 @@ static bool no_match(const struct events *events, const char *filter, struct err
 	return false;
 }
 
-static bool is_kept(void *context, struct stack *stack)
-{
-	const struct events *events = context;
-
-	return events->items[stack->group].kept;
-}
-
-bool events_select(struct events *events, const struct perf_options *options,
-		   struct profile *profile, struct error *error)
+bool events_select(struct events *events, const struct perf_options *options, struct report *report,
+		   struct error *error)
 {
 	const char *filter = options->event_filter;
-	bool all_kept = true;
 
 	if (events->keys.count == 0)
 		return true;
@@ -218,17 +213,39 @@ bool events_select(struct events *events, const struct perf_options *options,
 	else if (!(options->compat && keep_matching(events, filter, false)) &&
 		 !keep_matching(events, filter, true))
 		return no_match(events, filter, error);
-	for (size_t i = 0; i < events->keys.count; i++) {
+	for (size_t i = 0; i < events->keys.count; i++)
 		events->items[i].kept |= events->items[i].hidden_from_perl;
-		all_kept &= events->items[i].kept;
-	}
-	report(events, options);
-	if (!all_kept)
-		profile_filter(profile, is_kept, events);
+	remark_on_choice(events, options, report);
 	return true;
 }
 
-void events_report_untimed(struct events *events, bool clocks_used)
+/* A counter's period counts what it is named for, but a clock's counts nanoseconds. */
+static struct span unit_of(struct span event, const struct perf_options *options, bool periods)
+{
+	if (options->weight)
+		return strstr(options->weight, "bytes") || strstr(options->weight, "order") ?
+			       SPAN("bytes") :
+			       span_of(options->weight);
+	if (events_is_tracepoint(event))
+		return SPAN("events");
+	if (options->samples || !periods || !event.len)
+		return SPAN("samples");
+	return events_role(event) == EVENT_CLOCK ? SPAN("ns") : base_name(event);
+}
+
+void events_describe(const struct events *events, const struct perf_options *options, bool periods,
+		     struct profile *profile)
+{
+	for (size_t i = 0; i < events->keys.count; i++) {
+		const struct event *event = &events->items[i];
+		char *unit = alloc_string(unit_of(event->name, options, periods));
+
+		profile_add_metric(profile, event->name, unit, event->kept);
+		free(unit);
+	}
+}
+
+void events_report_untimed(struct events *events, bool clocks_used, struct report *report)
 {
 	struct buffer dropped = { 0 };
 
@@ -239,7 +256,8 @@ void events_report_untimed(struct events *events, bool clocks_used)
 					(role == EVENT_CLOCK && clocks_used);
 	}
 	if (list(events, false, &dropped))
-		message("dropped %s, since only context switches%s tell the time asked for",
+		report_remark(
+			report, "dropped %s, since only context switches%s tell the time asked for",
 			buffer_string(&dropped), clocks_used ? ", cpu-clock and task-clock" : "");
 	buffer_release(&dropped);
 }

@@ -44,7 +44,7 @@ static void add_tidy(struct buffer *name, struct span text)
 
 	for (size_t i = 0; i < text.len; i++)
 		if (text.ptr[i] != '"' && text.ptr[i] != '\'')
-			*end++ = text.ptr[i] == ';' ? ':' : text.ptr[i];
+			*end++ = text.ptr[i];
 	name->len = (size_t)(end - name->ptr);
 }
 
@@ -78,40 +78,44 @@ static void add_source(struct buffer *name, struct span source)
 	span_strip_suffix(&source, " (inlined)");
 	buffer_add_byte(name, ':');
 	for (source = span_trim(source); source.len; span_split(&source, ']'))
-		buffer_add_replacing(name, span_split(&source, '['), ';', ':');
+		buffer_add(name, span_split(&source, '['));
 	name->len = span_trim_end(buffer_span(name)).len;
 	if (name->len == start + 1)
 		name->len = start;
 }
 
-static const char *mark_for(const struct perf_options *options, struct span module)
+static enum frame_kind kind_of(const struct perf_options *options, struct span module)
 {
 	if (options->kernel &&
 	    (options->compat ? module_is_kernel_to_perl : module_is_kernel)(module))
-		return "_[k]";
+		return FRAME_KERNEL;
 	if (options->jit && (options->compat ? module_is_jit_to_perl : module_is_jit)(module))
-		return "_[j]";
-	return "";
+		return FRAME_JIT;
+	return FRAME_PLAIN;
 }
 
-/* JIT agents may have put the mark there already. */
-static void add_mark(struct buffer *name, size_t start, const char *mark)
+/* Makes namer->name a frame of the spelling. */
+static void end_frame(struct frame_namer *namer, const struct perf_frame *from,
+		      enum frame_kind kind)
 {
-	if (*mark && !span_contains(span_from(buffer_span(name), start), mark))
-		buffer_add_string(name, mark);
+	struct frame frame = { .name = buffer_span(&namer->name), .kind = kind };
+
+	if (!is_unknown(from->module))
+		frame.module = module_label(from->module);
+	frame_spell(&namer->spelling, profile_kept_of(namer->profile, frame));
+	namer->name.len = 0;
 }
 
 static void spell(struct frame_namer *namer, const struct perf_frame *frame, bool java)
 {
 	struct buffer *name = &namer->name;
 	bool jit = module_is_jit(frame->module), whole = jit && is_from_v8(frame->symbol);
-	const char *mark = mark_for(namer->options, frame->module);
+	enum frame_kind kind = kind_of(namer->options, frame->module);
 
-	for (struct span rest = span_trim_end(frame->symbol);; mark = "_[i]") {
+	for (struct span rest = span_trim_end(frame->symbol);; kind = FRAME_INLINED) {
 		struct span part = span_before(rest,
 					       jit && !whole ? name_find_arrow(rest) : rest.len);
 		bool last = part.len + strlen("->") >= rest.len;
-		size_t start = name->len;
 
 		if (last)
 			part = rest;
@@ -128,10 +132,9 @@ static void spell(struct frame_namer *namer, const struct perf_frame *frame, boo
 		}
 		if (last && frame->source.len)
 			add_source(name, frame->source);
-		add_mark(name, start, mark);
+		end_frame(namer, frame, kind);
 		if (last)
 			return;
-		buffer_add_byte(name, ';');
 	}
 }
 
@@ -155,15 +158,14 @@ static bool spell_as_perl(struct frame_namer *namer, const struct perf_frame *fr
 {
 	struct buffer *name = &namer->name;
 	struct span rest = frame->symbol.len ? frame->symbol : SPAN("[unknown]");
-	const char *mark = mark_for(namer->options, frame->module);
+	enum frame_kind kind = kind_of(namer->options, frame->module);
 
 	while (span_strip_suffix(&rest, "->"))
 		;
 	if (rest.len == 0 || span_starts(rest, "("))
 		return false;
-	for (;; mark = "_[i]") {
+	for (;; kind = FRAME_INLINED) {
 		struct span part = span_before(rest, span_search(rest, "->"));
-		size_t start = name->len;
 
 		rest = span_from(rest, part.len);
 		if (span_is(part, "[unknown]")) {
@@ -173,24 +175,28 @@ static bool spell_as_perl(struct frame_namer *namer, const struct perf_frame *fr
 			add_module(namer, frame->module);
 			add_tidy(name, java ? name_without_class_mark(part) : part);
 		}
-		add_mark(name, strcmp(mark, "_[k]") == 0 ? name->len : start, mark);
+		/* Perl marks a kernel frame even if it has the mark already. */
+		if (kind == FRAME_KERNEL)
+			buffer_add_string(name, "_[k]");
+		end_frame(namer, frame, kind);
 		if (!span_strip_prefix(&rest, "->"))
 			break;
-		buffer_add_byte(name, ';');
 	}
-	if (frame->source.len)
+	if (frame->source.len) {
 		add_source(name, frame->source);
+		buffer_add_replacing(&namer->spelling, buffer_span(name), ';', ':');
+	}
 	return true;
 }
 
 static uint32_t name_afresh(struct frame_namer *namer, const struct perf_frame *frame, bool java)
 {
-	namer->name.len = 0;
+	namer->name.len = namer->spelling.len = 0;
 	if (!namer->options->compat)
 		spell(namer, frame, java);
 	else if (!spell_as_perl(namer, frame, java))
 		return FRAME_DROPPED;
-	return profile_name(namer->profile, buffer_span(&namer->name));
+	return profile_name(namer->profile, buffer_span(&namer->spelling));
 }
 
 static void add_location(struct buffer *text, const struct inline_call *call)
@@ -227,6 +233,8 @@ static void spell_call_as_perl(struct frame_namer *namer, const struct inline_ca
 		buffer_add_byte(&namer->name, ':');
 		add_location(&namer->name, call);
 	}
+	frame_spell_name(&namer->spelling, buffer_span(&namer->name));
+	namer->name.len = 0;
 }
 
 static bool name_with_inlined(struct frame_namer *namer, const struct perf_frame *frame,
@@ -235,17 +243,15 @@ static bool name_with_inlined(struct frame_namer *namer, const struct perf_frame
 	struct inline_calls calls = { 0 };
 	bool found = inliner_expand(namer->inliner, frame, &calls);
 
-	namer->name.len = 0;
+	namer->name.len = namer->spelling.len = 0;
 	while (calls.count-- > 0) {
 		if (namer->options->compat)
 			spell_call_as_perl(namer, &calls.items[calls.count]);
 		else
 			spell_call(namer, *frame, &calls.items[calls.count]);
-		if (calls.count > 0)
-			buffer_add_byte(&namer->name, ';');
 	}
 	if (found)
-		*id = profile_name(namer->profile, buffer_span(&namer->name));
+		*id = profile_name(namer->profile, buffer_span(&namer->spelling));
 	free(calls.items);
 	return found;
 }
@@ -290,4 +296,5 @@ void frames_release(struct frame_namer *namer)
 {
 	memo_release(&namer->known);
 	buffer_release(&namer->name);
+	buffer_release(&namer->spelling);
 }

@@ -3,6 +3,7 @@
 #define FORMATS_PERF_FRAMES_H
 
 #include "common/base/buffer.h"
+#include "common/model/profile.h"
 #include "common/tables/memo.h"
 #include "formats/perf/options.h"
 
@@ -21,9 +22,9 @@ struct perf_frame {
 struct frame_namer {
 	const struct perf_options *options;
 	struct profile *profile;
-	struct inliner *inliner; /* From samples_inliner(). */
+	struct inliner *inliner; /* From perf_run_inliner(). */
 	struct memo known;
-	struct buffer name;
+	struct buffer name, spelling;
 };
 
 /* Whether the names in a sample of this comm are taken for Java's. */

@@ -182,7 +182,7 @@ bool inliner_expand(struct inliner *inliner, const struct perf_frame *frame,
 	return calls->count > 0;
 }
 
-void inliner_report(const struct inliner *inliner)
+void inliner_report(const struct inliner *inliner, struct report *report)
 {
 	struct span example = SPAN("");
 	size_t count = 0;
@@ -195,6 +195,8 @@ void inliner_report(const struct inliner *inliner)
 			example = span_of(module->path);
 	}
 	if (count > 0)
-		message("--inline found no debug information for %zu of %zu binaries, such as '%.*s'",
+		report_remark(
+			report,
+			"--inline found no debug information for %zu of %zu binaries, such as '%.*s'",
 			count, inliner->modules.count, SPAN_ARG(example));
 }

@@ -3,6 +3,7 @@
 #ifndef FORMATS_PERF_INLINE_H
 #define FORMATS_PERF_INLINE_H
 
+#include "common/model/report.h"
 #include "formats/perf/frames.h"
 
 /* The strings live as long as the inliner. */
@@ -27,6 +28,6 @@ bool inliner_expand(struct inliner *inliner, const struct perf_frame *frame,
 		    struct inline_calls *calls);
 
 /* Tells of the binaries that had no debug information. */
-void inliner_report(const struct inliner *inliner);
+void inliner_report(const struct inliner *inliner, struct report *report);
 
 #endif

@@ -16,6 +16,7 @@ struct thread {
 	enum state state;
 	bool rooted, preempted;
 	uint64_t since;
+	uint32_t logged_as;
 	struct path path;
 };
 
@@ -27,25 +28,23 @@ struct offcpu {
 	struct thread *threads; /* By their place in `tids`. */
 	size_t capacity;
 	uint64_t now;
-	uint32_t preempted, dying, dying_marked; /* Frame names. */
+	uint32_t preempted, dying; /* Frames. */
 };
 
 struct offcpu *offcpu_open(const struct perf_options *options, struct profile *profile,
 			   struct tally *tally, struct findings *findings)
 {
 	struct offcpu *offcpu = alloc_zeroed(1, sizeof(*offcpu));
-	const char *module = options->modules ? "kernel`" : "";
-	struct buffer name = { 0 };
+	struct frame dying = { .name = options->modules ? SPAN("kernel`do_task_dead") :
+							  SPAN("do_task_dead"),
+			       .kind = options->kernel ? FRAME_KERNEL : FRAME_PLAIN,
+			       .module = SPAN("kernel") };
 
 	offcpu->options = options;
 	offcpu->tally = tally;
 	offcpu->findings = findings;
 	offcpu->preempted = profile_name(profile, SPAN("[preempted]"));
-	buffer_printf(&name, "%sdo_task_dead", module);
-	offcpu->dying = profile_name(profile, buffer_span(&name));
-	buffer_add_string(&name, "_[k]");
-	offcpu->dying_marked = profile_name(profile, buffer_span(&name));
-	buffer_release(&name);
+	offcpu->dying = profile_add_frame(profile, dying);
 	return offcpu;
 }
 
@@ -80,8 +79,9 @@ static void end_wait(struct offcpu *offcpu, struct thread *thread, uint64_t end)
 	if (thread->preempted)
 		path_push(&thread->path, offcpu->preempted);
 
-	uint32_t group = thread->rooted ? OFFCPU_GROUP_COLD : OFFCPU_GROUP_COLD_ROOTLESS;
-	bool added = tally_add(offcpu->tally, &thread->path, group, weight_of(end - start));
+	struct sample wait = { weight_of(end - start), start * 1000, NULL, thread->logged_as };
+	bool added = tally_add_sample(offcpu->tally, &thread->path,
+				      thread->rooted ? OFFCPU_COLD : OFFCPU_COLD_ROOTLESS, wait);
 
 	assert(added);
 	(void)added;
@@ -107,21 +107,22 @@ void offcpu_advance(struct offcpu *offcpu, uint64_t time)
 }
 
 static void start_wait(struct offcpu *offcpu, struct thread *thread, uint64_t time,
-		       const struct path *path, bool rooted)
+		       uint32_t logged_as, const struct path *path, bool rooted)
 {
 	thread->state = SAMPLED;
 	thread->since = time;
+	thread->logged_as = logged_as;
 	thread->rooted = rooted;
 	thread->preempted = false;
 	thread->path.depth = 0;
 	for (size_t i = 0; i < path->depth; i++) {
 		path_push(&thread->path, path->frames[i]);
-		if (path->frames[i] == offcpu->dying || path->frames[i] == offcpu->dying_marked)
+		if (path->frames[i] == offcpu->dying)
 			thread->state = DEAD;
 	}
 }
 
-static void resume_next(struct offcpu *offcpu, const struct sample *sample)
+static void resume_next(struct offcpu *offcpu, const struct perf_sample *sample)
 {
 	struct span value;
 	uint64_t tid;
@@ -137,8 +138,8 @@ static void resume_next(struct offcpu *offcpu, const struct sample *sample)
 	}
 }
 
-void offcpu_block(struct offcpu *offcpu, const struct sample *sample, const struct path *path,
-		  bool rooted)
+void offcpu_block(struct offcpu *offcpu, const struct perf_sample *sample, uint32_t logged_as,
+		  const struct path *path, bool rooted)
 {
 	resume_next(offcpu, sample);
 
@@ -154,7 +155,7 @@ void offcpu_block(struct offcpu *offcpu, const struct sample *sample, const stru
 
 	if (thread->state == WAITING || (thread->state == SAMPLED && !again))
 		offcpu->findings->counts[FOUND_NO_RETURN]++;
-	start_wait(offcpu, thread, sample->time, path, rooted);
+	start_wait(offcpu, thread, sample->time, logged_as, path, rooted);
 	if (!fields_find(sample->text, SPAN("prev_state"), &state))
 		return;
 	thread->preempted = span_starts(state, "R");
@@ -177,10 +178,11 @@ bool offcpu_confirm(struct offcpu *offcpu, int64_t tid, bool preempted)
 	return true;
 }
 
-void offcpu_block_unsampled(struct offcpu *offcpu, const struct sample *thread,
-			    const struct path *path, bool rooted, bool preempted)
+void offcpu_block_unsampled(struct offcpu *offcpu, const struct perf_sample *thread,
+			    uint32_t logged_as, const struct path *path, bool rooted,
+			    bool preempted)
 {
-	start_wait(offcpu, find_thread(offcpu, thread->tid), thread->time, path, rooted);
+	start_wait(offcpu, find_thread(offcpu, thread->tid), thread->time, logged_as, path, rooted);
 	offcpu_confirm(offcpu, thread->tid, preempted);
 }
 
@@ -195,21 +197,15 @@ void offcpu_resume(struct offcpu *offcpu, int64_t tid, uint64_t time)
 struct marker {
 	struct profile *profile;
 	uint32_t *cold; /* By name: its marked twin plus one, or 0 until that is needed. */
-	struct buffer text;
 };
 
 static uint32_t cold_name(struct marker *marker, uint32_t id)
 {
 	if (!marker->cold[id]) {
-		struct span name = profile_text(marker->profile, id);
+		struct frame frame = frame_of(profile_text(marker->profile, id));
 
-		/* A frame has one mark, since that is what chooses its colour. */
-		if (!span_strip_suffix(&name, "_[k]") && !span_strip_suffix(&name, "_[j]"))
-			span_strip_suffix(&name, "_[i]");
-		marker->text.len = 0;
-		buffer_add(&marker->text, name);
-		buffer_add_string(&marker->text, "_[o]");
-		marker->cold[id] = profile_name(marker->profile, buffer_span(&marker->text)) + 1;
+		frame.kind = FRAME_OFF_CPU; /* A frame has one kind, which chooses its colour. */
+		marker->cold[id] = profile_add_frame(marker->profile, frame) + 1;
 	}
 	return marker->cold[id] - 1;
 }
@@ -217,9 +213,9 @@ static uint32_t cold_name(struct marker *marker, uint32_t id)
 static bool mark_stack(void *context, struct stack *stack)
 {
 	/* A root that is all there is must show the wait itself. */
-	size_t first = stack->group == OFFCPU_GROUP_COLD && stack->depth > 1;
+	size_t first = stack->metric == OFFCPU_COLD && stack->depth > 1;
 
-	for (size_t i = first; stack->group != OFFCPU_GROUP_HOT && i < stack->depth; i++)
+	for (size_t i = first; stack->metric != OFFCPU_HOT && i < stack->depth; i++)
 		stack->frames[i] = cold_name(context, stack->frames[i]);
 	return true;
 }
@@ -233,5 +229,4 @@ void offcpu_mark_cold(struct profile *profile)
 
 	profile_filter(profile, mark_stack, &marker);
 	free(marker.cold);
-	buffer_release(&marker.text);
 }

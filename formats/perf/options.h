@@ -1,8 +1,10 @@
-/* options.h - what the command line asks of collapse-perf. */
+/* options.h - how perf's samples are to be read. Zeroed options are the default. */
 #ifndef FORMATS_PERF_OPTIONS_H
 #define FORMATS_PERF_OPTIONS_H
 
-#include "formats/collapse.h"
+#include <stdint.h>
+
+#include "common/cli/cli.h"
 
 /* Microseconds on perf's clock. Both ends are included. */
 struct time_range {
@@ -30,9 +32,60 @@ struct perf_options {
 	bool time_order;
 };
 
-/* Also fills in the options that every collapser has. Exits on --help and on a usage error. */
-struct cli_operands perf_options_parse(struct perf_options *options, struct collapse *run, int argc,
-				       char **argv);
+cli_parser perf_parse_all, perf_parse_event, perf_parse_path, perf_parse_range, perf_parse_until,
+	perf_parse_weight;
+
+/* With `perl_`, those that stackcollapse-perf.pl has may be abbreviated. */
+/* clang-format off */
+#define PERF_OPTIONS(options, perl_)                                                               \
+	CLI_HEADING("Input from perf: the root frame"),                                            \
+	CLI_FLAG("pid", &(options)->pid, "add the process id: comm-812", .perl = (perl_)),         \
+	CLI_FLAG("tid", &(options)->tid, "add the process and thread ids: comm-812/815",           \
+		 .perl = (perl_)),                                                                 \
+	CLI_FLAG("no-comm", &(options)->no_comm, "leave the root frame out"),                      \
+                                                                                                   \
+	CLI_HEADING("Input from perf: frames"),                                                    \
+	CLI_FLAG("kernel", &(options)->kernel, "mark kernel frames with _[k]", .perl = (perl_)),   \
+	CLI_FLAG("jit", &(options)->jit, "mark JIT-compiled frames with _[j]", .perl = (perl_)),   \
+	CLI_CUSTOM("all", NULL, perf_parse_all, options, "both --kernel and --jit", .perl = (perl_)), \
+	CLI_FLAG("addrs", &(options)->addrs, "show the address of a frame with no symbol",         \
+		 .perl = (perl_)),                                                                 \
+	CLI_FLAG("modules", &(options)->modules,                                                   \
+		 "put the module before the name: libc.so.6`malloc"),                              \
+	CLI_FLAG("srcline", &(options)->srcline,                                                   \
+		 "add the file and line from 'perf script -F +srcline'", .perl = (perl_)),         \
+	CLI_FLAG("inline", &(options)->inlines,                                                    \
+		 "add inlined calls, from the debug information of the binaries",                  \
+		 .perl = (perl_)),                                                                 \
+	CLI_FLAG("context", &(options)->context, "with --inline, add the file and line",           \
+		 .perl = (perl_)),                                                                 \
+                                                                                                   \
+	CLI_HEADING("Input from perf: symbols, for perf.data and --inline"),                       \
+	CLI_CUSTOM("symfs", "DIR", perf_parse_path, &(options)->symfs,                             \
+		   "look for binaries under DIR rather than under /"),                             \
+	CLI_CUSTOM("kallsyms", "FILE", perf_parse_path, &(options)->kallsyms,                      \
+		   "take the kernel's symbols from this copy of /proc/kallsyms"),                  \
+                                                                                                   \
+	CLI_HEADING("Input from perf: samples and weights"),                                       \
+	CLI_CUSTOM("event-filter", "EVENT", perf_parse_event, &(options)->event_filter,            \
+		   "keep this event (default: the first counter seen)", .perl = (perl_)),          \
+	CLI_CUSTOM("time", "START,END", perf_parse_range, &(options)->time,                        \
+		   "keep this span, in seconds as perf script prints them"),                       \
+	CLI_FLAG("time-order", &(options)->time_order,                                             \
+		 "print in order of time, for 'flamegraph --flamechart'"),                         \
+	CLI_FLAG("samples", &(options)->samples, "count samples rather than their periods"),       \
+	CLI_CUSTOM("weight", "FIELD", perf_parse_weight, &(options)->weight,                       \
+		   "weigh by a tracepoint's field, such as bytes_alloc"),                          \
+	CLI_FLAG("off-cpu", &(options)->off_cpu,                                                   \
+		 "weigh context switches by the microseconds until the thread ran again"),         \
+	CLI_FLAG("hot-cold", &(options)->hot_cold,                                                 \
+		 "microseconds both on and off CPU; the latter are marked _[o]"),                  \
+	CLI_CUSTOM("until", "SECONDS", perf_parse_until, &(options)->until,                        \
+		   "when the recording ended, for the threads that were still blocked")
+/* clang-format on */
+
+/* Exits on options that do not go together. */
+void perf_options_check(const struct perf_options *options);
 
 /* Whether samples must reach a single sink, in the order of their times. */
 static inline bool options_need_order(const struct perf_options *options)

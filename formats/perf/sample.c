@@ -12,8 +12,9 @@
 #include "formats/perf/inline.h"
 #include "formats/perf/offcpu.h"
 
-struct samples {
-	const struct perf_options *options;
+struct perf_run {
+	struct load *load;
+	struct perf_options options;
 	struct inliner *inliner;
 	pthread_mutex_t lock; /* Guards the rest. */
 	struct events events;
@@ -21,70 +22,85 @@ struct samples {
 };
 
 struct sink {
-	struct samples *samples;
+	struct perf_run *run;
 	const struct perf_options *options;
 	struct profile *profile;
 	struct tally *tally;
 	struct offcpu *offcpu; /* NULL unless asked for. */
-	struct memo roots, event_ids;
+	struct memo roots, threads, event_ids;
 	struct buffer root;
 	struct sighting *sightings; /* By event. */
 	size_t events, events_capacity;
 	struct findings findings;
 };
 
-struct samples *samples_new(const struct perf_options *options)
+struct perf_run *perf_run_new(struct load *load)
 {
-	struct samples *samples = alloc_zeroed(1, sizeof(*samples));
+	struct perf_run *run = alloc_zeroed(1, sizeof(*run));
+	struct perf_options *options = &run->options;
 
-	samples->options = options;
-	samples->inliner = options->inlines ? inliner_new(options) : NULL;
-	pthread_mutex_init(&samples->lock, NULL);
-	return samples;
+	run->load = load;
+	*options = load->options->perf;
+	options->compat = load->options->compat;
+	options->time_order |= load->profile->in_sequence;
+	options->off_cpu |= options->hot_cold;
+	run->inliner = options->inlines ? inliner_new(options) : NULL;
+	pthread_mutex_init(&run->lock, NULL);
+	return run;
 }
 
-void samples_free(struct samples *samples)
+void perf_run_free(struct perf_run *run)
 {
-	inliner_free(samples->inliner);
-	events_release(&samples->events);
-	pthread_mutex_destroy(&samples->lock);
-	free(samples);
+	if (!run)
+		return;
+	inliner_free(run->inliner);
+	events_release(&run->events);
+	pthread_mutex_destroy(&run->lock);
+	free(run);
 }
 
-const struct perf_options *samples_options(const struct samples *samples)
+const struct perf_options *perf_run_options(const struct perf_run *run)
 {
-	return samples->options;
+	return &run->options;
 }
 
-struct inliner *samples_inliner(const struct samples *samples)
+struct inliner *perf_run_inliner(const struct perf_run *run)
 {
-	return samples->inliner;
+	return run->inliner;
 }
 
-bool samples_finish(struct samples *samples, struct profile *profile, struct error *error)
+bool perf_run_finish(struct perf_run *run, struct error *error)
 {
-	const struct perf_options *options = samples->options;
+	const struct perf_options *options = &run->options;
+	struct profile *profile = run->load->profile;
+	struct report *report = run->load->report;
 
-	if (!advice_check(&samples->findings, options, error))
+	if (!advice_check(&run->findings, options, error))
 		return false;
-	if (options->off_cpu)
-		events_report_untimed(&samples->events, options->hot_cold);
-	else if (!events_select(&samples->events, options, profile, error))
+	if (options->off_cpu) {
+		events_report_untimed(&run->events, options->hot_cold, report);
+		profile->unit = "us";
+	} else if (events_select(&run->events, options, report, error)) {
+		events_describe(&run->events, options, run->findings.counts[FOUND_PERIODS],
+				profile);
+		profile_choose_metrics(profile);
+	} else {
 		return false;
-	if (samples->inliner)
-		inliner_report(samples->inliner);
-	advice_give(&samples->findings, options, profile);
+	}
+	if (run->inliner)
+		inliner_report(run->inliner, report);
+	advice_give(&run->findings, options, profile, report);
 	if (options->hot_cold)
 		offcpu_mark_cold(profile);
 	return true;
 }
 
-struct sink *sink_open(struct samples *samples, struct profile *profile)
+struct sink *sink_open(struct perf_run *run, struct profile *profile)
 {
 	struct sink *sink = alloc_zeroed(1, sizeof(*sink));
 
-	sink->samples = samples;
-	sink->options = samples->options;
+	sink->run = run;
+	sink->options = &run->options;
 	sink->profile = profile;
 	sink->tally = tally_open(profile);
 	if (sink->options->off_cpu)
@@ -94,19 +110,20 @@ struct sink *sink_open(struct samples *samples, struct profile *profile)
 
 void sink_close(struct sink *sink)
 {
-	struct samples *samples = sink->samples;
+	struct perf_run *run = sink->run;
 
 	if (sink->offcpu)
 		offcpu_close(sink->offcpu);
 	tally_close(sink->tally);
 
-	pthread_mutex_lock(&samples->lock);
+	pthread_mutex_lock(&run->lock);
 	for (uint32_t event = 0; event < sink->events; event++)
-		events_note(&samples->events, event, sink->sightings[event]);
-	findings_add(&samples->findings, &sink->findings);
-	pthread_mutex_unlock(&samples->lock);
+		events_note(&run->events, event, sink->sightings[event]);
+	findings_add(&run->findings, &sink->findings);
+	pthread_mutex_unlock(&run->lock);
 
 	memo_release(&sink->roots);
+	memo_release(&sink->threads);
 	memo_release(&sink->event_ids);
 	buffer_release(&sink->root);
 	free(sink->sightings);
@@ -138,11 +155,11 @@ static uint32_t name_root(struct sink *sink, struct span comm, int64_t pid, int6
 		add_id(root, '-', pid);
 	if (options->tid)
 		add_id(root, '/', tid);
-	return profile_name(sink->profile, buffer_span(root));
+	return profile_add_frame(sink->profile, (struct frame){ .name = buffer_span(root) });
 }
 
 /* Completes a leaf-first path and turns it around. Returns whether it has a root. */
-static bool add_root(struct sink *sink, const struct sample *sample, struct path *path)
+static bool add_root(struct sink *sink, const struct perf_sample *sample, struct path *path)
 {
 	struct span comm = span_trim(sample->comm);
 	bool rooted = comm.len && !sink->options->no_comm;
@@ -166,15 +183,16 @@ static bool add_root(struct sink *sink, const struct sample *sample, struct path
 	return rooted;
 }
 
-static uint32_t sight_event(struct sink *sink, const struct sample *sample, bool hidden_from_perl)
+static uint32_t sight_event(struct sink *sink, const struct perf_sample *sample,
+			    bool hidden_from_perl)
 {
 	struct fingerprint key = fingerprint_with(fingerprint_of(sample->event), hidden_from_perl);
 	uint32_t event;
 
 	if (!memo_get(&sink->event_ids, key, &event)) {
-		pthread_mutex_lock(&sink->samples->lock);
-		event = events_add(&sink->samples->events, sample->event, hidden_from_perl);
-		pthread_mutex_unlock(&sink->samples->lock);
+		pthread_mutex_lock(&sink->run->lock);
+		event = events_add(&sink->run->events, sample->event, hidden_from_perl);
+		pthread_mutex_unlock(&sink->run->lock);
 		memo_put(&sink->event_ids, key, event);
 		ARRAY_RESERVE(sink->sightings, sink->events_capacity, (size_t)event + 1);
 		while (sink->events <= event)
@@ -184,7 +202,7 @@ static uint32_t sight_event(struct sink *sink, const struct sample *sample, bool
 	return event;
 }
 
-static bool is_in_range(struct sink *sink, const struct sample *sample)
+static bool is_in_range(struct sink *sink, const struct perf_sample *sample)
 {
 	const struct time_range *range = &sink->options->time;
 
@@ -194,7 +212,26 @@ static bool is_in_range(struct sink *sink, const struct sample *sample)
 	return false;
 }
 
-static bool add_timed(struct sink *sink, const struct sample *sample, struct path *path)
+/* What the profile logs of a sample. */
+static struct sample logged(struct sink *sink, const struct perf_sample *sample, weight_t weight)
+{
+	struct sample entry = { weight, sample->has_time ? sample->time * 1000 : SAMPLE_NO_TIME,
+				NULL, 0 };
+
+	if (!(sink->profile->wants & WANTS_SAMPLES))
+		return entry;
+
+	struct fingerprint key = fingerprint_with(fingerprint_of(sample->comm),
+						  (uint64_t)sample->tid);
+
+	if (!memo_get(&sink->threads, key, &entry.thread)) {
+		entry.thread = samples_thread(sink->profile, span_trim(sample->comm), sample->tid);
+		memo_put(&sink->threads, key, entry.thread);
+	}
+	return entry;
+}
+
+static bool add_timed(struct sink *sink, const struct perf_sample *sample, struct path *path)
 {
 	enum event_role role = events_role(sample->event);
 	bool rooted = add_root(sink, sample, path);
@@ -202,7 +239,7 @@ static bool add_timed(struct sink *sink, const struct sample *sample, struct pat
 	sight_event(sink, sample, false);
 	offcpu_advance(sink->offcpu, sample->time);
 	if (role == EVENT_SWITCH)
-		offcpu_block(sink->offcpu, sample, path, rooted);
+		offcpu_block(sink->offcpu, sample, logged(sink, sample, 0).thread, path, rooted);
 	if (role != EVENT_CLOCK || !sink->options->hot_cold || !is_in_range(sink, sample))
 		return true;
 	sink->findings.counts[sample->has_period ? FOUND_ON_CPU : FOUND_NO_PERIOD]++;
@@ -210,15 +247,17 @@ static bool add_timed(struct sink *sink, const struct sample *sample, struct pat
 	/* A clock's period is in nanoseconds. */
 	uint64_t microseconds = sample->period / 1000 + (sample->period % 1000 >= 500);
 
-	return tally_add(sink->tally, path, OFFCPU_GROUP_HOT, weight_of(microseconds));
+	return tally_add_sample(sink->tally, path, OFFCPU_HOT,
+				logged(sink, sample, weight_of(microseconds)));
 }
 
-bool sink_add(struct sink *sink, const struct sample *sample, struct path *frames)
+bool sink_add(struct sink *sink, const struct perf_sample *sample, struct path *frames)
 {
 	const struct perf_options *options = sink->options;
 	uint64_t *counts = sink->findings.counts;
 
 	counts[FOUND_SAMPLES]++;
+	counts[FOUND_PERIODS] += sample->has_period;
 	counts[FOUND_CHAINS] += sample->has_chain;
 	counts[FOUND_NO_TIME] += !sample->has_time;
 	if (sink->offcpu) /* Room for the root and for [preempted]. */
@@ -238,10 +277,11 @@ bool sink_add(struct sink *sink, const struct sample *sample, struct path *frame
 	if (!options->weight && !options->samples && sample->has_period && !hidden_from_perl)
 		weight = weight_of(sample->period || !options->compat ? sample->period : 1);
 	add_root(sink, sample, frames);
-	return tally_add(sink->tally, frames, sight_event(sink, sample, hidden_from_perl), weight);
+	return tally_add_sample(sink->tally, frames, sight_event(sink, sample, hidden_from_perl),
+				logged(sink, sample, weight));
 }
 
-void sink_switch(struct sink *sink, const struct sample *thread, enum context_switch kind)
+void sink_switch(struct sink *sink, const struct perf_sample *thread, enum context_switch kind)
 {
 	if (!sink->offcpu)
 		return;
@@ -258,8 +298,8 @@ void sink_switch(struct sink *sink, const struct sample *thread, enum context_sw
 
 		bool rooted = add_root(sink, thread, &path);
 
-		offcpu_block_unsampled(sink->offcpu, thread, &path, rooted,
-				       kind == SWITCH_PREEMPTED);
+		offcpu_block_unsampled(sink->offcpu, thread, logged(sink, thread, 0).thread, &path,
+				       rooted, kind == SWITCH_PREEMPTED);
 		path_release(&path);
 	}
 }

@@ -4,12 +4,13 @@
 #define FORMATS_PERF_SAMPLE_H
 
 #include "common/model/path.h"
+#include "formats/load.h"
 #include "formats/perf/options.h"
 
 #define SAMPLE_NO_ID INT64_MIN
 
 /* All as `perf script` prints it. What it leaves out is an empty span, or SAMPLE_NO_ID. */
-struct sample {
+struct perf_sample {
 	struct span comm, event;
 	struct span text; /* What follows the event; for a tracepoint, `name=value ...`. */
 	int64_t pid, tid;
@@ -23,25 +24,24 @@ struct sample {
 enum context_switch { SWITCH_IN, SWITCH_OUT, SWITCH_PREEMPTED };
 
 /* Shared by all threads and files. */
-struct samples *samples_new(const struct perf_options *options);
-void samples_free(struct samples *samples);
-const struct perf_options *samples_options(const struct samples *samples);
-struct inliner *samples_inliner(const struct samples *samples); /* NULL without --inline. */
+struct perf_run *perf_run_new(struct load *load);
+void perf_run_free(struct perf_run *run); /* Accepts NULL. */
+const struct perf_options *perf_run_options(const struct perf_run *run);
+struct inliner *perf_run_inliner(const struct perf_run *run); /* NULL without --inline. */
 
-/* Drops the events that are not wanted from the sealed profile, and tells the user what they
- * should know about the recording. */
-bool samples_finish(struct samples *samples, struct profile *profile, struct error *error);
+/* Once the profile is sealed: chooses among the events, and reports on the recording. */
+bool perf_run_finish(struct perf_run *run, struct error *error);
 
 /* One thread's way in, for one file. If options_need_order(), a file has only one. */
-struct sink *sink_open(struct samples *samples, struct profile *profile);
+struct sink *sink_open(struct perf_run *run, struct profile *profile);
 void sink_close(struct sink *sink);
 
 /* `frames` has the leaf first, and is left in any state. Fails for a stack past LIMIT_DEPTH. */
-__attribute__((warn_unused_result)) bool sink_add(struct sink *sink, const struct sample *sample,
-						  struct path *frames);
+__attribute__((warn_unused_result)) bool
+sink_add(struct sink *sink, const struct perf_sample *sample, struct path *frames);
 
 /* Of `thread`, only the comm, the ids and the time are used. */
-void sink_switch(struct sink *sink, const struct sample *thread, enum context_switch kind);
+void sink_switch(struct sink *sink, const struct perf_sample *thread, enum context_switch kind);
 
 /* The kernel dropped events: so many, or 0 if the number is not known. */
 void sink_lost(struct sink *sink, uint64_t count);

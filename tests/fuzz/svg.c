@@ -6,7 +6,7 @@
 #include "flamegraph/svg/layout.h"
 #include "flamegraph/svg/svg.h"
 #include "flamegraph/text/top.h"
-#include "formats/folded/reader.h"
+#include "formats/load.h"
 #include "tests/fuzz/as-file.h"
 
 static struct graph_options options_from(size_t bits)
@@ -66,13 +66,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct graph_options options = options_from(size);
 	struct profile *profile = profile_new();
+	struct read_options read = { .format = &folded_format };
+	struct report report = { 0 };
 	const char *files[] = { as_file(data, size), NULL };
 
 	profile->in_sequence = options.flamechart;
-	if (folded_read(profile, &options.reading, (struct cli_operands){ files, 1 },
-			&ERROR_INIT) &&
+	if (load_files(profile, &read, (struct cli_operands){ files, 1 }, &report, &ERROR_INIT) &&
 	    profile->total)
 		draw(profile, &options);
+	buffer_release(&report.remarks);
 	profile_free(profile);
 	return 0;
 }

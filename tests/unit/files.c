@@ -102,13 +102,14 @@ static void a_file_that_shrinks_is_an_error(void **state)
 	};
 
 	for (unsigned threads = 1; threads <= 3; threads++) {
-		struct reading reading = { .threads = threads };
+		struct chunk_run run = { threads, &(uint64_t){ 0 },
+					 (struct skip[SKIP_REASONS]){ { 0 } } };
 		struct input in;
 		struct error error;
 
 		write_file("file", "main;work 1\n", 400000);
 		assert_true(input_open(&in, "file", &error));
-		assert_false(chunks_read(&reading, &in, &reader, NULL, false, &error));
+		assert_false(chunks_read(run, &in, &reader, NULL, &error));
 		assert_string_equal(error.text, "file shrank while it was being read");
 		input_close(&in);
 	}

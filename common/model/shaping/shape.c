@@ -11,7 +11,7 @@ struct shape_rule {
 struct verdict {
 	bool known;
 	bool focus, ignore, root, hide;
-	uint32_t renamed;
+	uint32_t renamed, function; /* The second is without a place. */
 };
 
 struct shaper {
@@ -88,7 +88,8 @@ static const struct verdict *judge(struct shaper *shaper, uint32_t id)
 	if (verdict->known)
 		return verdict;
 
-	struct span name = profile_text(shaper->profile, id);
+	struct span spelling = profile_text(shaper->profile, id),
+		    name = frame_without_place(spelling);
 	struct span new_name = renamed(shaper, name);
 
 	verdict->known = true;
@@ -96,7 +97,11 @@ static const struct verdict *judge(struct shaper *shaper, uint32_t id)
 	verdict->ignore = matches_any(shaper, &shape->ignore, name);
 	verdict->root = matches_any(shaper, &shape->root_at, name);
 	verdict->hide = matches_any(shaper, &shape->hide, name) || (name.len && !new_name.len);
-	verdict->renamed = shape->rename.count ? profile_name(shaper->profile, new_name) : id;
+	verdict->function = profile_name(shaper->profile, new_name);
+	shaper->scratch.len = 0;
+	buffer_add(&shaper->scratch, new_name);
+	buffer_add(&shaper->scratch, span_from(spelling, name.len));
+	verdict->renamed = profile_name(shaper->profile, buffer_span(&shaper->scratch));
 	return verdict;
 }
 
@@ -123,33 +128,36 @@ static bool shape_stack(void *context, struct stack *stack)
 	struct shaper *shaper = context;
 	const struct shape *shape = shaper->shape;
 	size_t start = find_start(shaper, stack);
-	uint32_t depth = 0;
+	uint32_t depth = 0, caller = 0;
 
 	if (start == stack->depth)
 		return false;
 	for (size_t i = start; i < stack->depth; i++) {
 		const struct verdict *verdict = judge(shaper, stack->frames[i]);
-		bool repeats = depth && stack->frames[depth - 1] == verdict->renamed;
+		bool repeats = depth && caller == verdict->function;
 
-		if (!verdict->hide && !(repeats && shape->collapse_recursion))
-			stack->frames[depth++] = verdict->renamed;
+		if (verdict->hide || (repeats && shape->collapse_recursion))
+			continue;
+		stack->frames[depth++] = verdict->renamed;
+		caller = verdict->function;
 	}
 	stack->depth = shape->max_depth && shape->max_depth < depth ? shape->max_depth : depth;
 	return true;
 }
 
-static void report_dropped(weight_t kept, weight_t total, const char *which)
+static void report_dropped(struct report *report, weight_t kept, weight_t total, const char *which)
 {
 	char dropped_text[WEIGHT_TEXT_SIZE], total_text[WEIGHT_TEXT_SIZE];
 
 	if (kept < total)
-		message("shaping dropped a weight of %s out of %s%s (%.1f%%)",
-			weight_format(total - kept, dropped_text).ptr,
-			weight_format(total, total_text).ptr, which,
-			100 * weight_to_double(total - kept) / weight_to_double(total));
+		report_remark(report, "shaping dropped a weight of %s out of %s%s (%.1f%%)",
+			      weight_format(total - kept, dropped_text).ptr,
+			      weight_format(total, total_text).ptr, which,
+			      100 * weight_to_double(total - kept) / weight_to_double(total));
 }
 
-bool shape_apply(const struct shape *shape, struct profile *profile, struct error *error)
+bool shape_apply(const struct shape *shape, struct profile *profile, struct report *report,
+		 struct error *error)
 {
 	if (!shape->focus.count && !shape->ignore.count && !shape->root_at.count &&
 	    !shape->hide.count && !shape->rename.count && !shape->collapse_recursion &&
@@ -170,8 +178,8 @@ bool shape_apply(const struct shape *shape, struct profile *profile, struct erro
 	buffer_release(&shaper.scratch);
 	if (shaper.failed)
 		return false;
-	report_dropped(profile->total_before, total_before, " before");
-	report_dropped(profile->total, total, profile->differential ? " after" : "");
+	report_dropped(report, profile->total_before, total_before, " before");
+	report_dropped(report, profile->total, total, profile->differential ? " after" : "");
 	return true;
 }
 

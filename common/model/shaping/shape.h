@@ -5,6 +5,7 @@
 
 #include "common/cli/cli.h"
 #include "common/model/profile.h"
+#include "common/model/report.h"
 
 struct shape_rules {
 	struct shape_rule *items;
@@ -40,8 +41,9 @@ cli_parser shape_parse_pattern, shape_parse_rename, shape_parse_depth;
 		   "keep the N frames nearest the root")
 /* clang-format on */
 
-/* Takes a sealed profile. Says on stderr how much weight was dropped, if any. */
-bool shape_apply(const struct shape *shape, struct profile *profile, struct error *error);
+/* Takes a sealed profile. Remarks on how much weight was dropped, if any. */
+bool shape_apply(const struct shape *shape, struct profile *profile, struct report *report,
+		 struct error *error);
 
 void shape_release(struct shape *shape);
 

@@ -70,20 +70,24 @@ static bool is_taken_on_trust(const struct object *object)
 	       !all->same_host && !all->host.symfs;
 }
 
-static void report_kernel(const struct objects *objects)
+static void report_kernel(const struct objects *objects, struct report *report)
 {
 	if (!objects->kernel_symbols || kernel_has_symbols(objects->kernel_symbols))
 		return;
 	if (objects->host.kallsyms)
-		message("kernel frames have no names: '%s' is not a regular file of symbols with "
+		report_remark(
+			report,
+			"kernel frames have no names: '%s' is not a regular file of symbols with "
 			"their addresses; copy /proc/kallsyms as root",
 			objects->host.kallsyms);
 	else
-		message("kernel frames have no names: the recording's kernel is not the one "
+		report_remark(
+			report,
+			"kernel frames have no names: the recording's kernel is not the one "
 			"running, or kptr_restrict hides its symbols; --kallsyms can supply them");
 }
 
-void objects_report(const struct objects *objects)
+void objects_report(const struct objects *objects, struct report *report)
 {
 	size_t trusted = 0;
 
@@ -92,15 +96,18 @@ void objects_report(const struct objects *objects)
 
 		trusted += is_taken_on_trust(object);
 		if (object->rebuilt)
-			message("'%s' has changed since the recording, so its frames have no "
-				"names; --symfs can point to a copy of the old one",
-				object->name);
+			report_remark(report,
+				      "'%s' has changed since the recording, so its frames have no "
+				      "names; --symfs can point to a copy of the old one",
+				      object->name);
 	}
 	if (trusted)
-		message("the recording is from '%.200s' and has no build-id for %zu of its binaries, "
+		report_remark(
+			report,
+			"the recording is from '%.200s' and has no build-id for %zu of its binaries, "
 			"so names from this machine's may be wrong; --symfs can point to copies",
 			objects->host.name, trusted);
-	report_kernel(objects);
+	report_kernel(objects, report);
 }
 
 /* The last of the ids on the line is the one that the process knows itself by. */

@@ -7,6 +7,7 @@
 
 #include <time.h>
 
+#include "common/model/report.h"
 #include "common/symbols/binary.h"
 
 #define KERNEL_NAME "[kernel.kallsyms]"
@@ -65,7 +66,7 @@ struct objects *objects_new(struct host host);
 void objects_free(struct objects *objects);
 
 /* Tells of the files that could not lend their names. */
-void objects_report(const struct objects *objects);
+void objects_report(const struct objects *objects, struct report *report);
 
 struct container objects_container_of(const struct objects *objects, int32_t pid);
 

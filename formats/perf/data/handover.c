@@ -123,14 +123,14 @@ static void compose(struct command *command, const struct perf_options *options,
 }
 
 /* Closes `fd`. */
-static bool read_text(struct samples *samples, struct collapse *run, int fd, struct error *error)
+static bool read_text(struct perf_run *run, struct load *load, int fd, struct error *error)
 {
 	struct input text;
 
 	if (!input_adopt(&text, fd, "the output of perf script", error))
 		return false;
 
-	bool ok = text_read(samples, run, &text, error);
+	bool ok = text_read(run, load, &text, error);
 
 	input_close(&text);
 	return ok;
@@ -150,7 +150,7 @@ static char *folder_of(const struct input *in)
 	return path;
 }
 
-bool handover_read(struct samples *samples, struct collapse *run, const struct input *in,
+bool handover_read(struct perf_run *run, struct load *load, const struct input *in,
 		   const struct recording *recording, struct error *error)
 {
 	const char *reason = handover_reason(recording);
@@ -161,7 +161,7 @@ bool handover_read(struct samples *samples, struct collapse *run, const struct i
 
 	if (pipe2(ends, O_CLOEXEC) != 0)
 		die("cannot make a pipe (%m)");
-	compose(&command, samples_options(samples), folder ? folder : "/dev/stdin", recording);
+	compose(&command, perf_run_options(run), folder ? folder : "/dev/stdin", recording);
 
 	bool started = process_start(
 		&pid, command.words,
@@ -175,14 +175,16 @@ bool handover_read(struct samples *samples, struct collapse *run, const struct i
 		return error_set(error, "%s %s, so it takes perf to read it: %s", in->name, reason,
 				 error->text);
 	}
-	message("%s %s, so 'perf script' is reading it", in->name, reason);
+	report_remark(load->report, "%s %s, so 'perf script' is reading it", in->name, reason);
 
-	bool ok = read_text(samples, run, ends[0], error);
+	bool ok = read_text(run, load, ends[0], error);
 	int status = process_wait(pid);
 
 	if (ok && status != 0) {
-		message("'perf script' ended with status %d, so samples may be missing", status);
-		run->damaged = true;
+		report_remark(load->report,
+			      "'perf script' ended with status %d, so samples may be missing",
+			      status);
+		load->report->damaged = true;
 	}
 	return ok;
 }

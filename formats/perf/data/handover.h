@@ -9,8 +9,8 @@
 const char *handover_reason(const struct recording *recording);
 
 /* Says so in one line, and folds perf's text. The input must be seekable.
- * Sets run->damaged if perf fails part way. */
-bool handover_read(struct samples *samples, struct collapse *run, const struct input *in,
+ * Sets load->report->damaged if perf fails part way. */
+bool handover_read(struct perf_run *run, struct load *load, const struct input *in,
 		   const struct recording *recording, struct error *error);
 
 #endif

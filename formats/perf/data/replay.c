@@ -83,11 +83,11 @@ static void walk_batch(struct worker *worker)
 	}
 }
 
-static struct sample thread_of(const struct timeline_entry *entry)
+static struct perf_sample thread_of(const struct timeline_entry *entry)
 {
 	struct origin origin = entry->sample.origin;
 
-	return (struct sample){
+	return (struct perf_sample){
 		.comm = entry->task.comm,
 		.event = SPAN(""),
 		.text = SPAN(""),
@@ -100,7 +100,7 @@ static struct sample thread_of(const struct timeline_entry *entry)
 
 static void count_switch(struct replay *replay, const struct timeline_entry *entry)
 {
-	struct sample thread = thread_of(entry);
+	struct perf_sample thread = thread_of(entry);
 
 	sink_switch(replay->sink, &thread,
 		    !(entry->misc & PERF_RECORD_MISC_SWITCH_OUT)      ? SWITCH_IN :
@@ -122,7 +122,7 @@ static void count_sample(struct replay *replay, const struct timeline_entry *ent
 			 struct site *const *sites, size_t count)
 {
 	const struct sampler *sampler = entry->sampler;
-	struct sample sample = thread_of(entry);
+	struct perf_sample sample = thread_of(entry);
 
 	sample.event = span_of(sampler->name);
 	sample.period = entry->sample.period;
@@ -198,7 +198,7 @@ static struct host host_of(struct recording *recording, const struct perf_option
 	};
 }
 
-static void report(struct replay *replay, struct stream *stream)
+static void report_omissions(struct replay *replay, struct stream *stream, struct report *report)
 {
 	const struct omissions *omissions = &replay->timeline.omissions;
 	uint64_t malformed = omissions->malformed + replay->too_deep;
@@ -209,19 +209,26 @@ static void report(struct replay *replay, struct stream *stream)
 						omissions->lost_events :
 						omissions->lost_samples);
 	if (replay->options->srcline)
-		message("--srcline applies to the text of 'perf script -F +srcline'; for source lines in perf.data, use --inline --context");
+		report_remark(
+			report,
+			"--srcline applies to the text of 'perf script -F +srcline'; for source lines in perf.data, use --inline --context");
 	if (100 * replay->stopped_at_jit > PERCENT_WORTH_A_WORD * replay->samples)
-		message("%" PRIu64 "%% of the stacks stop at JIT code, which DWARF cannot unwind; "
-			"record with --call-graph fp",
-			100 * replay->stopped_at_jit / replay->samples);
+		report_remark(report,
+			      "%" PRIu64
+			      "%% of the stacks stop at JIT code, which DWARF cannot unwind; "
+			      "record with --call-graph fp",
+			      100 * replay->stopped_at_jit / replay->samples);
 	if (stream->unflushed && !stream->failure.text[0])
-		message("%s: 'perf record -z' left out its last few records", file);
+		report_remark(report, "%s: 'perf record -z' left out its last few records", file);
 	if (omissions->guests)
-		message("%s: left out %" PRIu64
-			" samples of virtual machines; 'perf kvm' reads those",
-			file, omissions->guests);
+		report_remark(report,
+			      "%s: left out %" PRIu64
+			      " samples of virtual machines; 'perf kvm' reads those",
+			      file, omissions->guests);
 	if (replay->timeline.order.overflowed)
-		message("%s: more than %d MiB of records were out of order, so some names and waits "
+		report_remark(
+			report,
+			"%s: more than %d MiB of records were out of order, so some names and waits "
 			"may be wrong; record with a smaller -m",
 			file, ORDER_LIMIT_MIB);
 	if (malformed && !stream->failure.text[0])
@@ -229,11 +236,11 @@ static void report(struct replay *replay, struct stream *stream)
 			  file, malformed);
 }
 
-void replay_recording(struct samples *samples, struct collapse *run, struct recording *recording,
+void replay_recording(struct perf_run *run, struct load *load, struct recording *recording,
 		      struct stream *stream)
 {
-	const struct perf_options *options = samples_options(samples);
-	unsigned threads = stream->in->small ? 1 : workers_count(run->reading.threads);
+	const struct perf_options *options = perf_run_options(run);
+	unsigned threads = stream->in->small ? 1 : workers_count(load->options->threads);
 	struct objects *objects = objects_new(host_of(recording, options, stream->in));
 	struct replay replay = {
 		.options = options,
@@ -243,21 +250,21 @@ void replay_recording(struct samples *samples, struct collapse *run, struct reco
 		.timeline = timeline_open(recording, stream, objects),
 		.sink_lock = PTHREAD_MUTEX_INITIALIZER,
 		.turn_passed = PTHREAD_COND_INITIALIZER,
-		.sink = sink_open(samples, run->profile),
+		.sink = sink_open(run, load->profile),
 		.naming.namer = { .options = options,
-				  .profile = run->profile,
-				  .inliner = samples_inliner(samples) },
+				  .profile = load->profile,
+				  .inliner = perf_run_inliner(run) },
 		.tracepoints = tracepoints_new(buffer_span(&recording->tracepoint_formats),
 					       options),
 		.progress = progress_start(stream->in),
-		.first_position = run->reading.chunks << POSITION_BITS,
+		.first_position = load->chunks << POSITION_BITS,
 	};
 
 	workers_run(threads, threads, work, &replay);
 	progress_end(&replay.progress);
-	run->reading.chunks += (replay.samples >> POSITION_BITS) + 1;
-	report(&replay, stream);
-	objects_report(objects);
+	load->chunks += (replay.samples >> POSITION_BITS) + 1;
+	report_omissions(&replay, stream, load->report);
+	objects_report(objects, load->report);
 
 	sink_close(replay.sink);
 	naming_release(&replay.naming);

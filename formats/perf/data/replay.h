@@ -11,7 +11,7 @@
 
 /* Reads to the end of the stream, whose `failure` then says if it was damaged. Needs
  * binary_supported(). */
-void replay_recording(struct samples *samples, struct collapse *run, struct recording *recording,
+void replay_recording(struct perf_run *run, struct load *load, struct recording *recording,
 		      struct stream *stream);
 
 #endif

@@ -132,7 +132,7 @@ static struct span without_guest(struct span text)
 
 /* Reads all before the time, or before the event if there is no time. Returns whether that ends
  * in any of perf's columns. Where nothing else tells a number from the comm, its width does. */
-static bool parse_task(struct span text, bool by_width, struct sample *sample)
+static bool parse_task(struct span text, bool by_width, struct perf_sample *sample)
 {
 	struct column column = last_column(text);
 	bool anchored = sample->has_time;
@@ -187,7 +187,7 @@ static bool is_event_within_comm(struct span name, struct span after)
 }
 
 /* Reads what follows the time. */
-static void parse_after_time(struct span text, struct sample *sample)
+static void parse_after_time(struct span text, struct perf_sample *sample)
 {
 	struct span rest = text, word = span_take_word(&rest);
 
@@ -210,7 +210,7 @@ static void parse_after_time(struct span text, struct sample *sample)
 
 /* Finds the time, else the event: a word that ends in ':', which may occur within a comm too.
  * Returns it without the colon, or an empty span. */
-static struct span find_anchor(struct span line, struct sample *sample)
+static struct span find_anchor(struct span line, struct perf_sample *sample)
 {
 	struct span text = span_trim_start(line), anchor = span_from(line, line.len);
 
@@ -239,7 +239,7 @@ static struct span find_anchor(struct span line, struct sample *sample)
 }
 
 static enum header_kind parse_untimed(struct span line, struct span event, bool by_width,
-				      struct sample *sample)
+				      struct perf_sample *sample)
 {
 	size_t event_at = (size_t)(event.ptr - line.ptr);
 	size_t frame_at = frame_line_find(line), record_at = span_search(line, RECORD_PREFIX);
@@ -261,9 +261,10 @@ static enum header_kind parse_untimed(struct span line, struct span event, bool 
 	return frame_at < line.len ? HEADER_FLAT : HEADER_BARE;
 }
 
-static enum header_kind parse(struct span line, bool by_width, struct sample *sample)
+static enum header_kind parse(struct span line, bool by_width, struct perf_sample *sample)
 {
-	*sample = (struct sample){ .event = SPAN(""), .pid = SAMPLE_NO_ID, .tid = SAMPLE_NO_ID };
+	*sample =
+		(struct perf_sample){ .event = SPAN(""), .pid = SAMPLE_NO_ID, .tid = SAMPLE_NO_ID };
 
 	struct span anchor = find_anchor(line, sample);
 
@@ -280,12 +281,12 @@ static enum header_kind parse(struct span line, bool by_width, struct sample *sa
 	return HEADER_RECORD;
 }
 
-enum header_kind header_parse(struct span line, struct sample *sample)
+enum header_kind header_parse(struct span line, struct perf_sample *sample)
 {
 	return parse(line, false, sample);
 }
 
-enum header_kind header_parse_by_width(struct span line, struct sample *sample)
+enum header_kind header_parse_by_width(struct span line, struct perf_sample *sample)
 {
 	return parse(line, true, sample);
 }

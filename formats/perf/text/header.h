@@ -17,10 +17,10 @@ enum header_kind {
 };
 
 /* Fills in all of the sample but its position and has_chain. The text keeps its leading blanks. */
-enum header_kind header_parse(struct span line, struct sample *sample);
+enum header_kind header_parse(struct span line, struct perf_sample *sample);
 
 /* The same, but a number before the CPU or the time is a tid only if it has perf's padding. */
-enum header_kind header_parse_by_width(struct span line, struct sample *sample);
+enum header_kind header_parse_by_width(struct span line, struct perf_sample *sample);
 
 /* Reads seconds, with or without decimals. */
 bool header_parse_time(struct span text, uint64_t *microseconds);

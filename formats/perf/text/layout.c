@@ -4,7 +4,8 @@
 #include "formats/perf/text/other-lines.h"
 
 /* With no comm, a header may be only `  812` or a period, which would pass for an address. */
-static bool is_only_numbers(struct span line, enum header_kind kind, const struct sample *sample)
+static bool is_only_numbers(struct span line, enum header_kind kind,
+			    const struct perf_sample *sample)
 {
 	return kind == HEADER_BARE && !span_starts(line, "\t") && sample->comm.len == 0 &&
 	       (sample->has_period || sample->tid != SAMPLE_NO_ID);
@@ -18,7 +19,7 @@ enum layout layout_of(struct span head)
 
 	lines_init(&lines, head);
 	for (struct span line; lines_next(&lines, &line);) {
-		struct sample sample;
+		struct perf_sample sample;
 		struct perf_frame frame;
 		enum header_kind kind = header_parse(line, &sample);
 		bool indented = line.len && is_blank(line.ptr[0]) &&
@@ -51,7 +52,7 @@ bool layout_lacks_ids(struct span head)
 
 	lines_init(&lines, head);
 	for (struct span line; lines_next(&lines, &line);) {
-		struct sample sample;
+		struct perf_sample sample;
 
 		if (span_starts(line, "\t") || header_parse_by_width(line, &sample) != HEADER_SURE)
 			continue;
@@ -64,7 +65,7 @@ bool layout_lacks_ids(struct span head)
 }
 
 bool layout_starts_sample(enum layout layout, struct span line, enum header_kind kind,
-			  const struct sample *sample)
+			  const struct perf_sample *sample)
 {
 	if (kind == HEADER_BARE)
 		return layout == LAYOUT_BARE && is_only_numbers(line, kind, sample);
@@ -82,7 +83,7 @@ size_t layout_cut(enum layout layout, struct span piece)
 	size_t start = piece.len, after;
 
 	for (struct span line; lines_previous(piece, &start, &line, &after);) {
-		struct sample sample;
+		struct perf_sample sample;
 
 		if (line.len == 0)
 			return after;

@@ -18,7 +18,7 @@ bool layout_lacks_ids(struct span head);
 
 /* Whether a line of this kind starts a sample, whatever came before it. */
 bool layout_starts_sample(enum layout layout, struct span line, enum header_kind kind,
-			  const struct sample *sample);
+			  const struct perf_sample *sample);
 
 /* See struct chunk_reader. */
 size_t layout_cut(enum layout layout, struct span piece);

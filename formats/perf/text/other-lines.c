@@ -1,6 +1,6 @@
 #include "formats/perf/text/other-lines.h"
 
-void other_line_add_record(struct sink *sink, const struct sample *record)
+void other_line_add_record(struct sink *sink, const struct perf_sample *record)
 {
 	struct span rest = record->text;
 	struct span kind = span_take_word(&rest), first = span_take_word(&rest);

@@ -5,7 +5,7 @@
 #include "formats/perf/sample.h"
 
 /* Passes on a HEADER_RECORD that tells of a context switch or of lost events. */
-void other_line_add_record(struct sink *sink, const struct sample *record);
+void other_line_add_record(struct sink *sink, const struct perf_sample *record);
 
 /* A comment, source code, or one of perf's messages merged in from stderr. */
 bool other_line_is_remark(struct span line);

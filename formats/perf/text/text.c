@@ -11,7 +11,7 @@
 #define UNFINISHED "of an unfinished last sample (--compat drops it as Perl does)"
 
 struct file {
-	struct samples *samples;
+	struct perf_run *run;
 	struct profile *profile;
 	enum layout layout;
 	bool lacks_ids;
@@ -39,7 +39,7 @@ struct parser {
 	struct chunk *chunk;
 
 	enum state state;
-	struct sample sample;
+	struct perf_sample sample;
 	struct span header;
 	size_t header_number;
 	bool java;
@@ -56,13 +56,13 @@ static void *open_parser(void *context)
 	const struct file *file = context;
 	struct parser *parser = alloc_zeroed(1, sizeof(*parser));
 
-	parser->options = samples_options(file->samples);
+	parser->options = perf_run_options(file->run);
 	parser->layout = file->layout;
 	parser->lacks_ids = file->lacks_ids;
-	parser->sink = sink_open(file->samples, file->profile);
+	parser->sink = sink_open(file->run, file->profile);
 	parser->namer.options = parser->options;
 	parser->namer.profile = file->profile;
-	parser->namer.inliner = samples_inliner(file->samples);
+	parser->namer.inliner = perf_run_inliner(file->run);
 	parser->ignores_addresses = !frames_need_address(parser->options);
 	return parser;
 }
@@ -163,7 +163,7 @@ static void add_source(struct parser *parser, struct span source)
 
 static void add_flat_frame(struct parser *parser)
 {
-	const struct sample *sample = &parser->sample;
+	const struct perf_sample *sample = &parser->sample;
 	struct perf_frame frame;
 
 	if (!frame_line_parse_tail(sample->text, events_is_tracepoint(sample->event), &frame))
@@ -172,7 +172,7 @@ static void add_flat_frame(struct parser *parser)
 	push_frame(parser, frames_name(&parser->namer, &frame, parser->java), sample->text);
 }
 
-static void begin(struct parser *parser, enum state state, const struct sample *sample,
+static void begin(struct parser *parser, enum state state, const struct perf_sample *sample,
 		  struct span header)
 {
 	parser->state = state;
@@ -220,7 +220,7 @@ static void end_sample(struct parser *parser, bool closed)
 
 static void add_first_frame(struct parser *parser, struct span line)
 {
-	struct sample nameless;
+	struct perf_sample nameless;
 
 	if (parser->state == MAYBE_HEADER) {
 		parser->state = IN_SAMPLE;
@@ -256,7 +256,7 @@ static bool is_trailer(const struct parser *parser, struct span line)
 }
 
 /* Some options print a header that stands for no sample of its own. */
-static bool is_supplement(const struct sample *sample)
+static bool is_supplement(const struct perf_sample *sample)
 {
 	return span_is(sample->event, "metric") ||
 	       (!sample->event.len && span_contains(sample->text, "DEFERRED CALLCHAIN"));
@@ -264,7 +264,7 @@ static bool is_supplement(const struct sample *sample)
 
 static void parse_other_line(struct parser *parser, struct span line)
 {
-	struct sample sample;
+	struct perf_sample sample;
 	struct perf_frame frame;
 
 	if (line.ptr[0] == '\t' && frame_line_parse(line, &frame)) {
@@ -341,18 +341,16 @@ static size_t cut(void *context, struct span piece)
 	return layout_cut(file->layout, piece);
 }
 
-bool text_read(struct samples *samples, struct collapse *run, struct input *in, struct error *error)
+bool text_read(struct perf_run *run, struct load *load, struct input *in, struct error *error)
 {
 	static const struct chunk_reader reader = {
 		.cut = cut,
 		.open = open_parser,
 		.close = close_parser,
 		.parse = parse,
-		.refuses = FORMAT_BPFTRACE | FORMAT_STAP,
 	};
-	struct file file = { samples, run->profile, layout_of(in->head),
-			     layout_lacks_ids(in->head) };
+	struct file file = { run, load->profile, layout_of(in->head), layout_lacks_ids(in->head) };
 
-	return chunks_read(&run->reading, in, &reader, &file,
-			   options_need_order(samples_options(samples)), error);
+	return load_text(load, in, &reader, &file, options_need_order(perf_run_options(run)),
+			 error);
 }

@@ -4,7 +4,6 @@
 
 #include "formats/perf/sample.h"
 
-bool text_read(struct samples *samples, struct collapse *run, struct input *in,
-	       struct error *error);
+bool text_read(struct perf_run *run, struct load *load, struct input *in, struct error *error);
 
 #endif

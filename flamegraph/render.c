@@ -1,0 +1,136 @@
+#include "flamegraph/render.h"
+
+#include "flamegraph/color/palette.h"
+#include "flamegraph/html/html.h"
+#include "flamegraph/svg/layout.h"
+#include "flamegraph/svg/svg.h"
+#include "flamegraph/text/top.h"
+
+struct destination destination_for(const char *path, struct destination usual)
+{
+	struct span name = span_of(path ? path : "-");
+	struct destination found = { .path = span_is(name, "-") ? NULL : path };
+
+	span_strip_suffix(&name, ".gz");
+	found.format = format_for_file(name);
+	found.rendering = found.format		  ? RENDER_FORMAT :
+			  span_ends(name, ".svg") ? RENDER_SVG :
+						    RENDER_HTML;
+	usual.path = found.path;
+	return found.rendering != RENDER_HTML || span_ends(name, ".html") ||
+			       span_ends(name, ".htm") ?
+		       found :
+		       usual;
+}
+
+unsigned destination_wants(struct destination destination)
+{
+	return destination.rendering == RENDER_FORMAT ? destination.format->wants : 0;
+}
+
+static bool write_svg(struct output *out, const struct tree *tree, struct painter *painter,
+		      const struct graph_options *options, struct error *error)
+{
+	struct attributes attributes = { 0 };
+	bool ok = !*options->name_attributes ||
+		  attributes_load(&attributes, options->name_attributes, error);
+
+	if (ok)
+		svg_write(out, tree, painter, &attributes, options);
+	attributes_release(&attributes);
+	return ok;
+}
+
+static bool draw(struct output *out, struct profile *profile, const struct graph_options *options,
+		 bool html, struct error *error)
+{
+	const struct tree_options tree_options = {
+		.reverse = options->reverse && !html,
+		.in_input_order = options->flamechart,
+		.mark_wakers = options->palette->marks_wakers,
+		.min_weight = html ? 0 : layout_min_weight(profile, options),
+		.threads = options->threads,
+	};
+	struct tree tree;
+
+	tree_build(&tree, profile, &tree_options);
+
+	struct painter *painter = painter_new(options, profile, error);
+
+	if (painter && html)
+		html_write(out, &tree, painter, options);
+
+	bool ok = painter && (html || write_svg(out, &tree, painter, options, error)) &&
+		  output_close(out, error) && painter_save(painter, error);
+
+	painter_free(painter);
+	tree_release(&tree);
+	return ok;
+}
+
+static bool render_one(struct profile *profile, const struct graph_options *given,
+		       struct destination to, struct error *error)
+{
+	struct graph_options options = graph_options_complete(given, to.rendering, profile->unit);
+	struct output out = OUTPUT_STDOUT;
+
+	if (to.path && !output_replace(&out, to.path, error))
+		return false;
+	if (to.path && span_ends(span_of(to.path), ".gz"))
+		output_compress(&out);
+	if (!(destination_wants(to) & WANTS_PLACES))
+		profile_forget_places(profile);
+	if (to.rendering == RENDER_TOP)
+		top_write(&out, profile, &options);
+	else if (to.rendering == RENDER_FORMAT)
+		to.format->write(&out, profile, options.threads);
+
+	bool ok = to.rendering == RENDER_SVG || to.rendering == RENDER_HTML ?
+			  draw(&out, profile, &options, to.rendering == RENDER_HTML, error) :
+			  output_close(&out, error);
+
+	output_release(&out);
+	return ok;
+}
+
+/* A page forgets the places once it has used them, and the rest forget them at once. */
+static int turn_of(struct destination destination)
+{
+	if (!(destination_wants(destination) & WANTS_PLACES))
+		return 2;
+	return destination.rendering == RENDER_HTML;
+}
+
+bool render(struct profile *profile, const struct graph_options *options,
+	    const struct destination *destinations, size_t count, struct error *error)
+{
+	bool ok = true;
+
+	for (int turn = 0; turn <= 2; turn++) {
+		for (size_t i = 0; i < count; i++) {
+			struct error failure;
+
+			if (turn_of(destinations[i]) != turn ||
+			    render_one(profile, options, destinations[i], &failure))
+				continue;
+			if (!ok)
+				error_print(error);
+			*error = failure;
+			ok = false;
+		}
+	}
+	return ok;
+}
+
+bool render_nothing(const struct graph_options *given, enum rendering rendering,
+		    struct error *error)
+{
+	struct graph_options options = graph_options_complete(given, rendering, NULL);
+	struct output out = OUTPUT_STDOUT;
+
+	if (rendering == RENDER_HTML)
+		html_write_error(&out, &options);
+	else if (rendering == RENDER_SVG)
+		svg_write_error(&out, &options);
+	return output_close(&out, error);
+}

@@ -1,0 +1,28 @@
+/* render.h - writes a profile as a graph, a page, a table or a file for another tool. */
+#ifndef FLAMEGRAPH_RENDER_H
+#define FLAMEGRAPH_RENDER_H
+
+#include "flamegraph/options.h"
+
+struct destination {
+	const char *path; /* NULL for stdout. A file is replaced atomically, and gzipped for .gz. */
+	enum rendering rendering;
+	const struct format *format; /* For RENDER_FORMAT. */
+};
+
+/* Goes by the suffix, and else gives `usual` that path. "-" is stdout. */
+struct destination destination_for(const char *path, struct destination usual);
+
+/* What a profile must keep for it: see profile.h. */
+unsigned destination_wants(struct destination destination);
+
+/* Takes a sealed and shaped profile that has some weight, and reorders it. A failure does not keep
+ * the other destinations from being written; all but the last are printed. */
+bool render(struct profile *profile, const struct graph_options *options,
+	    const struct destination *destinations, size_t count, struct error *error);
+
+/* Writes a graph or a page that says that the input held no stack. */
+bool render_nothing(const struct graph_options *options, enum rendering rendering,
+		    struct error *error);
+
+#endif

@@ -1,0 +1,84 @@
+/* load.h - reads files of any format into a profile: the way in for every command. */
+#ifndef FORMATS_LOAD_H
+#define FORMATS_LOAD_H
+
+#include "common/model/report.h"
+#include "formats/format.h"
+#include "formats/perf/options.h"
+
+/* Starts zeroed. */
+struct read_options {
+	const struct format *format; /* From --input-format; NULL goes by the content. */
+	const struct format *home; /* For text that fits no format; NULL for folded. */
+	bool stays_home; /* Reads all as `home`, and refuses what is clearly something else. */
+	bool one_count; /* No folded file is taken for differential. */
+	bool compat;
+	unsigned threads;
+	struct perf_options perf;
+	struct bpftrace_options {
+		const char *map; /* NULL to choose one. Its '@' is optional. */
+		bool strip_offsets;
+	} bpftrace;
+};
+
+/* For a format's row. */
+#define FORMAT_OPTIONS(member)                               \
+	.options_at = offsetof(struct read_options, member), \
+	.options_size = sizeof(((struct read_options *)0)->member)
+
+cli_parser load_parse_format;
+
+/* clang-format off */
+#define THREADS_OPTION(options)                                                                    \
+	CLI_UNSIGNED("threads", "N", &(options)->threads,                                          \
+		     "use at most N threads (default: one for each CPU)")
+
+#define BPFTRACE_OPTIONS(options)                                                                  \
+	CLI_STRING("map", "NAME", &(options)->bpftrace.map,                                        \
+		   "fold this map (default: @, or else the first with stacks)"),                   \
+	CLI_FLAG("strip-offsets", &(options)->bpftrace.strip_offsets,                              \
+		 "write main+52 as main, so that a function is one frame")
+
+/* For a command that reads every format. Call perf_options_check() after parsing. */
+#define READ_OPTIONS(options)                                                                      \
+	CLI_HEADING("Input"),                                                                      \
+	CLI_CUSTOM("input-format", "NAME", load_parse_format, &(options)->format,                  \
+		   "read the input as this, whatever it looks like"),           \
+	CLI_HEADING("Input from bpftrace"),                                                        \
+	BPFTRACE_OPTIONS(options),                                                                 \
+	PERF_OPTIONS(&(options)->perf, false)
+/* clang-format on */
+
+/* Both fill a new profile and seal it. Files of several formats are summed.
+ * The report is worth printing after a failure too. */
+bool load_files(struct profile *profile, const struct read_options *options,
+		struct cli_operands files, struct report *report, struct error *error);
+bool load_input(struct profile *profile, const struct read_options *options, struct input *in,
+		struct report *report, struct error *error);
+
+/* profile_absorb(), with a remark if their units differ. */
+void load_add_up(struct profile *sum, struct profile *more, struct report *report);
+
+/* What a format's functions get. */
+struct load {
+	const struct read_options *options;
+	struct profile *profile;
+	struct report *report;
+	void *state;
+	uint64_t chunks; /* How many the earlier inputs had: see chunk_position(). */
+
+	/* Private. */
+	const struct format *format, *lookalike;
+	struct profile *sum;
+	uint64_t skipped, formats_read;
+};
+
+/* For a format of lines: chunks_read(). With `in_order` there is one parser. */
+bool load_text(struct load *load, struct input *in, const struct chunk_reader *reader,
+	       void *context, bool in_order, struct error *error);
+
+/* Each fails: for an input that is in another format, and for text that held no stack. */
+bool load_refuse(const struct input *in, const struct format *format, struct error *error);
+bool load_found_nothing(struct load *load, struct error *error);
+
+#endif

@@ -1,0 +1,83 @@
+/* perf.c - reads the text of `perf script`, or perf.data itself. */
+#include "common/io/lines.h"
+#include "formats/perf/data/data.h"
+#include "formats/perf/text/frame-line.h"
+#include "formats/perf/text/text.h"
+
+/* A time in microseconds or finer, and then an event: `470.284026: 1001 cycles:`. */
+static bool is_header(struct span line)
+{
+	for (struct span word; (word = span_take_word(&line)).len;) {
+		struct span seconds = span_split(&word, '.');
+
+		if (!span_all(seconds, is_digit) || !span_strip_suffix(&word, ":") ||
+		    word.len < 6 || !span_all(word, is_digit))
+			continue;
+		word = span_take_word(&line);
+		if (span_all(word, is_digit))
+			word = span_take_word(&line);
+		return span_ends(word, ":");
+	}
+	return false;
+}
+
+/* An address as perf pads it, and then a symbol and a module. */
+static bool ends_in_frame(struct span line)
+{
+	struct perf_frame frame;
+
+	return frame_line_parse(span_from(line, frame_line_find(line)), &frame) &&
+	       (span_starts(frame.module, "/") || span_starts(frame.module, "["));
+}
+
+static enum fit probe(struct span head)
+{
+	enum fit fit = FIT_NONE;
+	struct lines lines;
+
+	if (data_recognise(head))
+		return FIT_CERTAIN;
+	lines_init(&lines, head);
+	for (struct span line; lines_next(&lines, &line);) {
+		bool in_chain = span_starts(line, "\t");
+
+		if (!in_chain && span_has(line, ':') && is_header(line))
+			return FIT_SURE;
+		if (!fit && ((in_chain && frame_line_has_padded_address(line)) ||
+			     (span_ends(line, ")") && ends_in_frame(line))))
+			fit = FIT_LIKELY;
+	}
+	return fit;
+}
+
+static bool read_file(struct load *load, struct input *in, struct error *error)
+{
+	struct perf_run **run = load->state;
+
+	if (!*run)
+		*run = perf_run_new(load);
+	return (data_recognise(in->head) ? data_read : text_read)(*run, load, in, error);
+}
+
+static bool finish(struct load *load, struct error *error)
+{
+	return perf_run_finish(*(struct perf_run **)load->state, error);
+}
+
+static void release(void *state)
+{
+	perf_run_free(*(struct perf_run **)state);
+}
+
+const struct format perf_format = {
+	.names = "perf perf-script perf.data perf-data",
+	.description = "the output of perf",
+	.advice = "fold it with collapse-perf",
+	.probe = probe,
+	.read = read_file,
+	.wanted = "perf sample",
+	FORMAT_OPTIONS(perf),
+	.state_size = sizeof(struct perf_run *),
+	.finish = finish,
+	.release = release,
+};
