@@ -1,5 +1,6 @@
 // The benchmark's rows: for each piece of work, the command of ours and of each peer.
 // Commands see their input as "$IN", and the peers' folders as $INFERNO_DIR and $FLAMEGRAPH_DIR.
+// A former release runs `ours`, or `release` where it needs another command for the same work.
 
 import { basename, dirname, join } from "node:path";
 import { derive, filesEnding, generatedCaptures } from "./inputs.mjs";
@@ -57,6 +58,14 @@ function pipelines(text, work) {
 	const packed = derive(join(work, `${basename(text)}.gz`), 'gzip -c "$IN"', text);
 
 	return [
+		{
+			name: `flamegraph ${basename(text)}`,
+			input: text,
+			ours: 'flamegraph "$IN"',
+			release: 'collapse-perf "$IN" | flamegraph',
+			inferno: `${TOOLS.perf.inferno} "$IN" | ${TOOLS.folded.inferno}`,
+			floor: 'wc -l "$IN"',
+		},
 		{
 			name: `cat ${basename(text)}, folded and drawn`,
 			input: text,

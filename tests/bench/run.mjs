@@ -1,39 +1,53 @@
-// Times each tool beside inferno and Perl, and prints a Markdown table. docs/performance.md has the
-// method and the settings. An argument keeps only the rows whose names match it.
+// Times each tool beside a former release, inferno and Perl, and prints a Markdown table.
+// docs/performance.md has the method and the settings.
+// An argument keeps only the rows whose names match it.
 
-import { mkdirSync } from "node:fs";
+import { accessSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { stdoutOf } from "../support/shell.mjs";
 import { recordings, restateRecording } from "./inputs.mjs";
 import { inTurn, measure } from "./measure.mjs";
 import { recordingRow, textRows } from "./rows.mjs";
 
-const { BENCH_DIR, INFERNO_DIR, FLAMEGRAPH_DIR } = process.env;
+const { BENCH_DIR, INFERNO_DIR, FLAMEGRAPH_DIR, RELEASE_DIR } = process.env;
 const work = resolve(process.env.BENCH_WORK ?? "build/bench");
 const wanted = new RegExp(process.argv[2] ?? "");
 
-/** Warms up, and gives the total weight of the output: that of `all` in an SVG. */
+/** The columns, less the peers that are not at hand. */
+const COLUMNS = [
+	["ours", "flamekit"],
+	RELEASE_DIR && ["release", "former release"],
+	INFERNO_DIR && ["inferno", "inferno"],
+	FLAMEGRAPH_DIR && ["perl", "Perl"],
+].filter(Boolean);
+
+function commandOf(row, who) {
+	if (who !== "release") return row[who];
+	return `PATH="$RELEASE_DIR:$PATH"; ${row.release ?? row.ours}`;
+}
+
+/** Warms up, and gives the output's digest and its total weight: that of `all` in an SVG. */
 function warmUp(row, who) {
 	const output = join(work, "output");
-	const result = measure(row[who], { ...row, output });
-	const weight = stdoutOf(
-		`if head -c 5 "$OUT" | grep -q '<?xml'; then grep -ao '<title>all ([0-9,]*' "$OUT" | tr -dc 0-9
+	const result = measure(commandOf(row, who), { ...row, output });
+	const [digest, weight] = stdoutOf(
+		`md5sum <"$OUT"
+		if head -c 5 "$OUT" | grep -q '<?xml'; then grep -ao '<title>all ([0-9,]*' "$OUT" | tr -dc 0-9
 		else awk '{ sum += $NF } END { printf "%.0f", sum }' "$OUT"; fi; rm "$OUT"`,
 		{ env: { OUT: output } },
-	);
+	).split("\n");
 
-	return { ...result, weight };
+	return { ...result, digest, weight };
 }
 
 function compete(row) {
-	const rivals = ["ours", ...(INFERNO_DIR && row.inferno ? ["inferno"] : [])];
-	const weights = rivals.map((who) => warmUp(row, who).weight);
-	const [floor, ...timed] = inTurn([row.floor, ...rivals.map((who) => row[who])], row);
-	const results = { floor };
+	const present = COLUMNS.map(([who]) => who).filter((who) => commandOf(row, who));
+	const results = Object.fromEntries(present.map((who) => [who, warmUp(row, who)]));
+	// One run of Perl will do, so its warm-up is its time.
+	const rivals = ["floor", ...present.filter((who) => who !== "perl")];
+	const timed = inTurn(rivals.map((who) => commandOf(row, who)), row);
 
-	for (const [i, who] of rivals.entries()) results[who] = { ...timed[i], weight: weights[i] };
-	// One run of Perl will do, so it serves for its weight too.
-	if (FLAMEGRAPH_DIR && row.perl) results.perl = warmUp(row, "perl");
+	for (const [i, who] of rivals.entries()) results[who] = { ...results[who], ...timed[i] };
 	return results;
 }
 
@@ -41,17 +55,33 @@ function duration(seconds) {
 	return seconds < 0.01 ? `${(seconds * 1000).toFixed(2)} ms` : `${seconds.toPrecision(3)} s`;
 }
 
-function cell(result, ours, withMemory) {
+/** Ratios are theirs to ours, so that more is better for us. */
+function cell(row, results, who) {
+	const { ours, [who]: result } = results;
+
 	if (!result) return "";
 
 	const parts = [duration(result.seconds)];
+	const ratio = (of, digits) => `${(result[of] / ours[of]).toFixed(digits)}×`;
+	// On a small input, the peak is that of the shell around the command.
+	const withMemory = !row.repeats;
 
 	if (withMemory) parts.push(`${result.megabytes.toFixed(0)} MB`);
-	if (result !== ours) parts.push(`**${(result.seconds / ours.seconds).toFixed(1)}×**`);
+	if (who === "release") {
+		parts.push(`**${ratio("seconds", 2)}** the time`);
+		if (withMemory) parts.push(`${ratio("megabytes", 2)} the memory`);
+		parts.push(result.digest === ours.digest ? "the same bytes" : "**other bytes**");
+	} else if (who !== "ours") {
+		parts.push(`**${ratio("seconds", 1)}**`);
+	}
 	if (result.weight !== ours.weight) parts.push(`total weight ${result.weight}, not ${ours.weight}`);
 	return parts.join(", ");
 }
 
+const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
+
+// Or the PATH would lead to this build, and it would be compared with itself.
+if (RELEASE_DIR) accessSync(join(RELEASE_DIR, "flamegraph"));
 mkdirSync(join(work, "recorded"), { recursive: true });
 
 const recorded = !BENCH_DIR || wanted.test(".data") ? recordings(work) : [];
@@ -62,13 +92,13 @@ if (!BENCH_DIR)
 		recorded.find((path) => !path.includes("dwarf")),
 		folder,
 	);
-console.log("| work | flamekit | inferno | Perl | floor |\n|---|---|---|---|---|");
+printRow(["work", ...COLUMNS.map(([, title]) => title), "floor"]);
+console.log(`${"|---".repeat(COLUMNS.length + 2)}|`);
 for (const row of [...(await textRows(folder, work)), ...recorded.map(recordingRow)]) {
 	if (!wanted.test(row.name)) continue;
 
-	const { ours, inferno, perl, floor } = compete(row);
-	// On a small input, the peak is that of the shell around the command.
-	const cells = [ours, inferno, perl].map((result) => cell(result, ours, !row.repeats));
+	const results = compete(row);
+	const cells = COLUMNS.map(([who]) => cell(row, results, who));
 
-	console.log(`| ${[row.name, ...cells, duration(floor.seconds)].join(" | ")} |`);
+	printRow([row.name, ...cells, duration(results.floor.seconds)]);
 }
