@@ -21,7 +21,7 @@ export ABSENT_LIBRARIES := $(ABSENT)
 EVERY_CORE = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 .PHONY: units check test test-quick test-asan test-tsan test-clang test-aarch64 test-long \
-	coverage fuzz fuzzers bench bench-scaling bench-viewer
+	oracle-digests coverage fuzz fuzzers bench bench-scaling bench-viewer
 
 # A test links against any tool's modules, and takes from the archives only what it calls.
 TEST_LIBRARIES := $(BUILD)/libtools.a $(LIBRARY)
@@ -85,12 +85,14 @@ test-aarch64: $(ARM)/sysroot/fetched
 
 # The long turn of each kind of build.
 test-long:
-	ORACLE_INPUTS=1000 $(MAKE) test-quick SUITES=oracle
 	$(MAKE) test-asan SUITES='$(EVERY_SUITE)'
 	$(MAKE) test-tsan SUITES='$(EVERY_SUITE)'
 	$(MAKE) test-clang SUITES='$(EVERY_SUITE)'
 	$(MAKE) test-aarch64 SUITES='unit cases filters flamegraph'
 	$(MAKE) fuzz
+
+oracle-digests:
+	node tests/oracle/store-digests.mjs
 
 coverage: node_modules
 	rm -rf $(BUILD)/coverage
