@@ -72,8 +72,7 @@ LIBRARY := $(BUILD)/libflamekit.a
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-unused-parameter
-BASE_FLAGS := -std=c11 -D_GNU_SOURCE -iquote . -pthread $(WARNINGS) $(LIBRARY_FLAGS) \
-	$(PRESENT:%=-DHAVE_%)
+BASE_FLAGS := -std=c11 -D_GNU_SOURCE -iquote . -pthread $(WARNINGS) $(LIBRARY_FLAGS)
 COMPILE = $(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LIBS) $(LDLIBS)
 
