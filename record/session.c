@@ -10,14 +10,15 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "common/io/temporary.h"
 #include "record/backends/backend.h"
 #include "record/backends/janitor.h"
 #include "record/backends/tracer.h"
 #include "record/backends/uprobes.h"
-#include "record/system/child.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
 #include "record/system/terminal.h"
+#include "record/system/watch.h"
 
 #define MILLISECOND (NANOSECONDS / 1000)
 #define FOREVER UINT64_MAX
@@ -34,8 +35,8 @@ struct run {
 	bool interrupted, by_key;
 
 	/* The named processes are awaited one after the other. */
-	size_t exited;
-	int next_exit;
+	size_t awaited;
+	struct watch next_exit;
 };
 
 static uint64_t now(void)
@@ -49,23 +50,19 @@ static void wait_a_while(struct run *run, uint64_t deadline)
 	struct pollfd waits[] = {
 		{ .fd = run->signals, .events = POLLIN },
 		{ .fd = run->tracer.channel, .events = POLLIN },
-		{ .fd = run->next_exit, .events = POLLIN },
 	};
 	uint64_t time = now(), left = deadline > time ? (deadline - time) / MILLISECOND + 1 : 0;
 	struct signalfd_siginfo received;
 
 	poll(waits, COUNT_OF(waits), left < TICK_MS ? (int)left : TICK_MS);
-	if (waits[0].revents && read(run->signals, &received, sizeof(received)) > 0) {
+	if (waits[0].revents && read(run->signals, &received, sizeof(received)) > 0 &&
+	    received.ssi_signo != SIGCHLD) {
 		run->interrupted = true;
 		run->by_key |= received.ssi_code == SI_KERNEL ||
 			       (pid_t)received.ssi_pid == run->janitor.pid;
 	}
 	if (waits[1].revents)
 		tracer_listen(&run->tracer);
-	if (waits[2].revents) {
-		file_close(&run->next_exit);
-		run->exited++;
-	}
 	spaces_update(&run->session->spaces);
 }
 
@@ -78,11 +75,9 @@ static bool target_is_alive(struct run *run)
 {
 	const struct target *target = run->plan->target;
 
-	while (run->next_exit < 0 && run->exited < target->named) {
-		run->next_exit = child_watch(target->pids.items[run->exited]);
-		run->exited += run->next_exit < 0;
-	}
-	return target->all || run->next_exit >= 0;
+	while (!watch_is_alive(run->next_exit) && run->awaited < target->named)
+		run->next_exit = watch_of(target->pids.items[run->awaited++]);
+	return target->all || watch_is_alive(run->next_exit);
 }
 
 static bool await_answer(struct run *run, uint64_t deadline)
@@ -207,7 +202,7 @@ static bool open_capture(struct session *session, const char *keep, struct error
 	struct stat status;
 
 	if (!keep) {
-		session->capture = file_on_disk(error);
+		session->capture = temporary_open(error);
 		return session->capture >= 0;
 	}
 	/* Only its owner may read it: it holds copies of the target's stacks. */
@@ -218,12 +213,14 @@ static bool open_capture(struct session *session, const char *keep, struct error
 	       error_set(error, "--keep needs a regular file, which '%s' is not", keep);
 }
 
-static sigset_t stop_signals(void)
+/* Those that end the recording, and SIGCHLD, so that a command's exit is seen at once. */
+static sigset_t awaited_signals(void)
 {
 	struct sigaction hangup;
 	sigset_t set;
 
 	sigemptyset(&set);
+	sigaddset(&set, SIGCHLD);
 	sigaddset(&set, SIGINT);
 	sigaddset(&set, SIGQUIT);
 	sigaddset(&set, SIGTERM);
@@ -252,22 +249,21 @@ static bool run_guarded(struct run *run, struct error *error)
 
 bool session_run(struct session *session, const struct plan *plan, struct error *error)
 {
-	struct run run = { .plan = plan, .session = session, .next_exit = -1 };
-	sigset_t stops = stop_signals(), before;
+	struct run run = { .plan = plan, .session = session };
+	sigset_t awaited = awaited_signals(), before;
 	bool ok;
 
 	*session = (struct session){ .capture = -1 };
 	if (!open_capture(session, plan->options->keep, error) ||
 	    (plan->needs_tracefs && !machine_mount_tracefs(error)))
 		return false;
-	sigprocmask(SIG_BLOCK, &stops, &before);
-	run.signals = signalfd(-1, &stops, SFD_CLOEXEC);
+	sigprocmask(SIG_BLOCK, &awaited, &before);
+	run.signals = signalfd(-1, &awaited, SFD_CLOEXEC);
 	ok = run_guarded(&run, error);
 	file_close(&run.signals);
-	file_close(&run.next_exit);
 
 	/* A Ctrl-C that came twice must not cost the graph. One from now on ends the program. */
-	while (sigtimedwait(&stops, NULL, &(struct timespec){ 0 }) > 0)
+	while (sigtimedwait(&awaited, NULL, &(struct timespec){ 0 }) > 0)
 		;
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return ok;

@@ -82,6 +82,17 @@ bool events_is_tracepoint(struct span name)
 	return span_has(base_name(name), ':') && !span_starts(name, "mem:");
 }
 
+bool events_is_of_scheduler(struct span name)
+{
+	return events_role(name) == EVENT_SWITCH || span_contains(name, "migrations");
+}
+
+bool events_is_occurrence(struct span name)
+{
+	return events_is_tracepoint(name) || events_is_of_scheduler(name) ||
+	       span_contains(name, "faults");
+}
+
 enum event_role events_role(struct span name)
 {
 	struct span base = base_name(name);

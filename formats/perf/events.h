@@ -43,6 +43,12 @@ void events_describe(const struct events *events, const struct perf_options *opt
 
 bool events_is_tracepoint(struct span name);
 
+/* Context switches and migrations, which occur only in the kernel. */
+bool events_is_of_scheduler(struct span name);
+
+/* Whether the kernel sees each one occur, so that all can be recorded; the others are sampled. */
+bool events_is_occurrence(struct span name);
+
 /* What an event tells about time. */
 enum event_role { EVENT_UNTIMED, EVENT_SWITCH, EVENT_CLOCK };
 

@@ -10,19 +10,19 @@
 
 #include "common/io/process.h"
 #include "record/backends/uprobes.h"
-#include "record/system/child.h"
 #include "record/system/file.h"
+#include "record/system/watch.h"
 
 enum { GRACE_MS = 60000 };
 
 /* Returns a watch on the tracer, once record has let go of the lifeline. */
-static int stand_by(int lifeline, pid_t parent)
+static struct watch stand_by(int lifeline, pid_t parent)
 {
 	struct pollfd waits[2] = { { .fd = lifeline, .events = POLLIN }, { .events = POLLIN } };
 	struct signalfd_siginfo received;
 	sigset_t keys;
 	pid_t tracer;
-	int watch = -1;
+	struct watch watch = { 0 };
 
 	sigemptyset(&keys);
 	sigaddset(&keys, SIGINT);
@@ -34,7 +34,7 @@ static int stand_by(int lifeline, pid_t parent)
 		if (waits[0].revents && read(lifeline, &tracer, sizeof(tracer)) <= 0)
 			return watch;
 		if (waits[0].revents)
-			watch = child_watch(tracer);
+			watch = watch_of(tracer);
 		if (waits[1].revents && read(waits[1].fd, &received, sizeof(received)) > 0)
 			kill(parent, SIGINT);
 	}
@@ -50,7 +50,7 @@ static _Noreturn void serve(int lifeline, pid_t parent, const struct command_lin
 	dup2(lifeline, STDIN_FILENO);
 	close(STDOUT_FILENO);
 	closefrom(STDERR_FILENO + 1);
-	child_stop_watched(stand_by(STDIN_FILENO, parent), SIGTERM, GRACE_MS);
+	watch_stop(stand_by(STDIN_FILENO, parent), SIGTERM, GRACE_MS);
 	uprobes_remove(uprobes);
 	_exit(0);
 }

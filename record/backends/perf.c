@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/symbols/binary.h"
+#include "formats/perf/events.h"
 #include "record/backends/backend.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
@@ -33,7 +34,7 @@ static const char *const registers[PROBE_ARGUMENTS] = { "di", "si", "dx", "cx", 
 /* What the installed perf says of itself. */
 static struct {
 	uint64_t major, minor;
-	bool tracepoints, unwinds, compresses;
+	bool tracepoints, unwinds;
 } perf;
 
 /* The lines are "   zstd: [ on  ]  # HAVE_ZSTD_SUPPORT". */
@@ -50,7 +51,6 @@ static bool read_report(struct span report, struct buffer *version)
 	perf.tracepoints = !lacks_feature(report, "libtraceevent");
 	perf.unwinds = !lacks_feature(report, "libunwind") ||
 		       !lacks_feature(report, "libdw-dwarf-unwind");
-	perf.compresses = span_contains(report, " zstd: [ on");
 	return span_strip_prefix(&line, "perf version ") &&
 	       span_to_decimal(span_split(&line, '.'), &perf.major) &&
 	       span_to_decimal(span_before(line, span_leading(line, is_digit)), &perf.minor);
@@ -73,37 +73,15 @@ static bool perf_is_installed(struct buffer *version, struct error *error)
 	return ok;
 }
 
-static bool is_modifier(char c)
+static bool is_event(const struct record_options *options, bool (*test)(struct span name))
 {
-	return strchr("ukhIGHpPSDWeb", c);
-}
-
-/* "sched:sched_switch", but not "cycles:u", "mem:0x1000" or "cpu/event=1/". */
-static bool is_tracepoint(const char *event)
-{
-	struct span name = span_of(event), group = span_split(&name, ':');
-
-	return name.len && !span_all(name, is_modifier) && !span_is(group, "mem") &&
-	       !span_has(group, '/');
-}
-
-/* These occur only in the kernel. */
-static bool is_of_scheduler(const char *event)
-{
-	return strstr(event, "context-switches") || strstr(event, "migrations") ||
-	       strcmp(event, "cs") == 0;
-}
-
-/* The kernel counts these itself, and they are few enough to take every one. */
-static bool is_software_count(const char *event)
-{
-	return strstr(event, "faults") || is_of_scheduler(event);
+	return options->event && test(span_of(options->event));
 }
 
 static bool uses_tracepoints(const struct record_options *options)
 {
 	return mode_uses_uprobes(options->mode) || options->mode->id == MODE_KMEM ||
-	       (options->event && is_tracepoint(options->event));
+	       is_event(options, events_is_tracepoint);
 }
 
 static bool may_reach(enum reach reach, struct error *error)
@@ -121,7 +99,7 @@ static enum reach reach_of(const struct record_options *options)
 	if (options->all)
 		return REACH_MACHINE;
 	if (options->mode->off_cpu || options->kernel_only || uses_tracepoints(options) ||
-	    (options->event && is_of_scheduler(options->event)))
+	    is_event(options, events_is_of_scheduler))
 		return REACH_KERNEL;
 	return REACH_USER;
 }
@@ -177,6 +155,7 @@ static unsigned long buffer_kilobytes(void)
 	return size;
 }
 
+/* -z is not asked for: with it perf may leave its last records unwritten. */
 static void plan_stacks(struct plan *plan)
 {
 	const struct record_options *options = plan->options;
@@ -190,9 +169,6 @@ static void plan_stacks(struct plan *plan)
 			       options->stack_bytes ? options->stack_bytes : usual);
 	else
 		command_add(tracer, plan->call_graph == CALL_GRAPH_LBR ? "lbr" : "fp");
-	/* Copies of stacks shrink a hundredfold, and perf then keeps up better too. */
-	if (plan->call_graph == CALL_GRAPH_DWARF && perf.compresses)
-		command_add(tracer, "-z");
 	/* The modifier :u would not do: it drops the events that occur in the kernel. Recent
 	 * kernels refuse a user who may not see kernel stacks unless these are left out. */
 	if (options->kernel_only)
@@ -266,8 +242,7 @@ static void plan_event(struct plan *plan)
 {
 	const struct record_options *options = plan->options;
 
-	if (!options->frequency_given &&
-	    (is_tracepoint(options->event) || is_software_count(options->event)))
+	if (!options->frequency_given && is_event(options, events_is_occurrence))
 		command_add(&plan->tracer, "-e", options->event, "-c", "1");
 	else
 		add_sampled(plan, options->event);

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "common/io/process.h"
-#include "record/system/child.h"
 #include "record/system/file.h"
+#include "record/system/watch.h"
 
 #define READY "ready\n"
 
@@ -97,7 +97,7 @@ bool tracer_end(struct tracer_process *tracer, struct buffer *printed, struct bu
 	int status;
 
 	if (tracer->channel >= 0)
-		child_stop(tracer->pid, SIGINT, GRACE_MS);
+		watch_stop(watch_of(tracer->pid), SIGINT, GRACE_MS);
 	status = process_wait(tracer->pid);
 	if (span_contains(said, READY))
 		buffer_add(printed, span_from(said, span_search(said, READY) + strlen(READY)));

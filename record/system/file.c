@@ -64,24 +64,6 @@ int file_in_memory(struct span text)
 	return fd;
 }
 
-int file_on_disk(struct error *error)
-{
-	const char *folder = getenv("TMPDIR");
-	char path[PATH_MAX];
-	int fd;
-
-	if (!folder || !*folder)
-		folder = "/tmp";
-	file_path(path, "%s/record-XXXXXX", folder);
-	fd = mkostemp(path, O_CLOEXEC);
-	if (fd < 0)
-		error_set(error, "cannot make a temporary file in '%s': %s; set TMPDIR", folder,
-			  strerror(errno));
-	else
-		unlink(path);
-	return fd;
-}
-
 bool file_same(const char *a, const char *b)
 {
 	struct stat one, other;

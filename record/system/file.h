@@ -20,9 +20,6 @@ bool file_rewrite(int fd, struct span text);
 /* A rewound file in memory that holds the text. */
 int file_in_memory(struct span text);
 
-/* An empty file in $TMPDIR, or -1. */
-int file_on_disk(struct error *error);
-
 /* Whether both paths lead to one file. */
 bool file_same(const char *a, const char *b);
 

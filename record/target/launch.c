@@ -1,15 +1,15 @@
 #include "record/target/launch.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "record/system/child.h"
 #include "record/system/file.h"
+#include "record/system/watch.h"
+#include "record/target/pids.h"
 
 enum { GRACE_MS = 5000 };
 
@@ -58,11 +58,8 @@ bool launch_go(struct launch *launch, struct error *error)
 
 void launch_await(const struct launch *launch)
 {
-	struct pollfd exited = { .fd = child_watch(launch->pid), .events = POLLIN };
-
-	if (exited.fd >= 0 && pid_state(launch->pid) != 'T')
-		poll(&exited, 1, GRACE_MS);
-	file_close(&exited.fd);
+	if (pid_state(launch->pid) != 'T')
+		watch_await(watch_of(launch->pid), GRACE_MS);
 }
 
 bool launch_end(struct launch *launch, struct error *error)
@@ -75,7 +72,7 @@ bool launch_end(struct launch *launch, struct error *error)
 	launch->pid = 0;
 	file_close(&launch->gate);
 	if (wait4(pid, &status, WNOHANG, &launch->usage) != pid) {
-		child_stop_family(pid, GRACE_MS);
+		watch_stop_family(pid, GRACE_MS);
 		waitpid(pid, NULL, 0);
 		return true;
 	}

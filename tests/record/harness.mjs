@@ -47,6 +47,7 @@ export const framed = workload("framed", "workload.c", "-fno-omit-frame-pointer"
 export const stripped = workload("stripped", "workload.c", "-s");
 export const standalone = workload("standalone", "workload.c", "-fno-omit-frame-pointer", "-static");
 export const allocator = workload("liballocator.so", "allocator.c", "-shared", "-fPIC");
+export const withoutPidfds = workload("without-pidfds", "without-pidfds.c");
 export const jitting = workload("jitting", "../../perfdata/workloads/busy.c", "-w");
 export const throwing = workload("throwing", "throws.cpp", "-fno-omit-frame-pointer");
 

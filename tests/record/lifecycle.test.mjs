@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import {
 	Profile, background, endWith, folder, framed, needs, plain, profile, profileOf, readOrEmpty,
-	record, run, start, startOnTerminal, until,
+	record, run, start, startOnTerminal, until, withoutPidfds,
 } from "./harness.mjs";
 
 const probes = () =>
@@ -108,6 +108,14 @@ test("-d ends a command, even one that ignores SIGTERM, but not a process that w
 	assert.match(readOrEmpty(`/proc/${bystander.pid}/status`), /^State:\tR/m);
 });
 
+test("-d and the target's exit end the recording where the kernel has no pidfds", needs.sampling, async (t) => {
+	const recording = async (...words) => profileOf(await run([withoutPidfds(), "record", ...words]));
+
+	assert.ok((await recording("-d", "0.5", framed(), "forever")).weight("forever") > 0);
+	assert.ok((await recording("-d", "0.5", "-p", background(t, framed(), "forever").pid)).weight("forever") > 0);
+	assert.ok((await recording(framed(), "after-exec")).weight("after_exec") > 0);
+});
+
 test("-d ends the command's descendants too", needs.sampling, async () => {
 	const temporary = folder();
 	const script = `(timeout 60 "$0" forever; :) >/dev/null 2>&1; :`;
@@ -190,4 +198,16 @@ test("--dry-run shows the commands and the script, and runs nothing", async () =
 	);
 	assert.match(await show("--backend", "bpftrace", "-F", "77"), /bpftrace -q - > capture <<'SCRIPT'\n[^]*^profile:hz:77 /m);
 	assert.deepEqual(fs.readdirSync(place), []);
+});
+
+test("perf samples a counter, takes each occurrence of other events, and never compresses", async () => {
+	const sampled = ["cycles", "cycles:R", "cycles:ppp", "cpu/event=0x3c/u", "mem:0x1000:w"];
+	const counted = ["probe:keep", "probe_app:push", "sched:sched_switch", "cs:k", "major-faults", "cpu-migrations"];
+
+	for (const event of [...sampled, ...counted]) {
+		const { stdout } = await record("--dry-run", "--backend", "perf", "-e", event, "true");
+
+		assert.ok(stdout.includes(` -e ${event} ${sampled.includes(event) ? "-F 499" : "-c 1"} `), stdout);
+		assert.doesNotMatch(stdout, / -z /);
+	}
 });
