@@ -7,8 +7,7 @@
  * A map is known by its '@', so the order of "type" and "data" does not matter. */
 #include "formats/bpftrace/json.h"
 
-#include <yajl/yajl_parse.h>
-
+#include "common/io/json.h"
 #include "formats/bpftrace/entry.h"
 #include "formats/stray-lines.h"
 
@@ -24,7 +23,7 @@ enum field { FIELD_OTHER, FIELD_WEIGHT, FIELD_LOST_EVENTS };
 struct parser {
 	struct capture *capture;
 	struct chunk *chunk;
-	yajl_handle yajl;
+	struct json *json;
 	bool mid_line, skips_line;
 
 	unsigned depth;
@@ -99,11 +98,8 @@ static void begin_entry(struct parser *parser, struct span key)
 	parser->value = (struct value){ 0 };
 }
 
-static int on_key(void *context, const unsigned char *bytes, size_t len)
+static void on_key(struct parser *parser, struct span key)
 {
-	struct parser *parser = context;
-	struct span key = { (const char *)bytes, len };
-
 	parser->field = FIELD_OTHER;
 	if (parser->depth <= IN_DATA)
 		parser->map.len = 0;
@@ -118,27 +114,21 @@ static int on_key(void *context, const unsigned char *bytes, size_t len)
 		   (parser->depth == IN_BUCKET && span_is(key, "count"))) {
 		parser->field = FIELD_WEIGHT;
 	}
-	return true;
 }
 
 /* After any scalar, object or array. */
-static int on_value_end(void *context)
+static void on_value_end(struct parser *parser)
 {
-	struct parser *parser = context;
-
 	parser->field = FIELD_OTHER;
 	if (parser->in_entry && parser->depth == IN_MAP) {
 		entry_end(&parser->entry, parser->chunk, parser->chunk->lines.number,
 			  parser->value);
 		parser->in_entry = false;
 	}
-	return true;
 }
 
-static int on_number(void *context, const char *digits, size_t len)
+static void on_number(struct parser *parser, struct span number)
 {
-	struct parser *parser = context;
-	struct span number = { digits, len };
 	uint64_t events;
 
 	if (parser->field == FIELD_WEIGHT)
@@ -148,75 +138,33 @@ static int on_number(void *context, const char *digits, size_t len)
 	else if (parser->depth == IN_DATA && parser->map.len)
 		maps_note(&parser->capture->maps, map_name(parser), KEY_PLAIN,
 			  chunk_position(parser->chunk));
-	return on_value_end(parser);
 }
 
-/* From 0.24 on, an integer that a double cannot hold is quoted. */
-static int on_string(void *parser, const unsigned char *bytes, size_t len)
-{
-	return on_number(parser, (const char *)bytes, len);
-}
-
-static int on_boolean(void *parser, int value)
-{
-	return on_value_end(parser);
-}
-
-static int on_open(void *context)
+static bool on_token(void *context, enum json_token token, struct span text)
 {
 	struct parser *parser = context;
 
-	parser->field = FIELD_OTHER;
-	if (++parser->depth > DEEPEST)
-		chunk_fail(parser->chunk, TOO_DEEP);
+	if (token == JSON_KEY) {
+		on_key(parser, text);
+	} else if (token == JSON_OPEN) {
+		parser->field = FIELD_OTHER;
+		if (++parser->depth > DEEPEST)
+			chunk_fail(parser->chunk, TOO_DEEP);
+	} else {
+		/* From 0.24 on, an integer that a double cannot hold is quoted. */
+		if (token == JSON_NUMBER || token == JSON_STRING)
+			on_number(parser, text);
+		if (token == JSON_CLOSE && --parser->depth == OUTSIDE)
+			parser->capture->attached = true;
+		on_value_end(parser);
+	}
 	return parser->depth <= DEEPEST;
-}
-
-static int on_close(void *context)
-{
-	struct parser *parser = context;
-
-	if (--parser->depth == OUTSIDE)
-		parser->capture->attached = true;
-	return on_value_end(parser);
-}
-
-/* yajl does not check what it allocates. */
-static void *resize(void *unused, void *bytes, size_t size)
-{
-	return alloc_resize(bytes, size, 1);
-}
-
-static void *allocate(void *unused, size_t size)
-{
-	return resize(unused, NULL, size);
-}
-
-static void release(void *unused, void *bytes)
-{
-	free(bytes);
 }
 
 static void start_afresh(struct parser *parser)
 {
-	static const yajl_callbacks callbacks = {
-		.yajl_null = on_value_end,
-		.yajl_boolean = on_boolean,
-		.yajl_number = on_number,
-		.yajl_string = on_string,
-		.yajl_map_key = on_key,
-		.yajl_start_map = on_open,
-		.yajl_start_array = on_open,
-		.yajl_end_map = on_close,
-		.yajl_end_array = on_close,
-	};
-	yajl_alloc_funcs memory = { .malloc = allocate, .realloc = resize, .free = release };
-
-	if (parser->yajl)
-		yajl_free(parser->yajl);
-	parser->yajl = yajl_alloc(&callbacks, &memory, parser);
-	yajl_config(parser->yajl, yajl_allow_multiple_values, 1);
-	yajl_config(parser->yajl, yajl_dont_validate_strings, 1);
+	json_free(parser->json);
+	parser->json = json_new(on_token, parser);
 	parser->depth = OUTSIDE;
 	parser->field = FIELD_OTHER;
 	parser->in_entry = false;
@@ -236,8 +184,7 @@ static struct span start_line(struct parser *parser, struct span line)
 
 static void feed(struct parser *parser, struct span text)
 {
-	if (parser->skips_line ||
-	    yajl_parse(parser->yajl, (const unsigned char *)text.ptr, text.len) == yajl_status_ok)
+	if (parser->skips_line || json_feed(parser->json, text))
 		return;
 	if (parser->depth <= DEEPEST)
 		chunk_skip(parser->chunk, MALFORMED);
@@ -269,8 +216,8 @@ static void parse(void *context, struct chunk *chunk)
 		chunk->lines.number -= parser->mid_line;
 }
 
-/* Never within a string, since yajl would scan its start again for each further piece. That also
- * puts a key under the limit for a record. */
+/* Never within a string, since the parser would scan its start again for each further piece. That
+ * also puts a key under the limit for a record. */
 static size_t cut_after_quote(void *capture, struct span text)
 {
 	for (size_t at = text.len; at-- > 1;)
@@ -293,7 +240,7 @@ static void close_parser(void *context)
 {
 	struct parser *parser = context;
 
-	yajl_free(parser->yajl);
+	json_free(parser->json);
 	entry_close(&parser->entry);
 	buffer_release(&parser->map);
 	buffer_release(&parser->repaired);

@@ -21,13 +21,21 @@ static bool is_header(struct span line)
 	return false;
 }
 
-/* An address as perf pads it, and then a symbol and a module. */
-static bool ends_in_frame(struct span line)
+/* An address with perf's padding, alone or after an event; or any address with a module. */
+static bool has_frame(struct span line)
 {
+	size_t at = frame_line_find(line);
 	struct perf_frame frame;
 
-	return frame_line_parse(span_from(line, frame_line_find(line)), &frame) &&
-	       (span_starts(frame.module, "/") || span_starts(frame.module, "["));
+	if (!frame_line_parse(span_from(line, at < line.len ? at : 0), &frame) || !frame.symbol.len)
+		return false;
+	if (span_starts(frame.module, "/") || span_starts(frame.module, "["))
+		return true;
+	/* A count is padded too, but all digits, and DTrace's keys may follow it. */
+	return at < line.len &&
+	       (at == 0 ? frame_line_has_padded_address(line) :
+			  span_ends(span_before(line, at), ":")) &&
+	       (span_starts(line, "\t") || !span_all(frame.address, is_digit));
 }
 
 static enum fit probe(struct span head)
@@ -39,12 +47,9 @@ static enum fit probe(struct span head)
 		return FIT_CERTAIN;
 	lines_init(&lines, head);
 	for (struct span line; lines_next(&lines, &line);) {
-		bool in_chain = span_starts(line, "\t");
-
-		if (!in_chain && span_has(line, ':') && is_header(line))
+		if (!span_starts(line, "	") && span_has(line, ':') && is_header(line))
 			return FIT_SURE;
-		if (!fit && ((in_chain && frame_line_has_padded_address(line)) ||
-			     (span_ends(line, ")") && ends_in_frame(line))))
+		if (!fit && has_frame(line))
 			fit = FIT_LIKELY;
 	}
 	return fit;

@@ -1,0 +1,85 @@
+#include "common/io/json.h"
+
+#include <yajl/yajl_parse.h>
+
+#include "common/base/alloc.h"
+#include "common/base/dynlib.h"
+
+#define YAJL_FUNCTIONS(X) X(yajl_alloc) X(yajl_config) X(yajl_parse) X(yajl_free)
+DYNLIB_REQUIRED(yajl, "libyajl.so.2", YAJL_FUNCTIONS)
+
+struct json {
+	yajl_handle parser;
+	json_handler *handle;
+	void *context;
+};
+
+#define CALLBACK(name, token, text, ...)                         \
+	static int name(void *self, ##__VA_ARGS__)               \
+	{                                                        \
+		struct json *json = self;                        \
+		return json->handle(json->context, token, text); \
+	}
+#define BYTES ((struct span){ (const char *)bytes, len })
+
+CALLBACK(on_key, JSON_KEY, BYTES, const unsigned char *bytes, size_t len)
+CALLBACK(on_string, JSON_STRING, BYTES, const unsigned char *bytes, size_t len)
+CALLBACK(on_number, JSON_NUMBER, BYTES, const char *bytes, size_t len)
+CALLBACK(on_boolean, JSON_LITERAL, value ? SPAN("true") : SPAN("false"), int value)
+CALLBACK(on_null, JSON_LITERAL, SPAN("null"))
+CALLBACK(on_object, JSON_OPEN, SPAN("{"))
+CALLBACK(on_object_end, JSON_CLOSE, SPAN("}"))
+CALLBACK(on_array, JSON_OPEN, SPAN("["))
+CALLBACK(on_array_end, JSON_CLOSE, SPAN("]"))
+
+/* yajl does not check what it allocates. */
+static void *resize(void *unused, void *bytes, size_t size)
+{
+	return alloc_resize(bytes, size, 1);
+}
+
+static void *allocate(void *unused, size_t size)
+{
+	return resize(unused, NULL, size);
+}
+
+static void release(void *unused, void *bytes)
+{
+	free(bytes);
+}
+
+struct json *json_new(json_handler *handle, void *context)
+{
+	static const yajl_callbacks callbacks = {
+		.yajl_null = on_null,
+		.yajl_boolean = on_boolean,
+		.yajl_number = on_number,
+		.yajl_string = on_string,
+		.yajl_map_key = on_key,
+		.yajl_start_map = on_object,
+		.yajl_end_map = on_object_end,
+		.yajl_start_array = on_array,
+		.yajl_end_array = on_array_end,
+	};
+	yajl_alloc_funcs memory = { .malloc = allocate, .realloc = resize, .free = release };
+	struct json *json = alloc_zeroed(1, sizeof(*json));
+
+	yajl_load();
+	*json = (struct json){ yajl.yajl_alloc(&callbacks, &memory, json), handle, context };
+	yajl.yajl_config(json->parser, yajl_allow_multiple_values, 1);
+	yajl.yajl_config(json->parser, yajl_dont_validate_strings, 1);
+	return json;
+}
+
+void json_free(struct json *json)
+{
+	if (json)
+		yajl.yajl_free(json->parser);
+	free(json);
+}
+
+bool json_feed(struct json *json, struct span text)
+{
+	return yajl.yajl_parse(json->parser, (const unsigned char *)text.ptr, text.len) ==
+	       yajl_status_ok;
+}
