@@ -2,12 +2,19 @@
 
 #include <unistd.h>
 
+#include "common/io/cursor.h"
+
+/* The bits of sched:sched_switch's prev_state. */
+#define STATE_NOT_RUNNABLE 0xff
+#define STATE_DEAD 0x30
+
 static bool is_in_value(char c)
 {
 	return !is_blank(c) && c != ',';
 }
 
-bool fields_find(struct span text, struct span name, struct span *value)
+/* The value runs to the next blank or comma. */
+static bool find_in_text(struct span text, struct span name, struct span *value)
 {
 	for (struct span word; (word = span_take_word(&text)).len;) {
 		if (word.len <= name.len || !span_equal(span_before(word, name.len), name))
@@ -21,6 +28,52 @@ bool fields_find(struct span text, struct span name, struct span *value)
 		return true;
 	}
 	return false;
+}
+
+static bool read_field(const struct field *field, struct span bytes, uint64_t *number)
+{
+	union {
+		uint8_t u8;
+		uint16_t u16;
+		uint32_t u32;
+		uint64_t u64;
+	} value;
+	struct cursor cursor = cursor_over(bytes);
+	uint64_t size = field->size;
+
+	take_bytes(&cursor, field->offset);
+	take_into(&cursor, &value, size);
+	*number = size == 1 ? value.u8 : size == 2 ? value.u16 : size == 4 ? value.u32 : value.u64;
+	return !cursor.overrun && !(field->is_signed && *number >> (8 * size - 1));
+}
+
+bool fields_number(const struct perf_sample *sample, struct span name, uint64_t *number)
+{
+	struct span value;
+
+	if (!sample->layout)
+		return find_in_text(sample->text, name, &value) &&
+		       (span_strip_prefix(&value, "0x") ? span_to_hex : span_to_decimal)(value,
+											 number);
+	for (size_t i = 0; i < sample->layout->count; i++)
+		if (span_equal(sample->layout->items[i].name, name))
+			return read_field(&sample->layout->items[i], sample->bytes, number);
+	return false;
+}
+
+enum departure fields_departure(const struct perf_sample *sample)
+{
+	struct span letters = SPAN("");
+	uint64_t bits;
+
+	if (sample->layout && fields_number(sample, SPAN("prev_state"), &bits))
+		return bits & STATE_DEAD	 ? LEAVES_DEAD :
+		       bits & STATE_NOT_RUNNABLE ? LEAVES_TO_SLEEP :
+						   LEAVES_PREEMPTED;
+	find_in_text(sample->text, SPAN("prev_state"), &letters);
+	if (span_starts(letters, "X") || span_starts(letters, "Z"))
+		return LEAVES_DEAD;
+	return span_starts(letters, "R") ? LEAVES_PREEMPTED : LEAVES_TO_SLEEP;
 }
 
 bool fields_check(const char *formula, struct error *error)
@@ -38,12 +91,9 @@ bool fields_check(const char *formula, struct error *error)
 	}
 }
 
-static bool find_number(struct span text, struct span name, uint64_t *number)
+static bool find_factor(const struct perf_sample *sample, struct span name, uint64_t *number)
 {
-	struct span value;
-
-	if (!fields_find(text, name, &value) ||
-	    !(span_strip_prefix(&value, "0x") ? span_to_hex : span_to_decimal)(value, number))
+	if (!fields_number(sample, name, number))
 		return false;
 	if (!span_is(name, "order"))
 		return true;
@@ -53,13 +103,13 @@ static bool find_number(struct span text, struct span name, uint64_t *number)
 	return true;
 }
 
-static bool multiply(struct span factors, struct span text, weight_t *weight)
+static bool multiply(struct span factors, const struct perf_sample *sample, weight_t *weight)
 {
 	uint64_t product = 1, number;
 	bool overflow = false;
 
 	while (factors.len) {
-		if (!find_number(text, span_split(&factors, '*'), &number))
+		if (!find_factor(sample, span_split(&factors, '*'), &number))
 			return false;
 		overflow |= __builtin_mul_overflow(product, number, &product);
 	}
@@ -67,10 +117,10 @@ static bool multiply(struct span factors, struct span text, weight_t *weight)
 	return true;
 }
 
-bool fields_weigh(const char *formula, struct span text, weight_t *weight)
+bool fields_weigh(const char *formula, const struct perf_sample *sample, weight_t *weight)
 {
 	for (struct span choices = span_of(formula); choices.len;)
-		if (multiply(span_split(&choices, ','), text, weight))
+		if (multiply(span_split(&choices, ','), sample, weight))
 			return true;
 	return false;
 }

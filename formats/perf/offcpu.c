@@ -3,10 +3,11 @@
 #include <assert.h>
 
 #include "common/base/buffer.h"
+#include "common/tables/dict.h"
 #include "formats/perf/fields.h"
 
 enum state {
-	RUNNING,
+	RUNNING, /* As one is at first. */
 	SAMPLED, /* On its way out. */
 	WAITING,
 	DEAD,
@@ -24,9 +25,7 @@ struct offcpu {
 	const struct perf_options *options;
 	struct tally *tally;
 	struct findings *findings;
-	struct intern tids;
-	struct thread *threads; /* By their place in `tids`. */
-	size_t capacity;
+	struct dict threads; /* By id. */
 	uint64_t now;
 	uint32_t preempted, dying; /* Frames. */
 };
@@ -51,16 +50,7 @@ struct offcpu *offcpu_open(const struct perf_options *options, struct profile *p
 /* NULL for the idle task and for one that is exiting: neither waits for anything. */
 static struct thread *find_thread(struct offcpu *offcpu, int64_t tid)
 {
-	if (tid <= 0)
-		return NULL;
-
-	size_t known = offcpu->tids.count;
-	uint32_t index = intern_add(&offcpu->tids, (struct span){ (char *)&tid, sizeof(tid) });
-
-	ARRAY_RESERVE(offcpu->threads, offcpu->capacity, offcpu->tids.count);
-	if (index == known)
-		offcpu->threads[index] = (struct thread){ .state = RUNNING };
-	return &offcpu->threads[index];
+	return tid > 0 ? dict_add(&offcpu->threads, DICT_KEY(tid), sizeof(struct thread)) : NULL;
 }
 
 static void end_wait(struct offcpu *offcpu, struct thread *thread, uint64_t end)
@@ -91,12 +81,13 @@ void offcpu_close(struct offcpu *offcpu)
 {
 	uint64_t end = offcpu->options->until > offcpu->now ? offcpu->options->until : offcpu->now;
 
-	for (size_t i = 0; i < offcpu->tids.count; i++) {
-		end_wait(offcpu, &offcpu->threads[i], end);
-		path_release(&offcpu->threads[i].path);
+	for (size_t i = 0; i < offcpu->threads.count; i++) {
+		struct thread *thread = offcpu->threads.items[i];
+
+		end_wait(offcpu, thread, end);
+		path_release(&thread->path);
 	}
-	intern_release(&offcpu->tids);
-	free(offcpu->threads);
+	dict_release(&offcpu->threads);
 	free(offcpu);
 }
 
@@ -124,10 +115,9 @@ static void start_wait(struct offcpu *offcpu, struct thread *thread, uint64_t ti
 
 static void resume_next(struct offcpu *offcpu, const struct perf_sample *sample)
 {
-	struct span value;
 	uint64_t tid;
 
-	if (!fields_find(sample->text, SPAN("next_pid"), &value) || !span_to_decimal(value, &tid))
+	if (!fields_number(sample, SPAN("next_pid"), &tid))
 		return;
 
 	struct thread *next = find_thread(offcpu, (int64_t)tid);
@@ -144,7 +134,7 @@ void offcpu_block(struct offcpu *offcpu, const struct perf_sample *sample, uint3
 	resume_next(offcpu, sample);
 
 	struct thread *thread = find_thread(offcpu, sample->tid);
-	struct span state;
+	enum departure departure = fields_departure(sample);
 
 	if (!thread)
 		return;
@@ -156,10 +146,8 @@ void offcpu_block(struct offcpu *offcpu, const struct perf_sample *sample, uint3
 	if (thread->state == WAITING || (thread->state == SAMPLED && !again))
 		offcpu->findings->counts[FOUND_NO_RETURN]++;
 	start_wait(offcpu, thread, sample->time, logged_as, path, rooted);
-	if (!fields_find(sample->text, SPAN("prev_state"), &state))
-		return;
-	thread->preempted = span_starts(state, "R");
-	if (span_starts(state, "X") || span_starts(state, "Z"))
+	thread->preempted = departure == LEAVES_PREEMPTED;
+	if (departure == LEAVES_DEAD)
 		thread->state = DEAD;
 }
 

@@ -35,7 +35,7 @@ static bool has_frame(struct span line)
 	return at < line.len &&
 	       (at == 0 ? frame_line_has_padded_address(line) :
 			  span_ends(span_before(line, at), ":")) &&
-	       (span_starts(line, "\t") || !span_all(frame.address, is_digit));
+	       (span_starts(line, "\t") || !span_all(frame.printed_address, is_digit));
 }
 
 static enum fit probe(struct span head)

@@ -7,9 +7,10 @@
 #include "common/model/tally.h"
 #include "common/tables/memo.h"
 #include "formats/perf/advice.h"
+#include "formats/perf/compat.h"
 #include "formats/perf/events.h"
 #include "formats/perf/fields.h"
-#include "formats/perf/inline.h"
+#include "formats/perf/naming/inline.h"
 #include "formats/perf/offcpu.h"
 
 struct perf_run {
@@ -64,9 +65,9 @@ const struct perf_options *perf_run_options(const struct perf_run *run)
 	return &run->options;
 }
 
-struct inliner *perf_run_inliner(const struct perf_run *run)
+struct frame_namer perf_run_namer(const struct perf_run *run)
 {
-	return run->inliner;
+	return (struct frame_namer){ &run->options, run->load->profile, .inliner = run->inliner };
 }
 
 bool perf_run_finish(struct perf_run *run, struct error *error)
@@ -95,9 +96,10 @@ bool perf_run_finish(struct perf_run *run, struct error *error)
 	return true;
 }
 
-struct sink *sink_open(struct perf_run *run, struct profile *profile)
+struct sink *sink_open(struct perf_run *run)
 {
 	struct sink *sink = alloc_zeroed(1, sizeof(*sink));
+	struct profile *profile = run->load->profile;
 
 	sink->run = run;
 	sink->options = &run->options;
@@ -146,11 +148,8 @@ static uint32_t name_root(struct sink *sink, struct span comm, int64_t pid, int6
 
 	root->len = 0;
 	frames_add_comm(root, comm);
-	/* Perl takes a tid of 0 for none, and then the pid for the tid. */
-	if (options->compat && tid == 0 && pid != SAMPLE_NO_ID) {
-		tid = pid;
-		pid = SAMPLE_NO_ID;
-	}
+	if (options->compat)
+		compat_shift_ids(&pid, &tid);
 	if (options->pid || options->tid)
 		add_id(root, '-', pid);
 	if (options->tid)
@@ -265,17 +264,15 @@ bool sink_add(struct sink *sink, const struct perf_sample *sample, struct path *
 	if (!is_in_range(sink, sample))
 		return true;
 
-	/* Perl finds the period only with the event, between a time and the end of the line. */
-	bool hidden_from_perl = options->compat && sample->has_chain &&
-				(!sample->has_time || !sample->event.len || sample->text.len);
+	bool hidden_from_perl = options->compat && compat_hides_event(sample);
 	weight_t weight = WEIGHT_ONE;
 
-	if (options->weight && !fields_weigh(options->weight, sample->text, &weight)) {
+	if (options->weight && !fields_weigh(options->weight, sample, &weight)) {
 		counts[FOUND_NO_FIELD]++;
 		return true;
 	}
-	if (!options->weight && !options->samples && sample->has_period && !hidden_from_perl)
-		weight = weight_of(sample->period || !options->compat ? sample->period : 1);
+	if (!options->weight && !options->samples && sample->has_period)
+		weight = weight_of(options->compat ? compat_period(sample) : sample->period);
 	add_root(sink, sample, frames);
 	return tally_add_sample(sink->tally, frames, sight_event(sink, sample, hidden_from_perl),
 				logged(sink, sample, weight));

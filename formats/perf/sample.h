@@ -5,7 +5,7 @@
 
 #include "common/model/path.h"
 #include "formats/load.h"
-#include "formats/perf/options.h"
+#include "formats/perf/naming/frames.h"
 
 #define SAMPLE_NO_ID INT64_MIN
 
@@ -13,6 +13,8 @@
 struct perf_sample {
 	struct span comm, event;
 	struct span text; /* What follows the event; for a tracepoint, `name=value ...`. */
+	const struct field_layout *layout; /* Not NULL for a tracepoint in perf.data, */
+	struct span bytes; /* which has these in place of a text. */
 	int64_t pid, tid;
 	uint64_t time; /* In whole microseconds. */
 	uint64_t period;
@@ -27,13 +29,13 @@ enum context_switch { SWITCH_IN, SWITCH_OUT, SWITCH_PREEMPTED };
 struct perf_run *perf_run_new(struct load *load);
 void perf_run_free(struct perf_run *run); /* Accepts NULL. */
 const struct perf_options *perf_run_options(const struct perf_run *run);
-struct inliner *perf_run_inliner(const struct perf_run *run); /* NULL without --inline. */
+struct frame_namer perf_run_namer(const struct perf_run *run); /* A new one, for one thread. */
 
 /* Once the profile is sealed: chooses among the events, and reports on the recording. */
 bool perf_run_finish(struct perf_run *run, struct error *error);
 
 /* One thread's way in, for one file. If options_need_order(), a file has only one. */
-struct sink *sink_open(struct perf_run *run, struct profile *profile);
+struct sink *sink_open(struct perf_run *run);
 void sink_close(struct sink *sink);
 
 /* `frames` has the leaf first, and is left in any state. Fails for a stack past LIMIT_DEPTH. */

@@ -46,12 +46,12 @@ static void headers_give_their_fields(void **state)
 static void frames_part_symbol_and_module(void **state)
 {
 	static const char *const frames[][3] = {
-		{ "\t 11a5 work+0xc (/opt/app)", "work+0xc", "/opt/app" },
+		{ "\t 11a5 work+0xc (/opt/app)", "work", "/opt/app" },
 		{ "\t 11a5 f(int) const (/opt/a (1)/app (deleted))", "f(int) const",
 		  "/opt/a (1)/app (deleted)" },
 		{ "\t 11a5 f (/opt/sad :(/app)", "f", "/opt/sad :(/app" },
 		{ "\t 11a5 RegExp:a (/b (/tmp/perf-1.map)", "RegExp:a (/b", "/tmp/perf-1.map" },
-		{ "\t 11a5 step+0xc (inlined)", "step+0xc", "" },
+		{ "\t 11a5 step+0xc (inlined)", "step", "" },
 		{ "\t 11a5 work (/opt/app+0x11a5)", "work", "/opt/app" },
 		{ "\t 11a5 f(int)", "f(int)", "" },
 		{ "\t 11a5 (/opt/app)", "", "/opt/app" },
@@ -61,7 +61,8 @@ static void frames_part_symbol_and_module(void **state)
 
 	for (size_t i = 0; i < COUNT_OF(frames); i++) {
 		assert_true(frame_line_parse(span_of(frames[i][0]), &frame));
-		assert_span(frame.address, "11a5");
+		assert_int_equal(frame.address, 0x11a5);
+		assert_int_equal(frame.distance, strstr(frames[i][0], "+0xc") ? 0xc : 0);
 		assert_span(frame.symbol, frames[i][1]);
 		assert_span(frame.module, frames[i][2]);
 	}

@@ -1,8 +1,5 @@
 #include "formats/perf/data/naming.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "common/symbols/languages.h"
 
 /* Scopes give the inlined calls of an unwound site, unless the inliner is to add their lines. */
@@ -11,18 +8,15 @@ static bool goes_by_scopes(const struct naming *naming, const struct site *site)
 	return site->symbol && !(naming->namer.inliner && naming->namer.options->context);
 }
 
-/* Takes its name from naming->symbol. */
-static void add_frame(struct naming *naming, const struct site *site, bool inlined, bool java)
+static void add_frame(struct naming *naming, const struct site *site, struct span symbol, bool java)
 {
-	char address[sizeof("ffffffffffffffff")];
-
-	snprintf(address, sizeof(address), "%" PRIx64, site->key.shown);
-	if (site->name)
-		buffer_printf(&naming->symbol, "+0x%" PRIx64, site->distance);
-
+	/* perf prints as inlined, with no module, whatever has another name than the symbol. */
+	bool inlined = site->name && !span_is(symbol, site->name);
 	struct perf_frame frame = {
-		.address = span_of(address),
-		.symbol = buffer_span(&naming->symbol),
+		.address = site->key.shown,
+		.distance = site->distance,
+		.has_distance = site->name,
+		.symbol = symbol,
 		.module = inlined ? SPAN("") : span_of(site->module),
 		.source = SPAN(""),
 		.expanded = goes_by_scopes(naming, site),
@@ -31,7 +25,6 @@ static void add_frame(struct naming *naming, const struct site *site, bool inlin
 
 	if (id != FRAME_DROPPED)
 		path_push(&naming->runs, id);
-	naming->symbol.len = 0;
 }
 
 /* perf asks addr2line, whose answer for a bare name depends on what it was asked before. The first
@@ -48,19 +41,18 @@ static void settle_bare_scope(struct site *site)
 		scope->alias = site->symbol->first_alias;
 }
 
-/* perf prints as inlined, with no module, whatever has another name than the symbol. */
 static void add_function(struct naming *naming, const struct site *site, const char *function,
 			 bool java)
 {
+	naming->symbol.len = 0;
 	languages_add_name(&naming->symbol, function);
-	add_frame(naming, site, !span_is(buffer_span(&naming->symbol), site->name), java);
+	add_frame(naming, site, buffer_span(&naming->symbol), java);
 }
 
 static void add_site(struct naming *naming, struct site *site, bool java)
 {
 	if (!goes_by_scopes(naming, site)) {
-		buffer_add_string(&naming->symbol, site->name ? site->name : "[unknown]");
-		add_frame(naming, site, false, java);
+		add_frame(naming, site, span_of(site->name ? site->name : "[unknown]"), java);
 		return;
 	}
 	settle_bare_scope(site);

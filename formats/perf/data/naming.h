@@ -4,7 +4,7 @@
 
 #include "common/model/path.h"
 #include "common/symbols/process/objects.h"
-#include "formats/perf/frames.h"
+#include "formats/perf/naming/frames.h"
 
 /* Set the namer and zero the rest. There is one for all sites, which it must meet in the order of
  * their samples. */

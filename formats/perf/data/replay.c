@@ -8,7 +8,7 @@
 #include "formats/perf/data/progress.h"
 #include "formats/perf/data/tracepoints.h"
 #include "formats/perf/data/walk.h"
-#include "formats/perf/module.h"
+#include "formats/perf/naming/module.h"
 
 #define POSITION_BITS 28 /* As in chunk_position(). */
 #define PERCENT_WORTH_A_WORD 5
@@ -27,10 +27,9 @@ struct replay {
 	uint64_t batches_counted;
 	struct sink *sink;
 	struct naming naming;
-	struct tracepoints *tracepoints;
+	struct dict tracepoints;
 	struct progress progress;
 	struct path path;
-	struct buffer text;
 	uint64_t first_position, samples, too_deep, stopped_at_jit;
 };
 
@@ -108,16 +107,6 @@ static void count_switch(struct replay *replay, const struct timeline_entry *ent
 									SWITCH_OUT);
 }
 
-/* Never empty, since --compat treats a sample with any text apart. */
-static struct span text_of(struct replay *replay, const struct timeline_entry *entry)
-{
-	replay->text.len = 0;
-	buffer_add_byte(&replay->text, ' ');
-	tracepoints_describe(replay->tracepoints, entry->sampler->attr.config, entry->sample.fields,
-			     &replay->text);
-	return buffer_span(&replay->text);
-}
-
 static void count_sample(struct replay *replay, const struct timeline_entry *entry,
 			 struct site *const *sites, size_t count)
 {
@@ -131,7 +120,8 @@ static void count_sample(struct replay *replay, const struct timeline_entry *ent
 	/* For a tracepoint, perf prints its fields in place of the period. */
 	sample.has_period = sampler->attr.type != PERF_TYPE_TRACEPOINT;
 	if (!sample.has_period)
-		sample.text = text_of(replay, entry);
+		sample.layout = tracepoints_layout(&replay->tracepoints, sampler->attr.config);
+	sample.bytes = entry->sample.fields;
 	if (count > 0 && sites[count - 1]->key.unwound)
 		replay->stopped_at_jit += module_is_jit(span_of(sites[count - 1]->module));
 	replay->path.depth = 0;
@@ -250,12 +240,9 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 		.timeline = timeline_open(recording, stream, objects),
 		.sink_lock = PTHREAD_MUTEX_INITIALIZER,
 		.turn_passed = PTHREAD_COND_INITIALIZER,
-		.sink = sink_open(run, load->profile),
-		.naming.namer = { .options = options,
-				  .profile = load->profile,
-				  .inliner = perf_run_inliner(run) },
-		.tracepoints = tracepoints_new(buffer_span(&recording->tracepoint_formats),
-					       options),
+		.sink = sink_open(run),
+		.naming.namer = perf_run_namer(run),
+		.tracepoints = tracepoints_read(buffer_span(&recording->tracepoint_formats)),
 		.progress = progress_start(stream->in),
 		.first_position = load->chunks << POSITION_BITS,
 	};
@@ -268,9 +255,8 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 
 	sink_close(replay.sink);
 	naming_release(&replay.naming);
-	tracepoints_free(replay.tracepoints);
+	tracepoints_release(&replay.tracepoints);
 	path_release(&replay.path);
-	buffer_release(&replay.text);
 	timeline_close(&replay.timeline);
 	objects_free(objects);
 }

@@ -1,17 +1,15 @@
-/* tracepoints.h - spells out the fields of a tracepoint's sample that the options need. */
+/* tracepoints.h - where each tracepoint keeps its numbers, by the kernel's descriptions of them. */
 #ifndef FORMATS_PERF_DATA_TRACEPOINTS_H
 #define FORMATS_PERF_DATA_TRACEPOINTS_H
 
-#include "common/base/buffer.h"
-#include "formats/perf/options.h"
+#include "common/tables/dict.h"
+#include "formats/perf/fields.h"
 
-/* `formats` are the kernel's descriptions, which perf copies into the recording. They must
- * outlive the result, which is NULL if no field is needed. The other calls accept that. */
-struct tracepoints *tracepoints_new(struct span formats, const struct perf_options *options);
-void tracepoints_free(struct tracepoints *tracepoints);
+/* The descriptions, which perf copies into the recording, must outlive the result. */
+struct dict tracepoints_read(struct span descriptions);
+void tracepoints_release(struct dict *tracepoints);
 
-/* Adds " name=value" for each, as in the text of `perf script`. */
-void tracepoints_describe(const struct tracepoints *tracepoints, uint64_t id, struct span fields,
-			  struct buffer *text);
+/* That of an unknown tracepoint is empty. */
+const struct field_layout *tracepoints_layout(const struct dict *tracepoints, uint64_t id);
 
 #endif

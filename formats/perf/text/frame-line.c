@@ -61,13 +61,18 @@ bool frame_line_parse(struct span line, struct perf_frame *frame)
 
 	size_t open = find_module(line);
 	struct span module = open < line.len ? span_slice(line, open + 1, line.len - 1) : SPAN("");
+	struct span symbol = symbol_before(line, open);
 
 	*frame = (struct perf_frame){
-		.address = address,
-		.symbol = symbol_before(line, open),
+		.printed_address = address,
+		.symbol = name_without_offset(symbol),
 		.module = span_is(module, "inlined") ? SPAN("") : name_without_offset(module),
 		.source = SPAN(""),
 	};
+	span_to_hex(digits, &frame->address);
+	symbol = span_from(symbol, frame->symbol.len);
+	frame->has_distance = span_strip_prefix(&symbol, "+0x") &&
+			      span_to_hex(symbol, &frame->distance);
 	return true;
 }
 
@@ -169,7 +174,6 @@ bool frame_line_parse_tail(struct span tail, bool tracepoint, struct perf_frame 
 	if (!tracepoint)
 		return frame_line_parse(span_from(tail, last < tail.len ? last : 0), frame);
 	return frame_line_parse(span_from(tail, last), frame) &&
-	       (starts_as_module(frame->module) ||
-		name_without_offset(frame->symbol).len < frame->symbol.len ||
+	       (starts_as_module(frame->module) || frame->has_distance ||
 		(!frame->module.len && is_lone_symbol(frame->symbol)));
 }

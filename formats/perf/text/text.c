@@ -12,7 +12,6 @@
 
 struct file {
 	struct perf_run *run;
-	struct profile *profile;
 	enum layout layout;
 	bool lacks_ids;
 };
@@ -59,10 +58,8 @@ static void *open_parser(void *context)
 	parser->options = perf_run_options(file->run);
 	parser->layout = file->layout;
 	parser->lacks_ids = file->lacks_ids;
-	parser->sink = sink_open(file->run, file->profile);
-	parser->namer.options = parser->options;
-	parser->namer.profile = file->profile;
-	parser->namer.inliner = perf_run_inliner(file->run);
+	parser->sink = sink_open(file->run);
+	parser->namer = perf_run_namer(file->run);
 	parser->ignores_addresses = !frames_need_address(parser->options);
 	return parser;
 }
@@ -349,7 +346,7 @@ bool text_read(struct perf_run *run, struct load *load, struct input *in, struct
 		.close = close_parser,
 		.parse = parse,
 	};
-	struct file file = { run, load->profile, layout_of(in->head), layout_lacks_ids(in->head) };
+	struct file file = { run, layout_of(in->head), layout_lacks_ids(in->head) };
 
 	return load_text(load, in, &reader, &file, options_need_order(perf_run_options(run)),
 			 error);

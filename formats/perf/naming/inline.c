@@ -1,6 +1,5 @@
-#include "formats/perf/inline.h"
+#include "formats/perf/naming/inline.h"
 
-#include "common/model/shaping/name.h"
 #include "common/symbols/binary.h"
 #include "common/tables/dict.h"
 
@@ -22,13 +21,6 @@ struct inliner {
 	pthread_mutex_t lock; /* Guards the rest. */
 	struct dict modules; /* By path. */
 	struct arena memory;
-};
-
-/* A frame's line, taken apart. */
-struct clue {
-	uint64_t address, distance;
-	struct span name;
-	bool has_distance;
 };
 
 struct inliner *inliner_new(const struct perf_options *options)
@@ -69,13 +61,14 @@ static struct module *module_at(struct inliner *inliner, struct span path)
 	return module;
 }
 
-static bool fits(struct module *module, const struct clue *clue, uint64_t offset)
+static bool fits(struct module *module, const struct perf_frame *frame, uint64_t offset)
 {
 	const struct symbol *symbol = binary_find(module->binary, offset);
 
 	return symbol &&
-	       (span_is(clue->name, symbol->name) || span_is(clue->name, symbol->first_alias)) &&
-	       (!clue->has_distance || offset - symbol->range.start == clue->distance);
+	       (span_is(frame->symbol, symbol->name) ||
+		span_is(frame->symbol, symbol->first_alias)) &&
+	       (!frame->has_distance || offset - symbol->range.start == frame->distance);
 }
 
 static void index_starts(struct inliner *inliner, struct module *module)
@@ -94,32 +87,33 @@ static void index_starts(struct inliner *inliner, struct module *module)
 
 /* Wherever a file is loaded, an address keeps its place in the page, and that tells overloads
  * apart. */
-static bool locate_by_name(struct inliner *inliner, struct module *module, const struct clue *clue,
-			   uint64_t *offset)
+static bool locate_by_name(struct inliner *inliner, struct module *module,
+			   const struct perf_frame *frame, uint64_t *offset)
 {
 	if (!module->starts)
 		index_starts(inliner, module);
-	for (const struct start *start = module->starts[(clue->address - clue->distance) % PAGE];
+	for (const struct start *start = module->starts[(frame->address - frame->distance) % PAGE];
 	     start; start = start->next) {
-		*offset = start->offset + clue->distance;
-		if (fits(module, clue, *offset))
+		*offset = start->offset + frame->distance;
+		if (fits(module, frame, *offset))
 			return true;
 	}
 	return false;
 }
 
 /* perf prints an offset in the file or an address in the process, depending on its version. */
-static bool locate(struct inliner *inliner, struct module *module, struct clue clue,
+static bool locate(struct inliner *inliner, struct module *module, const struct perf_frame *frame,
 		   uint64_t *offset)
 {
-	uint64_t as_offset = clue.address, as_linked = clue.address;
+	uint64_t as_offset = frame->address, as_linked = frame->address;
 
-	binary_offset_of(module->binary, clue.address, &as_linked);
-	if (fits(module, &clue, *offset = as_offset) || fits(module, &clue, *offset = as_linked) ||
-	    (clue.has_distance && locate_by_name(inliner, module, &clue, offset)))
+	binary_offset_of(module->binary, frame->address, &as_linked);
+	if (fits(module, frame, *offset = as_offset) || fits(module, frame, *offset = as_linked) ||
+	    (frame->has_distance && locate_by_name(inliner, module, frame, offset)))
 		return true;
 	*offset = as_linked;
-	return inliner->options->compat || !clue.name.len || span_is(clue.name, "[unknown]");
+	return inliner->options->compat || !frame->symbol.len ||
+	       span_is(frame->symbol, "[unknown]");
 }
 
 static void add_call(struct inline_calls *calls, const char *function, struct source_line line)
@@ -161,22 +155,16 @@ static void list_calls(const struct perf_options *options, struct module *module
 bool inliner_expand(struct inliner *inliner, const struct perf_frame *frame,
 		    struct inline_calls *calls)
 {
-	struct clue clue = { .name = name_without_offset(frame->symbol) };
-	struct span distance = span_from(frame->symbol, clue.name.len);
 	uint64_t offset;
 
 	calls->count = 0;
-	if (!frame->module.len || frame->module.ptr[0] == '[' || span_ends(frame->module, ".map") ||
-	    !span_to_hex(frame->address, &clue.address))
+	if (!frame->module.len || frame->module.ptr[0] == '[' || span_ends(frame->module, ".map"))
 		return false;
-	clue.has_distance = span_strip_prefix(&distance, "+0x") &&
-			    span_to_hex(distance, &clue.distance);
-
 	pthread_mutex_lock(&inliner->lock);
 
 	struct module *module = module_at(inliner, frame->module);
 
-	if (module->binary->machine && locate(inliner, module, clue, &offset))
+	if (module->binary->machine && locate(inliner, module, frame, &offset))
 		list_calls(inliner->options, module, offset, calls);
 	pthread_mutex_unlock(&inliner->lock);
 	return calls->count > 0;

@@ -1,6 +1,6 @@
 /* module.h - what a frame's module, as perf prints it, says about the frame. */
-#ifndef FORMATS_PERF_MODULE_H
-#define FORMATS_PERF_MODULE_H
+#ifndef FORMATS_PERF_NAMING_MODULE_H
+#define FORMATS_PERF_NAMING_MODULE_H
 
 #include "common/base/span.h"
 
@@ -11,10 +11,7 @@ struct span module_name(struct span module);
 struct span module_label(struct span module);
 
 bool module_is_kernel(struct span module);
+bool module_is_perf_map(struct span module);
 bool module_is_jit(struct span module);
-
-/* stackcollapse-perf.pl's tests, which take in the vdso and miss module files and jitted-*.so. */
-bool module_is_kernel_to_perl(struct span module);
-bool module_is_jit_to_perl(struct span module);
 
 #endif

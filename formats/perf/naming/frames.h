@@ -1,6 +1,6 @@
-/* frames.h - names a frame, from its address, symbol and module as `perf script` prints them. */
-#ifndef FORMATS_PERF_FRAMES_H
-#define FORMATS_PERF_FRAMES_H
+/* frames.h - names a frame, from its address, symbol and module as perf knows them. */
+#ifndef FORMATS_PERF_NAMING_FRAMES_H
+#define FORMATS_PERF_NAMING_FRAMES_H
 
 #include "common/base/buffer.h"
 #include "common/model/profile.h"
@@ -9,11 +9,19 @@
 
 /* What perf leaves out is an empty span. */
 struct perf_frame {
-	struct span address; /* In hex. */
-	struct span symbol; /* With or without its offset. */
+	uint64_t address, distance; /* The latter is from the start of the symbol. */
+	bool has_distance;
+	struct span printed_address; /* Only from text, whose way to write it is kept. */
+	struct span symbol;
 	struct span module; /* Without the parentheses. Empty for `(inlined)`. */
 	struct span source; /* The line that `-F +srcline` adds. */
 	bool expanded; /* perf has put the calls inlined here before it. */
+};
+
+/* One function in a symbol, which may hold inlined calls as `caller->callee`. */
+struct symbol_part {
+	struct span name; /* Without its arguments. */
+	bool unknown, of_class; /* The latter may start with the JVM's `L`. */
 };
 
 #define FRAME_DROPPED UINT32_MAX /* Under --compat, for what Perl leaves out. */
@@ -22,7 +30,7 @@ struct perf_frame {
 struct frame_namer {
 	const struct perf_options *options;
 	struct profile *profile;
-	struct inliner *inliner; /* From perf_run_inliner(). */
+	struct inliner *inliner; /* NULL without --inline. */
 	struct memo known;
 	struct buffer name, spelling;
 };

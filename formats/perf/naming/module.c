@@ -1,4 +1,4 @@
-#include "formats/perf/module.h"
+#include "formats/perf/naming/module.h"
 
 struct span module_name(struct span module)
 {
@@ -33,8 +33,10 @@ bool module_is_kernel(struct span module)
 	       span_ends(name, ".ko.gz") || span_ends(name, ".ko.xz") || span_ends(name, ".ko.zst");
 }
 
-static bool is_perf_map(struct span name)
+bool module_is_perf_map(struct span module)
 {
+	struct span name = module_name(module);
+
 	return span_strip_prefix(&name, "perf-") && span_strip_suffix(&name, ".map") &&
 	       span_all(name, is_digit);
 }
@@ -43,17 +45,7 @@ bool module_is_jit(struct span module)
 {
 	struct span name = module_name(module);
 
-	return is_perf_map(name) || (span_starts(name, "jitted-") && span_ends(name, ".so")) ||
+	return module_is_perf_map(module) ||
+	       (span_starts(name, "jitted-") && span_ends(name, ".so")) ||
 	       span_starts(module, "[JIT");
-}
-
-bool module_is_kernel_to_perl(struct span module)
-{
-	return (span_starts(module, "[") || span_ends(module, "vmlinux")) &&
-	       !span_contains(module, "unknown");
-}
-
-bool module_is_jit_to_perl(struct span module)
-{
-	return span_contains(module, "/tmp/perf-") && is_perf_map(module_name(module));
 }

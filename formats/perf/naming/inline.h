@@ -1,10 +1,10 @@
 /* inline.h - for --inline: the calls that the compiler folded into a frame, as the debug
  * information of its binary tells. Threads share one inliner, so that a binary is read once. */
-#ifndef FORMATS_PERF_INLINE_H
-#define FORMATS_PERF_INLINE_H
+#ifndef FORMATS_PERF_NAMING_INLINE_H
+#define FORMATS_PERF_NAMING_INLINE_H
 
 #include "common/model/report.h"
-#include "formats/perf/frames.h"
+#include "formats/perf/naming/frames.h"
 
 /* The strings live as long as the inliner. */
 struct inline_call {

@@ -1,9 +1,13 @@
-#include "formats/perf/frames.h"
+#include "formats/perf/naming/frames.h"
+
+#include <inttypes.h>
 
 #include "common/model/shaping/demangle.h"
 #include "common/model/shaping/name.h"
-#include "formats/perf/inline.h"
-#include "formats/perf/module.h"
+#include "common/tables/dict.h"
+#include "formats/perf/compat.h"
+#include "formats/perf/naming/inline.h"
+#include "formats/perf/naming/module.h"
 
 static bool is_unknown(struct span text)
 {
@@ -54,11 +58,10 @@ static void add_unknown(struct frame_namer *namer, const struct perf_frame *fram
 
 	buffer_add_byte(name, '[');
 	add_tidy(name, is_unknown(frame->module) ? SPAN("unknown") : module_name(frame->module));
-	if (namer->options->addrs) {
-		buffer_add_string(name, " <");
-		buffer_add(name, frame->address);
-		buffer_add_byte(name, '>');
-	}
+	if (namer->options->addrs && frame->printed_address.len)
+		buffer_printf(name, " <%.*s>", SPAN_ARG(frame->printed_address));
+	else if (namer->options->addrs)
+		buffer_printf(name, " <%" PRIx64 ">", frame->address);
 	buffer_add_byte(name, ']');
 }
 
@@ -86,10 +89,9 @@ static void add_source(struct buffer *name, struct span source)
 
 static enum frame_kind kind_of(const struct perf_options *options, struct span module)
 {
-	if (options->kernel &&
-	    (options->compat ? module_is_kernel_to_perl : module_is_kernel)(module))
+	if (options->kernel && (options->compat ? compat_is_kernel : module_is_kernel)(module))
 		return FRAME_KERNEL;
-	if (options->jit && (options->compat ? module_is_jit_to_perl : module_is_jit)(module))
+	if (options->jit && (options->compat ? compat_is_jit : module_is_jit)(module))
 		return FRAME_JIT;
 	return FRAME_PLAIN;
 }
@@ -106,96 +108,54 @@ static void end_frame(struct frame_namer *namer, const struct perf_frame *from,
 	namer->name.len = 0;
 }
 
+static struct symbol_part take_part(struct span *rest, struct span module, bool java)
+{
+	bool jit = module_is_jit(module), whole = jit && is_from_v8(*rest);
+	struct span name = span_before(*rest, jit && !whole ? name_find_arrow(*rest) : rest->len);
+
+	if (name.len + strlen("->") >= rest->len)
+		name = *rest;
+	*rest = span_from(*rest, name.len);
+	return (struct symbol_part){
+		.name = whole ? name : name_without_arguments(name),
+		.unknown = is_unknown(name),
+		.of_class = java || (jit && span_has(name, ';')),
+	};
+}
+
 static void spell(struct frame_namer *namer, const struct perf_frame *frame, bool java)
 {
 	struct buffer *name = &namer->name;
-	bool jit = module_is_jit(frame->module), whole = jit && is_from_v8(frame->symbol);
+	bool compat = namer->options->compat;
+	struct span rest = compat ? compat_symbol(frame->symbol) : span_trim_end(frame->symbol);
 	enum frame_kind kind = kind_of(namer->options, frame->module);
 
-	for (struct span rest = span_trim_end(frame->symbol);; kind = FRAME_INLINED) {
-		struct span part = span_before(rest,
-					       jit && !whole ? name_find_arrow(rest) : rest.len);
-		bool last = part.len + strlen("->") >= rest.len;
+	for (bool more = true; more; kind = FRAME_INLINED) {
+		struct symbol_part part = compat ? compat_take_part(&rest, java) :
+						   take_part(&rest, frame->module, java);
 
-		if (last)
-			part = rest;
-		rest = span_from(rest, last ? rest.len : part.len + strlen("->"));
-		if (is_unknown(part)) {
+		if (part.unknown) {
 			add_unknown(namer, frame);
 		} else {
-			bool class_name = java || (jit && span_has(part, ';'));
-
-			if (!whole)
-				part = name_without_arguments(part);
 			add_module(namer, frame->module);
-			add_tidy(name, class_name ? name_without_class_mark(part) : part);
+			add_tidy(name,
+				 part.of_class ? name_without_class_mark(part.name) : part.name);
 		}
-		if (last && frame->source.len)
+		more = span_strip_prefix(&rest, "->");
+		if (compat)
+			kind = compat_mark(name, kind, !more && frame->source.len);
+		if (!more && frame->source.len)
 			add_source(name, frame->source);
 		end_frame(namer, frame, kind);
-		if (last)
-			return;
 	}
-}
-
-/* Perl cuts at the first '(' of any kind, unless the name looks like a Go method's. */
-static struct span cut_as_perl(struct span part)
-{
-	size_t receiver = span_search(part, ".(");
-
-	if (receiver < part.len && span_contains(span_from(part, receiver + 2), ")."))
-		return part;
-
-	size_t at = span_find(part, '(');
-
-	while (span_starts(span_from(part, at), "(anonymous namespace)"))
-		at += 1 + span_find(span_from(part, at + 1), '(');
-	return span_before(part, at);
-}
-
-/* Returns false for a frame that Perl drops. */
-static bool spell_as_perl(struct frame_namer *namer, const struct perf_frame *frame, bool java)
-{
-	struct buffer *name = &namer->name;
-	struct span rest = frame->symbol.len ? frame->symbol : SPAN("[unknown]");
-	enum frame_kind kind = kind_of(namer->options, frame->module);
-
-	while (span_strip_suffix(&rest, "->"))
-		;
-	if (rest.len == 0 || span_starts(rest, "("))
-		return false;
-	for (;; kind = FRAME_INLINED) {
-		struct span part = span_before(rest, span_search(rest, "->"));
-
-		rest = span_from(rest, part.len);
-		if (span_is(part, "[unknown]")) {
-			add_unknown(namer, frame);
-		} else {
-			part = cut_as_perl(part);
-			add_module(namer, frame->module);
-			add_tidy(name, java ? name_without_class_mark(part) : part);
-		}
-		/* Perl marks a kernel frame even if it has the mark already. */
-		if (kind == FRAME_KERNEL)
-			buffer_add_string(name, "_[k]");
-		end_frame(namer, frame, kind);
-		if (!span_strip_prefix(&rest, "->"))
-			break;
-	}
-	if (frame->source.len) {
-		add_source(name, frame->source);
-		buffer_add_replacing(&namer->spelling, buffer_span(name), ';', ':');
-	}
-	return true;
 }
 
 static uint32_t name_afresh(struct frame_namer *namer, const struct perf_frame *frame, bool java)
 {
-	namer->name.len = namer->spelling.len = 0;
-	if (!namer->options->compat)
-		spell(namer, frame, java);
-	else if (!spell_as_perl(namer, frame, java))
+	if (namer->options->compat && !compat_symbol(frame->symbol).len)
 		return FRAME_DROPPED;
+	namer->spelling.len = 0;
+	spell(namer, frame, java);
 	return profile_name(namer->profile, buffer_span(&namer->spelling));
 }
 
@@ -243,7 +203,7 @@ static bool name_with_inlined(struct frame_namer *namer, const struct perf_frame
 	struct inline_calls calls = { 0 };
 	bool found = inliner_expand(namer->inliner, frame, &calls);
 
-	namer->name.len = namer->spelling.len = 0;
+	namer->spelling.len = 0;
 	while (calls.count-- > 0) {
 		if (namer->options->compat)
 			spell_call_as_perl(namer, &calls.items[calls.count]);
@@ -258,25 +218,26 @@ static bool name_with_inlined(struct frame_namer *namer, const struct perf_frame
 
 uint32_t frames_name(struct frame_namer *namer, const struct perf_frame *frame, bool java)
 {
-	struct perf_frame bare = *frame;
 	uint32_t id;
 
 	if (namer->inliner && !frame->expanded && name_with_inlined(namer, frame, &id))
 		return id;
 
 	/* Code that a JIT keeps moving shows ever new offsets, but few symbols. */
-	bare.symbol = name_without_offset(frame->symbol);
+	struct fingerprint key = fingerprint_join(fingerprint_of(frame->symbol),
+						  fingerprint_of(frame->module));
 
-	struct fingerprint key = fingerprint_join(fingerprint_of(bare.symbol),
-						  fingerprint_of(bare.module));
-
-	if (bare.source.len)
-		key = fingerprint_join(key, fingerprint_with(fingerprint_of(bare.source), 1));
-	if (namer->options->addrs && is_unknown(bare.symbol))
-		key = fingerprint_join(key, fingerprint_with(fingerprint_of(bare.address), 2));
+	if (frame->source.len)
+		key = fingerprint_join(key, fingerprint_with(fingerprint_of(frame->source), 1));
+	if (namer->options->addrs && is_unknown(frame->symbol))
+		key = fingerprint_join(
+			key, fingerprint_with(fingerprint_of(frame->printed_address.len ?
+								     frame->printed_address :
+								     DICT_KEY(frame->address)),
+					      2));
 	key = fingerprint_with(key, java);
 	if (!memo_get(&namer->known, key, &id)) {
-		id = name_afresh(namer, &bare, java);
+		id = name_afresh(namer, frame, java);
 		memo_put(&namer->known, key, id);
 	}
 	return id;
