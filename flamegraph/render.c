@@ -1,5 +1,7 @@
 #include "flamegraph/render.h"
 
+#include <ctype.h>
+
 #include "flamegraph/color/palette.h"
 #include "flamegraph/html/html.h"
 #include "flamegraph/svg/layout.h"
@@ -8,19 +10,22 @@
 
 struct destination destination_for(const char *path, struct destination usual)
 {
-	struct span name = span_of(path ? path : "-");
-	struct destination found = { .path = span_is(name, "-") ? NULL : path };
+	struct destination found = { .path = path && strcmp(path, "-") != 0 ? path : NULL };
+	char *lowered = alloc_string(span_of(path ? path : ""));
+	struct span name = span_of(lowered);
 
+	for (char *at = lowered; *at; at++)
+		*at = (char)tolower((unsigned char)*at);
 	span_strip_suffix(&name, ".gz");
-	found.format = format_for_file(name);
-	found.rendering = found.format		  ? RENDER_FORMAT :
-			  span_ends(name, ".svg") ? RENDER_SVG :
-						    RENDER_HTML;
 	usual.path = found.path;
-	return found.rendering != RENDER_HTML || span_ends(name, ".html") ||
-			       span_ends(name, ".htm") ?
-		       found :
-		       usual;
+	if ((found.format = format_for_file(name)))
+		found.rendering = RENDER_FORMAT;
+	else if (span_ends(name, ".html") || span_ends(name, ".htm"))
+		found.rendering = RENDER_HTML;
+	else if (!span_ends(name, ".svg"))
+		found = usual;
+	free(lowered);
+	return found;
 }
 
 unsigned destination_wants(struct destination destination)

@@ -3,6 +3,7 @@
 #include "common/io/output.h"
 #include "record/backends/backend.h"
 #include "record/check.h"
+#include "record/dry-run.h"
 #include "record/result.h"
 
 static bool check(struct error *error)
@@ -17,7 +18,7 @@ static bool show(const struct plan *plan, struct error *error)
 {
 	struct output out = OUTPUT_STDOUT;
 
-	plan_show(plan, &out.pending);
+	dry_run_show(plan, &out.pending);
 	return output_close(&out, error);
 }
 

@@ -38,10 +38,4 @@ static inline bool mode_uses_uprobes(const struct mode *mode)
 	return mode->allocators || mode->function;
 }
 
-/* The suffix by which the hotcold palette knows a frame that waited. */
-static inline const char *mode_off_cpu_mark(const struct mode *mode)
-{
-	return mode->id == MODE_HOTCOLD ? "_[o]" : "";
-}
-
 #endif

@@ -1,6 +1,7 @@
 #include "record/options.h"
 
-#include "common/cli/cli.h"
+#include "common/symbols/binary.h"
+#include "flamegraph/color/palette.h"
 #include "record/backends/backend.h"
 #include "record/system/file.h"
 #include "record/target/probe-points.h"
@@ -11,6 +12,7 @@ enum {
 	MACHINE_FREQUENCY = 97,
 	MAX_FREQUENCY = 100000,
 	MAX_STACK_BYTES = 65528, /* A perf record's size has 16 bits. */
+	MAX_SUBTITLE = 120,
 	MAX_SECONDS = 1000000000,
 };
 
@@ -101,6 +103,16 @@ static bool parse_call_graph(const char *text, void *target, struct error *error
 	return true;
 }
 
+static bool parse_output(const char *text, void *target, struct error *error)
+{
+	const struct destination folded = { .rendering = RENDER_FORMAT, .format = &folded_format };
+	struct destinations *outputs = target;
+
+	ARRAY_RESERVE(outputs->items, outputs->capacity, outputs->count + 1);
+	outputs->items[outputs->count++] = destination_for(text, folded);
+	return true;
+}
+
 static void check_target(const struct record_options *options)
 {
 	int targets = (options->pids.count > 0) + options->all + (options->command != NULL);
@@ -136,6 +148,8 @@ static void check_stacks(const struct record_options *options)
 {
 	if (options->user_only && options->kernel_only)
 		cli_usage_error("--user and --kernel exclude each other: give neither for both");
+	if (options->inlines && !binary_supported())
+		die("--inline needs elfutils, which is not installed or was left out of this build");
 	if (options->kernel_only && mode_uses_uprobes(options->mode))
 		cli_usage_error("--mode %s is about user stacks: leave out --kernel",
 				options->mode->name);
@@ -157,19 +171,64 @@ static void check_weight(struct record_options *options)
 	options->weight_argument = (int)argument;
 }
 
-static void check_files(struct record_options *options)
+static void check_files(const struct record_options *options)
 {
-	if (options->output && strcmp(options->output, "-") == 0)
-		options->output = NULL;
-	if (options->output && options->keep &&
-	    (strcmp(options->output, options->keep) == 0 ||
-	     file_same(options->output, options->keep)))
-		cli_usage_error("-o and --keep name the same file");
+	for (size_t i = 0; options->keep && i < options->outputs.count; i++) {
+		const char *path = options->outputs.items[i].path;
+
+		if (path && (strcmp(path, options->keep) == 0 || file_same(path, options->keep)))
+			cli_usage_error("-o and --keep name the same file");
+	}
+}
+
+static void describe_target(const struct record_options *options, struct buffer *out)
+{
+	if (options->command) {
+		command_show(options->command, out);
+	} else if (options->all) {
+		buffer_add_string(out, "all processes");
+	} else {
+		buffer_add_string(out, "pid ");
+		pids_print(&options->pids, out);
+	}
+	if (out->len > MAX_SUBTITLE) {
+		out->len = span_find_last((struct span){ out->ptr, MAX_SUBTITLE }, ' ');
+		buffer_add_string(out, " ...");
+	}
+}
+
+static void complete_graph(struct record_options *options)
+{
+	const char *subject = options->function ? probe_points_function_name(options->function) :
+						  options->event;
+	struct graph_options *graph = &options->graph;
+
+	buffer_printf(&options->title, "%s%s%s", options->mode->title, subject ? ": " : "",
+		      subject ? subject : "");
+	describe_target(options, &options->subtitle);
+	if (!graph->title)
+		graph->title = buffer_string(&options->title);
+	if (!graph->subtitle)
+		graph->subtitle = buffer_string(&options->subtitle);
+	graph->palette = palette_find(options->mode->palette);
+	graph->hash = true;
+}
+
+/* Notes each use of a shaping option. */
+static void note_shaping(void *context, const struct cli_option *option, const char *value)
+{
+	struct record_options *options = context;
+
+	if ((uintptr_t)option->target - (uintptr_t)&options->shape >= sizeof(options->shape))
+		return;
+	command_printf(&options->shape_words, "--%s", option->name);
+	command_add(&options->shape_words, value);
 }
 
 struct record_options record_options_read(int argc, char **argv)
 {
-	struct record_options options = { .weight_argument = NO_ARGUMENT };
+	struct record_options options = { .weight_argument = NO_ARGUMENT,
+					  .graph = graph_options_default() };
 	const struct cli_option table[] = {
 		CLI_HEADING("Target"),
 		CLI_CUSTOM("pid", "PID[,PID]", parse_pids, &options.pids,
@@ -192,6 +251,7 @@ struct record_options record_options_read(int argc, char **argv)
 			   "samples a second (default: 499, or 97 with -a)", .letter = 'F'),
 		CLI_FLAG("user", &options.user_only, "user stacks only"),
 		CLI_FLAG("kernel", &options.kernel_only, "kernel stacks only"),
+		CLI_FLAG("inline", &options.inlines, "add inlined calls, from debug information"),
 		CLI_HEADING("How"),
 		CLI_CUSTOM("backend", "NAME", parse_backend, &options.backend,
 			   "perf, bpftrace or stap (default: the first that can serve)"),
@@ -200,12 +260,14 @@ struct record_options record_options_read(int argc, char **argv)
 		CLI_FLAG("force", &options.force,
 			 "time a function even where a return probe may crash the target"),
 		CLI_HEADING("Output"),
-		CLI_STRING("output", "FILE", &options.output,
-			   "a graph if FILE ends in .svg or .html, else folded stacks",
+		CLI_CUSTOM("output", "FILE", parse_output, &options.outputs,
+			   "a graph for .svg or .html, else folded stacks; may be repeated",
 			   .letter = 'o'),
+		TITLE_OPTIONS(&options.graph),
 		CLI_STRING("keep", "FILE", &options.keep, "also save the tracer's capture"),
 		CLI_FLAG("dry-run", &options.dry_run, "print the commands and script; run nothing"),
 		CLI_FLAG("check", &options.check, "report what this machine can record"),
+		SHAPE_OPTIONS(&options.shape),
 		CLI_END,
 	};
 	const struct cli_command command = {
@@ -213,9 +275,15 @@ struct record_options record_options_read(int argc, char **argv)
 		.summary = "Record stacks with perf, bpftrace or SystemTap, and fold or draw them.",
 		.options = table,
 		.runs_command = true,
+		.observe = note_shaping,
+		.context = &options,
 	};
-	struct cli_operands operands = cli_parse(argc, argv, &command);
+	struct cli_operands operands;
 
+	options.graph.title = options.graph.subtitle = NULL;
+	operands = cli_parse(argc, argv, &command);
+	if (!options.outputs.count)
+		parse_output("-", &options.outputs, NULL);
 	options.command = operands.count ? operands.items : NULL;
 	if (!options.mode)
 		options.mode = &modes[options.event    ? MODE_EVENT :
@@ -226,6 +294,7 @@ struct record_options record_options_read(int argc, char **argv)
 	check_stacks(&options);
 	check_weight(&options);
 	check_files(&options);
+	complete_graph(&options);
 	options.frequency_given = options.frequency > 0;
 	if (!options.frequency_given)
 		options.frequency = options.all ? MACHINE_FREQUENCY : PROCESS_FREQUENCY;
@@ -235,4 +304,9 @@ struct record_options record_options_read(int argc, char **argv)
 void record_options_release(struct record_options *options)
 {
 	pids_release(&options->pids);
+	shape_release(&options->shape);
+	command_release(&options->shape_words);
+	buffer_release(&options->title);
+	buffer_release(&options->subtitle);
+	free(options->outputs.items);
 }

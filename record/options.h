@@ -2,12 +2,20 @@
 #ifndef RECORD_OPTIONS_H
 #define RECORD_OPTIONS_H
 
+#include "common/model/shaping/shape.h"
+#include "flamegraph/render.h"
 #include "record/mode.h"
+#include "record/system/command.h"
 #include "record/target/pids.h"
 
 enum call_graph { CALL_GRAPH_AUTO, CALL_GRAPH_FP, CALL_GRAPH_DWARF, CALL_GRAPH_LBR };
 
 enum { NO_ARGUMENT = -1 };
+
+struct destinations {
+	struct destination *items;
+	size_t count, capacity;
+};
 
 struct record_options {
 	const struct mode *mode;
@@ -29,7 +37,13 @@ struct record_options {
 	const char *weight;
 	int weight_argument; /* The N of --weight argN, or NO_ARGUMENT. */
 
-	const char *output; /* NULL for stdout. */
+	bool inlines;
+	struct shape shape;
+	struct command_line shape_words; /* The options that gave it, for --dry-run. */
+	struct graph_options graph;
+	struct buffer title, subtitle; /* The graph's, unless they are given. */
+
+	struct destinations outputs; /* At least one. */
 	const char *keep;
 	bool force, dry_run, check;
 };

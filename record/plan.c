@@ -1,63 +1,12 @@
 #include "record/plan.h"
 
-#include <strings.h>
 #include <unistd.h>
 
 #include "record/backends/backend.h"
-#include "record/backends/uprobes.h"
-#include "record/system/machine.h"
-
-enum { MAX_SUBTITLE = 120 };
-
-static bool has_extension(const char *path, const char *extension)
-{
-	const char *dot = path ? strrchr(path, '.') : NULL;
-
-	return dot && strcasecmp(dot, extension) == 0;
-}
 
 const char *plan_unit(const struct plan *plan)
 {
 	return plan->options->weight ? plan->options->weight : plan->options->mode->unit;
-}
-
-static void describe_target(const struct record_options *options, struct buffer *out)
-{
-	if (options->command) {
-		command_show(options->command, out);
-	} else if (options->all) {
-		buffer_add_string(out, "all processes");
-	} else {
-		buffer_add_string(out, "pid ");
-		pids_print(&options->pids, out);
-	}
-	if (out->len > MAX_SUBTITLE) {
-		out->len = span_find_last((struct span){ out->ptr, MAX_SUBTITLE }, ' ');
-		buffer_add_string(out, " ...");
-	}
-}
-
-static void plan_renderer(struct plan *plan)
-{
-	const struct record_options *options = plan->options;
-	const char *subject = options->function ? probe_points_function_name(options->function) :
-						  options->event;
-	bool html = has_extension(options->output, ".html");
-	struct command_line *renderer = &plan->renderer;
-	struct buffer subtitle = { 0 };
-
-	if (!html && !has_extension(options->output, ".svg"))
-		return;
-	describe_target(options, &subtitle);
-	command_add_tool(renderer, "flamegraph");
-	command_add(renderer, "--title");
-	command_printf(renderer, "%s%s%s", options->mode->title, subject ? ": " : "",
-		       subject ? subject : "");
-	command_add(renderer, "--subtitle", buffer_string(&subtitle), "--colors",
-		    options->mode->palette, "--countname", plan_unit(plan), "--hash");
-	if (html)
-		command_add(renderer, "--html");
-	buffer_release(&subtitle);
 }
 
 struct plan plan_make(const struct record_options *options, const struct backend *backend,
@@ -68,7 +17,6 @@ struct plan plan_make(const struct record_options *options, const struct backend
 	};
 
 	backend->plan(&plan);
-	plan_renderer(&plan);
 	return plan;
 }
 
@@ -131,63 +79,6 @@ void plan_advise(const struct plan *plan)
 	plan->backend->advise(plan);
 }
 
-static void show_uprobes(const struct plan *plan, bool removal, struct buffer *out)
-{
-	for (size_t i = 0; i < plan->uprobes.count; i++) {
-		const char *line = plan->uprobes.argv[i];
-
-		if (removal)
-			buffer_printf(out, "echo '-:%.*s'", SPAN_ARG(uprobe_name(line)));
-		else
-			buffer_printf(out, "echo '%s'", line);
-		buffer_printf(out, " >> %s/uprobe_events\n", machine_tracefs());
-	}
-}
-
-static void show_tracer(const struct plan *plan, const char *capture, struct buffer *out)
-{
-	for (size_t i = 0; i < plan->environment.count; i++)
-		buffer_printf(out, "%s ", plan->environment.argv[i]);
-	command_show(plan->tracer.argv, out);
-	buffer_printf(out, " > %s", capture);
-	if (plan->script.len) {
-		buffer_add_string(out, " <<'SCRIPT'\n");
-		buffer_add(out, buffer_span(&plan->script));
-		buffer_add_string(out, "SCRIPT");
-	}
-	buffer_add_byte(out, '\n');
-}
-
-void plan_show(const struct plan *plan, struct buffer *out)
-{
-	const struct record_options *options = plan->options;
-	struct buffer capture = { 0 };
-
-	command_show((const char *[]){ options->keep ? options->keep : "capture", NULL }, &capture);
-	if (options->command) {
-		buffer_printf(out, "# Process %d waits for the tracer, and then runs:\n",
-			      plan->target->launch.pid);
-		command_show(options->command, out);
-		buffer_add_byte(out, '\n');
-	}
-	buffer_printf(out, "# %s\n", plan->backend->steering);
-	show_uprobes(plan, false, out);
-	show_tracer(plan, buffer_string(&capture), out);
-	show_uprobes(plan, true, out);
-	command_show(plan->collapser.argv, out);
-	buffer_printf(out, " < %s", buffer_string(&capture));
-	if (plan->renderer.count) {
-		buffer_add_string(out, " | ");
-		command_show(plan->renderer.argv, out);
-	}
-	if (options->output) {
-		buffer_add_string(out, " > ");
-		command_show((const char *[]){ options->output, NULL }, out);
-	}
-	buffer_add_byte(out, '\n');
-	buffer_release(&capture);
-}
-
 static bool is_harmless(char c)
 {
 	return is_word(c) || strchr("/.+-", c);
@@ -207,6 +98,4 @@ void plan_release(struct plan *plan)
 	command_release(&plan->environment);
 	command_release(&plan->tracer);
 	buffer_release(&plan->script);
-	command_release(&plan->collapser);
-	command_release(&plan->renderer);
 }

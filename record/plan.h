@@ -2,6 +2,7 @@
 #ifndef RECORD_PLAN_H
 #define RECORD_PLAN_H
 
+#include "formats/load.h"
 #include "record/system/command.h"
 #include "record/target/probe-points.h"
 
@@ -18,9 +19,8 @@ struct plan {
 	struct command_line environment; /* NAME=VALUE, besides ours. */
 	struct command_line tracer;
 	struct buffer script; /* The tracer's stdin; empty for perf. */
-	struct command_line collapser;
-
-	struct command_line renderer; /* Empty when the output is folded text. */
+	struct read_options reading; /* For the capture. */
+	const char *ignored; /* A pattern for the stacks that must not count, or NULL. */
 };
 
 /* The arguments must outlive the plan. */
@@ -32,9 +32,6 @@ void plan_renew(struct plan *plan);
 
 /* Warns of the overhead, and of what the stacks will lack. */
 void plan_advise(const struct plan *plan);
-
-/* Writes the plan as a shell would run it. */
-void plan_show(const struct plan *plan, struct buffer *out);
 
 /* What the weights count. */
 const char *plan_unit(const struct plan *plan);

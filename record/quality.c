@@ -1,6 +1,6 @@
 #include "record/quality.h"
 
-#include "common/tables/intern.h"
+#include "common/tables/dict.h"
 #include "record/backends/backend.h"
 #include "record/system/machine.h"
 
@@ -13,14 +13,6 @@
 /* Fewer samples than this may be missed by chance, and at a higher rate the kernel throttles. */
 enum { MIN_SAMPLES_DUE = 20, MAX_STEADY_FREQUENCY = 5000 };
 
-struct frame_counts {
-	struct quality quality;
-	double frames;
-	struct intern files;
-	double *by_file;
-	size_t capacity;
-};
-
 /* The frames in brackets that say something, rather than stand for a missing name. */
 static bool is_remark(struct span frame)
 {
@@ -28,63 +20,49 @@ static bool is_remark(struct span frame)
 	       span_is(frame, "[truncated]");
 }
 
-static void count_in_file(struct frame_counts *counter, struct span file, double weight)
+static void count_frame(struct quality *quality, struct dict *by_file, struct span name,
+			double share)
 {
-	size_t known = counter->files.count;
-	uint32_t id = intern_add(&counter->files, file);
-
-	ARRAY_RESERVE(counter->by_file, counter->capacity, counter->files.count);
-	counter->by_file[id] = weight + (id < known ? counter->by_file[id] : 0);
-	if (counter->by_file[id] > counter->quality.in_worst_file) {
-		counter->quality.in_worst_file = counter->by_file[id];
-		counter->quality.worst_file = file;
-	}
-}
-
-static void count_frame(struct frame_counts *counter, struct span frame, double weight)
-{
-	struct quality *quality = &counter->quality;
-
-	span_strip_suffix(&frame, mode_off_cpu_mark(&modes[MODE_HOTCOLD]));
-	counter->frames += weight;
-	if (is_remark(frame) ||
-	    !(span_starts(frame, "0x") || (span_starts(frame, "[") && span_ends(frame, "]"))))
+	if (is_remark(name) ||
+	    !(span_starts(name, "0x") || (span_starts(name, "[") && span_ends(name, "]"))))
 		return;
-	quality->unnamed += weight;
-	if (span_starts(frame, "[perf-") && span_ends(frame, ".map]"))
-		quality->in_jit += weight;
-	else if (span_starts(frame, "0x") || span_is(frame, "[unknown]"))
-		quality->nowhere += weight;
-	else if (!span_starts(frame, "[[") && !span_is(frame, "[lost stack]")) /* [[vdso]] */
-		count_in_file(counter, span_slice(frame, 1, frame.len - 1), weight);
+	quality->unnamed += share;
+	if (span_starts(name, "[perf-") && span_ends(name, ".map]")) {
+		quality->in_jit += share;
+	} else if (span_starts(name, "0x") || span_is(name, "[unknown]")) {
+		quality->nowhere += share;
+	} else if (!span_starts(name, "[[") && !span_is(name, "[lost stack]")) { /* [[vdso]] */
+		double *in_file = dict_add(by_file, name, sizeof(*in_file));
+
+		*in_file += share;
+		if (*in_file > quality->in_worst_file) {
+			quality->in_worst_file = *in_file;
+			quality->worst_file = span_slice(name, 1, name.len - 1);
+		}
+	}
 }
 
-struct quality quality_measure(struct span folded)
+struct quality quality_measure(const struct profile *profile)
 {
-	struct frame_counts counter = { 0 };
-	struct quality *quality = &counter.quality;
+	struct quality quality = { .weight = weight_to_double(profile->total) };
+	double *weights = alloc_zeroed(profile->names.count, sizeof(*weights)), all = 0;
+	struct dict by_file = { 0 };
 
-	while (folded.len) {
-		struct span stack = span_split(&folded, '\n'), count = span_last_word(stack);
-		uint64_t weight = 0;
+	for (size_t i = 0; i < profile->count; i++) {
+		const struct stack *stack = profile->stacks[i];
+		double weight = weight_to_double(stack->weight);
 
-		span_to_decimal(span_before(count, span_find(count, '.')), &weight);
-		quality->weight += weight;
-		quality->stacks++;
-		stack = span_trim_end(span_before(stack, stack.len - count.len));
-		span_split(&stack, ';'); /* The thread's name. */
-		while (stack.len)
-			count_frame(&counter, span_split(&stack, ';'), (double)weight);
+		for (size_t at = 1; at < stack->depth; at++) /* The root is the thread's name. */
+			weights[stack->frames[at]] += weight;
+		all += weight * (stack->depth - 1);
 	}
-	if (counter.frames > 0) {
-		quality->unnamed /= counter.frames;
-		quality->in_jit /= counter.frames;
-		quality->nowhere /= counter.frames;
-		quality->in_worst_file /= counter.frames;
-	}
-	intern_release(&counter.files);
-	free(counter.by_file);
-	return *quality;
+	for (uint32_t id = 0; id < profile->names.count; id++)
+		if (weights[id] > 0)
+			count_frame(&quality, &by_file, frame_of(profile_text(profile, id)).name,
+				    weights[id] / all);
+	dict_release(&by_file);
+	free(weights);
+	return quality;
 }
 
 static double seconds_of(struct timeval time)
@@ -104,10 +82,10 @@ static void explain_missed_tasks(const struct quality *quality, const struct pla
 		return;
 	if (machine_allows(REACH_KERNEL, &ERROR_INIT))
 		due += seconds_of(usage->ru_stime) * frequency;
-	if (due >= MIN_SAMPLES_DUE && (double)quality->weight < due / 2)
+	if (due >= MIN_SAMPLES_DUE && quality->weight < due / 2)
 		message("the samples cover %.0f%% of the command's CPU time: perf misses processes "
 			"and threads that run for under %.1f ms; raise -F, or use --backend bpftrace",
-			100 * (double)quality->weight / due, 1000.0 / frequency);
+			100 * quality->weight / due, 1000.0 / frequency);
 }
 
 void quality_explain(const struct quality *quality, const struct plan *plan)

@@ -1,4 +1,4 @@
-/* quality.h - how much folded stacks weigh, and how many of their frames lack a name. */
+/* quality.h - how good a recording is: what it weighs, and how many of its frames lack a name. */
 #ifndef RECORD_QUALITY_H
 #define RECORD_QUALITY_H
 
@@ -6,15 +6,14 @@
 
 /* Shares count each frame by the weight of its stack. */
 struct quality {
-	uint64_t weight;
-	size_t stacks;
+	double weight;
 	double unnamed; /* The share of all frames without a name, */
 	double in_jit, nowhere; /* of those in a JIT's code, and of those in no mapping. */
-	struct span worst_file; /* The one with the most unnamed frames, within the folded text, */
+	struct span worst_file; /* The one with the most unnamed frames, within the profile, */
 	double in_worst_file; /* and their share. */
 };
 
-struct quality quality_measure(struct span folded);
+struct quality quality_measure(const struct profile *profile);
 
 /* Names the causes of missing samples and of many unnamed frames, and their cures. */
 void quality_explain(const struct quality *quality, const struct plan *plan);

@@ -17,8 +17,8 @@ record - record stacks with perf, bpftrace or SystemTap, and fold or draw them
 # DESCRIPTION
 
 Picks a tracer that is installed and can serve the mode, runs it with the right
-options, folds its output with the matching collapser, and prints the folded
-stacks for *flamegraph*(1). With *-o* it can draw the graph itself.
+options, and prints the folded stacks for *flamegraph*(1). With *-o* it draws the
+graph itself.
 
 The recording ends at Ctrl-C, SIGTERM or SIGHUP, after *-d*, or when the target
 exits; each of these still gives the stacks. No tracer, probe or temporary file
@@ -115,6 +115,10 @@ _COMMAND_
 *--user*, *--kernel*
 	Keep only the user frames, or only the kernel's. The weights stay the same.
 
+*--inline*
+	Add the calls that the compiler inlined, from the debug information. perf's
+	DWARF stacks have them anyway. SystemTap cannot serve it.
+
 # HOW
 
 *--backend* *perf*|*bpftrace*|*stap*
@@ -140,7 +144,14 @@ _COMMAND_
 *-o*, *--output* _FILE_
 	A name that ends in _.svg_ or _.html_ gets a graph with the mode's title,
 	palette and unit. Any other gets folded stacks, and _-_ is standard output.
-	The file is replaced whole, and only if there are stacks.
+	A further _.gz_ compresses it. The file is replaced whole, and only if there
+	are stacks. Give *-o* several times for several files from one recording.
+
+*--title* _TEXT_, *--subtitle* _TEXT_
+	The graph's headings, in place of the mode's name and the target.
+
+*--focus*, *--ignore*, *--root-at*, *--hide*, *--rename*, *--collapse-recursion*, *--max-depth*
+	Shape the stacks of every *-o*, as in *flamegraph*(1).
 
 *--keep* _FILE_
 	Save the capture, for the back end's collapser or other tools. perf's is in
@@ -181,7 +192,7 @@ written, when the command fails or the recording is cut short.
 # NOTES
 
 A mode that needs tracefs mounts it on _/sys/kernel/tracing_ if it is not
-mounted, as perf does. It takes Linux 5.3 and perf 5.10 or later. Probes in user
+mounted, as perf does. It takes perf 5.10 or later. Probes in user
 code work on x86-64 and arm64, and need elfutils.
 
 While its standard output is a pipe, record keeps Ctrl-C from the rest of the

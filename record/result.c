@@ -1,182 +1,94 @@
 #include "record/result.h"
 
-#include <inttypes.h>
 #include <sys/stat.h>
 
-#include "common/io/output.h"
+#include "common/model/sort.h"
 #include "record/backends/backend.h"
 #include "record/quality.h"
 #include "record/system/machine.h"
 #include "record/system/terminal.h"
 
-#define PERF_LOSS "perf lost "
-
-/* Of what a collapser says, these are either expected here or said better by us. */
-static const char *const covered_topics[] = {
-	PERF_LOSS,	   "have no symbol",	      "holds no samples",
-	"shaping dropped", "has no context switches",
-};
-
 bool result_can_be_written(const struct record_options *options, struct error *error)
 {
-	struct output out;
-	struct stat status;
+	for (size_t i = 0; i < options->outputs.count; i++) {
+		const char *path = options->outputs.items[i].path;
+		struct output out;
+		struct stat status;
 
-	/* Opening and closing a pipe would end its reader. */
-	if (!options->output || (stat(options->output, &status) == 0 && S_ISFIFO(status.st_mode)))
-		return true;
-	if (!output_replace(&out, options->output, error))
-		return false;
-	output_release(&out);
+		/* Opening and closing a pipe would end its reader. */
+		if (!path || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)))
+			continue;
+		if (!output_replace(&out, path, error))
+			return false;
+		output_release(&out);
+	}
 	return true;
 }
 
-static bool is_covered(struct span line)
+static bool is_of_command(void *profile, struct stack *stack)
 {
-	for (size_t i = 0; i < COUNT_OF(covered_topics); i++)
-		if (span_contains(line, covered_topics[i]))
-			return true;
-	return false;
+	return !span_starts(profile_text(profile, stack->frames[0]), LAUNCH_NAME);
 }
 
-/* Passes on what the tool had to say, and takes its output in place of the text. */
-static bool take_output(struct command_result *result, const struct command_line *tool,
-			struct buffer *text, struct error *error)
+static bool gather(const struct plan *plan, struct session *session, struct profile *profile,
+		   struct error *error)
 {
-	terminal_clear();
-	for (struct span rest = buffer_span(&result->log); rest.len;) {
-		struct span line = span_split(&rest, '\n');
+	const struct record_options *options = plan->options;
 
-		if (result->status != 0 || !is_covered(line))
-			message("%.*s", (int)line.len, line.ptr);
-	}
-	buffer_release(&result->log);
-	buffer_release(text);
-	*text = result->out;
-	return result->status == 0 ||
-	       error_set(error, "'%s' failed (exit status %d)", tool->argv[0], result->status);
-}
-
-static bool filter(const struct command_line *tool, struct buffer *text, struct error *error)
-{
-	struct command_result result = { 0 };
-
-	return command_filter(tool->argv, buffer_span(text), &result, error) &&
-	       take_output(&result, tool, text, error);
-}
-
-/* perf says nothing of losses when it writes a stream: they are records in the capture, which
- * the collapser counts. */
-static void report_perf_loss(struct span collapser_log, struct session *session)
-{
-	struct span rest = span_from(collapser_log, span_search(collapser_log, PERF_LOSS));
-
-	if (!span_strip_prefix(&rest, PERF_LOSS))
-		return;
-	buffer_add(&session->loss, span_split(&rest, ','));
-	terminal_clear();
-	message("perf lost %s, so the profile is incomplete: try smaller stacks, as with "
-		"--call-graph dwarf,1024 or fp",
-		buffer_string(&session->loss));
-}
-
-static void drop_launcher(struct buffer *folded)
-{
-	struct span rest = buffer_span(folded);
-
-	for (folded->len = 0; rest.len;) {
-		struct span line = span_split(&rest, '\n');
-
-		if (!span_starts(line, LAUNCH_NAME)) {
-			memmove(folded->ptr + folded->len, line.ptr, line.len);
-			folded->len += line.len;
-			folded->ptr[folded->len++] = '\n';
-		}
-	}
-}
-
-static bool add_sleepers(const struct plan *plan, struct session *session, struct buffer *folded,
-			 struct error *error)
-{
-	struct command_line merger = { 0 };
-	size_t before = folded->len;
-	bool ok;
-
-	/* So that a wait that began earlier joins the tower of those that perf saw begin. */
-	session->spaces.inlines = plan->backend == &perf_backend &&
-				  plan->call_graph == CALL_GRAPH_DWARF;
-	sleepers_fold(&session->sleepers, &session->spaces, plan->options, session->start,
-		      session->end, folded);
-	command_add_tool(&merger, "collapse-generic");
-	ok = folded->len == before || filter(&merger, folded, error);
-	command_release(&merger);
-	return ok;
-}
-
-static bool fold(struct plan *plan, struct session *session, struct buffer *folded,
-		 struct error *error)
-{
-	struct command_result result = { 0 };
-
-	if (!plan->backend->finish(plan, session, error))
+	for (size_t i = 0; i < options->outputs.count; i++)
+		profile->wants |= destination_wants(options->outputs.items[i]);
+	if (!plan->backend->read(plan, session, profile, error))
 		return false;
-	terminal_progress("folding the stacks");
-	if (!command_run(plan->collapser.argv, session->capture, &result, error))
-		return false;
-	report_perf_loss(buffer_span(&result.log), session);
-	/* A capture that was cut short still gives the stacks that are whole. */
-	if (!take_output(&result, &plan->collapser, folded, error)) {
-		if (!folded->len)
-			return false;
-		if (!session->mishap.text[0])
-			session->mishap = *error;
+	if (options->command)
+		profile_filter(profile, is_of_command, profile);
+	if (session->sleepers.count || session->sleepers.unwatched) {
+		struct stack_builder builder = builder_open(options, &session->spaces);
+
+		sleepers_add(&session->sleepers, &builder, session->start, session->end);
+		builder_close(&builder, profile);
 	}
-	if (plan->options->command)
-		drop_launcher(folded);
-	return add_sleepers(plan, session, folded, error);
+	profile->unit = plan_unit(plan);
+	profile_sort(profile, PROFILE_BY_STACK, 0);
+	return profile_check_totals(profile, error);
 }
 
-static bool write_text(const char *path, struct span text, struct error *error)
+static bool judge(const struct plan *plan, struct session *session, const struct profile *profile,
+		  struct error *error)
 {
-	struct output out = OUTPUT_STDOUT;
-
-	if (path && !output_replace(&out, path, error))
-		return false;
-	output_add(&out, text);
-	return output_close(&out, error);
-}
-
-static void summarize(const struct plan *plan, struct session *session,
-		      const struct quality *quality)
-{
-	if (terminal_is_watching())
-		message("%" PRIu64
-			" %s in %zu stacks over %.1f s; lost %s; %.1f%% of frames unnamed",
-			quality->weight, plan_unit(plan), quality->stacks,
-			(double)(session->end - session->start) / NANOSECONDS,
-			session->loss.len ? buffer_string(&session->loss) : "none",
-			100 * quality->unnamed);
-}
-
-static bool write_folded(const struct plan *plan, struct session *session, struct buffer *folded,
-			 struct error *error)
-{
-	struct quality quality = quality_measure(buffer_span(folded));
+	struct quality quality = quality_measure(profile);
+	char total[WEIGHT_TEXT_SIZE];
 
 	quality_explain(&quality, plan);
-	if (!quality.weight)
+	if (!profile->total)
 		return error_set(error, "no samples: %s", plan->options->mode->silence);
-	summarize(plan, session, &quality);
-	return (!plan->renderer.count || filter(&plan->renderer, folded, error)) &&
-	       write_text(plan->options->output, buffer_span(folded), error);
+	if (terminal_is_watching())
+		message("%s %s in %zu stacks over %.1f s; lost %s; %.1f%% of frames unnamed",
+			weight_format(profile->total, total).ptr, profile->unit, profile->count,
+			(double)(session->end - session->start) / NANOSECONDS,
+			session->loss.len ? buffer_string(&session->loss) : "none",
+			100 * quality.unnamed);
+	return true;
 }
 
-bool result_write(struct plan *plan, struct session *session, struct error *error)
+static bool shape(const struct record_options *options, struct profile *profile,
+		  struct error *error)
 {
-	struct buffer folded = { 0 };
-	bool ok = fold(plan, session, &folded, error) &&
-		  write_folded(plan, session, &folded, error);
+	struct report report = { 0 };
+	bool ok = shape_apply(&options->shape, profile, &report, error);
 
-	buffer_release(&folded);
+	report_print(&report);
+	return ok && (profile->total || error_set(error, "the shaping options left no stack"));
+}
+
+bool result_write(const struct plan *plan, struct session *session, struct error *error)
+{
+	const struct record_options *options = plan->options;
+	struct profile *profile = profile_new();
+	bool ok = gather(plan, session, profile, error) && judge(plan, session, profile, error) &&
+		  shape(options, profile, error) &&
+		  render(profile, &options->graph, options->outputs.items, options->outputs.count,
+			 error);
+
+	profile_free(profile);
 	return ok;
 }

@@ -4,10 +4,10 @@
 
 #include "record/session.h"
 
-/* Tries -o FILE without changing it, so that no recording is made in vain. */
+/* Tries each -o FILE without changing it, so that no recording is made in vain. */
 bool result_can_be_written(const struct record_options *options, struct error *error);
 
 /* Writes nothing if the recording is empty, which is a failure. */
-bool result_write(struct plan *plan, struct session *session, struct error *error);
+bool result_write(const struct plan *plan, struct session *session, struct error *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -254,6 +255,10 @@ bool session_run(struct session *session, const struct plan *plan, struct error 
 	bool ok;
 
 	*session = (struct session){ .capture = -1 };
+	/* With DWARF too, so that a wait that began earlier joins the tower of those that perf saw.
+	 */
+	session->spaces.inlines = plan->options->inlines || (plan->backend == &perf_backend &&
+							     plan->call_graph == CALL_GRAPH_DWARF);
 	if (!open_capture(session, plan->options->keep, error) ||
 	    (plan->needs_tracefs && !machine_mount_tracefs(error)))
 		return false;
@@ -273,6 +278,33 @@ bool session_save(struct session *session, struct span text, struct error *error
 {
 	return file_rewrite(session->capture, text) ||
 	       error_set(error, "cannot write the capture: %s", strerror(errno));
+}
+
+bool session_load(struct session *session, const struct read_options *options,
+		  struct profile *profile, struct error *error)
+{
+	struct report report = { 0 };
+	struct input in;
+	bool ok;
+
+	lseek(session->capture, 0, SEEK_SET);
+	if (!input_adopt(&in, fcntl(session->capture, F_DUPFD_CLOEXEC, 0), "the capture", error))
+		return false;
+	terminal_progress("folding the stacks");
+	ok = load_input(profile, options, &in, &report, error);
+	terminal_clear();
+	if (report.lost.events)
+		buffer_printf(&session->loss, "%" PRIu64 " events", report.lost.events);
+	else if (report.lost.tracer)
+		buffer_add_string(&session->loss, "some events");
+	if (report.damaged && !session->mishap.text[0])
+		error_set(&session->mishap, "the capture is damaged, so stacks are missing");
+	report.lost.tracer = NULL;
+	report.lost.events = 0;
+	report.unnamed.share = 0;
+	report_print(&report);
+	input_close(&in);
+	return ok;
 }
 
 void session_release(struct session *session)

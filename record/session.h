@@ -8,7 +8,7 @@
 #include "record/tasks/spaces.h"
 
 struct session {
-	int capture; /* The file that the collapser reads. */
+	int capture; /* A file in the tracer's own format. */
 	struct buffer printed, log; /* A script's output; the tracer's stderr. */
 	bool failed_to_start; /* The tracer gave up before it was ready. */
 	uint64_t start, end; /* Nanoseconds on CLOCK_MONOTONIC. */
@@ -25,6 +25,11 @@ bool session_run(struct session *session, const struct plan *plan, struct error 
 
 /* Replaces the capture. */
 bool session_save(struct session *session, struct span text, struct error *error);
+
+/* Reads the capture into a new profile. Of what the reader has to tell, it leaves the loss, in
+ * session->loss, and the frames without a name to the caller. */
+bool session_load(struct session *session, const struct read_options *options,
+		  struct profile *profile, struct error *error);
 
 void session_release(struct session *session);
 

@@ -120,6 +120,8 @@ static void apply(struct parser *parser, const struct cli_option *option, const 
 		cli_usage_error("--%s needs a value (%s)", option->name, option->value);
 	if (!option->parse(value, option->target, &error))
 		cli_usage_error("--%s: %s", option->name, error.text);
+	if (parser->command->observe)
+		parser->command->observe(parser->command->context, option, value);
 }
 
 static void parse_letters(struct parser *parser, const char *letters)

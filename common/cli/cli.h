@@ -44,6 +44,9 @@ struct cli_command {
 	const char *summary;
 	const struct cli_option *options; /* --help and --version come by themselves. */
 	bool runs_command; /* The first operand ends the options. */
+	/* Optional: hears of each option that was parsed. A flag's value is NULL. */
+	void (*observe)(void *context, const struct cli_option *option, const char *value);
+	void *context;
 };
 
 struct cli_operands {

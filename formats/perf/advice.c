@@ -93,7 +93,8 @@ void advice_give(const struct findings *findings, const struct perf_options *opt
 	const uint64_t *counts = findings->counts;
 
 	report_omissions(counts, options, report);
-	if (options->hot_cold && counts[FOUND_SAMPLES] && !counts[FOUND_SWITCHES])
+	if (options->hot_cold && !options->has_switches && counts[FOUND_SAMPLES] &&
+	    !counts[FOUND_SWITCHES])
 		report_remark(
 			report,
 			"the input has no context switches, so this is only time on CPU; record "

@@ -30,6 +30,8 @@ struct perf_options {
 	uint64_t until; /* 0 if not given. */
 	bool samples, off_cpu, hot_cold; /* The last implies the one before it. */
 	bool time_order;
+	bool has_switches; /* They were recorded, so none in the input means that there were none.
+			    */
 };
 
 cli_parser perf_parse_all, perf_parse_event, perf_parse_path, perf_parse_range, perf_parse_until,

@@ -36,7 +36,7 @@ const struct backend *backend_choose(const struct record_options *options, struc
 bool backend_ask(const char *const argv[], const char *package, struct command_result *answer,
 		 struct error *error)
 {
-	return command_filter(argv, SPAN(""), answer, error) ||
+	return command_run(argv, answer, error) ||
 	       error_set(error, "not found on PATH: install it, as with `apt install %s`", package);
 }
 

@@ -26,8 +26,9 @@ struct backend {
 	bool (*can_serve)(const struct record_options *options, struct error *error);
 	void (*plan)(struct plan *plan);
 	void (*advise)(const struct plan *plan);
-	/* Makes the capture ready for the collapser, and reports what a script lost. */
-	bool (*finish)(struct plan *plan, struct session *session, struct error *error);
+	/* Fills and seals a new profile, and reports what was lost. */
+	bool (*read)(const struct plan *plan, struct session *session, struct profile *profile,
+		     struct error *error);
 };
 
 enum { BACKEND_COUNT = 3 };

@@ -1,22 +1,12 @@
 #include "record/backends/bpftrace-maps.h"
 
-#include <inttypes.h>
-
+#include "formats/bpftrace/stack-line.h"
 #include "record/system/machine.h"
 
 struct map_entry {
 	bool waits, calls, open; /* By its map's name. */
 	uint64_t pid, began, extra, value;
 	struct span kernel, user, comm;
-};
-
-struct rewriter {
-	const struct record_options *options;
-	struct spaces *spaces;
-	struct buffer *out;
-	uint64_t start, end; /* On bpftrace's clock. */
-	uint64_t divisor;
-	const char *mark; /* For the frames of the current entry. */
 };
 
 /* A sum past 2^63 may be printed as negative. */
@@ -84,20 +74,9 @@ static bool take_entry(struct span *text, struct map_entry *entry)
 	return true;
 }
 
-static void add_frame(struct rewriter *rewriter, struct span name)
+static void add_named(struct stack_builder *builder, struct span line)
 {
-	size_t digits = span_trailing(name, is_digit);
-
-	if (digits && span_ends(span_before(name, name.len - digits), "+"))
-		name.len -= digits + 1;
-	buffer_printf(rewriter->out, "    %.*s%s\n", (int)name.len, name.ptr, rewriter->mark);
-}
-
-static void add_address(struct rewriter *rewriter, const struct task_space *space, uint64_t address)
-{
-	buffer_add_string(rewriter->out, "    ");
-	spaces_name(rewriter->spaces, space, address, rewriter->out);
-	buffer_printf(rewriter->out, "%s\n", rewriter->mark);
+	builder_add_name(builder, stack_line_parse(line, false).symbol);
 }
 
 static bool parse_address(struct span frame, uint64_t *address)
@@ -105,10 +84,12 @@ static bool parse_address(struct span frame, uint64_t *address)
 	return span_strip_prefix(&frame, "0x") && span_to_hex(frame, address);
 }
 
-static void add_user_frames(struct rewriter *rewriter, const struct map_entry *entry)
+static void add_user_frames(struct stack_builder *builder, const struct map_entry *entry)
 {
-	uint64_t time = entry->began > rewriter->start ? entry->began : rewriter->start;
-	const struct task_space *space = spaces_find(rewriter->spaces, (pid_t)entry->pid, time);
+	const struct task_space *space = spaces_find(builder->spaces, (pid_t)entry->pid,
+						     entry->began);
+	/* What follows a call may have been inlined from elsewhere. */
+	uint64_t into_call = builder->options->inlines;
 	struct span rest = entry->user;
 
 	for (bool leaf = true; rest.len; leaf = false) {
@@ -117,33 +98,28 @@ static void add_user_frames(struct rewriter *rewriter, const struct map_entry *e
 		uint64_t address;
 
 		if (parse_address(frame, &address))
-			add_address(rewriter, space, address);
+			builder_add_address(builder, space, leaf ? address : address - into_call);
 		else
-			add_frame(rewriter, frame);
+			add_named(builder, frame);
 		/* From Linux 6.11, the kernel itself adds the caller of some functions. */
 		if (leaf && entry->calls &&
 		    !(parse_address(next, &address) && address == entry->extra))
-			add_address(rewriter, space, entry->extra);
+			builder_add_address(builder, space, entry->extra - into_call);
 	}
 }
 
-static void add_entry(struct rewriter *rewriter, const struct map_entry *entry, uint64_t weight)
+static void add_entry(struct stack_builder *builder, const struct map_entry *entry, uint64_t weight)
 {
-	const struct record_options *options = rewriter->options;
-
-	rewriter->mark = entry->waits ? mode_off_cpu_mark(options->mode) : "";
-	buffer_add_string(rewriter->out, "@[");
-	frames_add_comm(rewriter->out, entry->comm);
-	buffer_add_string(rewriter->out, ", \n");
+	builder->waits = entry->waits;
 	if (entry->waits && entry->extra)
-		add_frame(rewriter, SPAN("[preempted]"));
+		builder_add_name(builder, SPAN("[preempted]"));
 	if (!entry->kernel.len && !entry->user.len)
-		add_frame(rewriter, SPAN("[lost stack]"));
-	for (struct span rest = entry->kernel; rest.len && !options->user_only;)
-		add_frame(rewriter, span_trim(span_split(&rest, '\n')));
-	if (!options->kernel_only)
-		add_user_frames(rewriter, entry);
-	buffer_printf(rewriter->out, "]: %" PRIu64 "\n", weight);
+		builder_add_name(builder, SPAN("[lost stack]"));
+	for (struct span rest = entry->kernel; rest.len && !builder->options->user_only;)
+		add_named(builder, span_split(&rest, '\n'));
+	if (!builder->options->kernel_only)
+		add_user_frames(builder, entry);
+	builder_end_stack(builder, entry->comm, weight);
 }
 
 /* The number on the line that starts with the label, or 0. */
@@ -160,35 +136,30 @@ static uint64_t scalar(struct span printed, const char *label)
 	return value;
 }
 
-void bpftrace_maps_rewrite(struct session *session, const struct record_options *options,
-			   struct buffer *out, struct maps_summary *summary)
+struct maps_summary bpftrace_maps_read(struct span text, struct stack_builder *builder)
 {
-	struct span text = buffer_span(&session->printed);
-	struct rewriter rewriter = {
-		.options = options,
-		.spaces = &session->spaces,
-		.out = out,
-		.start = scalar(text, "@began: "),
-		.end = scalar(text, "@ended: "),
-		.divisor = strcmp(options->mode->unit, "us") == 0 ? NANOSECONDS_PER_MICROSECOND : 1,
-	};
+	uint64_t start = scalar(text, "@began: "), end = scalar(text, "@ended: ");
 	uint64_t missing = scalar(text, "@total: ");
+	bool timed = strcmp(builder->options->mode->unit, "us") == 0;
+	uint64_t divisor = timed ? NANOSECONDS_PER_MICROSECOND : 1;
+	struct maps_summary summary = { 0 };
 	struct map_entry entry;
 
-	*summary = (struct maps_summary){ 0 };
 	while (text.len) {
 		if (!take_entry(&text, &entry)) {
 			span_split(&text, '\n');
 			continue;
 		}
+		if (entry.began < start)
+			entry.began = start;
 		if (entry.open)
-			entry.value = rewriter.end > entry.value ? rewriter.end - entry.value : 0;
+			entry.value = end > entry.value ? end - entry.value : 0;
 		else
 			missing -= entry.value;
-		summary->collided |= !entry.kernel.len && !entry.user.len;
-		if (entry.value >= rewriter.divisor)
-			add_entry(&rewriter, &entry,
-				  (entry.value + rewriter.divisor / 2) / rewriter.divisor);
+		summary.collided |= !entry.kernel.len && !entry.user.len;
+		if (entry.value >= divisor)
+			add_entry(builder, &entry, (entry.value + divisor / 2) / divisor);
 	}
-	summary->unattributed = missing <= INT64_MAX ? missing / rewriter.divisor : 0;
+	summary.unattributed = missing <= INT64_MAX ? missing / divisor : 0;
+	return summary;
 }

@@ -191,7 +191,6 @@ static void bpftrace_plan(struct plan *plan)
 	else if (plan->target->pids.count == 1)
 		command_add(&plan->environment, "BPFTRACE_CACHE_USER_SYMBOLS=1");
 	command_add(&plan->tracer, "bpftrace", "-q", "-");
-	command_add_tool(&plan->collapser, "collapse-bpftrace");
 	write_script(plan);
 }
 
@@ -206,13 +205,37 @@ static void bpftrace_advise(const struct plan *plan)
 		message("%s", reason.text);
 }
 
-static bool bpftrace_finish(struct plan *plan, struct session *session, struct error *error)
+/* For --keep: one map that stands by itself, @[comm, stack], with names for addresses. */
+static bool save_named(struct session *session, const struct profile *profile, struct error *error)
 {
-	struct maps_summary summary;
-	struct buffer capture = { 0 };
+	struct buffer text = { 0 };
+	char weight[WEIGHT_TEXT_SIZE];
 	bool ok;
 
-	bpftrace_maps_rewrite(session, plan->options, &capture, &summary);
+	for (size_t i = 0; i < profile->count; i++) {
+		const struct stack *stack = profile->stacks[i];
+
+		buffer_printf(&text, "@[%.*s, \n",
+			      SPAN_ARG(profile_text(profile, stack->frames[0])));
+		for (size_t at = stack->depth; --at > 0;) {
+			buffer_add_string(&text, "    ");
+			buffer_add(&text, profile_text(profile, stack->frames[at]));
+			buffer_add_byte(&text, '\n');
+		}
+		buffer_printf(&text, "]: %s\n", weight_format(stack->weight, weight).ptr);
+	}
+	ok = session_save(session, buffer_span(&text), error);
+	buffer_release(&text);
+	return ok;
+}
+
+static bool bpftrace_read(const struct plan *plan, struct session *session, struct profile *profile,
+			  struct error *error)
+{
+	struct stack_builder builder = builder_open(plan->options, &session->spaces);
+	struct maps_summary summary = bpftrace_maps_read(buffer_span(&session->printed), &builder);
+
+	builder_close(&builder, profile);
 	if (summary.unattributed) {
 		buffer_printf(&session->loss, "%" PRIu64 " %s", summary.unattributed,
 			      plan_unit(plan));
@@ -224,9 +247,7 @@ static bool bpftrace_finish(struct plan *plan, struct session *session, struct e
 		message("some stacks collided in bpftrace's table, and lack their frames");
 	if (session->spaces.incomplete)
 		message("processes started too fast to follow, so some of their frames lack names");
-	ok = session_save(session, buffer_span(&capture), error);
-	buffer_release(&capture);
-	return ok;
+	return !plan->options->keep || save_named(session, profile, error);
 }
 
 static const struct remedy remedies[] = {
@@ -245,5 +266,5 @@ const struct backend bpftrace_backend = {
 	.can_serve = bpftrace_can_serve,
 	.plan = bpftrace_plan,
 	.advise = bpftrace_advise,
-	.finish = bpftrace_finish,
+	.read = bpftrace_read,
 };

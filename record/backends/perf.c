@@ -1,4 +1,4 @@
-/* perf.c - the back end for perf, which records each event and leaves the rest to collapse-perf. */
+/* perf.c - the back end for perf, which records each event and leaves the rest to our reader. */
 #include <inttypes.h>
 #include <linux/capability.h>
 #include <sys/resource.h>
@@ -219,9 +219,9 @@ static void plan_uprobes(struct plan *plan)
 			plan_uprobe(plan, point);
 	}
 	if (plan->options->mode->allocators)
-		command_add(&plan->collapser, "--weight", "count*size,size");
+		plan->reading.perf.weight = "count*size,size";
 	else if (plan->options->weight)
-		command_add(&plan->collapser, "--weight", "size");
+		plan->reading.perf.weight = "size";
 }
 
 static void plan_kmem(struct plan *plan)
@@ -229,7 +229,8 @@ static void plan_kmem(struct plan *plan)
 	/* The wildcards take in the _node forms, which kernels before 6.1 keep apart. */
 	command_add(&plan->tracer, "-e", "kmem:kmalloc*", "-e", "kmem:kmem_cache_alloc*", "-e",
 		    "kmem:mm_page_alloc");
-	command_add(&plan->collapser, "--weight", "bytes_alloc,order", "--ignore", SLAB_PAGES);
+	plan->reading.perf.weight = "bytes_alloc,order";
+	plan->ignored = SLAB_PAGES;
 }
 
 static void add_sampled(struct plan *plan, const char *event)
@@ -246,8 +247,7 @@ static void plan_event(struct plan *plan)
 		command_add(&plan->tracer, "-e", options->event, "-c", "1");
 	else
 		add_sampled(plan, options->event);
-	if (options->weight)
-		command_add(&plan->collapser, "--weight", options->weight);
+	plan->reading.perf.weight = options->weight;
 }
 
 static void plan_switches(struct plan *plan)
@@ -260,7 +260,8 @@ static void plan_switches(struct plan *plan)
 	}
 	command_add(&plan->tracer, "-e", "context-switches/period=1/", "--switch-events", "-k",
 		    "monotonic");
-	command_add(&plan->collapser, both ? "--hot-cold" : "--off-cpu");
+	plan->reading.perf.off_cpu = plan->reading.perf.has_switches = true;
+	plan->reading.perf.hot_cold = both;
 }
 
 static void plan_events(struct plan *plan)
@@ -271,7 +272,7 @@ static void plan_events(struct plan *plan)
 		plan_switches(plan);
 	} else if (mode->on_cpu) {
 		add_sampled(plan, machine_has_counters() ? "cycles" : "cpu-clock");
-		command_add(&plan->collapser, "--samples");
+		plan->reading.perf.samples = true;
 	} else if (mode_uses_uprobes(mode)) {
 		plan_uprobes(plan);
 	} else if (mode->id == MODE_FAULTS) {
@@ -291,7 +292,8 @@ static void perf_plan(struct plan *plan)
 	/* With BPF events on, perf takes most of a second to end. */
 	command_add(&plan->tracer, "perf", "record", "-o", "-", "--no-bpf-event", "--delay=-1",
 		    "--control", "fd:0,0");
-	command_add_tool(&plan->collapser, "collapse-perf");
+	plan->reading.format = &perf_format;
+	plan->reading.perf.inlines = plan->options->inlines;
 	plan_events(plan);
 	plan_stacks(plan);
 	pids_print(&plan->target->pids, &pids);
@@ -334,15 +336,32 @@ static void perf_advise(const struct plan *plan)
 		message("%s", reason.text);
 }
 
-static bool perf_finish(struct plan *plan, struct session *session, struct error *error)
+static bool drop_ignored(const char *pattern, struct profile *profile, struct error *error)
 {
-	if (plan->options->mode->off_cpu) {
-		command_add(&plan->collapser, "--until");
-		command_printf(&plan->collapser, "%" PRIu64 ".%09" PRIu64,
-			       session->end / NANOSECONDS, session->end % NANOSECONDS);
-	}
-	lseek(session->capture, 0, SEEK_SET);
-	return true;
+	struct shape shape = { 0 };
+	struct report unsaid = { 0 };
+	bool ok = shape_parse_pattern(pattern, &shape.ignore, error) &&
+		  shape_apply(&shape, profile, &unsaid, error);
+
+	buffer_release(&unsaid.remarks);
+	shape_release(&shape);
+	return ok;
+}
+
+static bool perf_read(const struct plan *plan, struct session *session, struct profile *profile,
+		      struct error *error)
+{
+	struct read_options reading = plan->reading;
+
+	if (reading.perf.off_cpu)
+		reading.perf.until = session->end / NANOSECONDS_PER_MICROSECOND;
+	if (!session_load(session, &reading, profile, error))
+		return false;
+	if (session->loss.len)
+		message("perf lost %s, so the profile is incomplete: try smaller stacks, as with "
+			"--call-graph dwarf,1024 or fp",
+			buffer_string(&session->loss));
+	return !plan->ignored || drop_ignored(plan->ignored, profile, error);
 }
 
 static const struct remedy remedies[] = {
@@ -368,5 +387,5 @@ const struct backend perf_backend = {
 	.can_serve = perf_can_serve,
 	.plan = perf_plan,
 	.advise = perf_advise,
-	.finish = perf_finish,
+	.read = perf_read,
 };

@@ -57,6 +57,8 @@ static bool stap_can_serve(const struct record_options *options, struct error *e
 {
 	if (options->call_graph == CALL_GRAPH_FP || options->call_graph == CALL_GRAPH_LBR)
 		return error_set(error, "it unwinds by DWARF only: leave out --call-graph");
+	if (options->inlines)
+		return error_set(error, "it names frames by itself: leave out --inline");
 	if (!has_kernel_files())
 		return error_set(error,
 				 "it needs this kernel's headers and debug info: `stap-prep` "
@@ -140,7 +142,7 @@ static void stap_plan(struct plan *plan)
 		command_add(tracer, "-d", files->items[i]->path);
 	add_settings(plan);
 	command_add(tracer, "-");
-	command_add_tool(&plan->collapser, "collapse-stap");
+	plan->reading.format = &stap_format;
 	write_script(plan);
 }
 
@@ -173,7 +175,8 @@ static void report_loss(const struct plan *plan, struct session *session, uint64
 			buffer_string(&session->loss));
 }
 
-static bool stap_finish(struct plan *plan, struct session *session, struct error *error)
+static bool stap_read(const struct plan *plan, struct session *session, struct profile *profile,
+		      struct error *error)
 {
 	struct span rest = buffer_span(&session->printed), previous = SPAN("");
 	struct buffer capture = { 0 };
@@ -191,8 +194,9 @@ static bool stap_finish(struct plan *plan, struct session *session, struct error
 	if (!complete && !session->mishap.text[0])
 		error_set(&session->mishap,
 			  "SystemTap's output stops short, so stacks are missing");
+	ok = session_save(session, buffer_span(&capture), error) &&
+	     session_load(session, &plan->reading, profile, error);
 	report_loss(plan, session, lost);
-	ok = session_save(session, buffer_span(&capture), error);
 	buffer_release(&capture);
 	return ok;
 }
@@ -216,5 +220,5 @@ const struct backend stap_backend = {
 	.can_serve = stap_can_serve,
 	.plan = stap_plan,
 	.advise = stap_advise,
-	.finish = stap_finish,
+	.read = stap_read,
 };

@@ -40,15 +40,6 @@ static bool is_program(const char *path)
 	return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
 }
 
-void command_add_tool(struct command_line *command, const char *name)
-{
-	char self[PATH_MAX] = "";
-	struct span path = span_of(realpath("/proc/self/exe", self) ? self : "");
-	const char *beside = PATH_OF("%.*s/%s", (int)span_find_last(path, '/'), self, name);
-
-	command_add(command, is_program(beside) ? beside : name);
-}
-
 static bool is_plain(char c)
 {
 	return is_word(c) || strchr("%+,-./:=@", c);
@@ -73,17 +64,16 @@ static void show_word(struct span word, struct buffer *out)
 void command_show(const char *const words[], struct buffer *out)
 {
 	for (size_t i = 0; words[i]; i++) {
-		if (i)
+		if (out->len && out->ptr[out->len - 1] != '\n')
 			buffer_add_byte(out, ' ');
 		show_word(span_of(words[i]), out);
 	}
 }
 
-bool command_run(const char *const argv[], int input, struct command_result *result,
-		 struct error *error)
+bool command_run(const char *const argv[], struct command_result *result, struct error *error)
 {
 	struct process_setup setup = {
-		.in = input,
+		.in = file_in_memory(SPAN("")),
 		.out = file_in_memory(SPAN("")),
 		.err = file_in_memory(SPAN("")),
 	};
@@ -95,18 +85,9 @@ bool command_run(const char *const argv[], int input, struct command_result *res
 		file_read_back(setup.out, &result->out);
 		file_read_back(setup.err, &result->log);
 	}
+	close(setup.in);
 	close(setup.out);
 	close(setup.err);
-	return started;
-}
-
-bool command_filter(const char *const argv[], struct span input, struct command_result *result,
-		    struct error *error)
-{
-	int fd = file_in_memory(input);
-	bool started = command_run(argv, fd, result, error);
-
-	close(fd);
 	return started;
 }
 

@@ -20,19 +20,11 @@ struct command_result {
 void command_add_all(struct command_line *command, const char *const words[]);
 PRINTF_LIKE(2) void command_printf(struct command_line *command, const char *format, ...);
 
-/* Adds the path of another of our tools: the one beside this executable, if there is one. */
-void command_add_tool(struct command_line *command, const char *name);
-
-/* Adds the words to `out`, quoted so that a shell would read them back. */
+/* Adds the words to the last line of `out`, quoted so that a shell would read them back. */
 void command_show(const char *const words[], struct buffer *out);
 
-/* Runs a command to its end, reading `input`. Fails only if it cannot start. */
-bool command_run(const char *const argv[], int input, struct command_result *result,
-		 struct error *error);
-
-/* The same, on text. */
-bool command_filter(const char *const argv[], struct span input, struct command_result *result,
-		    struct error *error);
+/* Runs a command to its end, with no input. Fails only if it cannot start. */
+bool command_run(const char *const argv[], struct command_result *result, struct error *error);
 
 /* The program that a name stands for, as PATH has it; NULL if there is none. Free it. */
 char *command_find(const char *name);

@@ -61,7 +61,7 @@ static void add_libraries(struct target *target, struct program *program)
 	const char *argv[] = { code_file_loader(executable), "--list", executable->path, NULL };
 	struct command_result listing = { 0 };
 
-	if (!argv[0] || !command_filter(argv, SPAN(""), &listing, &ERROR_INIT))
+	if (!argv[0] || !command_run(argv, &listing, &ERROR_INIT))
 		return;
 	for (struct span rest = buffer_span(&listing.out); rest.len;) {
 		struct span line = span_trim(span_split(&rest, '\n'));
@@ -151,8 +151,13 @@ static bool check_program(const char *name, struct error *error)
 static bool open_command(struct target *target, const struct record_options *options,
 			 struct error *error)
 {
-	bool shares_stdout = !options->output || file_same(options->output, "/proc/self/fd/1");
+	bool shares_stdout = false;
 
+	for (size_t i = 0; i < options->outputs.count; i++) {
+		const char *path = options->outputs.items[i].path;
+
+		shares_stdout |= !path || file_same(path, "/proc/self/fd/1");
+	}
 	if (!check_program(options->command[0], error))
 		return false;
 	read_command(target, options->command);

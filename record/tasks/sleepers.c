@@ -1,7 +1,6 @@
 #include "record/tasks/sleepers.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <unistd.h>
 
 #include "record/system/file.h"
@@ -92,45 +91,31 @@ void sleepers_begin(struct sleepers *sleepers, struct spaces *spaces)
 		inspect(&sleepers->items[i], spaces);
 }
 
-static void add_user_frames(const struct sleeper *sleeper, struct spaces *spaces, const char *mark,
-			    struct buffer *out)
+static void add_user_frames(struct stack_builder *builder, const struct sleeper *sleeper)
 {
-	struct buffer frames = { 0 };
 	struct call_chain chain;
 
-	unwind(&sleeper->user_stack, spaces, sleeper->space, &chain);
-	while (chain.count > 0) {
-		spaces_name(spaces, sleeper->space, chain.addresses[--chain.count], &frames);
-		buffer_add_byte(&frames, ';');
-	}
-	for (struct span rest = buffer_span(&frames); rest.len;) {
-		buffer_add_byte(out, ';');
-		buffer_add(out, span_split(&rest, ';'));
-		buffer_add_string(out, mark);
-	}
-	buffer_release(&frames);
+	unwind(&sleeper->user_stack, builder->spaces, sleeper->space, &chain);
+	for (size_t i = 0; i < chain.count; i++)
+		builder_add_address(builder, sleeper->space, chain.addresses[i]);
 }
 
 /* The lines are "[<0>] name+0x1f/0x80", leaf first. */
-static void add_kernel_frames(struct span stack, const char *mark, struct buffer *out)
+static void add_kernel_frames(struct stack_builder *builder, struct span stack)
 {
 	while (stack.len) {
-		size_t newline = span_find_last(stack, '\n');
-		struct span name = newline < stack.len ? span_from(stack, newline + 1) : stack;
+		struct span line = span_split(&stack, '\n');
+		struct span name = span_last_word(span_before(line, span_find(line, '+')));
 
-		stack.len = newline < stack.len ? newline : 0;
-		name = span_last_word(span_before(name, span_find(name, '+')));
 		if (name.len && !span_is(name, "0"))
-			buffer_printf(out, ";%.*s%s", SPAN_ARG(name), mark);
+			builder_add_name(builder, name);
 	}
 }
 
-void sleepers_fold(struct sleepers *sleepers, struct spaces *spaces,
-		   const struct record_options *options, uint64_t start, uint64_t end,
-		   struct buffer *out)
+void sleepers_add(struct sleepers *sleepers, struct stack_builder *builder, uint64_t start,
+		  uint64_t end)
 {
-	const char *mark = mode_off_cpu_mark(options->mode);
-
+	builder->waits = true;
 	if (sleepers->unwatched)
 		message("for %zu threads, a wait that began before the recording is left out: run "
 			"as root to have it",
@@ -142,14 +127,13 @@ void sleepers_fold(struct sleepers *sleepers, struct spaces *spaces,
 
 		if (woke < start + NANOSECONDS_PER_MICROSECOND || !span_strip_suffix(&comm, "\n"))
 			continue;
-		frames_add_comm(out, comm);
+		if (!builder->options->user_only)
+			add_kernel_frames(builder, buffer_span(&sleeper->kernel_stack));
 		if (!sleeper->space)
-			buffer_printf(out, ";[waiting at start]%s", mark);
-		if (sleeper->space && !options->kernel_only)
-			add_user_frames(sleeper, spaces, mark, out);
-		if (!options->user_only)
-			add_kernel_frames(buffer_span(&sleeper->kernel_stack), mark, out);
-		buffer_printf(out, " %" PRIu64 "\n", (woke - start) / NANOSECONDS_PER_MICROSECOND);
+			builder_add_name(builder, SPAN("[waiting at start]"));
+		else if (!builder->options->kernel_only)
+			add_user_frames(builder, sleeper);
+		builder_end_stack(builder, comm, (woke - start) / NANOSECONDS_PER_MICROSECOND);
 	}
 }
 

@@ -5,7 +5,7 @@
 #ifndef RECORD_TASKS_SLEEPERS_H
 #define RECORD_TASKS_SLEEPERS_H
 
-#include "record/tasks/spaces.h"
+#include "record/tasks/stack-builder.h"
 
 struct sleepers {
 	struct sleeper *items;
@@ -17,10 +17,9 @@ struct sleepers {
 void sleepers_watch(struct sleepers *sleepers, const struct target *target);
 void sleepers_begin(struct sleepers *sleepers, struct spaces *spaces);
 
-/* Adds a folded line for each one's wait between those times, in microseconds. */
-void sleepers_fold(struct sleepers *sleepers, struct spaces *spaces,
-		   const struct record_options *options, uint64_t start, uint64_t end,
-		   struct buffer *out);
+/* Adds each one's wait between those times, in microseconds. */
+void sleepers_add(struct sleepers *sleepers, struct stack_builder *builder, uint64_t start,
+		  uint64_t end);
 
 void sleepers_release(struct sleepers *sleepers);
 

@@ -6,15 +6,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct record_options options = { .mode = &modes[size % MODE_COUNT] };
-	struct session session = { .capture = -1 };
-	struct span text = { (const char *)data, size };
-	struct maps_summary summary;
-	struct buffer out = { 0 };
+	struct spaces spaces = { 0 };
+	struct stack_builder builder = builder_open(&options, &spaces);
+	struct profile *profile = profile_new();
 
-	buffer_add(&session.printed, text);
-	bpftrace_maps_rewrite(&session, &options, &out, &summary);
-	quality_measure(text);
-	buffer_release(&out);
-	session_release(&session);
+	bpftrace_maps_read((struct span){ (const char *)data, size }, &builder);
+	builder_close(&builder, profile);
+	quality_measure(profile);
+	profile_free(profile);
 	return 0;
 }

@@ -76,6 +76,13 @@ describe("counts", { concurrency: 3 }, () => {
 			assert.equal(fs.readdirSync(place).length, 1);
 		});
 
+		check("--inline adds the calls that were inlined", async () => {
+			const words = ["--function", `${program()}:transfer`, program(), "inlined"];
+
+			(await recording("calls", "--inline", ...words)).expect({ melted: 1 });
+			if (backend === "bpftrace") (await recording("calls", ...words)).expect({ melted: 0, inlined: 1 });
+		});
+
 		check("--keep saves a capture that the collapser reads by itself", async () => {
 			const capture = join(folder(), "capture");
 			const stacks = await recording("calls", "--function", "libc:read", "--keep", capture, program(), "calls");

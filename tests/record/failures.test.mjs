@@ -3,7 +3,7 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 import {
 	background, folder, framed, jitting, needs, needsAll, pathOf, plain, profile, profileOf, readOrEmpty,
@@ -46,7 +46,7 @@ test("usage errors", async () => {
 		["-a --mode memory --kernel", /leave out --kernel/],
 		["-a --user --kernel", /exclude each other/],
 		["-a --call-graph dwarf,70000", /up to 65528 bytes/],
-		["-a -o same --keep same", /the same file/],
+		["-a -o other -o same --keep same", /the same file/],
 	])
 		expectFailure(await record("--dry-run", ...words.split(" ").filter(Boolean)), pattern, 2);
 });
@@ -178,8 +178,7 @@ test("perf_event_paranoid", needsAll(needs.perf, { skip: !(canBeNobody && parano
 			env: { ...process.env, HOME: scratch, TMPDIR: "/tmp" },
 		});
 
-	for (const tool of ["record", "collapse-perf"])
-		fs.cpSync(join(dirname(pathOf("record")), tool), join(bin, tool));
+	fs.cpSync(pathOf("record"), join(bin, "record"));
 	expectFailure(await asNobody("--mode", "offcpu", "true"), /perf_event_paranoid is 2.*paranoid=1`\n.*bpftrace: it needs root/);
 	expectFailure(await asNobody("-e", "context-switches", "true"), /perf: perf_event_paranoid is 2/);
 	assert.match((await asNobody("--check")).stdout, /kernel names +no: .*perf_event_paranoid=1`/);

@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gunzipSync } from "node:zlib";
 import {
-	Profile, background, endWith, folder, framed, needs, plain, profile, profileOf, readOrEmpty,
+	Profile, background, endWith, folder, framed, needs, pathOf, plain, profile, profileOf, readOrEmpty,
 	record, run, start, startOnTerminal, until, withoutPidfds,
 } from "./harness.mjs";
 
@@ -166,9 +167,49 @@ test("-o draws the graph with the mode's title and unit", needs.perf, async () =
 		return fs.readFileSync(join(place, name), "utf8");
 	};
 
-	assert.match(await drawn("a.svg"), /^<\?xml[^]*Allocation Flame Graph[^]*<title>use_malloc \(100,000 bytes, /);
+	assert.match(await drawn("a.svg"), /^<\?xml[^]*Allocation Flame Graph[^]*<title>use_malloc \(97.7 KiB, /);
 	assert.match(await drawn("a.html"), /^<!doctype html>[^]*Allocation Flame Graph/i);
 	assert.deepEqual(fs.readdirSync(place), ["a.html", "a.svg"]);
+});
+
+test("one recording goes to every -o, shaped, titled, and gzipped for .gz", needs.sampling, async () => {
+	const cwd = folder();
+	const outputs = ["a.SVG", "a.html.gz", "a.gz", "-"].flatMap((name) => ["-o", name]);
+	const words = ["--title", "Mine <&>", "--root-at", "^main$", "--rename", "touch_=", "--mode", "faults"];
+	const stacks = profileOf(await run(["record", ...outputs, ...words, plain(), "faults"], { cwd }));
+	const read = (name) => fs.readFileSync(join(cwd, name));
+
+	assert.ok(stacks.weight("pages") >= 3000 && stacks.stacks.every(({ frames }) => frames[0] === "main"), stacks.text);
+	assert.equal(String(gunzipSync(read("a.gz"))), stacks.text);
+	assert.match(String(read("a.SVG")), /^<\?xml[^]*Mine &lt;&amp;&gt;[^]*<title>pages \(/);
+	assert.match(String(gunzipSync(read("a.html.gz"))), /^<!doctype html>/i);
+	assert.match((await record("--focus", "no such frame", plain(), "after-exec")).stderr, /left no stack/);
+});
+
+test("record needs none of the other commands", needs.sampling, async () => {
+	const alone = join(folder(), "record");
+	const PATH = process.env.PATH.split(":").filter((bin) => !fs.existsSync(join(bin, "flamegraph"))).join(":");
+
+	fs.copyFileSync(pathOf("record"), alone);
+	const { status, stderr } = await run([alone, "-o", `${alone}.svg`, plain(), "after-exec"], { env: { ...process.env, PATH } });
+	assert.equal(status, 0, stderr);
+	assert.match(fs.readFileSync(`${alone}.svg`, "utf8"), /<title>after_exec \(/);
+});
+
+test("the last commands of --dry-run make the same files from the capture", needs.perf, async () => {
+	const cwd = folder();
+	const names = ["it's.svg", "a.folded.gz"];
+	const words = ["--mode", "kmem", "--keep", "raw", "--hide", "^do_", "--collapse-recursion", "--title", "$HOME"];
+	const recording = (...more) =>
+		run(["record", ...more, ...words, ...names.flatMap((name) => ["-o", name]), plain(), "faults"], { cwd });
+	const read = () => [fs.readFileSync(join(cwd, names[0]), "utf8"), String(gunzipSync(fs.readFileSync(join(cwd, names[1]))))];
+	const touched = ([graph, folded]) => [/<title>touch_pages \([^,]*/.exec(graph)[0], /\$HOME/.test(graph), folded.match(/.*;touch_pages;.*/g)];
+
+	assert.equal((await recording()).status, 0);
+	const direct = touched(read());
+	for (const name of names) fs.rmSync(join(cwd, name));
+	await run(["sh", "-c", (await recording("--dry-run")).stdout.split("\n").slice(-3).join("\n")], { cwd });
+	assert.deepEqual(touched(read()), direct);
 });
 
 test("an empty recording leaves the old output whole, and says what to try", needs.sampling, async (t) => {
@@ -194,7 +235,7 @@ test("--dry-run shows the commands and the script, and runs nothing", async () =
 
 	assert.match(
 		await show("--backend", "perf", "--mode", "hotcold", "-o", "a.svg", "--keep", "raw"),
-		/^touch 'it'\\''s'\n[^]*^perf record .* -e cpu-clock\/freq=499\/ .* > raw\n.*collapse-perf --hot-cold < raw \| .*--colors hotcold --countname us .*> a\.svg\n$/m,
+		/^touch 'it'\\''s'\n[^]*^perf record .* -e cpu-clock\/freq=499\/ .* > raw\n.*collapse-perf --hot-cold < raw \| .*--colors hotcold --countname us .*-o a\.svg\n$/m,
 	);
 	assert.match(await show("--backend", "bpftrace", "-F", "77"), /bpftrace -q - > capture <<'SCRIPT'\n[^]*^profile:hz:77 /m);
 	assert.deepEqual(fs.readdirSync(place), []);

@@ -5,21 +5,26 @@
 
 #include <cmocka.h>
 
+#include "common/model/sort.h"
+#include "formats/folded/folded.h"
 #include "record/backends/bpftrace-maps.h"
 
 /* No process is known here, so each user address comes out as [unknown]. */
 static struct maps_summary check(enum mode_id mode, const char *printed, const char *expected)
 {
 	struct record_options options = { .mode = &modes[mode] };
-	struct session session = { .capture = -1 };
-	struct maps_summary summary;
-	struct buffer out = { 0 };
+	struct spaces spaces = { 0 };
+	struct stack_builder builder = builder_open(&options, &spaces);
+	struct maps_summary summary = bpftrace_maps_read(span_of(printed), &builder);
+	struct profile *profile = profile_new();
+	struct output out = { .fd = -1 };
 
-	buffer_add_string(&session.printed, printed);
-	bpftrace_maps_rewrite(&session, &options, &out, &summary);
-	assert_string_equal(buffer_string(&out), expected);
-	buffer_release(&out);
-	session_release(&session);
+	builder_close(&builder, profile);
+	profile_sort(profile, PROFILE_BY_STACK, 1);
+	folded_write(&out, profile);
+	assert_string_equal(buffer_string(&out.pending), expected);
+	output_release(&out);
+	profile_free(profile);
 	return summary;
 }
 
@@ -29,19 +34,18 @@ static void open_waits_last_until_the_end(void **state)
 	      "@ended: 9000000\n"
 	      "@offcpu_since[7, 1, 1, \n    schedule+92\n, , app, 8]: 4000000\n"
 	      "@oncpu[7, 1, 0, , \n    0x10\n, app]: 2004008\n",
-	      "@[app, \n    [preempted]_[o]\n    schedule_[o]\n]: 5000\n"
-	      "@[app, \n    [unknown]\n]: 2004\n");
+	      "app;[unknown] 2004\n"
+	      "app;schedule_[o];[preempted]_[o] 5000\n");
 }
 
 static void a_comm_may_hold_anything(void **state)
 {
-	check(MODE_CPU, "@oncpu[7, 1, 0, \n    f+1\n, , a, b]: x;\nc]: 3\n",
-	      "@[a,_b]:_x:_c, \n    f\n]: 3\n");
+	check(MODE_CPU, "@oncpu[7, 1, 0, \n    f+1\n, , a, b]: x;\nc]: 3\n", "a,_b]:_x:_c;f 3\n");
 }
 
 static void the_caller_is_there_once(void **state)
 {
-	const char *expected = "@[app, \n    leaf\n    [unknown]\n    main\n]: 1\n";
+	const char *expected = "app;main;[unknown];leaf 1\n";
 
 	check(MODE_CALLS, "@calls[7, 1, 32, \n    leaf+0\n    main+9\n, app]: 1\n", expected);
 	check(MODE_CALLS, "@calls[7, 1, 32, \n    leaf+0\n    0x20\n    main+9\n, app]: 1\n",
@@ -54,7 +58,7 @@ static void what_is_lost_is_told(void **state)
 					    "@calls[7, 1, 32, , app]: 24\n"
 					    "@calls[7, 1, 48, \n    0x10\n, app]: 0\n"
 					    "@total: 100\n",
-					    "@[app, \n    [lost stack]\n]: 24\n");
+					    "app;[lost stack] 24\n");
 
 	assert_int_equal(summary.unattributed, 76);
 	assert_true(summary.collided);

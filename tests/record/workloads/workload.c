@@ -338,6 +338,16 @@ NAMED void read_zeros(void)
 	close(fd);
 }
 
+static inline __attribute__((always_inline)) void melted(void)
+{
+	transfer(3, 1);
+}
+
+static void inlined(void)
+{
+	melted();
+}
+
 static void calls(void)
 {
 	often();
@@ -398,6 +408,7 @@ static const struct {
 	{ "leaks", leaks },
 	{ "faults", touch_pages },
 	{ "calls", calls },
+	{ "inlined", inlined },
 	{ "recursive", recursive },
 	{ "forever", forever },
 	{ "headless", headless },

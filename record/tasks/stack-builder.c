@@ -1,0 +1,54 @@
+#include "record/tasks/stack-builder.h"
+
+#include "common/base/limits.h"
+
+struct stack_builder builder_open(const struct record_options *options, struct spaces *spaces)
+{
+	struct profile *profile = profile_new();
+
+	return (struct stack_builder){ .options = options,
+				       .spaces = spaces,
+				       .profile = profile,
+				       .tally = tally_open(profile) };
+}
+
+void builder_add_name(struct stack_builder *builder, struct span name)
+{
+	bool marked = builder->waits && builder->options->mode->on_cpu;
+	struct frame frame = { .name = name, .kind = marked ? FRAME_OFF_CPU : FRAME_PLAIN };
+
+	if (builder->path.depth + 1 < LIMIT_DEPTH)
+		path_push(&builder->path, profile_add_frame(builder->profile, frame));
+}
+
+void builder_add_address(struct stack_builder *builder, const struct task_space *space,
+			 uint64_t address)
+{
+	size_t start = builder->path.depth;
+
+	builder->text.len = 0;
+	spaces_name(builder->spaces, space, address, &builder->text);
+	for (struct span run = buffer_span(&builder->text); run.len;)
+		builder_add_name(builder, span_split(&run, ';'));
+	path_reverse(&builder->path, start);
+}
+
+void builder_end_stack(struct stack_builder *builder, struct span comm, uint64_t weight)
+{
+	builder->text.len = 0;
+	frames_add_comm(&builder->text, comm);
+	path_push(&builder->path, profile_name(builder->profile, buffer_span(&builder->text)));
+	path_reverse(&builder->path, 0);
+	if (!tally_add(builder->tally, &builder->path, 0, weight_of(weight)))
+		abort(); /* The depth has been kept within the limit. */
+	builder->path.depth = 0;
+}
+
+void builder_close(struct stack_builder *builder, struct profile *profile)
+{
+	tally_close(builder->tally);
+	profile_seal(builder->profile, &ERROR_INIT); /* Only a run can make it fail. */
+	profile_absorb(profile, builder->profile);
+	path_release(&builder->path);
+	buffer_release(&builder->text);
+}
