@@ -141,7 +141,7 @@ static bool record(struct run *run, struct error *error)
 	struct target *target = run->plan->target;
 	bool with_sleepers = options->mode->off_cpu && !options->command;
 	int terminal = terminal_lend(run->janitor.pid, target->launch.pid);
-	bool ok;
+	bool ok, quit_early;
 
 	if (with_sleepers)
 		sleepers_watch(&session->sleepers, target);
@@ -154,9 +154,11 @@ static bool record(struct run *run, struct error *error)
 	if (ok)
 		await_end(run);
 	session->end = now();
+	quit_early = !tracer_is_alive(run);
 	tracer_switch(&run->tracer, false);
 	await_answer(run, now() + PATIENCE_SECONDS * NANOSECONDS);
-	if (run->by_key) /* The command has had that key too. */
+	/* The command has had the key too; and perf ends by itself while the command is exiting. */
+	if (run->by_key || (!run->interrupted && quit_early))
 		launch_await(&target->launch);
 	launch_end(&target->launch, run->interrupted ? &ERROR_INIT : &session->mishap);
 	terminal_take_back(terminal);
