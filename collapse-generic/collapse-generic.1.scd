@@ -2,7 +2,7 @@ collapse-generic(1)
 
 # NAME
 
-collapse-generic - fold the stacks of DTrace and bcc, and merge folded files
+collapse-generic - fold any profiler's output, and merge folded files
 
 # SYNOPSIS
 
@@ -12,8 +12,9 @@ collapse-generic - fold the stacks of DTrace and bcc, and merge folded files
 
 # DESCRIPTION
 
-Reads blocks of frames, leaf first, each closed by a count, from the files or
-from standard input. It also reads lines that are folded already, whose names it
+Reads every format that *flamekit*(7) lists, with its options, from the files or
+from standard input. This page covers its own: blocks of frames, leaf first, each
+closed by a count, as DTrace and bcc print them. It also reads lines that are folded already, whose names it
 leaves alone. Prints _root;...;leaf count_ for each distinct stack, sorted, for
 *flamegraph*(1). Sums are exact, so collapsing in parts and merging the results
 gives the same bytes as collapsing the whole.

@@ -2,7 +2,7 @@ difffolded(1)
 
 # NAME
 
-difffolded - join two folded profiles for a differential flame graph
+difffolded - join two profiles for a differential flame graph
 
 # SYNOPSIS
 
@@ -15,7 +15,8 @@ difffolded - join two folded profiles for a differential flame graph
 Prints _stack before after_ for each stack in either file, sorted by stack.
 *flamegraph*(1) draws that with the widths of _AFTER_, growth in red and
 shrinkage in blue. Either file may be *-* for standard input, and may be
-gzipped. Lines with no count are left out and reported.
+gzipped. Each may be in any format: see *flamekit*(7), also for the options of
+the formats. Lines with no count are left out and reported.
 
 # OPTIONS
 

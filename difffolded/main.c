@@ -10,42 +10,6 @@ struct options {
 	struct report report;
 };
 
-static bool read_side(struct profile *profile, struct options *options, const char *path,
-		      struct error *error)
-{
-	struct report report = { 0 };
-	bool ok = load_files(profile, &options->read, (struct cli_operands){ &path, 1 }, &report,
-			     error);
-
-	if (ok && !profile->count)
-		report_remark(&report, "'%s' holds no stacks", path);
-	if (!ok && span_starts(span_of(error->text), "no "))
-		error_set(error, "%s: %s", path, error->text);
-	report_print(&report);
-	options->report.damaged |= report.damaged;
-	return ok;
-}
-
-static bool move_to_before(void *unused, struct stack *stack)
-{
-	stack->before = stack->weight;
-	stack->weight = 0;
-	return true;
-}
-
-static bool read_sides(struct profile *profile, struct options *options, struct cli_operands files,
-		       struct error *error)
-{
-	struct profile *after = profile_new();
-	bool ok = read_side(profile, options, files.items[0], error) &&
-		  read_side(after, options, files.items[1], error);
-
-	profile_filter(profile, move_to_before, NULL);
-	profile->differential = true;
-	load_add_up(profile, after, &options->report);
-	return ok;
-}
-
 /* weight * to / from, cut to a whole number as Perl's is. Exact for whole numbers. */
 static weight_t scale(weight_t weight, weight_t to, weight_t from)
 {
@@ -61,7 +25,9 @@ static weight_t scale(weight_t weight, weight_t to, weight_t from)
 static bool compare(struct profile *profile, struct options *options, struct cli_operands files,
 		    struct error *error)
 {
-	if (!read_sides(profile, options, files, error))
+	const struct cli_operands sides[] = { { files.items, 1 }, { files.items + 1, 1 } };
+
+	if (!load_sides(profile, &options->read, sides, &options->report, error))
 		return false;
 
 	/* The totals stand for the lengths of the runs, which shaping does not change. */
@@ -73,16 +39,12 @@ static bool compare(struct profile *profile, struct options *options, struct cli
 	if (options->normalize && from && from != to)
 		for (size_t i = 0; i < profile->count; i++)
 			profile->stacks[i]->before = scale(profile->stacks[i]->before, to, from);
-
-	struct output out = OUTPUT_STDOUT;
-
-	folded_write(&out, profile);
-	return output_close(&out, error);
+	return true;
 }
 
 int main(int argc, char **argv)
 {
-	struct options options = { .read.one_count = true };
+	struct options options = { 0 };
 	const struct cli_option table[] = {
 		CLI_FLAG("normalize", &options.normalize,
 			 "scale the counts before so that they add up to those after",
@@ -116,8 +78,12 @@ int main(int argc, char **argv)
 	bool ok = (!options.strip_hex ||
 		   shape_parse_rename("0x[0-9a-fA-F]+=0x...", &options.shape.rename, &error)) &&
 		  compare(profile, &options, files, &error);
+	struct output out = OUTPUT_STDOUT;
 
 	report_print(&options.report);
+	if (ok)
+		folded_write(&out, profile);
+	ok = ok && output_close(&out, &error);
 	if (!ok)
 		error_print(&error);
 	profile_free(profile);

@@ -8,6 +8,7 @@ flamekit - flame graph tools, and the options that they share
 
 ```
 record -p PID -d 30 -o cpu.html
+flamegraph perf.data -o a.html
 perf script | collapse-perf | flamegraph > a.svg
 difffolded a.folded b.folded | flamegraph > diff.svg
 ```
@@ -26,6 +27,29 @@ the number of the first.
 
 A filter's options take one dash or two, in any letter case, with the value
 after a blank or *=*, before or after the files. *--* ends them.
+
+# INPUT
+
+*flamegraph*, *difffolded* and *collapse-generic* read every format, and know
+each file by its first 64 KiB. Files of several formats are summed, with a
+warning if their units differ. The other collapsers, and *--compat*, keep to
+their own format.
+
+Text that fits no format is read as folded if it holds a stack of several frames,
+or if most of its lines are a name and a count. Otherwise it is refused, and so
+is a file with the marks of two formats.
+
+*--input-format* _NAME_
+	Read the input as *folded*, *perf* (text or perf.data), *bpftrace*, *stap*
+	or *generic* (also *dtrace*, *bcc*), whatever it looks like.
+
+These three commands also take the options of *collapse-perf*(1) and
+*collapse-bpftrace*(1), spelled in full.
+
+```
+flamegraph --kernel --colors java perf.data -o cpu.svg
+flamegraph --map @bytes --strip-offsets bpftrace.txt -o bytes.html
+```
 
 # SHAPING
 

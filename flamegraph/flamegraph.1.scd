@@ -2,19 +2,22 @@ flamegraph(1)
 
 # NAME
 
-flamegraph - draw folded stacks as an interactive flame graph
+flamegraph - draw a profile as an interactive flame graph
 
 # SYNOPSIS
 
 *flamegraph* [_OPTION_]... [_FILE_]... > graph.svg
 
+*flamegraph* [_OPTION_]... [_FILE_]... *-o* graph.html
+
 # DESCRIPTION
 
-*flamegraph* reads folded stacks from the files, or from standard input, and
-prints one self-contained SVG. It takes every option of flamegraph.pl, and is
-also installed under that name.
+*flamegraph* reads a profile from the files, or from standard input, and prints
+one self-contained SVG. The input is folded stacks or a profiler's own file, such
+as perf.data; *flamekit*(7) covers the formats and their options. It takes every
+option of flamegraph.pl, and is also installed under that name.
 
-Each line holds a stack, root first, and a count:
+Each line of folded input holds a stack, root first, and a count:
 
 ```
 main;parse;lex 250
@@ -46,7 +49,9 @@ spellings.
 	A second heading.
 
 *--countname* _TEXT_
-	What the counts measure. The default is "samples".
+	What the counts measure. The default is the unit of the capture, with times
+	and bytes shown as *--human* shows them. For folded input, and with
+	*--factor*, it is "samples".
 
 *--nametype* _TEXT_
 	What the names are, shown on hover. The default is "Function:".
@@ -164,6 +169,14 @@ name is left to the browser, which draws one that it does not know in black.
 	Swap red and blue, and the sign of each change.
 
 ## Other output
+
+*-o*, *--output* _FILE_
+	Write _FILE_, of the kind that its suffix says: _.svg_, _.html_ or _.folded_,
+	gzipped if _.gz_ follows. Any other gets an SVG. The file is replaced
+	atomically, and only if there is something to draw.
+
+*--format* _NAME_
+	Write *svg*, *html* or *folded*, whatever the suffix.
 
 *--html*
 	Instead of an SVG, write one self-contained page that holds the whole
@@ -286,7 +299,8 @@ _palette.map_
 
 # EXIT STATUS
 
-0 on success. 1 if reading or writing fails, or the counts overflow. 2 on a usage
+0 on success. 1 if reading or writing fails, if the counts overflow, or if the
+input was damaged and only its whole samples were drawn. 2 on a usage
 error, or when the input holds no stack; the SVG then shows an error message.
 
 # EXAMPLES
@@ -294,6 +308,7 @@ error, or when the input holds no stack; the SVG then shows an error message.
 Draw a recording:
 
 ```
+flamegraph perf.data -o cpu.svg
 perf script | collapse-perf | flamegraph --title 'Checkout' > cpu.svg
 ```
 

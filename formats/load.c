@@ -62,7 +62,7 @@ static const struct format *choose(struct load *load, const struct input *in, st
 		return load->options->format;
 	found = format_detect(in->head, &fit, &rival);
 	if (!found)
-		return load->format ? load->format : home;
+		return load->format && load->side == SIDE_ONLY ? load->format : home;
 	load->lookalike = found;
 	if (found == home->includes)
 		return home;
@@ -70,7 +70,8 @@ static const struct format *choose(struct load *load, const struct input *in, st
 		if (found == home || fit <= home->probe(in->head) + 1)
 			return home;
 	} else if (rival) {
-		error_set(error, "%s could be %s, or %s; choose with --input-format %.*s or '%.*s'",
+		error_set(error,
+			  "%s could be %s, or %s; choose with --input-format '%.*s' or '%.*s'",
 			  in->name, found->description, rival->description,
 			  SPAN_ARG(format_name(found)), SPAN_ARG(format_name(rival)));
 		return NULL;
@@ -113,8 +114,17 @@ static bool finish_format(struct load *load, struct error *error)
 	if (!found && !load->profile->count && count_skipped(load->report) > load->skipped)
 		return load_found_nothing(load, error);
 
+	if (!found && load->side != SIDE_ONLY && load->format != &folded_format)
+		report_remark(load->report, "one side holds no stacks");
 	return load->profile->differential == load->sum->differential ||
 	       error_set(error, "a differential profile and a plain one cannot be summed");
+}
+
+static bool move_to_before(void *unused, struct stack *stack)
+{
+	stack->before = stack->weight;
+	stack->weight = 0;
+	return true;
 }
 
 /* `ok` says whether all has gone well so far. */
@@ -127,17 +137,17 @@ static bool end_format(struct load *load, bool ok, struct error *error)
 		load->format->release(load->state);
 	free(load->state);
 	load->state = NULL;
-	if (load->profile != load->sum)
-		load_add_up(load->sum, load->profile, load->report);
+	if (load->side == SIDE_BEFORE && load->format != &folded_format)
+		profile_filter(load->profile, move_to_before, NULL);
+	if (load->profile == load->sum)
+		return ok;
+	if (load->sum->unit && load->profile->unit &&
+	    strcmp(load->sum->unit, load->profile->unit) != 0)
+		report_remark(load->report,
+			      "one input counts %s and another %s, which do not compare",
+			      load->sum->unit, load->profile->unit);
+	profile_absorb(load->sum, load->profile);
 	return ok;
-}
-
-void load_add_up(struct profile *sum, struct profile *more, struct report *report)
-{
-	if (sum->unit && more->unit && strcmp(sum->unit, more->unit) != 0)
-		report_remark(report, "one input counts %s and another %s, which do not compare",
-			      sum->unit, more->unit);
-	profile_absorb(sum, more);
 }
 
 static bool add_input(struct load *load, struct input *in, struct error *error)
@@ -148,7 +158,7 @@ static bool add_input(struct load *load, struct input *in, struct error *error)
 		load->report->refused = load->sum->count == 0;
 		return false;
 	}
-	if (format != load->format) {
+	if (format != load->format || !load->state) {
 		if (!end_format(load, true, error))
 			return false;
 		begin_format(load, format);
@@ -169,8 +179,9 @@ static bool end_load(struct load *load, bool ok, struct error *error)
 	ok = end_format(load, ok, error) && profile_check_totals(load->sum, error);
 	for (size_t i = 0; ok && load->sum->count && formats[i]; i++)
 		if (!(load->formats_read >> i & 1) && has_options(load->options, formats[i]))
-			report_remark(load->report, "the options for %s have no effect on %s",
-				      formats[i]->description, load->format->description);
+			report_remark(load->report,
+				      "the options for input from %.*s have no effect on %s",
+				      SPAN_ARG(format_name(formats[i])), load->format->description);
 	return ok;
 }
 
@@ -193,19 +204,42 @@ static bool open_file(struct input *in, const char *path, struct error *error)
 	return fd >= 0 ? input_adopt(in, fd, path, error) : input_open(in, path, error);
 }
 
-bool load_files(struct profile *profile, const struct read_options *options,
-		struct cli_operands files, struct report *report, struct error *error)
+static bool add_files(struct load *load, struct cli_operands files, struct error *error)
 {
-	struct load load = { .options = options, .report = report, .sum = profile };
 	bool ok = true;
 
 	for (size_t i = 0; ok && i < files.count; i++) {
 		struct input in;
 
 		if (!open_file(&in, files.items[i], error))
-			return end_load(&load, false, error);
-		ok = add_input(&load, &in, error);
+			return false;
+		ok = add_input(load, &in, error);
 		input_close(&in);
 	}
-	return end_load(&load, ok, error);
+	return ok;
+}
+
+bool load_files(struct profile *profile, const struct read_options *options,
+		struct cli_operands files, struct report *report, struct error *error)
+{
+	struct load load = { .options = options, .report = report, .sum = profile };
+
+	return end_load(&load, add_files(&load, files, error), error);
+}
+
+bool load_sides(struct profile *profile, const struct read_options *options,
+		const struct cli_operands sides[2], struct report *report, struct error *error)
+{
+	struct load load = {
+		.options = options, .report = report, .sum = profile, .side = SIDE_BEFORE
+	};
+	bool ok = add_files(&load, sides[0], error);
+
+	/* Folded sides share their stacks as they are read, which halves the memory. */
+	if (load.format != &folded_format)
+		ok = end_format(&load, ok, error);
+	load.side = SIDE_AFTER;
+	ok = end_load(&load, ok && add_files(&load, sides[1], error), error);
+	profile->differential = true;
+	return ok;
 }

@@ -56,8 +56,9 @@ bool load_files(struct profile *profile, const struct read_options *options,
 bool load_input(struct profile *profile, const struct read_options *options, struct input *in,
 		struct report *report, struct error *error);
 
-/* profile_absorb(), with a remark if their units differ. */
-void load_add_up(struct profile *sum, struct profile *more, struct report *report);
+/* The same for a differential profile, of the files before and the files after. */
+bool load_sides(struct profile *profile, const struct read_options *options,
+		const struct cli_operands sides[2], struct report *report, struct error *error);
 
 /* What a format's functions get. */
 struct load {
@@ -65,6 +66,7 @@ struct load {
 	struct profile *profile;
 	struct report *report;
 	void *state;
+	enum { SIDE_ONLY, SIDE_BEFORE, SIDE_AFTER } side; /* Only the folded reader heeds it. */
 	uint64_t chunks; /* How many the earlier inputs had: see chunk_position(). */
 
 	/* Private. */

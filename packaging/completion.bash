@@ -12,6 +12,10 @@ _flamekit() {
 	--mode) choices='cpu offcpu hotcold memory leaks faults kmem calls latency event' ;;
 	--backend) choices='perf bpftrace stap' ;;
 	--call-graph) choices='fp dwarf lbr' ;;
+	--format | --input-format)
+		# The complaint about an unknown name lists the known ones.
+		choices=$("$command" "$previous" '?' 2>&1 </dev/null | sed -n 's/.* is not one of //p' | tr -d ,)
+		;;
 	--sort) choices='name width' ;;
 	--truncate) choices='left right' ;;
 	*)

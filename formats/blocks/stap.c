@@ -88,8 +88,8 @@ static enum fit probe(struct span head)
 		if (stap_frame_is(text) ||
 		    (after_bare_frame && span_starts(line, "\t") && block_is_count(text)))
 			return is_from_dtrace_or_bcc(head) ? FIT_WEAK : FIT_LIKELY;
-		after_bare_frame = text.len == line.len && !span_has(line, '`') &&
-				   span_contains(line, "0x");
+		after_bare_frame |= text.len == line.len && !span_has(line, '`') &&
+				    span_contains(line, "0x");
 	}
 	return block_is_in(head) ? FIT_WEAK : FIT_NONE;
 }

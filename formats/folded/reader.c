@@ -20,7 +20,7 @@ struct line_counts {
 
 struct source {
 	struct profile *profile;
-	bool keeps_pairs;
+	bool keeps_pairs, is_before;
 	struct line_counts lines;
 };
 
@@ -113,6 +113,10 @@ static bool add_line(struct parser *parser, struct span stack, weight_t count)
 		before = source->keeps_pairs ? first_count : 0;
 	}
 
+	if (source->is_before) {
+		before = count;
+		count = 0;
+	}
 	return folded_frames_parse(&parser->frames, span_trim_start(stack)) &&
 	       tally_add_pair(parser->tally, &parser->frames.path, 0, before, count);
 }
@@ -154,12 +158,19 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 		.parse = parse,
 	};
 	struct source source = { .profile = load->profile,
-				 .keeps_pairs = !load->options->one_count };
+				 .keeps_pairs = !load->options->one_count &&
+						load->side == SIDE_ONLY,
+				 .is_before = load->side == SIDE_BEFORE };
 	const struct line_counts *lines = &source.lines;
 	struct files *files = load->state;
 
 	if (!load_text(load, in, &reader, &source, false, error))
 		return false;
+	if (lines->all == 0 && load->side != SIDE_ONLY) {
+		if (lines->others)
+			return error_set(error, "%s: no folded stack found in the input", in->name);
+		report_remark(load->report, "'%s' holds no stacks", in->name);
+	}
 	if (lines->all == 0)
 		return true;
 	if (!load->options->format && !lines->has_stack && lines->plausible < lines->others) {
@@ -209,7 +220,7 @@ static bool finish(struct load *load, struct error *error)
 	profile->differential = files->differential && !files->plain;
 	if (profile->differential)
 		profile_filter(profile, drop_count_from_leaf, profile);
-	else if (profile->total_before)
+	else if (profile->total_before && load->side == SIDE_ONLY)
 		profile_filter(profile, drop_before, NULL);
 	return true;
 }

@@ -74,19 +74,20 @@ for (const [format, { command }] of Object.entries(FORMATS)) {
 		});
 
 	for (const other of ["perf", "bpftrace", "folded"].map((name) => [name, FORMATS[name]]))
-		if (other[1].command !== command)
+		if (other[1].command !== command && command !== "collapse-generic")
 			test(`${other[0]} given to ${command} (as ${format}) names the right tool`, () => {
 				const { status, stdout, stderr } = bash(command, { input: capture(other[0], samples) });
 
 				assert.deepEqual([status, stdout], [1, ""]);
 				assert.ok(stderr.includes(other[1].command), stderr);
 			});
-
-	if (format !== "folded")
-		test(`${format} given to flamegraph names the right tool`, () => {
-			const { status, stderr } = bash("flamegraph", { input: clean });
-
-			assert.equal(status, 2);
-			assert.ok(stderr.includes(command), stderr);
-		});
 }
+
+for (const shape of Object.keys(EVERY_SHAPE))
+	test(`${shape} is known by its content`, () => {
+		const input = capture(shape, samples);
+		const options = EVERY_SHAPE[shape].command.replace(/^\S+/, "");
+
+		assert.equal(stdoutOf(`flamegraph --format folded ${options}`, { input }), folded(samples));
+		assert.equal(stdoutOf(`collapse-generic ${options}`, { input }), folded(samples));
+	});
