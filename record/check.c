@@ -39,7 +39,7 @@ static unsigned report_tracers(struct buffer *out)
 	for (size_t i = 0; i < BACKEND_COUNT; i++) {
 		struct buffer version = { 0 };
 		struct error reason;
-		bool ok = backends[i]->is_installed(&version, &reason);
+		bool ok = backend_is_installed(backends[i], &version, &reason);
 
 		add_row(out, backends[i]->name, ok ? buffer_string(&version) : reason.text);
 		installed |= ok ? backends[i]->tracer : 0;

@@ -34,8 +34,6 @@ static void show_uprobes(const struct plan *plan, bool removal, struct buffer *o
 
 static void show_tracer(const struct plan *plan, const char *capture, struct buffer *out)
 {
-	if (plan->environment.count)
-		command_show(plan->environment.argv, out);
 	command_show(plan->tracer.argv, out);
 	buffer_add_string(out, " >");
 	show_words(out, capture);

@@ -95,7 +95,6 @@ void plan_add_path(struct buffer *out, const struct code_file *file)
 void plan_release(struct plan *plan)
 {
 	command_release(&plan->uprobes);
-	command_release(&plan->environment);
 	command_release(&plan->tracer);
 	buffer_release(&plan->script);
 }

@@ -16,7 +16,6 @@ struct plan {
 	enum call_graph call_graph;
 	bool needs_tracefs;
 	struct command_line uprobes; /* As uprobes.h describes them. */
-	struct command_line environment; /* NAME=VALUE, besides ours. */
 	struct command_line tracer;
 	struct buffer script; /* The tracer's stdin; empty for perf. */
 	struct read_options reading; /* For the capture. */

@@ -278,8 +278,10 @@ bool session_run(struct session *session, const struct plan *plan, struct error 
 
 bool session_save(struct session *session, struct span text, struct error *error)
 {
-	return file_rewrite(session->capture, text) ||
-	       error_set(error, "cannot write the capture: %s", strerror(errno));
+	struct output out = { .name = "the capture", .fd = dup(session->capture) };
+
+	output_add(&out, text);
+	return output_close(&out, error);
 }
 
 bool session_load(struct session *session, const struct read_options *options,

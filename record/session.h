@@ -23,7 +23,7 @@ struct session {
 /* Release the recording after a failure too. */
 bool session_run(struct session *session, const struct plan *plan, struct error *error);
 
-/* Replaces the capture. */
+/* Fills the capture, which a scripted tracer leaves empty. */
 bool session_save(struct session *session, struct span text, struct error *error);
 
 /* Reads the capture into a new profile. Of what the reader has to tell, it leaves the loss, in

@@ -36,8 +36,7 @@ bool process_start(pid_t *pid, const char *const argv[], struct process_setup se
 		if (sources[fd] != fd)
 			posix_spawn_file_actions_adddup2(&actions, sources[fd], fd);
 
-	int cause = posix_spawnp(pid, argv[0], &actions, &attributes, (char *const *)argv,
-				 setup.environment ? setup.environment : environ);
+	int cause = posix_spawnp(pid, argv[0], &actions, &attributes, (char *const *)argv, environ);
 
 	posix_spawn_file_actions_destroy(&actions);
 	posix_spawnattr_destroy(&attributes);

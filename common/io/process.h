@@ -9,7 +9,6 @@
 struct process_setup {
 	int in, out, err; /* The child's three standard descriptors. */
 	bool own_group; /* Keeps the terminal's Ctrl-C from it. */
-	char *const *environment; /* NULL for ours. */
 };
 
 /* Looks argv[0] up on PATH. The child starts with default signal handling and none blocked.

@@ -5,39 +5,41 @@ enum { QUOTED_LINES = 6 };
 const struct backend *const backends[BACKEND_COUNT] = { &perf_backend, &bpftrace_backend,
 							&stap_backend };
 
-static bool is_usable(const struct backend *backend, const struct record_options *options,
-		      struct error *error)
+bool backend_is_installed(const struct backend *backend, struct buffer *version,
+			  struct error *error)
 {
-	struct buffer version = { 0 };
-	bool usable = backend->is_installed(&version, error) && backend->can_serve(options, error);
+	int status = command_run(backend->version_command, version);
+	struct span answer = buffer_span(version);
+	bool ok = status >= 0 ? !backend->accepts || backend->accepts(answer, status, error) :
+				error_set(error,
+					  "not found on PATH: install it, as with `apt install %s`",
+					  backend->package);
 
-	buffer_release(&version);
-	return usable;
+	version->len = span_find(answer, '\n');
+	return ok;
 }
 
 const struct backend *backend_choose(const struct record_options *options, struct error *error)
 {
+	const struct backend *chosen = NULL;
+	struct buffer version = { 0 };
 	struct error reason;
 
 	error_set(error, "cannot record --mode %s here", options->mode->name);
-	for (size_t i = 0; i < BACKEND_COUNT; i++) {
+	for (size_t i = 0; i < BACKEND_COUNT && !chosen; i++) {
 		const struct backend *backend = backends[i];
 
 		if (!(options->mode->tracers & backend->tracer) ||
 		    (options->backend && options->backend != backend))
 			continue;
-		if (is_usable(backend, options, &reason))
-			return backend;
-		error_set(error, "%s\n  %s: %s", error->text, backend->name, reason.text);
+		if (backend_is_installed(backend, &version, &reason) &&
+		    backend->can_serve(options, &reason))
+			chosen = backend;
+		else
+			error_set(error, "%s\n  %s: %s", error->text, backend->name, reason.text);
 	}
-	return NULL;
-}
-
-bool backend_ask(const char *const argv[], const char *package, struct command_result *answer,
-		 struct error *error)
-{
-	return command_run(argv, answer, error) ||
-	       error_set(error, "not found on PATH: install it, as with `apt install %s`", package);
+	buffer_release(&version);
+	return chosen;
 }
 
 bool backend_explain(const struct backend *backend, struct span log, struct error *error)

@@ -20,8 +20,10 @@ struct backend {
 	bool needs_spaces; /* Leaves the naming of user addresses to us. */
 	const struct remedy *remedies; /* Ends in a zeroed one. */
 
-	/* Whether it is installed and works. Gives its own account of its version. */
-	bool (*is_installed)(struct buffer *version, struct error *error);
+	const char *package; /* Debian's. */
+	const char *version_command[4];
+	/* Optional: whether that command's answer is of a tracer that works. */
+	bool (*accepts)(struct span answer, int status, struct error *error);
 	/* Whether, being installed, it can do what is asked on this machine. */
 	bool (*can_serve)(const struct record_options *options, struct error *error);
 	void (*plan)(struct plan *plan);
@@ -41,9 +43,9 @@ extern const struct backend *const backends[BACKEND_COUNT];
 /* The one that was asked for, or else the first that can serve. */
 const struct backend *backend_choose(const struct record_options *options, struct error *error);
 
-/* Runs a tracer for its version. The error of a missing one names the package. */
-bool backend_ask(const char *const argv[], const char *package, struct command_result *answer,
-		 struct error *error);
+/* Whether it is installed and works. Gives its own account of its version. */
+bool backend_is_installed(const struct backend *backend, struct buffer *version,
+			  struct error *error);
 
 /* Explains a tracer's failure by its log. Returns false. */
 bool backend_explain(const struct backend *backend, struct span log, struct error *error);

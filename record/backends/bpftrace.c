@@ -9,6 +9,7 @@
 #include "record/backends/backend.h"
 #include "record/backends/bpftrace-maps.h"
 #include "record/backends/script.h"
+#include "record/system/file.h"
 #include "record/system/machine.h"
 
 EMBED(bt_base, "record/backends/scripts/base.bt");
@@ -37,25 +38,9 @@ enum { STACK_KEYS = 1 << 16, ALLOCATION_KEYS = 1 << 18 };
 #define RETURN_ADDRESS "*uptr((uint64 *)reg(\"sp\"))"
 #endif
 
-/* The installed bpftrace's name for the limit on a map's keys. */
-static const char *keys_variable = "BPFTRACE_MAP_KEYS_MAX";
-
-static bool bpftrace_is_installed(struct buffer *version, struct error *error)
-{
-	static const char *const argv[] = { "bpftrace", "--help", NULL };
-	struct command_result answer = { 0 };
-	bool ok = backend_ask(argv, "bpftrace", &answer, error);
-
-	if (span_contains(buffer_span(&answer.out), "BPFTRACE_MAX_MAP_KEYS") ||
-	    span_contains(buffer_span(&answer.log), "BPFTRACE_MAX_MAP_KEYS"))
-		keys_variable = "BPFTRACE_MAX_MAP_KEYS";
-	ok = ok && backend_ask((const char *[]){ "bpftrace", "--version", NULL }, "bpftrace",
-			       &answer, error);
-	buffer_add(version, span_before(buffer_span(&answer.out),
-					span_find(buffer_span(&answer.out), '\n')));
-	command_result_release(&answer);
-	return ok;
-}
+/* The old and the new name for the limit on a map's keys. */
+#define OLD_KEYS_VARIABLE "BPFTRACE_MAP_KEYS_MAX"
+#define KEYS_VARIABLE "BPFTRACE_MAX_MAP_KEYS"
 
 static bool bpftrace_can_serve(const struct record_options *options, struct error *error)
 {
@@ -82,8 +67,8 @@ static void add_probe(struct buffer *list, const char *kind, const struct probe_
 static bool list_probes(struct script *script, const struct probe_points *points,
 			enum probe_role role)
 {
-	struct buffer *entries = script_reset(script, BLANK_ENTRIES);
-	struct buffer *returns = script_reset(script, BLANK_RETURNS);
+	struct buffer *entries = script_reset(script, "entries");
+	struct buffer *returns = script_reset(script, "returns");
 
 	for (size_t i = 0; i < points->count; i++) {
 		if (points->items[i].role == role) {
@@ -98,15 +83,14 @@ static void add_allocator(struct script *script, const struct probe_point *point
 {
 	const struct allocator *allocator = point->allocator;
 
-	add_probe(script_reset(script, BLANK_ENTRIES), "uprobe", point);
-	script_reset(script, BLANK_ALSO);
+	add_probe(script_reset(script, "entries"), "uprobe", point);
+	script_reset(script, "also");
 	if (leaks && allocator->result != NO_ARGUMENT)
-		script_set(script, BLANK_ALSO, "\t\t@result[tid] = arg%d;\n", allocator->result);
+		script_set(script, "also", "\t\t@result[tid] = arg%d;\n", allocator->result);
 	if (allocator->count != NO_ARGUMENT)
-		script_set(script, BLANK_WEIGHT, "arg%d * arg%d", allocator->count,
-			   allocator->size);
+		script_set(script, "weight", "arg%d * arg%d", allocator->count, allocator->size);
 	else
-		script_set(script, BLANK_WEIGHT, "arg%d", allocator->size);
+		script_set(script, "weight", "arg%d", allocator->size);
 	script_add(script, bt_allocator());
 }
 
@@ -116,8 +100,8 @@ static void add_release(struct script *script, const struct probe_point *point)
 
 	if (!resizes && point->role != PROBE_FREE)
 		return;
-	add_probe(script_reset(script, BLANK_ENTRIES), "uprobe", point);
-	script_set(script, BLANK_ALSO, "%s",
+	add_probe(script_reset(script, "entries"), "uprobe", point);
+	script_set(script, "also", "%s",
 		   resizes ? "\t@resized[tid] = arg0;\n\t@resized_size[tid] = $block.5;\n" : "");
 	script_add(script, bt_release());
 }
@@ -141,11 +125,11 @@ static void add_probes(struct script *script, const struct plan *plan)
 	const struct record_options *options = plan->options;
 	const struct mode *mode = options->mode;
 
-	script_set(script, BLANK_WEIGHT, "1");
+	script_set(script, "weight", "1");
 	if (options->weight)
-		script_set(script, BLANK_WEIGHT, "arg%d", options->weight_argument);
+		script_set(script, "weight", "arg%d", options->weight_argument);
 	if (mode->id == MODE_HOTCOLD)
-		script_set(script, BLANK_WEIGHT, "%" PRIu64, NANOSECONDS / options->frequency);
+		script_set(script, "weight", "%" PRIu64, NANOSECONDS / options->frequency);
 	if (mode->on_cpu)
 		script_add(script, bt_oncpu());
 	if (mode->off_cpu)
@@ -160,36 +144,46 @@ static void write_script(struct plan *plan)
 {
 	const struct target *target = plan->target;
 	struct script script = { .text = &plan->script };
+	struct buffer *targets = script_reset(&script, "targets");
 
 	for (size_t i = 0; i < target->pids.count; i++)
-		buffer_printf(&script.blanks[BLANK_TARGETS], "\t@space[(uint64)%d] = (uint64)1;\n",
+		buffer_printf(targets, "\t@space[(uint64)%d] = (uint64)1;\n",
 			      target->pids.items[i]);
-	script_set(&script, BLANK_FOLLOWED, "%s", target->all ? "1" : "@space[pid]");
-	script_set(&script, BLANK_RECORDER, "%d", getpid());
-	script_set(&script, BLANK_SIGNAL, "%d", SIGURG);
-	script_set(&script, BLANK_FREQUENCY, "%u", plan->options->frequency);
-	script_set(&script, BLANK_CALLER, RETURN_ADDRESS);
+	script_set(&script, "followed", "%s", target->all ? "1" : "@space[pid]");
+	script_set(&script, "recorder", "%d", getpid());
+	script_set(&script, "signal", "%d", SIGURG);
+	script_set(&script, "frequency", "%u", plan->options->frequency);
+	script_set(&script, "caller", RETURN_ADDRESS);
 	if (plan->options->mode->id == MODE_LEAKS)
-		script_set(&script, BLANK_ALSO, LEAKS_MAPS);
+		script_set(&script, "also", LEAKS_MAPS);
 	script_add(&script, bt_base());
 	add_probes(&script, plan);
 	script_release(&script);
+}
+
+/* The user may give either name, whichever bpftrace reads. */
+static void plan_keys(struct plan *plan)
+{
+	const char *given = getenv(getenv(KEYS_VARIABLE) ? KEYS_VARIABLE : OLD_KEYS_VARIABLE);
+	const char *usual = PATH_OF("%d", plan->options->mode->id == MODE_LEAKS ? ALLOCATION_KEYS :
+										  STACK_KEYS);
+
+	command_printf(&plan->tracer, KEYS_VARIABLE "=%s", given ? given : usual);
+	command_printf(&plan->tracer, OLD_KEYS_VARIABLE "=%s", given ? given : usual);
 }
 
 static void bpftrace_plan(struct plan *plan)
 {
 	plan->call_graph = CALL_GRAPH_FP;
 	plan->needs_tracefs = true;
-	if (!getenv(keys_variable))
-		command_printf(&plan->environment, "%s=%d", keys_variable,
-			       plan->options->mode->id == MODE_LEAKS ? ALLOCATION_KEYS :
-								       STACK_KEYS);
+	command_add(&plan->tracer, "env");
+	plan_keys(plan);
 	/* It names an address by what the process has mapped at the end, if it is still there. Its
 	 * cache is far faster, but takes all processes of one program to have the same layout. */
 	if (binary_supported())
-		command_add(&plan->environment, "BPFTRACE_NO_USER_SYMBOLS=1");
+		command_add(&plan->tracer, "BPFTRACE_NO_USER_SYMBOLS=1");
 	else if (plan->target->pids.count == 1)
-		command_add(&plan->environment, "BPFTRACE_CACHE_USER_SYMBOLS=1");
+		command_add(&plan->tracer, "BPFTRACE_CACHE_USER_SYMBOLS=1");
 	command_add(&plan->tracer, "bpftrace", "-q", "-");
 	write_script(plan);
 }
@@ -240,7 +234,7 @@ static bool bpftrace_read(const struct plan *plan, struct session *session, stru
 		buffer_printf(&session->loss, "%" PRIu64 " %s", summary.unattributed,
 			      plan_unit(plan));
 		message("bpftrace's maps were full, and %s are missing: set %s higher",
-			buffer_string(&session->loss), keys_variable);
+			buffer_string(&session->loss), KEYS_VARIABLE);
 	}
 	if (summary.collided ||
 	    span_contains(buffer_span(&session->log), "failed to look up stack id"))
@@ -262,7 +256,8 @@ const struct backend bpftrace_backend = {
 	.steering = "Before folding, record names the addresses in the capture and joins its maps.",
 	.needs_spaces = true,
 	.remedies = remedies,
-	.is_installed = bpftrace_is_installed,
+	.package = "bpftrace",
+	.version_command = { "bpftrace", "--version" },
 	.can_serve = bpftrace_can_serve,
 	.plan = bpftrace_plan,
 	.advise = bpftrace_advise,

@@ -33,7 +33,6 @@ static const char *const registers[PROBE_ARGUMENTS] = { "di", "si", "dx", "cx", 
 
 /* What the installed perf says of itself. */
 static struct {
-	uint64_t major, minor;
 	bool tracepoints, unwinds;
 } perf;
 
@@ -43,34 +42,21 @@ static bool lacks_feature(struct span report, const char *feature)
 	return span_contains(report, PATH_OF(" %s: [ OFF", feature));
 }
 
-static bool read_report(struct span report, struct buffer *version)
+static bool perf_accepts(struct span report, int status, struct error *error)
 {
-	struct span line = span_before(report, span_find(report, '\n'));
+	const char *version = PATH_OF("%.*s", SPAN_ARG(report));
 
-	buffer_add(version, line);
 	perf.tracepoints = !lacks_feature(report, "libtraceevent");
 	perf.unwinds = !lacks_feature(report, "libunwind") ||
 		       !lacks_feature(report, "libdw-dwarf-unwind");
-	return span_strip_prefix(&line, "perf version ") &&
-	       span_to_decimal(span_split(&line, '.'), &perf.major) &&
-	       span_to_decimal(span_before(line, span_leading(line, is_digit)), &perf.minor);
-}
-
-static bool perf_is_installed(struct buffer *version, struct error *error)
-{
-	static const char *const argv[] = { "perf", "version", "--build-options", NULL };
-	struct command_result answer = { 0 };
-	bool ok = backend_ask(argv, "linux-perf", &answer, error);
-
 	/* On Ubuntu and older Debian, `perf` is a script that looks for the kernel's own build. */
-	if (ok && answer.status != 0)
-		ok = error_set(error, "it does not match this kernel: `apt install linux-perf`, or "
-				      "on Ubuntu `apt install linux-tools-$(uname -r)`");
-	if (ok && read_report(buffer_span(&answer.out), version) &&
-	    (perf.major < 5 || (perf.major == 5 && perf.minor < 10)))
-		ok = error_set(error, "it is too old: install perf 5.10 or later");
-	command_result_release(&answer);
-	return ok;
+	if (status != 0)
+		return error_set(error,
+				 "it does not match this kernel: `apt install linux-perf`, or "
+				 "on Ubuntu `apt install linux-tools-$(uname -r)`");
+	return !span_starts(report, "perf version ") ||
+	       strverscmp(version, "perf version 5.10") >= 0 ||
+	       error_set(error, "it is too old: install perf 5.10 or later");
 }
 
 static bool is_event(const struct record_options *options, bool (*test)(struct span name))
@@ -383,7 +369,9 @@ const struct backend perf_backend = {
 	.tracer = TRACER_PERF,
 	.steering = "perf is sent \"enable\" on stdin to begin, and \"disable\" and SIGINT to end.",
 	.remedies = remedies,
-	.is_installed = perf_is_installed,
+	.package = "linux-perf",
+	.version_command = { "perf", "version", "--build-options" },
+	.accepts = perf_accepts,
 	.can_serve = perf_can_serve,
 	.plan = perf_plan,
 	.advise = perf_advise,

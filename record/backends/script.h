@@ -4,30 +4,15 @@
 #define RECORD_BACKENDS_SCRIPT_H
 
 #include "common/base/buffer.h"
-
-/* The {{names}} that templates may hold. A zeroed set has all of them empty. */
-enum blank {
-	BLANK_ALSO,
-	BLANK_CALLER,
-	BLANK_ENTRIES,
-	BLANK_FOLLOWED,
-	BLANK_FREQUENCY,
-	BLANK_LONGEST,
-	BLANK_RECORDER,
-	BLANK_RETURNS,
-	BLANK_SIGNAL,
-	BLANK_TARGETS,
-	BLANK_WEIGHT,
-	BLANK_COUNT,
-};
+#include "common/tables/dict.h"
 
 struct script {
 	struct buffer *text;
-	struct buffer blanks[BLANK_COUNT];
+	struct dict blanks; /* By name, the buffer that fills {{name}}. One never set is empty. */
 };
 
 /* Returns the blank's buffer, emptied. */
-struct buffer *script_reset(struct script *script, enum blank blank);
+struct buffer *script_reset(struct script *script, const char *blank);
 
 #define script_set(script, blank, ...) buffer_printf(script_reset(script, blank), __VA_ARGS__)
 

@@ -17,18 +17,6 @@ EMBED(stp_allocator, "record/backends/scripts/allocator.stp");
 
 enum { STRING_BYTES = 4096, ROOM_FOR_MARK = 32 };
 
-static bool stap_is_installed(struct buffer *version, struct error *error)
-{
-	static const char *const argv[] = { "stap", "--version", NULL };
-	struct command_result answer = { 0 };
-	bool ok = backend_ask(argv, "systemtap", &answer, error);
-	struct span text = buffer_span(answer.out.len ? &answer.out : &answer.log);
-
-	buffer_add(version, span_split(&text, '\n'));
-	command_result_release(&answer);
-	return ok;
-}
-
 static bool exists(const char *path)
 {
 	return access(path, F_OK) == 0;
@@ -72,20 +60,20 @@ static bool stap_can_serve(const struct record_options *options, struct error *e
 static void add_allocator(struct script *script, const struct probe_point *point)
 {
 	const struct allocator *allocator = point->allocator;
-	struct buffer *entry = script_reset(script, BLANK_ENTRIES);
+	struct buffer *entry = script_reset(script, "entries");
+	struct buffer *weight = script_reset(script, "weight");
 	struct guard guard = probe_guard(point);
 
 	buffer_add_string(entry, "process(\"");
 	plan_add_path(entry, point->file);
 	buffer_printf(entry, "\").function(\"%s\").call", allocator->name);
-	script_reset(script, BLANK_ALSO);
+	script_reset(script, "also");
 	if (guard.argument != NO_ARGUMENT)
-		script_set(script, BLANK_ALSO, " && ulong_arg(%d) > %u", guard.argument + 1,
+		script_set(script, "also", " && ulong_arg(%d) > %u", guard.argument + 1,
 			   guard.floor);
-	script_set(script, BLANK_WEIGHT, "ulong_arg(%d)", allocator->size + 1);
+	buffer_printf(weight, "ulong_arg(%d)", allocator->size + 1);
 	if (allocator->count != NO_ARGUMENT)
-		buffer_printf(&script->blanks[BLANK_WEIGHT], " * ulong_arg(%d)",
-			      allocator->count + 1);
+		buffer_printf(weight, " * ulong_arg(%d)", allocator->count + 1);
 	script_add(script, stp_allocator());
 }
 
@@ -94,12 +82,12 @@ static void write_script(struct plan *plan)
 	const struct mode *mode = plan->options->mode;
 	struct script script = { .text = &plan->script };
 
-	script_set(&script, BLANK_SIGNAL, "%d", SIGURG);
-	script_set(&script, BLANK_FREQUENCY, "%u", plan->options->frequency);
-	script_set(&script, BLANK_LONGEST, "%d", STRING_BYTES - ROOM_FOR_MARK);
+	script_set(&script, "signal", "%d", SIGURG);
+	script_set(&script, "frequency", "%u", plan->options->frequency);
+	script_set(&script, "longest", "%d", STRING_BYTES - ROOM_FOR_MARK);
 	/* Only where it is read: SystemTap prints a global that is merely written. */
 	if (mode->off_cpu)
-		script_set(&script, BLANK_ALSO, "\t\tended = ktime_get_ns() / 1000\n");
+		script_set(&script, "also", "\t\tended = ktime_get_ns() / 1000\n");
 	script_add(&script, stp_base());
 	if (mode->on_cpu)
 		script_add(&script, stp_oncpu());
@@ -216,7 +204,8 @@ const struct backend stap_backend = {
 	.tracer = TRACER_STAP,
 	.steering = "Before folding, record drops the module's own frames from the capture.",
 	.remedies = remedies,
-	.is_installed = stap_is_installed,
+	.package = "systemtap",
+	.version_command = { "stap", "--version" },
 	.can_serve = stap_can_serve,
 	.plan = stap_plan,
 	.advise = stap_advise,

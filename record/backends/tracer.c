@@ -22,28 +22,10 @@ static void tell(struct tracer_process *tracer, const char *command)
 	send(tracer->channel, command, strlen(command), MSG_NOSIGNAL);
 }
 
-static bool spawn(struct tracer_process *tracer, const struct plan *plan, int in, int out,
-		  struct error *error)
-{
-	struct process_setup setup = {
-		.in = in, .out = out, .err = tracer->log, .own_group = true
-	};
-	struct command_line environment = { 0 };
-	bool started;
-
-	if (plan->environment.count) {
-		command_add_all(&environment, plan->environment.argv);
-		command_add_all(&environment, (const char *const *)environ);
-		setup.environment = (char *const *)environment.argv;
-	}
-	started = process_start(&tracer->pid, plan->tracer.argv, setup, error);
-	command_release(&environment);
-	return started;
-}
-
 bool tracer_start(struct tracer_process *tracer, const struct plan *plan, int capture,
 		  struct error *error)
 {
+	struct process_setup setup = { .own_group = true };
 	int ends[2], script;
 	bool started;
 
@@ -55,8 +37,10 @@ bool tracer_start(struct tracer_process *tracer, const struct plan *plan, int ca
 		.scripted = plan->script.len > 0,
 	};
 	script = file_in_memory(buffer_span(&plan->script));
-	started = tracer->scripted ? spawn(tracer, plan, script, ends[1], error) :
-				     spawn(tracer, plan, ends[1], capture, error);
+	setup.in = tracer->scripted ? script : ends[1];
+	setup.out = tracer->scripted ? ends[1] : capture;
+	setup.err = tracer->log;
+	started = process_start(&tracer->pid, plan->tracer.argv, setup, error);
 	close(script);
 	close(ends[1]);
 	if (!started) {

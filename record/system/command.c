@@ -70,25 +70,18 @@ void command_show(const char *const words[], struct buffer *out)
 	}
 }
 
-bool command_run(const char *const argv[], struct command_result *result, struct error *error)
+int command_run(const char *const argv[], struct buffer *said)
 {
-	struct process_setup setup = {
-		.in = file_in_memory(SPAN("")),
-		.out = file_in_memory(SPAN("")),
-		.err = file_in_memory(SPAN("")),
-	};
+	int in = file_in_memory(SPAN("")), out = file_in_memory(SPAN("")), status = -1;
 	pid_t pid;
-	bool started = process_start(&pid, argv, setup, error);
 
-	if (started) {
-		result->status = process_wait(pid);
-		file_read_back(setup.out, &result->out);
-		file_read_back(setup.err, &result->log);
-	}
-	close(setup.in);
-	close(setup.out);
-	close(setup.err);
-	return started;
+	if (process_start(&pid, argv, (struct process_setup){ .in = in, .out = out, .err = out },
+			  &ERROR_INIT))
+		status = process_wait(pid);
+	file_read_back(out, said);
+	close(in);
+	close(out);
+	return status;
 }
 
 char *command_find(const char *name)
@@ -114,10 +107,4 @@ void command_release(struct command_line *command)
 		free((char *)command->argv[i]);
 	free(command->argv);
 	*command = (struct command_line){ 0 };
-}
-
-void command_result_release(struct command_result *result)
-{
-	buffer_release(&result->out);
-	buffer_release(&result->log);
 }

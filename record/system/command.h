@@ -9,12 +9,6 @@ struct command_line {
 	size_t count, capacity;
 };
 
-/* What a finished command left. A zeroed result is ready for use. */
-struct command_result {
-	struct buffer out, log;
-	int status;
-};
-
 #define command_add(command, ...) \
 	command_add_all(command, (const char *const[]){ __VA_ARGS__, NULL })
 void command_add_all(struct command_line *command, const char *const words[]);
@@ -23,13 +17,13 @@ PRINTF_LIKE(2) void command_printf(struct command_line *command, const char *for
 /* Adds the words to the last line of `out`, quoted so that a shell would read them back. */
 void command_show(const char *const words[], struct buffer *out);
 
-/* Runs a command to its end, with no input. Fails only if it cannot start. */
-bool command_run(const char *const argv[], struct command_result *result, struct error *error);
+/* Runs a command with no input, and replaces `said` with its output and its complaints.
+ * Returns its exit status, or -1 if it cannot start. */
+int command_run(const char *const argv[], struct buffer *said);
 
 /* The program that a name stands for, as PATH has it; NULL if there is none. Free it. */
 char *command_find(const char *name);
 
 void command_release(struct command_line *command);
-void command_result_release(struct command_result *result);
 
 #endif

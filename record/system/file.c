@@ -1,12 +1,13 @@
 #include "record/system/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "common/symbols/files.h"
 
 enum { READ_SIZE = 16 << 10 };
 
@@ -31,35 +32,15 @@ void file_read_back(int fd, struct buffer *text)
 
 bool file_read(const char *path, struct buffer *text)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-
 	text->len = 0;
-	if (fd < 0)
-		return false;
-	file_read_back(fd, text);
-	close(fd);
-	return true;
-}
-
-bool file_rewrite(int fd, struct span text)
-{
-	if (ftruncate(fd, 0) != 0)
-		return false;
-	for (size_t done = 0; done < text.len;) {
-		ssize_t written = pwrite(fd, text.ptr + done, text.len - done, (off_t)done);
-
-		if (written < 0)
-			return false;
-		done += (size_t)written;
-	}
-	return lseek(fd, 0, SEEK_SET) == 0;
+	return regular_file_read(path, text);
 }
 
 int file_in_memory(struct span text)
 {
 	int fd = memfd_create("record", MFD_CLOEXEC);
 
-	if (fd < 0 || !file_rewrite(fd, text))
+	if (fd < 0 || pwrite(fd, text.ptr, text.len, 0) != (ssize_t)text.len)
 		die("cannot make a file in memory: %s", strerror(errno));
 	return fd;
 }

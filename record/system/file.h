@@ -1,4 +1,4 @@
-/* file.h - small files read whole, and files without a name, which cannot be left behind. */
+/* file.h - small files read whole, and files in memory. */
 #ifndef RECORD_SYSTEM_FILE_H
 #define RECORD_SYSTEM_FILE_H
 
@@ -13,9 +13,6 @@ PRINTF_LIKE(2) const char *file_path(char path[PATH_MAX], const char *format, ..
 /* Both replace the buffer's contents. A file that cannot be read leaves it empty. */
 bool file_read(const char *path, struct buffer *text);
 void file_read_back(int fd, struct buffer *text);
-
-/* Replaces the contents, and rewinds. On failure errno holds the cause. */
-bool file_rewrite(int fd, struct span text);
 
 /* A rewound file in memory that holds the text. */
 int file_in_memory(struct span text);

@@ -59,11 +59,11 @@ static void add_libraries(struct target *target, struct program *program)
 {
 	const struct code_file *executable = program->files[0];
 	const char *argv[] = { code_file_loader(executable), "--list", executable->path, NULL };
-	struct command_result listing = { 0 };
+	struct buffer listing = { 0 };
 
-	if (!argv[0] || !command_run(argv, &listing, &ERROR_INIT))
-		return;
-	for (struct span rest = buffer_span(&listing.out); rest.len;) {
+	if (argv[0])
+		command_run(argv, &listing);
+	for (struct span rest = buffer_span(&listing); rest.len;) {
 		struct span line = span_trim(span_split(&rest, '\n'));
 
 		line = span_before(line, span_search(line, " (0x"));
@@ -71,7 +71,7 @@ static void add_libraries(struct target *target, struct program *program)
 			line = span_from(line, span_search(line, " => ") + strlen(" => "));
 		add_object(target, program, PATH_OF("%.*s", (int)line.len, line.ptr));
 	}
-	command_result_release(&listing);
+	buffer_release(&listing);
 }
 
 static void read_program(struct target *target, struct program *program, const char *path)
