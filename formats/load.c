@@ -99,6 +99,8 @@ static void begin_format(struct load *load, const struct format *format)
 	load->profile->in_sequence = load->sum->in_sequence;
 	load->format = format;
 	load->state = alloc_zeroed(1, format->state_size);
+	load->metrics = (struct metrics){ .asked = load->options->metric,
+					  .wants_all = load->sum->wants & WANTS_ALL_METRICS };
 	load->skipped = count_skipped(load->report);
 	for (size_t i = 0; formats[i]; i++)
 		load->formats_read |= (uint64_t)(formats[i] == format) << i;
@@ -116,6 +118,12 @@ static bool finish_format(struct load *load, struct error *error)
 
 	if (!found && load->side != SIDE_ONLY && load->format != &folded_format)
 		report_remark(load->report, "one side holds no stacks");
+	if (load->metrics.keys.count &&
+	    !metrics_choose(&load->metrics, load->profile, load->report, error))
+		return false;
+	if (load->options->metric && !load->profile->metric_count)
+		report_remark(load->report, "--metric has no effect on %s",
+			      load->format->description);
 	return load->profile->differential == load->sum->differential ||
 	       error_set(error, "a differential profile and a plain one cannot be summed");
 }
@@ -135,6 +143,7 @@ static bool end_format(struct load *load, bool ok, struct error *error)
 	ok = ok && finish_format(load, error);
 	if (load->format->release)
 		load->format->release(load->state);
+	metrics_release(&load->metrics);
 	free(load->state);
 	load->state = NULL;
 	if (load->side == SIDE_BEFORE && load->format != &folded_format)
@@ -177,6 +186,9 @@ static bool has_options(const struct read_options *options, const struct format 
 static bool end_load(struct load *load, bool ok, struct error *error)
 {
 	ok = end_format(load, ok, error) && profile_check_totals(load->sum, error);
+	if (ok && load->sum->count && load->options->by_thread && !load->has_threads)
+		report_remark(load->report,
+			      "--by-thread has no effect: the input names no threads");
 	for (size_t i = 0; ok && load->sum->count && formats[i]; i++)
 		if (!(load->formats_read >> i & 1) && has_options(load->options, formats[i]))
 			report_remark(load->report,

@@ -4,6 +4,7 @@
 
 #include "common/model/report.h"
 #include "formats/format.h"
+#include "formats/metrics.h"
 #include "formats/perf/options.h"
 
 /* Starts zeroed. */
@@ -13,6 +14,8 @@ struct read_options {
 	bool stays_home; /* Reads all as `home`, and refuses what is clearly something else. */
 	bool one_count; /* No folded file is taken for differential. */
 	bool compat;
+	const char *metric; /* NULL for the default. */
+	bool by_thread;
 	unsigned threads;
 	struct perf_options perf;
 	struct bpftrace_options {
@@ -44,6 +47,9 @@ cli_parser load_parse_format;
 	CLI_HEADING("Input"),                                                                      \
 	CLI_CUSTOM("input-format", "NAME", load_parse_format, &(options)->format,                  \
 		   "read the input as this, whatever it looks like"),           \
+	CLI_STRING("metric", "NAME", &(options)->metric,                                           \
+		   "what to weigh, where the input offers a choice"),                              \
+	CLI_FLAG("by-thread", &(options)->by_thread, "root each stack in its thread's name"),      \
 	CLI_HEADING("Input from bpftrace"),                                                        \
 	BPFTRACE_OPTIONS(options),                                                                 \
 	PERF_OPTIONS(&(options)->perf, false)
@@ -67,6 +73,8 @@ struct load {
 	struct report *report;
 	void *state;
 	enum { SIDE_ONLY, SIDE_BEFORE, SIDE_AFTER } side; /* Only the folded reader heeds it. */
+	struct metrics metrics; /* If the reader adds any, one is chosen after `finish`. */
+	bool has_threads; /* The stacks are rooted as --by-thread asks. */
 	uint64_t chunks; /* How many the earlier inputs had: see chunk_position(). */
 
 	/* Private. */

@@ -38,10 +38,11 @@ static enum fit probe(struct span head)
 static bool read_file(struct load *load, struct input *in, struct error *error)
 {
 	struct capture *capture = load->state;
+	const char *map = load->options->bpftrace.map;
 	bool json = is_json(in->head);
 
 	if (!capture->load)
-		maps_init(&capture->maps, load->options->bpftrace.map);
+		maps_init(&capture->maps, map ? map : load->options->metric);
 	capture->load = load;
 	return load_text(load, in, json ? &json_reader : &text_reader, capture, json, error);
 }

@@ -43,6 +43,9 @@ struct perf_run *perf_run_new(struct load *load)
 	run->load = load;
 	*options = load->options->perf;
 	options->compat = load->options->compat;
+	if (!options->event_filter)
+		options->event_filter = load->options->metric;
+	load->has_threads |= !options->no_comm; /* A comm is a thread's name. */
 	options->time_order |= load->profile->in_sequence;
 	options->off_cpu |= options->hot_cold;
 	run->inliner = options->inlines ? inliner_new(options) : NULL;
