@@ -78,6 +78,7 @@ static bool render_one(struct profile *profile, const struct graph_options *give
 {
 	struct graph_options options = graph_options_complete(given, to.rendering, profile->unit);
 	struct output out = OUTPUT_STDOUT;
+	bool ok = true;
 
 	if (to.path && !output_replace(&out, to.path, error))
 		return false;
@@ -88,12 +89,11 @@ static bool render_one(struct profile *profile, const struct graph_options *give
 	if (to.rendering == RENDER_TOP)
 		top_write(&out, profile, &options);
 	else if (to.rendering == RENDER_FORMAT)
-		to.format->write(&out, profile, options.threads);
-
-	bool ok = to.rendering == RENDER_SVG || to.rendering == RENDER_HTML ?
-			  draw(&out, profile, &options, to.rendering == RENDER_HTML, error) :
-			  output_close(&out, error);
-
+		ok = to.format->write(&out, profile, options.threads, error);
+	if (to.rendering == RENDER_SVG || to.rendering == RENDER_HTML)
+		ok = draw(&out, profile, &options, to.rendering == RENDER_HTML, error);
+	else
+		ok = ok && output_close(&out, error);
 	output_release(&out);
 	return ok;
 }

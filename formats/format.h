@@ -40,8 +40,10 @@ struct format {
 	bool (*finish)(struct load *load, struct error *error);
 	void (*release)(void *state);
 
-	/* Optional. May reorder the profile, which is sealed and shaped. */
-	void (*write)(struct output *out, struct profile *profile, unsigned threads);
+	/* Optional. May reorder the profile, which is sealed and shaped. Where the format cannot
+	 * hold it, fails before it has written anything. */
+	bool (*write)(struct output *out, struct profile *profile, unsigned threads,
+		      struct error *error);
 	const char *suffixes; /* Of the files to write in it, without .gz; with blanks between. */
 	unsigned wants; /* What `write` needs a profile to keep. */
 };

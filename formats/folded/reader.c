@@ -225,11 +225,13 @@ static bool finish(struct load *load, struct error *error)
 	return true;
 }
 
-static void write_sorted(struct output *out, struct profile *profile, unsigned threads)
+static bool write_sorted(struct output *out, struct profile *profile, unsigned threads,
+			 struct error *error)
 {
 	profile_sort(profile, profile->in_sequence ? PROFILE_BY_ARRIVAL : PROFILE_BY_STACK,
 		     threads);
 	folded_write(out, profile);
+	return true;
 }
 
 const struct format folded_format = {
