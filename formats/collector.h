@@ -42,4 +42,18 @@ static inline void collector_resume_thread(struct collector *collector,
 bool collector_add(struct collector *collector, uint32_t metric, weight_t weight,
 		   struct error *error);
 
+/* For a reader that knows when a stack comes again, in the same thread and metric: the stack that
+ * was last added to, and a way to add to it as tally_repeat() does. */
+static inline struct stack *collector_latest(const struct collector *collector)
+{
+	return tally_latest(collector->tally);
+}
+
+static inline void collector_repeat(struct collector *collector, struct stack *stack,
+				    weight_t weight)
+{
+	tally_repeat(collector->tally, (struct sample){ weight, collector->time, stack,
+							collector->thread.logged_as });
+}
+
 #endif

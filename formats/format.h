@@ -9,8 +9,9 @@
 #include "common/model/profile.h"
 
 /* Each row is a `const struct format NAME_format`. Of two with a weak fit, the earlier is taken. */
-#define FORMATS(row) \
-	row(folded) row(perf) row(bpftrace) row(blocks) row(stap) row(drawing) row(other_json)
+#define FORMATS(row)                                                                             \
+	row(trace_events) row(speedscope) row(heapprofile) row(cpuprofile) row(folded) row(perf) \
+		row(bpftrace) row(blocks) row(stap) row(drawing) row(other_json)
 
 /* How well an input's first bytes fit a format. */
 enum fit {

@@ -5,8 +5,13 @@
 #define LIMIT_TEXT_MIB 128 /* One line, one JSON key, or all the lines of one stack. */
 #define LIMIT_TEXT ((size_t)LIMIT_TEXT_MIB << 20)
 
+#define LIMIT_GROWTH 100 /* What a byte of gzip may unpack to, beyond LIMIT_TEXT in all. */
+
 #define LIMIT_DEPTH 1000000
 #define LIMIT_DEPTH_MESSAGE "a stack is deeper than the limit of 1,000,000 frames"
+
+#define LIMIT_NESTING 100
+#define LIMIT_NESTING_MESSAGE "JSON is nested deeper than the limit of 100 levels"
 
 #define LIMIT_COUNT_MESSAGE "overflow: this count is more than 2^64 - 1, the limit"
 

@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include "common/base/alloc.h"
+#include "common/base/limits.h"
 
 #define PIPE_SIZE (1 << 20) /* The most that Linux gives an ordinary user. */
 #define GZIP_ONLY (MAX_WBITS + 16)
@@ -15,6 +16,7 @@
 struct gunzip {
 	z_stream stream;
 	bool between_members;
+	uint64_t taken, given; /* The bytes of all members. */
 	unsigned char packed[INPUT_HEAD_SIZE];
 };
 
@@ -68,8 +70,11 @@ static bool read_gzip(struct input *in, void *bytes, size_t size, size_t *got, s
 		stream->next_out = (Bytef *)bytes + *got;
 		stream->avail_out = (uInt)(size - *got < INT32_MAX ? size - *got : INT32_MAX);
 
+		uInt offered = stream->avail_in, room = stream->avail_out;
 		int status = inflate(stream, Z_NO_FLUSH);
 
+		gunzip->taken += offered - stream->avail_in;
+		gunzip->given += room - stream->avail_out;
 		*got = (size_t)(stream->next_out - (Bytef *)bytes);
 		gunzip->between_members = status == Z_STREAM_END;
 		if (status == Z_MEM_ERROR)
@@ -197,6 +202,17 @@ bool input_check_text(const struct input *in, struct error *error)
 				 "%s ends its lines with CR alone; convert it with tr '\\r' '\\n'",
 				 in->name);
 	return true;
+}
+
+bool input_check_growth(const struct input *in, struct error *error)
+{
+	const struct gunzip *gunzip = in->gunzip;
+
+	return !gunzip || gunzip->given <= LIMIT_TEXT + LIMIT_GROWTH * gunzip->taken ||
+	       error_set(
+		       error,
+		       "%s: the gzip data grows past the limit of %d MiB and %d times its size; if it is sound, unpack it with zcat",
+		       in->name, LIMIT_TEXT_MIB, LIMIT_GROWTH);
 }
 
 void input_close(struct input *in)

@@ -38,6 +38,9 @@ bool input_read_at(const struct input *in, void *bytes, size_t size, uint64_t of
 /* Fails, naming the likely cause and its cure, for an input that is not lines of text. */
 bool input_check_text(const struct input *in, struct error *error);
 
+/* For a reader that holds what it reads: fails once gzip has grown past all likelihood. */
+bool input_check_growth(const struct input *in, struct error *error);
+
 void input_close(struct input *in);
 
 #endif

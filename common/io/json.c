@@ -5,7 +5,8 @@
 #include "common/base/alloc.h"
 #include "common/base/dynlib.h"
 
-#define YAJL_FUNCTIONS(X) X(yajl_alloc) X(yajl_config) X(yajl_parse) X(yajl_free)
+#define YAJL_FUNCTIONS(X) \
+	X(yajl_alloc) X(yajl_config) X(yajl_parse) X(yajl_get_bytes_consumed) X(yajl_free)
 DYNLIB_REQUIRED(yajl, "libyajl.so.2", YAJL_FUNCTIONS)
 
 struct json {
@@ -82,4 +83,9 @@ bool json_feed(struct json *json, struct span text)
 {
 	return yajl.yajl_parse(json->parser, (const unsigned char *)text.ptr, text.len) ==
 	       yajl_status_ok;
+}
+
+size_t json_stopped_at(const struct json *json)
+{
+	return yajl.yajl_get_bytes_consumed(json->parser);
 }

@@ -17,4 +17,7 @@ void json_free(struct json *json); /* Accepts NULL. */
 /* Fails if the text is malformed or the handler stopped it. The parser is then of no more use. */
 bool json_feed(struct json *json, struct span text);
 
+/* After a failure: how many bytes of the last text were taken. */
+size_t json_stopped_at(const struct json *json);
+
 #endif

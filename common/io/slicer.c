@@ -37,18 +37,24 @@ struct piece {
 	struct error error;
 };
 
+size_t slicer_piece_size(size_t usual)
+{
+	const char *forced = getenv("FLAMEKIT_CHUNK_SIZE");
+	uint64_t size;
+
+	return forced && span_to_decimal(span_of(forced), &size) && size > 0 && size < usual ?
+		       size :
+		       usual;
+}
+
 struct slicer *slicer_new(struct input *in, slicer_cut *cut, void *context)
 {
 	struct slicer *slicer = alloc_zeroed(1, sizeof(*slicer));
-	const char *forced = getenv("FLAMEKIT_CHUNK_SIZE");
-	uint64_t size;
 
 	slicer->in = in;
 	slicer->cut = cut;
 	slicer->context = context;
-	slicer->piece_size = PIECE_SIZE;
-	if (forced && span_to_decimal(span_of(forced), &size) && size > 0 && size < PIECE_SIZE)
-		slicer->piece_size = size;
+	slicer->piece_size = slicer_piece_size(PIECE_SIZE);
 	pthread_mutex_init(&slicer->read_lock, NULL);
 	pthread_mutex_init(&slicer->carry_lock, NULL);
 	pthread_cond_init(&slicer->turn_changed, NULL);

@@ -39,4 +39,7 @@ void slicer_stop(struct slicer *slicer);
 
 void slice_release(struct slice *slice);
 
+/* The usual size, unless a test asks for smaller pieces with FLAMEKIT_CHUNK_SIZE. */
+size_t slicer_piece_size(size_t usual);
+
 #endif

@@ -146,17 +146,34 @@ bool tally_add_pair(struct tally *tally, const struct path *path, uint32_t metri
 	return true;
 }
 
-bool tally_add_sample(struct tally *tally, const struct path *path, uint32_t metric,
-		      struct sample sample)
+static void log_sample(struct tally *tally, struct sample sample)
 {
 	struct samples *log = &tally->samples;
 
-	if (!tally_add(tally, path, metric, sample.weight))
-		return false;
 	if (tally->profile->wants & WANTS_SAMPLES) {
 		ARRAY_RESERVE(log->items, log->capacity, log->count + 1);
-		sample.stack = tally->latest;
 		log->items[log->count++] = sample;
 	}
+}
+
+bool tally_add_sample(struct tally *tally, const struct path *path, uint32_t metric,
+		      struct sample sample)
+{
+	if (!tally_add(tally, path, metric, sample.weight))
+		return false;
+	sample.stack = tally->latest;
+	log_sample(tally, sample);
 	return true;
+}
+
+struct stack *tally_latest(const struct tally *tally)
+{
+	return tally->latest;
+}
+
+void tally_repeat(struct tally *tally, struct sample sample)
+{
+	tally->total = weight_add(tally->total, sample.weight);
+	sample.stack->weight = weight_add(sample.stack->weight, sample.weight);
+	log_sample(tally, sample);
 }

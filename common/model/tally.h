@@ -30,4 +30,11 @@ __attribute__((warn_unused_result)) bool tally_add_sample(struct tally *tally,
 							  const struct path *path, uint32_t metric,
 							  struct sample sample);
 
+/* The stack that was last added to. */
+struct stack *tally_latest(const struct tally *tally);
+
+/* Adds a sample to its stack, one from tally_latest(), at no cost for the depth. Only for a profile
+ * that no other thread is adding to. */
+void tally_repeat(struct tally *tally, struct sample sample);
+
 #endif

@@ -7,12 +7,11 @@
  * A map is known by its '@', so the order of "type" and "data" does not matter. */
 #include "formats/bpftrace/json.h"
 
+#include "common/base/limits.h"
 #include "common/io/json.h"
 #include "formats/bpftrace/entry.h"
 #include "formats/stray-lines.h"
 
-#define DEEPEST 100
-#define TOO_DEEP "JSON is nested deeper than the limit of 100 levels"
 #define MALFORMED "from where the JSON is malformed or cut short"
 
 enum depth { OUTSIDE, IN_MESSAGE, IN_DATA, IN_MAP, IN_VALUE, IN_BUCKET };
@@ -148,8 +147,8 @@ static bool on_token(void *context, enum json_token token, struct span text)
 		on_key(parser, text);
 	} else if (token == JSON_OPEN) {
 		parser->field = FIELD_OTHER;
-		if (++parser->depth > DEEPEST)
-			chunk_fail(parser->chunk, TOO_DEEP);
+		if (++parser->depth > LIMIT_NESTING)
+			chunk_fail(parser->chunk, LIMIT_NESTING_MESSAGE);
 	} else {
 		/* From 0.24 on, an integer that a double cannot hold is quoted. */
 		if (token == JSON_NUMBER || token == JSON_STRING)
@@ -158,7 +157,7 @@ static bool on_token(void *context, enum json_token token, struct span text)
 			parser->capture->attached = true;
 		on_value_end(parser);
 	}
-	return parser->depth <= DEEPEST;
+	return parser->depth <= LIMIT_NESTING;
 }
 
 static void start_afresh(struct parser *parser)
@@ -186,7 +185,7 @@ static void feed(struct parser *parser, struct span text)
 {
 	if (parser->skips_line || json_feed(parser->json, text))
 		return;
-	if (parser->depth <= DEEPEST)
+	if (parser->depth <= LIMIT_NESTING)
 		chunk_skip(parser->chunk, MALFORMED);
 	parser->skips_line = true;
 	start_afresh(parser);
