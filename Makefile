@@ -25,7 +25,7 @@ runs.difffolded.pl := difffolded
 # Libraries
 
 # By their names in pkg-config. xxHash is inlined from its header; libiberty has no such name.
-LINKED := zlib libpcre2-8 yajl
+LINKED := zlib libpcre2-8 yajl expat
 INLINED := libxxhash
 
 # An optional library is opened at run time, so the build needs only its headers. Where they are

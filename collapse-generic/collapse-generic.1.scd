@@ -42,6 +42,12 @@ The multi-line output of *profile*, *offcputime*, *offwaketime*, *wakeuptime*
 and *stackcount* folds to what the same tool prints with *-f*, with names cut as
 above. Of *memleak*'s reports, the last in each file is folded, by bytes.
 
+# INPUT
+
+*--input-format* _NAME_, *--metric* _NAME_, *--by-thread*, *--state* _LIST_
+	Choose the format, what to weigh, whether threads stay apart, and which of a
+	dump's threads count. See *flamekit*(7).
+
 # SHAPING
 
 *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,

@@ -29,6 +29,10 @@ the formats. Lines with no count are left out and reported.
 	Write every hex number such as _0x7f3a_ as _0x..._, so that stacks still
 	match when addresses have moved. *-ns* gives both options.
 
+*--input-format* _NAME_, *--metric* _NAME_, *--by-thread*, *--state* _LIST_
+	Choose the format, what to weigh, whether threads stay apart, and which of a
+	dump's threads count. See *flamekit*(7).
+
 *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
 *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
 	Narrow and simplify both profiles. See *flamekit*(7).

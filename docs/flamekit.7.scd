@@ -40,8 +40,22 @@ or if most of its lines are a name and a count. Otherwise it is refused, and so
 is a file with the marks of two formats.
 
 *--input-format* _NAME_
-	Read the input as *folded*, *perf* (text or perf.data), *bpftrace*, *stap*
-	or *generic* (also *dtrace*, *bcc*), whatever it looks like.
+	Read the input as one of the FORMATS below, whatever it looks like.
+
+*--metric* _NAME_
+	Choose what to weigh, where the input offers a choice. Without it, standard
+	error names the metric taken and the others. For perf it names an event, and
+	for bpftrace a map. One that the input lacks is an error.
+
+*--by-thread*
+	Root each stack in its thread's name. Without it threads are merged, except
+	perf's, which only *--no-comm* merges.
+
+*--state* _LIST_
+	Of a thread dump, keep only the threads in these states, given with commas
+	between them. Each matches whole words in any letter case: _chan_ matches
+	_chan receive_, but _waiting_ does not match _TIMED_WAITING_. Input that
+	tells no states is kept whole.
 
 These three commands also take the options of *collapse-perf*(1) and
 *collapse-bpftrace*(1), spelled in full.
@@ -49,7 +63,30 @@ These three commands also take the options of *collapse-perf*(1) and
 ```
 flamegraph --kernel --colors java perf.data -o cpu.svg
 flamegraph --map @bytes --strip-offsets bpftrace.txt -o bytes.html
+flamegraph --state blocked --by-thread jstack.txt -o stuck.svg
 ```
+
+# FORMATS
+
+*folded*
+	Folded stacks, with one count or two.
+
+*perf*
+	perf.data, or the text of *perf script*.
+
+*bpftrace*, *stap*, *generic* (also *dtrace*, *bcc*)
+	The output of those tracers.
+
+*jstack*, *jcmd-json*, *gdb*, *eu-stack*, *go*, *py-spy*, *py-spy-json*, *faulthandler*
+	Thread dumps. Each thread in each dump is one sample. Those in text may
+	stand anywhere in the first 64 MiB of a log, with a prefix on each line.
+	Java, Go and py-spy tell states.
+
+*sample*, *xctrace*, *vtune*, *visual-studio*, *ghc*
+	The call trees of macOS's sample, of *xctrace export*, of VTune and Visual
+	Studio as CSV, and GHC's .prof files.
+
+formats.md, in flamekit's documentation, tells how to make each, and its metrics.
 
 # SHAPING
 

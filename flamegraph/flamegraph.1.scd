@@ -40,6 +40,12 @@ A name may end in a mark, which is hidden and only guides some palettes:
 Those of flamegraph.pl may be abbreviated. *flamekit*(7) gives the other
 spellings.
 
+## Input
+
+*--input-format* _NAME_, *--metric* _NAME_, *--by-thread*, *--state* _LIST_
+	Choose the format, what to weigh, whether threads stay apart, and which of a
+	dump's threads count. See *flamekit*(7).
+
 ## Words
 
 *--title* _TEXT_

@@ -1,5 +1,7 @@
 #include "formats/format.h"
 
+#include "common/base/limits.h"
+
 #define FORMAT_ADDRESS(name) &name##_format,
 
 const struct format *const formats[] = { FORMATS(FORMAT_ADDRESS) NULL };
@@ -21,6 +23,25 @@ const struct format *format_detect(struct span head, enum fit *best, const struc
 		}
 	}
 	return found;
+}
+
+bool format_search(struct input *in, const struct format **found, struct error *error)
+{
+	/* The windows overlap, so that a record's first lines are together in one of them. */
+	const size_t step = INPUT_HEAD_SIZE - INPUT_HEAD_SIZE / 16;
+	struct span text = in->head;
+
+	for (size_t at = step; at < text.len && at < LIMIT_SEARCH; at += step) {
+		if (!input_peek(in, at + INPUT_HEAD_SIZE, &text, error))
+			return false;
+		for (const struct format *const *row = formats; *row; row++) {
+			if ((*row)->is_in_logs && (*row)->probe(span_from(text, at)) >= FIT_SURE) {
+				*found = *row;
+				return true;
+			}
+		}
+	}
+	return true;
 }
 
 static bool serves(const struct format *format, bool to_write)

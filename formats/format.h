@@ -9,9 +9,15 @@
 #include "common/model/profile.h"
 
 /* Each row is a `const struct format NAME_format`. Of two with a weak fit, the earlier is taken. */
-#define FORMATS(row)                                                                             \
-	row(trace_events) row(speedscope) row(heapprofile) row(cpuprofile) row(folded) row(perf) \
-		row(bpftrace) row(blocks) row(stap) row(drawing) row(other_json)
+/* clang-format off */
+#define FORMATS(row)                                                                               \
+	row(trace_events) row(speedscope) row(heapprofile) row(cpuprofile)                         \
+	row(folded) row(perf) row(bpftrace) row(blocks) row(stap)                                  \
+	row(jstack) row(jcmd_json) row(gdb) row(eu_stack) row(go)                                  \
+	row(py_spy) row(py_spy_json) row(faulthandler)                                             \
+	row(sample) row(xctrace) row(vtune) row(visual_studio) row(ghc)                            \
+	row(drawing) row(other_json)
+/* clang-format on */
 
 /* How well an input's first bytes fit a format. */
 enum fit {
@@ -29,6 +35,7 @@ struct format {
 	const char *description; /* Completes "FILE looks like ...". */
 	const char *advice; /* Follows that where the format is refused; NULL for the usual. */
 	enum fit (*probe)(struct span head);
+	bool is_in_logs; /* It may stand far into other text, so `probe` gets later parts too. */
 
 	/* Adds one input to load->profile. NULL for a format that we know only to name it. */
 	bool (*read)(struct load *load, struct input *in, struct error *error);
@@ -56,6 +63,10 @@ extern const struct format *const formats[]; /* Ends in NULL. */
 
 /* The format that fits best, or NULL. *rival becomes one that fits as well, if both fit well. */
 const struct format *format_detect(struct span head, enum fit *fit, const struct format **rival);
+
+/* Looks past the input's head for a format that is in logs. Leaves *found alone if there is none.
+ */
+bool format_search(struct input *in, const struct format **found, struct error *error);
 
 /* Each returns NULL if there is none. */
 const struct format *format_named(struct span name, bool to_write);

@@ -51,8 +51,33 @@ bool load_text(struct load *load, struct input *in, const struct chunk_reader *r
 	return false;
 }
 
+static void *open_the_parser(void *parser)
+{
+	return parser;
+}
+
+static void close_nothing(void *parser)
+{
+}
+
+bool load_lines(struct load *load, struct input *in, void (*parse)(void *parser, struct chunk *),
+		void *parser, struct error *error)
+{
+	struct chunk_reader reader = { chunks_cut_at_line, open_the_parser, close_nothing, parse };
+
+	return load_text(load, in, &reader, parser, true, error);
+}
+
+/* A log may be in JSON, and its lines may end in numbers. */
+static bool may_be_log(const struct input *in, const struct format *found, enum fit fit)
+{
+	return !in->small && !span_has(in->head, '\0') &&
+	       (!found || found == &other_json_format ||
+		(found == &folded_format && fit == FIT_WEAK));
+}
+
 /* Returns NULL for an input that is refused. */
-static const struct format *choose(struct load *load, const struct input *in, struct error *error)
+static const struct format *choose(struct load *load, struct input *in, struct error *error)
 {
 	const struct format *home = load->options->home ? load->options->home : &folded_format;
 	const struct format *found, *rival;
@@ -61,6 +86,9 @@ static const struct format *choose(struct load *load, const struct input *in, st
 	if (load->options->format)
 		return load->options->format;
 	found = format_detect(in->head, &fit, &rival);
+	if (!load->options->stays_home && may_be_log(in, found, fit) &&
+	    !format_search(in, &found, error))
+		return NULL;
 	if (!found)
 		return load->format && load->side == SIDE_ONLY ? load->format : home;
 	load->lookalike = found;
@@ -122,8 +150,7 @@ static bool finish_format(struct load *load, struct error *error)
 	    !metrics_choose(&load->metrics, load->profile, load->report, error))
 		return false;
 	if (load->options->metric && !load->profile->metric_count)
-		report_remark(load->report, "--metric has no effect on %s",
-			      load->format->description);
+		report_remark(load->report, "--metric has no effect: the input offers no choice");
 	return load->profile->differential == load->sum->differential ||
 	       error_set(error, "a differential profile and a plain one cannot be summed");
 }
@@ -189,6 +216,8 @@ static bool end_load(struct load *load, bool ok, struct error *error)
 	if (ok && load->sum->count && load->options->by_thread && !load->has_threads)
 		report_remark(load->report,
 			      "--by-thread has no effect: the input names no threads");
+	if (ok && load->sum->count && load->options->states && !load->has_states)
+		report_remark(load->report, "--state has no effect: the input tells no states");
 	for (size_t i = 0; ok && load->sum->count && formats[i]; i++)
 		if (!(load->formats_read >> i & 1) && has_options(load->options, formats[i]))
 			report_remark(load->report,

@@ -16,6 +16,7 @@ struct read_options {
 	bool compat;
 	const char *metric; /* NULL for the default. */
 	bool by_thread;
+	const char *states; /* Of the threads to keep from a dump, with commas between; or NULL. */
 	unsigned threads;
 	struct perf_options perf;
 	struct bpftrace_options {
@@ -50,6 +51,8 @@ cli_parser load_parse_format;
 	CLI_STRING("metric", "NAME", &(options)->metric,                                           \
 		   "what to weigh, where the input offers a choice"),                              \
 	CLI_FLAG("by-thread", &(options)->by_thread, "root each stack in its thread's name"),      \
+	CLI_STRING("state", "LIST", &(options)->states,                                            \
+		   "of a thread dump, keep only the threads in these states"),                     \
 	CLI_HEADING("Input from bpftrace"),                                                        \
 	BPFTRACE_OPTIONS(options),                                                                 \
 	PERF_OPTIONS(&(options)->perf, false)
@@ -75,6 +78,7 @@ struct load {
 	enum { SIDE_ONLY, SIDE_BEFORE, SIDE_AFTER } side; /* Only the folded reader heeds it. */
 	struct metrics metrics; /* If the reader adds any, one is chosen after `finish`. */
 	bool has_threads; /* The stacks are rooted as --by-thread asks. */
+	bool has_states; /* The input told states, for --state to choose among. */
 	uint64_t chunks; /* How many the earlier inputs had: see chunk_position(). */
 
 	/* Private. */
@@ -86,6 +90,10 @@ struct load {
 /* For a format of lines: chunks_read(). With `in_order` there is one parser. */
 bool load_text(struct load *load, struct input *in, const struct chunk_reader *reader,
 	       void *context, bool in_order, struct error *error);
+
+/* The same for one parser, which gets the chunks in turn, each of whole lines. */
+bool load_lines(struct load *load, struct input *in, void (*parse)(void *parser, struct chunk *),
+		void *parser, struct error *error);
 
 /* Each fails: for an input that is in another format, and for text that held no stack. */
 bool load_refuse(const struct input *in, const struct format *format, struct error *error);

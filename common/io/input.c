@@ -111,6 +111,9 @@ static bool read_head(struct input *in, struct error *error)
 	}
 	in->small = in->head.len < INPUT_HEAD_SIZE;
 	span_strip_prefix(&in->head, "\xef\xbb\xbf");
+	in->ahead = in->head;
+	in->ahead_capacity = INPUT_HEAD_SIZE;
+	in->ahead_is_all = in->small;
 	return true;
 }
 
@@ -151,17 +154,35 @@ bool input_adopt(struct input *in, int fd, const char *name, struct error *error
 	return true;
 }
 
+bool input_peek(struct input *in, size_t size, struct span *start, struct error *error)
+{
+	size_t skipped = (size_t)(in->head.ptr - in->head_bytes), got = 0;
+	bool ok = true;
+
+	if (!in->ahead_is_all && size > in->ahead.len) {
+		ARRAY_RESERVE(in->head_bytes, in->ahead_capacity, skipped + size);
+		in->head.ptr = in->ahead.ptr = in->head_bytes + skipped;
+		ok = (in->gunzip ? read_gzip : read_raw)(in,
+							 in->head_bytes + skipped + in->ahead.len,
+							 size - in->ahead.len, &got, error);
+		in->ahead.len += got;
+		in->ahead_is_all = in->ahead.len < size;
+	}
+	*start = in->ahead;
+	return ok;
+}
+
 bool input_read(struct input *in, void *bytes, size_t size, size_t *got, struct error *error)
 {
-	struct span unread = span_from(in->head, in->head_read);
+	struct span unread = span_from(in->ahead, in->ahead_read);
 	size_t from_head = unread.len < size ? unread.len : size;
 	bool ok = true;
 
 	memcpy(bytes, unread.ptr, from_head);
-	in->head_read += from_head;
+	in->ahead_read += from_head;
 	*got = 0;
 	/* Past the end of a terminal's input, another read would wait for more. */
-	if (!in->small)
+	if (!in->ahead_is_all)
 		ok = (in->gunzip ? read_gzip : read_raw)(in, (char *)bytes + from_head,
 							 size - from_head, got, error);
 	*got += from_head;

@@ -18,7 +18,9 @@ struct input {
 	/* Private. */
 	uint64_t origin; /* Where in a seekable file the input starts. */
 	char *head_bytes;
-	size_t head_read;
+	struct span ahead; /* The head, and what input_peek() has added to it. */
+	size_t ahead_read, ahead_capacity;
+	bool ahead_is_all;
 	struct gunzip *gunzip;
 };
 
@@ -27,6 +29,10 @@ bool input_open(struct input *in, const char *path, struct error *error);
 
 /* The same for an open descriptor, which it takes over, even if it fails. */
 bool input_adopt(struct input *in, int fd, const char *name, struct error *error);
+
+/* Yields at least the first `size` bytes, or all, and leaves them still to be read. Call it only
+ * before reading. It moves in->head, and what it yielded before. */
+bool input_peek(struct input *in, size_t size, struct span *start, struct error *error);
 
 /* Reads on. *got falls short of `size` only at the end, or with what came before a failure. */
 bool input_read(struct input *in, void *bytes, size_t size, size_t *got, struct error *error);

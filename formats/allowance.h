@@ -1,0 +1,27 @@
+/* allowance.h - bounds the work for a file whose parts refer to each other. A few bytes can refer
+ * to a long name or a deep stack again and again, so each use is paid for: one for a frame of a
+ * stack, and one for a byte of a name. */
+#ifndef FORMATS_ALLOWANCE_H
+#define FORMATS_ALLOWANCE_H
+
+#include "common/base/span.h"
+
+#define ALLOWANCE_MESSAGE "its names and stacks come to more than 256 times its size, the limit"
+
+struct allowance {
+	uint64_t left;
+};
+
+static inline struct allowance allowance_for(size_t size)
+{
+	return (struct allowance){ 256 * (uint64_t)size + (64 << 20) };
+}
+
+/* Once it has failed, it always does. */
+static inline bool allowance_spend(struct allowance *allowance, uint64_t cost)
+{
+	allowance->left -= cost < allowance->left ? cost : allowance->left;
+	return allowance->left > 0;
+}
+
+#endif

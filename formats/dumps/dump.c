@@ -1,0 +1,236 @@
+#include "formats/dumps/dump.h"
+
+#include <limits.h>
+#include <strings.h>
+
+#include "common/base/limits.h"
+
+#define MOST_STATES_LISTED 24
+
+/* Whether any thread has a state is known only at the end. Until then the threads that --state
+ * does not name are kept apart, as if they were another metric. */
+enum { KEPT, UNWANTED };
+
+void dump_open(struct dump *dump, struct load *load)
+{
+	*dump = (struct dump){ .time = SAMPLE_NO_TIME, .load = load };
+	if (!load)
+		return;
+	collector_open(&dump->collector, load);
+	metrics_add(&load->metrics, SPAN("samples"), SPAN("samples"));
+}
+
+/* `chan` is in `chan receive`, but `waiting` is not in `TIMED_WAITING`. */
+static bool has_words(struct span state, struct span words)
+{
+	for (size_t at = 0, end = words.len; words.len && end <= state.len; at++, end++)
+		if ((at == 0 || !is_word(state.ptr[at - 1])) &&
+		    (end == state.len || !is_word(state.ptr[end])) &&
+		    strncasecmp(state.ptr + at, words.ptr, words.len) == 0)
+			return true;
+	return false;
+}
+
+static bool is_wanted(struct load *load, struct span state)
+{
+	struct dump_totals *totals = load->state;
+
+	if (!load->options->states)
+		return true;
+	if (state.len)
+		intern_add(&totals->states, state);
+	for (struct span rest = span_of(load->options->states); rest.len;)
+		if (has_words(state, span_trim(span_split(&rest, ','))))
+			return true;
+	return false;
+}
+
+static void add_sample(struct dump *dump, struct span name, int64_t id, struct span state,
+		       uint64_t count)
+{
+	struct collector *collector = &dump->collector;
+
+	collector->time = dump->time;
+	collector_name_thread(collector, name, id);
+	if (!*dump->error.text)
+		collector_add(collector, is_wanted(dump->load, state) ? KEPT : UNWANTED,
+			      weight_of(count), &dump->error);
+	collector->path.depth = 0;
+}
+
+/* Takes the collector's path for the new echo, and counts the one before. */
+static void replace_echo(struct dump *dump)
+{
+	struct path unanswered = dump->echo;
+
+	dump->echo = dump->collector.path;
+	dump->collector.path = unanswered;
+	if (unanswered.depth)
+		add_sample(dump, SPAN(""), -1, SPAN(""), 1);
+}
+
+static bool are_equal(const struct path *a, const struct path *b)
+{
+	return a->depth == b->depth &&
+	       (!a->depth || memcmp(a->frames, b->frames, a->depth * sizeof(*a->frames)) == 0);
+}
+
+static void push_latest_frame(struct dump *dump)
+{
+	struct frame frame = { .name = buffer_span(&dump->function),
+			       .module = buffer_span(&dump->module),
+			       .file = buffer_span(&dump->file),
+			       .line = dump->line };
+
+	if (dump->load && dump->depth)
+		collector_push(&dump->collector, frame);
+}
+
+static void collect_thread(struct dump *dump)
+{
+	push_latest_frame(dump);
+	path_reverse(&dump->collector.path, 0);
+	if (dump->is_echo) {
+		replace_echo(dump);
+		return;
+	}
+	if (are_equal(&dump->echo, &dump->collector.path))
+		dump->echo.depth = 0;
+	add_sample(dump, buffer_span(&dump->name), dump->id, buffer_span(&dump->state),
+		   dump->count);
+}
+
+void dump_end_thread(struct dump *dump)
+{
+	/* An echo of one frame only tells where a thread has stopped. */
+	if (dump->in_thread && (!dump->is_echo || dump->depth > 1)) {
+		dump->threads++;
+		if (dump->load)
+			collect_thread(dump);
+	}
+	dump->in_thread = false;
+	dump->depth = 0;
+}
+
+void dump_begin_thread(struct dump *dump, struct span name, int64_t id)
+{
+	dump_end_thread(dump);
+	dump_set(&dump->name, name);
+	dump->state.len = 0;
+	dump->id = id;
+	dump->count = 1;
+	dump->is_echo = false;
+	dump->in_thread = true;
+}
+
+void dump_add_frame(struct dump *dump, struct span function, struct span module)
+{
+	push_latest_frame(dump);
+	if (++dump->depth > LIMIT_DEPTH)
+		error_set(&dump->error, LIMIT_DEPTH_MESSAGE);
+	dump_set(&dump->function, function);
+	if (!function.len)
+		buffer_printf(&dump->function, "[%.*s]",
+			      SPAN_ARG(module.len ? span_basename(module) : SPAN("unknown")));
+	dump_set(&dump->module, module);
+	dump->file.len = 0;
+	dump->line = 0;
+}
+
+static bool take_last_number(struct span *place, uint64_t *number)
+{
+	size_t colon = span_find_last(*place, ':');
+
+	if (colon == place->len || !span_to_decimal(span_from(*place, colon + 1), number))
+		return false;
+	place->len = colon;
+	return true;
+}
+
+void dump_place_frame(struct dump *dump, struct span place)
+{
+	uint64_t line = 0;
+
+	if (take_last_number(&place, &line))
+		take_last_number(&place, &line);
+	dump_set(&dump->file, place);
+	dump->line = line <= UINT_MAX ? (unsigned)line : 0;
+}
+
+void dump_add_gap(struct dump *dump)
+{
+	dump_add_frame(dump, SPAN("[truncated]"), SPAN(""));
+}
+
+void dump_report_cut(struct dump *dump, const struct input *in)
+{
+	dump->load->report->damaged = true;
+	report_remark(dump->load->report,
+		      "%s has a dump that is cut short, so threads may be missing", in->name);
+}
+
+int64_t dump_parse_id(struct span text)
+{
+	uint64_t id;
+	bool ok = span_strip_prefix(&text, "0x") ? span_to_hex(text, &id) :
+						   span_to_decimal(text, &id);
+
+	return ok && id <= INT64_MAX ? (int64_t)id : -1;
+}
+
+bool dump_close(struct dump *dump)
+{
+	dump_end_thread(dump);
+	if (dump->load) {
+		replace_echo(dump);
+		collector_close(&dump->collector);
+		((struct dump_totals *)dump->load->state)->threads += dump->threads;
+	}
+	path_release(&dump->echo);
+	buffer_release(&dump->name);
+	buffer_release(&dump->state);
+	buffer_release(&dump->function);
+	buffer_release(&dump->module);
+	buffer_release(&dump->file);
+	return !*dump->error.text;
+}
+
+static bool keep_wanted(void *context, struct stack *stack)
+{
+	const struct dump_totals *totals = context;
+	bool keeps = stack->metric == KEPT || !totals->states.count;
+
+	stack->metric = KEPT;
+	return keeps;
+}
+
+static void name_states(struct load *load, const struct intern *states)
+{
+	struct buffer list = { 0 };
+
+	for (size_t i = 0; i < states->count && i < MOST_STATES_LISTED; i++)
+		buffer_printf(&list, "%s'%.*s'", i ? ", " : "", SPAN_ARG(states->texts[i]));
+	report_remark(load->report, "no thread is in the state '%s'; the input has %s%s",
+		      load->options->states, buffer_string(&list),
+		      states->count > MOST_STATES_LISTED ? " and more" : "");
+	buffer_release(&list);
+}
+
+bool dump_finish(struct load *load, struct error *error)
+{
+	struct dump_totals *totals = load->state;
+
+	if (!totals->threads)
+		return load_found_nothing(load, error);
+	if (load->options->states)
+		profile_filter(load->profile, keep_wanted, totals);
+	load->has_states |= totals->states.count > 0;
+	if (totals->states.count && !load->profile->count)
+		name_states(load, &totals->states);
+	return true;
+}
+
+void dump_release(void *totals)
+{
+	intern_release(&((struct dump_totals *)totals)->states);
+}

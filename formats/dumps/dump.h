@@ -1,0 +1,72 @@
+/* dump.h - gathers the threads of thread dumps, one sample for each, and heeds --state.
+ * A reader begins a thread, and adds its frames, the leaf first. All texts are copied. */
+#ifndef FORMATS_DUMPS_DUMP_H
+#define FORMATS_DUMPS_DUMP_H
+
+#include "formats/collector.h"
+
+/* What the inputs of one run have in common. */
+struct dump_totals {
+	struct intern states;
+	uint64_t threads;
+};
+
+struct dump {
+	/* The reader's to set, at any time before the thread ends. */
+	struct buffer name, state;
+	int64_t id; /* Negative if unknown. */
+	uint64_t count; /* How many threads have this stack. */
+	bool is_echo; /* It may repeat a later thread, and then does not count. */
+	uint64_t time; /* As in a collector. It holds for later threads too. */
+
+	bool in_thread;
+	size_t depth; /* Of the thread so far. */
+	uint64_t threads; /* That have ended. */
+	struct error error; /* Empty until something fails. */
+
+	/* Private. */
+	struct load *load;
+	struct collector collector;
+	struct buffer function, module, file; /* Of the latest frame, whose place may yet follow. */
+	unsigned line;
+	struct path echo;
+};
+
+/* With no load it only counts, as a probe needs. */
+void dump_open(struct dump *dump, struct load *load);
+bool dump_close(struct dump *dump);
+
+/* Ends the thread before, if need be. */
+void dump_begin_thread(struct dump *dump, struct span name, int64_t id);
+void dump_end_thread(struct dump *dump);
+
+static inline void dump_set(struct buffer *field, struct span text)
+{
+	field->len = 0;
+	buffer_add(field, text);
+}
+
+/* A frame with no name is named for its module. */
+void dump_add_frame(struct dump *dump, struct span function, struct span module);
+
+/* Places the latest frame, by `file`, `file:line` or `file:line:column`. */
+void dump_place_frame(struct dump *dump, struct span place);
+
+/* Stands for frames that were left out. */
+void dump_add_gap(struct dump *dump);
+
+/* Says that the input was cut, so that the run exits with 1. */
+void dump_report_cut(struct dump *dump, const struct input *in);
+
+/* The id in decimal, or in hex after `0x`; else -1. */
+int64_t dump_parse_id(struct span text);
+
+bool dump_finish(struct load *load, struct error *error);
+void dump_release(void *totals);
+
+/* For a format's row. */
+#define DUMP_FORMAT                                                                               \
+	.wanted = "thread dump", .state_size = sizeof(struct dump_totals), .finish = dump_finish, \
+	.release = dump_release
+
+#endif

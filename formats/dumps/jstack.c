@@ -1,0 +1,121 @@
+/* jstack.c - the JVM's thread dumps, from jstack, jcmd, SIGQUIT, jhsdb and ThreadMXBean.
+ *
+ *	"main" #1 prio=5 os_prio=0 tid=0x7ffb4c017ea0 nid=0x7b6a runnable  [0x7ffb537de000]
+ *	   java.lang.Thread.State: RUNNABLE
+ *		at java.io.FileInputStream.read(java.base@17/FileInputStream.java:276)
+ *		- locked <0x69ec05860> (a java.io.BufferedInputStream)
+ *
+ * Thread.dump_to_file heads a thread with `#1 "main" RUNNABLE`, and JDK 21 leaves out the `at`. */
+
+#include "formats/dumps/java.h"
+#include "formats/dumps/text.h"
+
+/* A name may hold quotes, so it ends at the first one that a known field follows. */
+static bool take_name(struct span *line, struct span *name)
+{
+	static const char *const fields[] = { "\" #",	       "\" daemon ", "\" prio=",
+					      "\" os_prio=",   "\" Id=",     "\" id=",
+					      "\" - Thread t@" };
+	size_t end = line->len;
+
+	for (size_t i = 0; i < COUNT_OF(fields); i++)
+		if (span_search(*line, fields[i]) < end)
+			end = span_search(*line, fields[i]);
+	*name = span_before(*line, end);
+	*line = span_from(*line, end);
+	return line->len;
+}
+
+static struct span find_state(struct span fields)
+{
+	struct span word;
+
+	while ((word = span_take_word(&fields)).len)
+		if (span_is(word, "RUNNABLE") || span_is(word, "BLOCKED") ||
+		    span_is(word, "WAITING") || span_is(word, "TIMED_WAITING"))
+			break;
+	return word;
+}
+
+static enum dump_line read_quoted_heading(struct dump_text *text, struct span fields)
+{
+	struct span name;
+
+	if (!take_name(&fields, &name) ||
+	    !(find_state(fields).len || span_contains(fields, "prio=") ||
+	      span_contains(fields, " t@")))
+		return DUMP_FOREIGN;
+
+	struct span id = span_from(fields, span_search(fields, " nid="));
+
+	span_split(&id, '=');
+	dump_begin_thread(&text->dump, name, dump_parse_id(span_take_word(&id)));
+	dump_set(&text->dump.state, find_state(fields));
+	/* Only HotSpot itself prints this field, and it closes a dump with its JNI references. */
+	text->awaited |= text->has_banner && span_contains(fields, " os_prio=");
+	return DUMP_READ;
+}
+
+static enum dump_line read_numbered_heading(struct dump *dump, struct span line)
+{
+	int64_t id = dump_parse_id(span_split(&line, ' '));
+
+	if (id < 0 || !span_strip_prefix(&line, "\"") || !span_has(line, '"'))
+		return DUMP_FOREIGN;
+
+	size_t end = span_find_last(line, '"');
+
+	dump_begin_thread(dump, span_before(line, end), id);
+	dump_set(&dump->state, find_state(span_from(line, end)));
+	java_note_time(dump, span_last_word(line));
+	return DUMP_READ;
+}
+
+static enum dump_line read_heading(struct dump_text *text, struct span line)
+{
+	if (span_starts(line, "Full thread dump ") || span_starts(line, "JNI global ref")) {
+		dump_end_thread(&text->dump);
+		text->has_banner = line.ptr[0] == 'F';
+		text->is_cut |= text->has_banner && text->awaited;
+		text->awaited = 0;
+		return DUMP_READ;
+	}
+	if (span_strip_prefix(&line, "\""))
+		return read_quoted_heading(text, line);
+	/* This form goes to a file of its own, and is too plain to be told from a log's line. */
+	if (!text->has_prefix && span_strip_prefix(&line, "#"))
+		return read_numbered_heading(&text->dump, line);
+	if (!text->dump.in_thread)
+		java_note_time(&text->dump, line);
+	return DUMP_FOREIGN;
+}
+
+static enum dump_line read_line(struct dump_text *text, struct span indented)
+{
+	struct span line = span_trim_start(indented), before_source = line;
+	bool is_indented = line.len < indented.len;
+	struct dump *dump = &text->dump;
+
+	if (span_strip_prefix(&line, "at "))
+		return java_add_frame(dump, line, &text->scratch) ? DUMP_READ : DUMP_BROKEN;
+	if (span_strip_prefix(&line, "java.lang.Thread.State: ")) {
+		dump_set(&dump->state, span_take_word(&line));
+	} else if (span_strip_prefix(&line, "Mounted virtual thread #")) {
+		dump_begin_thread(dump, SPAN(""), dump_parse_id(line));
+	} else if (span_strip_prefix(&line, "- ")) {
+		if (span_contains(line, ") @bci="))
+			java_add_frame(dump, line, &text->scratch);
+	} else if (!is_indented) {
+		return DUMP_FOREIGN;
+	} else if (span_is(line, "...")) {
+		dump_add_gap(dump);
+	} else if (span_has(span_split(&before_source, '('), ' ') ||
+		   !java_add_frame(dump, line, &text->scratch)) {
+		return DUMP_FOREIGN;
+	}
+	return DUMP_READ;
+}
+
+static const struct dump_dialect jstack = { "\"", read_heading, read_line };
+
+DUMP_TEXT_FORMAT(jstack, .names = "jstack jcmd", .description = "a Java thread dump");

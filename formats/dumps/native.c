@@ -1,0 +1,27 @@
+#include "formats/dumps/native.h"
+
+#include "common/model/shaping/demangle.h"
+#include "common/model/shaping/name.h"
+
+bool native_take_number(const struct dump *dump, struct span *line, bool *has_address)
+{
+	struct span number = span_take_word(line), rest = *line, address = span_take_word(&rest);
+	uint64_t level;
+
+	*has_address = span_strip_prefix(&address, "0x") && span_all(address, is_hex);
+	*line = span_trim_start(*has_address ? rest : *line);
+	return span_strip_prefix(&number, "#") && span_to_decimal(number, &level) &&
+	       level >= dump->depth;
+}
+
+void native_add_frame(struct dump_text *text, struct span symbol, struct span module)
+{
+	struct span name = name_without_arguments(symbol);
+
+	name.len = span_search(name, "@@");
+	name.len = span_search(name, "@GLIBC");
+	text->scratch.len = 0;
+	if (demangle(name, &text->scratch))
+		name = buffer_span(&text->scratch);
+	dump_add_frame(&text->dump, span_is(name, "??") ? SPAN("") : name, module);
+}

@@ -1,0 +1,11 @@
+/* apple-name.h - mends the names that Apple's tools give to Rust functions. */
+#ifndef FORMATS_TREES_APPLE_NAME_H
+#define FORMATS_TREES_APPLE_NAME_H
+
+#include "common/base/buffer.h"
+
+/* They demangle Rust as if it were C++, which leaves `_$LT$T$GT$::f::h0123456789abcdef`.
+ * The result is the symbol itself, or lies in the scratch. */
+struct span apple_name(struct span symbol, struct buffer *scratch);
+
+#endif

@@ -1,0 +1,398 @@
+/* xctrace.c - a table of samples that Xcode's xctrace has exported as XML.
+ *
+ *	<row><sample-time id="1">57246708</sample-time><thread ref="2"/><weight ref="9"/>
+ *	  <backtrace id="10"><frame id="11" name="main"><binary ref="12"/></frame>
+ *	    <frame ref="13"/></backtrace></row>
+ *
+ * An element is written out once, with an id, and after that only referred to. Either way it yields
+ * a value, which goes into the elements that are open around it. */
+
+#include <expat.h>
+
+#include "common/base/dynlib.h"
+#include "common/base/limits.h"
+#include "common/tables/dict.h"
+#include "formats/allowance.h"
+#include "formats/collector.h"
+#include "formats/trees/apple-name.h"
+
+#define EXPAT_FUNCTIONS(X)                                                         \
+	X(XML_ParserCreate)                                                        \
+	X(XML_ParserFree)                                                          \
+	X(XML_SetUserData) X(XML_SetElementHandler) X(XML_SetCharacterDataHandler) \
+		X(XML_SetStartDoctypeDeclHandler) X(XML_Parse) X(XML_StopParser)   \
+			X(XML_GetErrorCode) X(XML_ErrorString)
+DYNLIB_REQUIRED(expat, "libexpat.so.1", EXPAT_FUNCTIONS)
+
+#define DEEPEST_NESTING 100
+
+enum kind {
+	OTHER,
+	ROW,
+	TIME,
+	WEIGHT,
+	CYCLES,
+	THREAD,
+	TID,
+	STACK,
+	FRAME,
+	BINARY,
+	SOURCE,
+	PATH,
+	RAW
+};
+
+static const struct {
+	const char *tag;
+	enum kind kind;
+	const char *attribute; /* That has its text; NULL for its content. */
+} elements[] = {
+	{ "frame", FRAME, "name" },
+	{ "binary", BINARY, "name" },
+	{ "row", ROW, NULL },
+	{ "sample-time", TIME, NULL },
+	{ "weight", WEIGHT, NULL },
+	{ "cycle-weight", CYCLES, NULL },
+	{ "thread", THREAD, "fmt" },
+	{ "tid", TID, NULL },
+	{ "backtrace", STACK, NULL },
+	{ "tagged-backtrace", STACK, NULL },
+	{ "source", SOURCE, "line" },
+	{ "path", PATH, NULL },
+	{ "text-addresses", RAW, NULL },
+	{ NULL, OTHER, NULL },
+};
+
+struct value {
+	enum kind kind;
+	union {
+		uint64_t
+			number; /* For a frame, its id; for a binary or a path, that of its text. */
+		struct collected_thread thread;
+		struct {
+			size_t start, depth; /* In `stacks`. */
+		};
+	};
+};
+
+struct element {
+	struct value value;
+	struct buffer id, text;
+	bool is_reference;
+};
+
+struct parser {
+	struct load *load;
+	struct collector collector;
+	XML_Parser xml;
+	struct element open[DEEPEST_NESTING];
+	size_t depth;
+	struct dict by_id; /* Of values. */
+	struct intern texts;
+	struct path stacks; /* One after another, each with its leaf first. */
+	struct value latest[RAW]; /* By kind, within the open row; OTHER where there is none. */
+	struct buffer scratch;
+	uint64_t bytes_read, spent, stacks_seen;
+	struct error error;
+};
+
+static void fail(struct parser *parser, const char *cause)
+{
+	if (cause && !*parser->error.text)
+		error_set(&parser->error, "%s", cause);
+	expat.XML_StopParser(parser->xml, XML_FALSE);
+}
+
+static bool may_spend(struct parser *parser, size_t cost)
+{
+	parser->spent += cost;
+	if (parser->spent > allowance_for(parser->bytes_read).left)
+		fail(parser, ALLOWANCE_MESSAGE);
+	return !*parser->error.text;
+}
+
+static struct span find_attribute(const char **attributes, const char *name)
+{
+	for (; name && *attributes; attributes += 2)
+		if (strcmp(attributes[0], name) == 0)
+			return span_of(attributes[1]);
+	return SPAN("");
+}
+
+/* Returns NULL if there is none. */
+static const struct value *take_latest(struct parser *parser, enum kind kind)
+{
+	bool is_there = parser->latest[kind].kind == kind;
+
+	parser->latest[kind].kind = OTHER;
+	return is_there ? &parser->latest[kind] : NULL;
+}
+
+static struct span take_text(struct parser *parser, enum kind kind)
+{
+	const struct value *value = take_latest(parser, kind);
+
+	return value ? parser->texts.texts[value->number] : SPAN("");
+}
+
+static uint32_t make_frame(struct parser *parser, struct span symbol)
+{
+	const struct value *source = take_latest(parser, SOURCE);
+	struct frame frame = {
+		.name = symbol.len ? apple_name(symbol, &parser->scratch) : SPAN("[unknown]"),
+		.module = take_text(parser, BINARY),
+		.file = take_text(parser, PATH),
+		.line = source ? (unsigned)source->number : 0,
+	};
+
+	may_spend(parser, frame.module.len + frame.file.len);
+	return profile_add_frame(parser->load->profile, frame);
+}
+
+/* From `Main Thread 0x8480c1 (shop, pid: 49374)`. */
+static struct collected_thread make_thread(struct parser *parser, struct span text)
+{
+	const struct value *tid = take_latest(parser, TID);
+
+	text.len = span_search(text, " (0x");
+	text.len = span_search(text, " 0x");
+	return collector_name_thread(&parser->collector, span_trim(text),
+				     tid && tid->number <= INT64_MAX ? (int64_t)tid->number : -1);
+}
+
+static void add_weight(struct parser *parser, const char *name, const char *unit, uint64_t weight)
+{
+	uint32_t metric = metrics_add(&parser->load->metrics, span_of(name), span_of(unit));
+
+	if (!collector_add(&parser->collector, metric, weight_of(weight), &parser->error))
+		fail(parser, NULL);
+}
+
+static void add_row(struct parser *parser)
+{
+	const struct value *stack = take_latest(parser, STACK), *time = take_latest(parser, TIME);
+	const struct value *thread = take_latest(parser, THREAD), *weight;
+	struct collector *collector = &parser->collector;
+	size_t depth = stack ? stack->depth : 0;
+
+	if (!may_spend(parser, depth))
+		return;
+	parser->stacks_seen += stack != NULL;
+	collector->path.depth = 0;
+	while (depth--)
+		path_push(&collector->path, parser->stacks.frames[stack->start + depth]);
+	collector->time = time ? time->number : SAMPLE_NO_TIME;
+	if (thread)
+		collector_resume_thread(collector, thread->thread);
+	else
+		collector_name_thread(collector, SPAN(""), -1);
+	if ((weight = take_latest(parser, WEIGHT)))
+		add_weight(parser, "time", "ns", weight->number);
+	if ((weight = take_latest(parser, CYCLES)))
+		add_weight(parser, "cycles", "cycles", weight->number);
+	add_weight(parser, "samples", "samples", 1);
+}
+
+/* Works out the value of an element that was written out, now that it is complete. */
+static void evaluate(struct parser *parser, struct value *value, struct span text)
+{
+	switch (value->kind) {
+	case ROW:
+		add_row(parser);
+		break;
+	case THREAD:
+		value->thread = make_thread(parser, text);
+		break;
+	case STACK:
+		value->depth = parser->stacks.depth - value->start;
+		/* A tagged backtrace may only wrap a plain one. */
+		if (parser->latest[STACK].kind == STACK)
+			*value = parser->latest[STACK];
+		break;
+	case FRAME:
+		value->number = make_frame(parser, text);
+		break;
+	case BINARY:
+	case PATH:
+		value->number = intern_add(&parser->texts, text);
+		break;
+	default:
+		if (!span_to_decimal(span_trim(text), &value->number) && value->kind != SOURCE)
+			fail(parser, "a time, a weight or a thread's id is no whole number");
+	}
+}
+
+static void on_start(void *context, const char *tag, const char **attributes)
+{
+	struct parser *parser = context;
+	size_t row = 0;
+
+	while (elements[row].tag && strcmp(elements[row].tag, tag) != 0)
+		row++;
+	if (parser->depth == DEEPEST_NESTING)
+		fail(parser, "elements are nested past the limit of 100 levels");
+	if (elements[row].kind == RAW)
+		fail(parser, "the stacks are bare addresses; a newer Xcode exports their names");
+	if (*parser->error.text)
+		return;
+
+	struct element *element = &parser->open[parser->depth++];
+	struct span reference = find_attribute(attributes, "ref");
+
+	element->value = (struct value){ .kind = elements[row].kind };
+	element->is_reference = reference.len;
+	element->id.len = element->text.len = 0;
+	buffer_add(&element->id, reference.len ? reference : find_attribute(attributes, "id"));
+	buffer_add(&element->text, find_attribute(attributes, elements[row].attribute));
+	if (element->value.kind == STACK) {
+		element->value.start = parser->stacks.depth;
+		take_latest(parser, STACK);
+	}
+}
+
+static void on_text(void *context, const char *text, int len)
+{
+	struct parser *parser = context;
+
+	if (*parser->error.text)
+		return;
+
+	struct element *element = &parser->open[parser->depth - 1];
+	enum kind kind = element->value.kind;
+
+	if (kind != TIME && kind != WEIGHT && kind != CYCLES && kind != TID && kind != PATH)
+		return;
+	buffer_add(&element->text, (struct span){ text, (size_t)len });
+	if (element->text.len > LIMIT_TEXT)
+		fail(parser, "a text is longer than the limit of 128 MiB");
+}
+
+static void on_end(void *context, const char *tag)
+{
+	struct parser *parser = context;
+
+	if (*parser->error.text || parser->open[--parser->depth].value.kind == OTHER)
+		return;
+
+	struct element *element = &parser->open[parser->depth];
+	struct span id = buffer_span(&element->id);
+	struct value value = element->value;
+
+	if (element->is_reference) {
+		const struct value *earlier = dict_find(&parser->by_id, id);
+
+		if (!earlier || earlier->kind != value.kind) {
+			error_set(&parser->error, "no earlier <%s> has the id '%.*s'", tag,
+				  SPAN_ARG(id));
+			fail(parser, NULL);
+			return;
+		}
+		value = *earlier;
+	} else {
+		evaluate(parser, &value, buffer_span(&element->text));
+		if (id.len)
+			*(struct value *)dict_add(&parser->by_id, id, sizeof(value)) = value;
+	}
+	if (value.kind == FRAME)
+		path_push(&parser->stacks, (uint32_t)value.number);
+	parser->latest[value.kind] = value;
+}
+
+/* xctrace writes none, and its entities could stand for gigabytes. */
+static void on_doctype(void *parser, const char *name, const char *system, const char *public,
+		       int has_subset)
+{
+	fail(parser, "a DOCTYPE has no place in xctrace's XML");
+}
+
+static void parse(void *context, struct chunk *chunk)
+{
+	struct parser *parser = context;
+	struct span text = chunk->lines.text;
+
+	for (size_t start = 0;
+	     !*parser->error.text && lines_next(&chunk->lines, &(struct span){ 0 });) {
+		size_t end = chunk->lines.start < text.len ? chunk->lines.start : text.len;
+
+		parser->bytes_read += end - start;
+		if (!expat.XML_Parse(parser->xml, text.ptr + start, (int)(end - start),
+				     XML_FALSE) &&
+		    !*parser->error.text)
+			error_set(&parser->error, "bad XML: %s",
+				  expat.XML_ErrorString(expat.XML_GetErrorCode(parser->xml)));
+		start = end;
+	}
+	if (*parser->error.text)
+		chunk_fail(chunk, parser->error.text);
+}
+
+static bool end_text(struct parser *parser, const struct input *in, struct error *error)
+{
+	struct report *report = parser->load->report;
+	bool is_whole = expat.XML_Parse(parser->xml, "", 0, XML_TRUE);
+
+	if (*parser->error.text)
+		return error_set(error, "%s: %s", in->name, parser->error.text);
+	if (!is_whole) {
+		report->damaged = true;
+		report_remark(report, "%s is cut short, so samples are missing", in->name);
+	}
+	return parser->stacks_seen || !is_whole ||
+	       error_set(error, "%s holds no backtrace; export the table 'time-profile'", in->name);
+}
+
+static void close_parser(struct parser *parser)
+{
+	for (size_t i = 0; i < DEEPEST_NESTING; i++) {
+		buffer_release(&parser->open[i].id);
+		buffer_release(&parser->open[i].text);
+	}
+	expat.XML_ParserFree(parser->xml);
+	collector_close(&parser->collector);
+	dict_release(&parser->by_id);
+	intern_release(&parser->texts);
+	path_release(&parser->stacks);
+	buffer_release(&parser->scratch);
+}
+
+static bool read_file(struct load *load, struct input *in, struct error *error)
+{
+	struct parser parser = { .load = load };
+
+	expat_load();
+	if (!(parser.xml = expat.XML_ParserCreate(NULL)))
+		alloc_failed();
+	expat.XML_SetUserData(parser.xml, &parser);
+	expat.XML_SetElementHandler(parser.xml, on_start, on_end);
+	expat.XML_SetCharacterDataHandler(parser.xml, on_text);
+	expat.XML_SetStartDoctypeDeclHandler(parser.xml, on_doctype);
+	collector_open(&parser.collector, load);
+
+	bool ok = load_lines(load, in, parse, &parser, error) && end_text(&parser, in, error);
+
+	close_parser(&parser);
+	return ok;
+}
+
+static bool is_space(char c)
+{
+	return is_blank(c) || c == '\n';
+}
+
+static enum fit probe(struct span head)
+{
+	if (span_strip_prefix(&head, "<?xml"))
+		span_split(&head, '>');
+	head = span_from(head, span_leading(head, is_space));
+	return span_starts(head, "<trace-query-result") || span_starts(head, "<trace-toc") ?
+		       FIT_CERTAIN :
+		       FIT_NONE;
+}
+
+const struct format xctrace_format = {
+	.names = "xctrace",
+	.description = "an export by xctrace",
+	.probe = probe,
+	.read = read_file,
+	.wanted = "backtrace",
+};
