@@ -86,6 +86,8 @@ static bool render_one(struct profile *profile, const struct graph_options *give
 		output_compress(&out);
 	if (!(destination_wants(to) & WANTS_PLACES))
 		profile_forget_places(profile);
+	if (given->count_name)
+		profile->unit = given->count_name;
 	if (to.rendering == RENDER_TOP)
 		top_write(&out, profile, &options);
 	else if (to.rendering == RENDER_FORMAT)

@@ -43,21 +43,35 @@ struct collected_thread collector_name_thread(struct collector *collector, struc
 	return collector->thread = thread;
 }
 
+static const struct path *whole_path(struct collector *collector)
+{
+	const struct path *path = &collector->path;
+
+	if (!collector->thread.rooted)
+		return path;
+	collector->rooted.depth = 0;
+	path_push(&collector->rooted, collector->thread.root);
+	for (size_t i = 0; i < path->depth; i++)
+		path_push(&collector->rooted, path->frames[i]);
+	return &collector->rooted;
+}
+
 bool collector_add(struct collector *collector, uint32_t metric, weight_t weight,
 		   struct error *error)
 {
 	struct sample sample = { weight, collector->time, NULL, collector->thread.logged_as };
-	const struct path *path = &collector->path;
 
 	if (weight > WEIGHT_MAX)
 		return error_set(error, LIMIT_COUNT_MESSAGE);
-	if (collector->thread.rooted) {
-		collector->rooted.depth = 0;
-		path_push(&collector->rooted, collector->thread.root);
-		for (size_t i = 0; i < path->depth; i++)
-			path_push(&collector->rooted, path->frames[i]);
-		path = &collector->rooted;
-	}
-	return tally_add_sample(collector->tally, path, metric, sample) ||
+	return tally_add_sample(collector->tally, whole_path(collector), metric, sample) ||
+	       error_set(error, LIMIT_DEPTH_MESSAGE);
+}
+
+bool collector_add_before(struct collector *collector, uint32_t metric, weight_t weight,
+			  struct error *error)
+{
+	if (weight > WEIGHT_MAX)
+		return error_set(error, LIMIT_COUNT_MESSAGE);
+	return tally_add_pair(collector->tally, whole_path(collector), metric, weight, 0) ||
 	       error_set(error, LIMIT_DEPTH_MESSAGE);
 }

@@ -37,6 +37,10 @@ static inline void collector_resume_thread(struct collector *collector,
 	collector->thread = thread;
 }
 
+/* collector_add() for the weight before, which a differential profile has. It is not logged. */
+bool collector_add_before(struct collector *collector, uint32_t metric, weight_t weight,
+			  struct error *error);
+
 /* Adds the path under a metric from metrics_add(). Fails for a stack past LIMIT_DEPTH, or a weight
  * past WEIGHT_MAX. */
 bool collector_add(struct collector *collector, uint32_t metric, weight_t weight,

@@ -1,0 +1,38 @@
+/* columns.h - the sample types that a profile is written with, and its weights as whole values. */
+#ifndef FORMATS_PPROF_COLUMNS_H
+#define FORMATS_PPROF_COLUMNS_H
+
+#include "common/model/profile.h"
+
+struct pprof_column {
+	const char *type;
+	char unit[32];
+
+	/* Private. */
+	weight_t step; /* The weight of a value of 1. */
+	weight_t total;
+	uint64_t parts; /* The least power of ten that makes every weight whole. */
+	uint32_t metric;
+};
+
+/* The chosen metrics make one column, which is the last. The others go by their names. */
+struct pprof_columns {
+	struct pprof_column *items;
+	size_t count;
+	uint32_t *of_metric;
+};
+
+/* Warns of whatever pprof cannot hold as it is. Release the columns even if this fails. */
+bool pprof_columns_plan(struct pprof_columns *columns, const struct profile *profile,
+			struct error *error);
+void pprof_columns_release(struct pprof_columns *columns);
+
+static inline size_t pprof_column_of(const struct pprof_columns *columns, const struct stack *stack)
+{
+	return columns->of_metric ? columns->of_metric[stack->metric] : 0;
+}
+
+/* The nearest whole value. */
+uint64_t pprof_column_value(const struct pprof_column *column, weight_t weight);
+
+#endif

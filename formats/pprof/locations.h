@@ -1,0 +1,31 @@
+/* locations.h - the frames that each location of a pprof file stands for. */
+#ifndef FORMATS_PPROF_LOCATIONS_H
+#define FORMATS_PPROF_LOCATIONS_H
+
+#include "common/model/path.h"
+#include "common/model/profile.h"
+#include "formats/pprof/file.h"
+
+struct pprof_locations {
+	struct pprof_location {
+		uint32_t start,
+			depth; /* Within `frames`: the inlined callees, then their caller. */
+		bool unnamed;
+	} * items; /* As in the file's table. */
+	struct path frames;
+
+	/* Private. */
+	bool *dropped; /* By frame id, if the file asks to drop any. */
+	size_t dropped_count;
+};
+
+/* Adds the frames to the profile. Release the locations even if this fails. */
+bool pprof_locations_name(struct pprof_locations *locations, struct pprof_file *file,
+			  struct profile *profile);
+
+/* Cuts a stack, root first, where the file's drop_frames asks: allocators hide themselves so. */
+void pprof_locations_prune(const struct pprof_locations *locations, struct path *path);
+
+void pprof_locations_release(struct pprof_locations *locations);
+
+#endif

@@ -1,0 +1,15 @@
+/* reader.h - adds the samples of pprof files to a profile. These are the functions of its row. */
+#ifndef FORMATS_PPROF_READER_H
+#define FORMATS_PPROF_READER_H
+
+#include "formats/load.h"
+
+struct pprof_state {
+	bool has_base; /* Some sample is marked as belonging to the base of a difference. */
+	double frames, unnamed_frames; /* By weight. */
+};
+
+bool pprof_read(struct load *load, struct input *in, struct error *error);
+bool pprof_finish(struct load *load, struct error *error);
+
+#endif

@@ -1,0 +1,50 @@
+/* wire.h - protobuf's encoding, as much of it as pprof uses.
+ * Reading never passes the end of a message; it sets the cursor's `overrun` instead. */
+#ifndef FORMATS_PPROF_WIRE_H
+#define FORMATS_PPROF_WIRE_H
+
+#include "common/base/buffer.h"
+#include "common/io/cursor.h"
+
+#define WIRE_VARINT_SIZE 10 /* At most. */
+
+enum wire_type { WIRE_VARINT, WIRE_64_BITS, WIRE_BYTES, WIRE_32_BITS = 5, WIRE_INVALID = 8 };
+
+struct wire_field {
+	uint64_t number;
+	enum wire_type type;
+	uint64_t value; /* A varint, or the length that the bytes claim to have. */
+	struct span
+		bytes; /* For a varint its encoding, so that it reads as a packed list of one. */
+};
+
+static inline uint64_t wire_take_varint(struct cursor *cursor)
+{
+	const unsigned char *bytes = (const unsigned char *)cursor->rest.ptr;
+	uint64_t value = 0;
+
+	for (size_t i = 0; i < cursor->rest.len; i++) {
+		value |= (uint64_t)(bytes[i] & 0x7f) << 7 * i;
+		if (bytes[i] < 0x80 || i + 1 == WIRE_VARINT_SIZE) {
+			cursor->rest = span_from(cursor->rest, i + 1);
+			return value;
+		}
+	}
+	*cursor = (struct cursor){ SPAN(""), true };
+	return 0;
+}
+
+/* False at the end of the message, and with `overrun` for a field that is cut or WIRE_INVALID. */
+bool wire_next(struct cursor *message, struct wire_field *field);
+
+/* Sets values[n] to the varint in field n, or to 0, for each n below `count`. */
+bool wire_read_numbers(struct span message, uint64_t *values, size_t count);
+
+void wire_add_varint(struct buffer *message, uint64_t value);
+void wire_add_number(struct buffer *message, unsigned number, uint64_t value); /* Omits a 0. */
+void wire_add_bytes(struct buffer *message, unsigned number, struct span bytes);
+
+/* Adds `inner` as a field, and empties it for the next one. */
+void wire_move(struct buffer *message, unsigned number, struct buffer *inner);
+
+#endif
