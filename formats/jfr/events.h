@@ -1,0 +1,52 @@
+/* events.h - which of a chunk's events count, for what metric, and with what weight. */
+#ifndef FORMATS_JFR_EVENTS_H
+#define FORMATS_JFR_EVENTS_H
+
+#include "formats/jfr/record.h"
+
+/* The first that a recording has is its default. */
+enum jfr_metric {
+	JFR_CPU,
+	JFR_CPU_TIME,
+	JFR_WALL,
+	JFR_ALLOC,
+	JFR_LOCK,
+	JFR_PARK,
+	JFR_LIVE,
+	JFR_NATIVE_MEMORY,
+	JFR_NATIVE_LOCK,
+	JFR_METRICS,
+};
+
+extern const struct jfr_metric_name {
+	const char *name, *unit;
+} jfr_metric_names[JFR_METRICS];
+
+struct jfr_events {
+	bool lost; /* The recorder says that it dropped some. */
+	bool by_jdk; /* Its samples are only of threads that run Java or native code. */
+
+	/* Private. */
+	struct jfr_chunk *chunk;
+	const struct jfr_event_kind **kinds; /* By the type's index. */
+	const struct jfr_type *states, *classes;
+	unsigned char *state_metrics, *class_metrics; /* By index; 0 until worked out. */
+	bool has_tlabs, samples_by_wall;
+	struct buffer text;
+};
+
+/* Goes over the chunk once, to index its pools and learn how it was recorded. */
+void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk);
+void jfr_events_close(struct jfr_events *events);
+
+struct jfr_sample {
+	struct jfr_record record;
+	unsigned metrics; /* A bit for each. */
+	uint64_t weight;
+};
+
+/* Returns false for an event that counts for nothing. */
+bool jfr_events_weigh(struct jfr_events *events, struct jfr_event *event,
+		      struct jfr_sample *sample);
+
+#endif

@@ -1,0 +1,46 @@
+/* record.h - the fields of an event or a constant, by their roles.
+ *
+ * Nothing here fails. What a record lacks, or a key that is in no pool, reads as 0, as no text or
+ * as a record without a type. What is malformed becomes the chunk's fault. */
+#ifndef FORMATS_JFR_RECORD_H
+#define FORMATS_JFR_RECORD_H
+
+#include "formats/jfr/chunk.h"
+
+struct jfr_record {
+	const struct jfr_type *type;
+	uint64_t values[JFR_ROLES]; /* A number or a key; of anything else, where it starts. */
+};
+
+/* Notes where each constant of a checkpoint event is. A later one replaces an earlier. */
+void jfr_index_pools(struct jfr_chunk *chunk, struct cursor event);
+
+void jfr_take_record(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_type *type,
+		     struct jfr_record *record);
+
+/* The index is one of the type's pool. */
+void jfr_constant(struct jfr_chunk *chunk, const struct jfr_type *type, uint32_t index,
+		  struct jfr_record *constant);
+
+static inline uint64_t jfr_number(const struct jfr_record *record, enum jfr_role role)
+{
+	const struct jfr_field *field = jfr_field_of(record->type, role);
+
+	return field && !field->is_array && field->encoding <= JFR_BYTE ? record->values[role] : 0;
+}
+
+/* The index, in the pool of `type`, of the constant that a field refers to. */
+static inline bool jfr_find(const struct jfr_record *record, enum jfr_role role,
+			    const struct jfr_type *type, uint32_t *index)
+{
+	const struct jfr_field *field = jfr_field_of(record->type, role);
+
+	return field && field->type == type && field->encoding == JFR_KEY && !field->is_array &&
+	       id_map_find(&type->pool.keys, record->values[role], index);
+}
+
+/* Adds a field's text: a string, or the name of the constant that it refers to, such as a class. */
+void jfr_add_text(struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_role role,
+		  struct buffer *text);
+
+#endif

@@ -1,0 +1,238 @@
+#include "formats/jfr/samples.h"
+
+#include "formats/collector.h"
+#include "formats/jfr/stacks.h"
+
+#define NO_INDEX UINT32_MAX
+
+/* Events repeat their stacks, so most are added without a look at the frames. */
+struct repeat {
+	struct stack *stack;
+	bool truncated;
+};
+
+struct adder {
+	struct load *load;
+	struct jfr_chunk *chunk;
+	struct jfr_summary *summary;
+	struct error *error;
+	struct jfr_events events;
+	struct jfr_stacks stacks;
+	struct collector collector;
+
+	const struct jfr_type *thread_type;
+	struct known_thread {
+		struct collected_thread thread;
+		bool named;
+	} * threads; /* By index. */
+	struct collected_thread no_thread;
+
+	struct repeats {
+		struct id_map keys; /* The index of a stack trace, and the root of its thread. */
+		struct repeat *items;
+		size_t capacity;
+	} repeats[JFR_METRICS];
+};
+
+static struct collected_thread name_thread(struct adder *adder, uint32_t index)
+{
+	struct jfr_record record;
+	struct buffer name = { 0 };
+
+	jfr_constant(adder->chunk, adder->thread_type, index, &record);
+	jfr_add_text(adder->chunk, &record, JFR_NAME, &name);
+	if (!name.len)
+		jfr_add_text(adder->chunk, &record, JFR_OS_NAME, &name);
+
+	int64_t tid = (int64_t)jfr_number(&record, JFR_OS_THREAD_ID);
+
+	/* Only a virtual thread is none of the system's, and most of those have no name. */
+	if (!name.len && !tid)
+		buffer_add_string(&name, "[virtual thread]");
+
+	struct collected_thread thread = collector_name_thread(&adder->collector,
+							       buffer_span(&name), tid ? tid : -1);
+
+	buffer_release(&name);
+	return thread;
+}
+
+static struct collected_thread thread_of(struct adder *adder, const struct jfr_record *event)
+{
+	uint32_t index;
+
+	if (!adder->threads || !jfr_find(event, JFR_THREAD, adder->thread_type, &index))
+		return adder->no_thread;
+	if (!adder->threads[index].named)
+		adder->threads[index] = (struct known_thread){ name_thread(adder, index), true };
+	return adder->threads[index].thread;
+}
+
+/* Since 1970. An event may have begun before its chunk. */
+static uint64_t time_of(const struct jfr_chunk *chunk, const struct jfr_record *event)
+{
+	uint64_t ticks = jfr_number(event, JFR_START_TIME) - chunk->start_ticks;
+
+	return ticks <= INT64_MAX ? chunk->start_time + jfr_nanoseconds(chunk, ticks) :
+				    chunk->start_time - jfr_nanoseconds(chunk, -ticks);
+}
+
+static struct repeat *repeat_for(struct repeats *repeats, uint32_t trace,
+				 struct collected_thread thread)
+{
+	size_t known = repeats->keys.count;
+	uint64_t root = thread.rooted ? thread.root + 1 : 0;
+	uint32_t index = id_map_add(&repeats->keys, root << 32 | trace);
+
+	ARRAY_RESERVE(repeats->items, repeats->capacity, repeats->keys.count);
+	if (index == known)
+		repeats->items[index] = (struct repeat){ 0 };
+	return &repeats->items[index];
+}
+
+static bool add_to_metric(struct adder *adder, enum jfr_metric metric,
+			  const struct jfr_sample *sample)
+{
+	struct collector *collector = &adder->collector;
+	struct jfr_totals *totals = &adder->summary->metrics[metric];
+	struct collected_thread thread = thread_of(adder, &sample->record);
+	uint32_t trace;
+
+	if (!jfr_find(&sample->record, JFR_STACK, adder->stacks.type, &trace)) {
+		trace = NO_INDEX;
+		totals->unresolved += jfr_field_of(sample->record.type, JFR_STACK) &&
+				      sample->record.values[JFR_STACK];
+	}
+
+	struct repeat *repeat = repeat_for(&adder->repeats[metric], trace, thread);
+
+	collector_resume_thread(collector, thread);
+	collector->time = time_of(adder->chunk, &sample->record);
+	if (repeat->stack && !adder->load->profile->in_sequence) {
+		collector_repeat(collector, repeat->stack, weight_of(sample->weight));
+	} else {
+		collector->path.depth = 0;
+		repeat->truncated = trace != NO_INDEX &&
+				    !jfr_stacks_push(&adder->stacks, trace, &collector->path);
+		if (!collector_add(collector, totals->number, weight_of(sample->weight),
+				   adder->error))
+			return false;
+		repeat->stack = collector_latest(collector);
+	}
+	totals->truncated += repeat->truncated;
+	return true;
+}
+
+static bool add_sample(struct adder *adder, const struct jfr_sample *sample)
+{
+	struct metrics *metrics = &adder->load->metrics;
+
+	for (unsigned bits = sample->metrics; bits; bits &= bits - 1) {
+		enum jfr_metric metric = (enum jfr_metric)__builtin_ctz(bits);
+		struct jfr_totals *totals = &adder->summary->metrics[metric];
+
+		if (!totals->events++) {
+			totals->number = metrics_add(metrics,
+						     span_of(jfr_metric_names[metric].name),
+						     span_of(jfr_metric_names[metric].unit));
+			if (metric == JFR_CPU)
+				metrics_prefer(metrics, totals->number);
+		}
+		if (metrics_need(metrics, totals->number) && !add_to_metric(adder, metric, sample))
+			return false;
+	}
+	return true;
+}
+
+struct timed {
+	uint64_t time;
+	uint32_t start;
+};
+
+static int by_time(const void *left, const void *right)
+{
+	const struct timed *a = left, *b = right;
+
+	return a->time != b->time ? (a->time > b->time) - (a->time < b->time) :
+				    (a->start > b->start) - (a->start < b->start);
+}
+
+/* Takes the next event that counts. *start becomes where it is. */
+static bool next_sample(struct adder *adder, struct cursor *cursor, struct jfr_sample *sample,
+			uint32_t *start)
+{
+	struct jfr_event event;
+
+	do {
+		*start = jfr_position(adder->chunk, cursor);
+		if (adder->chunk->fault || !jfr_next_event(cursor, &event))
+			return false;
+	} while (!jfr_events_weigh(&adder->events, &event, sample));
+	return true;
+}
+
+/* Each thread's events are written in batches, so a flame chart has to put them in order. */
+static bool add_samples(struct adder *adder, bool in_time_order)
+{
+	struct cursor cursor = jfr_cursor_at(adder->chunk, JFR_HEADER_SIZE);
+	struct timed *waiting = NULL;
+	size_t count = 0, capacity = 0;
+	struct jfr_sample sample;
+	bool ok = true;
+
+	for (uint32_t start; ok && next_sample(adder, &cursor, &sample, &start);) {
+		if (in_time_order) {
+			ARRAY_RESERVE(waiting, capacity, count + 1);
+			waiting[count++] = (struct timed){ time_of(adder->chunk, &sample.record),
+							   start };
+		} else {
+			ok = add_sample(adder, &sample);
+		}
+	}
+	if (count)
+		qsort(waiting, count, sizeof(*waiting), by_time);
+	for (size_t i = 0; ok && i < count; i++) {
+		cursor = jfr_cursor_at(adder->chunk, waiting[i].start);
+		ok = !next_sample(adder, &cursor, &sample, &waiting[i].start) ||
+		     add_sample(adder, &sample);
+	}
+	free(waiting);
+	return ok;
+}
+
+bool jfr_add_samples(struct load *load, struct jfr_chunk *chunk, struct jfr_summary *summary,
+		     struct error *error)
+{
+	struct adder adder = {
+		.load = load,
+		.chunk = chunk,
+		.summary = summary,
+		.error = error,
+		.thread_type = jfr_type_named(&chunk->types, "java.lang.Thread"),
+	};
+
+	jfr_events_open(&adder.events, chunk);
+	jfr_stacks_open(&adder.stacks, chunk, load->profile);
+	collector_open(&adder.collector, load);
+	adder.no_thread = collector_name_thread(&adder.collector, SPAN(""), -1);
+	if (adder.thread_type && (load->options->by_thread || load->profile->wants & WANTS_SAMPLES))
+		adder.threads = alloc_zeroed(adder.thread_type->pool.keys.count,
+					     sizeof(*adder.threads));
+
+	uint64_t wall_before = summary->metrics[JFR_WALL].events;
+	bool ok = add_samples(&adder, load->profile->in_sequence);
+
+	summary->wall_by_jdk |= adder.events.by_jdk &&
+				summary->metrics[JFR_WALL].events > wall_before;
+	summary->lost |= adder.events.lost;
+	summary->lacks_methods |= adder.stacks.lacks_methods;
+	for (size_t i = 0; i < JFR_METRICS; i++) {
+		id_map_release(&adder.repeats[i].keys);
+		free(adder.repeats[i].items);
+	}
+	free(adder.threads);
+	collector_close(&adder.collector);
+	jfr_stacks_close(&adder.stacks);
+	jfr_events_close(&adder.events);
+	return ok;
+}

@@ -1,0 +1,128 @@
+#include "formats/jfr/stacks.h"
+
+#include "common/base/limits.h"
+
+#define LAMBDA "$$Lambda"
+
+void jfr_stacks_open(struct jfr_stacks *stacks, struct jfr_chunk *chunk, struct profile *profile)
+{
+	*stacks = (struct jfr_stacks){
+		.type = jfr_type_named(&chunk->types, "jdk.types.StackTrace"),
+		.chunk = chunk,
+		.profile = profile,
+		.methods = jfr_type_named(&chunk->types, "jdk.types.Method"),
+	};
+}
+
+void jfr_stacks_close(struct jfr_stacks *stacks)
+{
+	id_map_release(&stacks->places);
+	path_release(&stacks->frames);
+	buffer_release(&stacks->owner);
+	buffer_release(&stacks->name);
+	buffer_release(&stacks->other);
+}
+
+/* The JVM adds numbers to the classes that it makes, as in `Main$$Lambda$14+0x0800c03000/8421`.
+ * They differ from run to run, so two recordings would never compare. */
+static struct span without_serial(struct span class_name)
+{
+	size_t end = 1;
+
+	while (end < class_name.len &&
+	       !(is_digit(class_name.ptr[end]) && span_has(SPAN("+./"), class_name.ptr[end - 1])))
+		end++;
+	if (end < class_name.len)
+		class_name.len = end - 1;
+
+	struct span stem = span_before(class_name,
+				       class_name.len - span_trailing(class_name, is_digit));
+
+	return span_strip_suffix(&stem, "$") && span_ends(stem, LAMBDA) ? stem : class_name;
+}
+
+static struct span text_of(struct jfr_stacks *stacks, const struct jfr_record *record,
+			   enum jfr_role role, struct buffer *text)
+{
+	text->len = 0;
+	jfr_add_text(stacks->chunk, record, role, text);
+	return buffer_span(text);
+}
+
+/* async-profiler passes a C function off as a method, with its library for a class. It shows in a
+ * descriptor that no Java method has. */
+static struct frame describe(struct jfr_stacks *stacks, const struct jfr_record *frame,
+			     uint32_t method_index)
+{
+	struct frame result = { 0 };
+	struct jfr_record method;
+
+	jfr_constant(stacks->chunk, stacks->methods, method_index, &method);
+
+	struct span owner = text_of(stacks, &method, JFR_TYPE, &stacks->owner);
+
+	stacks->name.len = 0;
+	if (span_ends(text_of(stacks, &method, JFR_DESCRIPTOR, &stacks->other), ")L;")) {
+		result.module = owner;
+		if (span_is(text_of(stacks, frame, JFR_TYPE, &stacks->other), "Kernel"))
+			result.kind = FRAME_KERNEL;
+	} else if (owner.len) {
+		buffer_add_replacing(&stacks->name, without_serial(owner), '/', '.');
+	}
+
+	struct span name = text_of(stacks, &method, JFR_NAME, &stacks->other);
+
+	if (stacks->name.len && name.len)
+		buffer_add_byte(&stacks->name, '.');
+	buffer_add(&stacks->name, name);
+	result.name = stacks->name.len ? buffer_span(&stacks->name) : SPAN("[unknown]");
+	return result;
+}
+
+static uint32_t frame_id(struct jfr_stacks *stacks, const struct jfr_record *frame)
+{
+	int32_t line = stacks->profile->wants & WANTS_PLACES ?
+			       (int32_t)jfr_number(frame, JFR_LINE) :
+			       0;
+	uint32_t method;
+
+	if (!jfr_find(frame, JFR_METHOD, stacks->methods, &method)) {
+		stacks->lacks_methods = true;
+		return profile_name(stacks->profile, SPAN("[unknown]"));
+	}
+
+	uint32_t place = id_map_add(&stacks->places, (uint64_t)(uint32_t)line << 32 | method);
+
+	if (place == stacks->frames.depth) {
+		struct frame described = describe(stacks, frame, method);
+
+		described.line = line > 0 ? (unsigned)line : 0;
+		path_push(&stacks->frames, profile_add_frame(stacks->profile, described));
+	}
+	return stacks->frames.frames[place];
+}
+
+bool jfr_stacks_push(struct jfr_stacks *stacks, uint32_t index, struct path *path)
+{
+	const struct jfr_field *list = jfr_field_of(stacks->type, JFR_FRAMES);
+	struct jfr_chunk *chunk = stacks->chunk;
+	struct jfr_record trace, frame;
+	size_t start = path->depth;
+
+	jfr_constant(chunk, stacks->type, index, &trace);
+	if (!trace.type || !list || !list->is_array || list->encoding != JFR_STRUCT)
+		return true;
+
+	struct cursor cursor = jfr_cursor_at(chunk, trace.values[JFR_FRAMES]);
+	bool truncated = jfr_number(&trace, JFR_TRUNCATED);
+
+	for (size_t count = jfr_take_count(&cursor);
+	     count && !chunk->fault && path->depth <= LIMIT_DEPTH; count--) {
+		jfr_take_record(chunk, &cursor, list->type, &frame);
+		path_push(path, frame_id(stacks, &frame));
+	}
+	if (truncated)
+		path_push(path, profile_name(stacks->profile, SPAN("[truncated]")));
+	path_reverse(path, start);
+	return !truncated;
+}

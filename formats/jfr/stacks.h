@@ -1,0 +1,29 @@
+/* stacks.h - turns the stack traces of one chunk into frames. */
+#ifndef FORMATS_JFR_STACKS_H
+#define FORMATS_JFR_STACKS_H
+
+#include "common/model/path.h"
+#include "common/model/profile.h"
+#include "formats/jfr/record.h"
+
+struct jfr_stacks {
+	const struct jfr_type *type; /* That of stack traces; may be NULL. */
+	bool lacks_methods; /* Some frame's method was in no pool. */
+
+	/* Private. */
+	struct jfr_chunk *chunk;
+	struct profile *profile;
+	const struct jfr_type *methods;
+	struct id_map places; /* Of a method, and a line in it if lines are kept. */
+	struct path frames; /* By the index of the place. */
+	struct buffer owner, name, other;
+};
+
+void jfr_stacks_open(struct jfr_stacks *stacks, struct jfr_chunk *chunk, struct profile *profile);
+void jfr_stacks_close(struct jfr_stacks *stacks);
+
+/* Pushes the frames of the constant with this index, the root first.
+ * Returns false if the JVM cut the stack, which is then rooted in [truncated]. */
+bool jfr_stacks_push(struct jfr_stacks *stacks, uint32_t index, struct path *path);
+
+#endif
