@@ -11,7 +11,8 @@
 /* Each row is a `const struct format NAME_format`. Of two with a weak fit, the earlier is taken. */
 /* clang-format off */
 #define FORMATS(row)                                                                               \
-	row(jfr) row(pprof) row(legacy_pprof) row(trace_events) row(speedscope) row(heapprofile) row(cpuprofile)                         \
+	row(jfr) row(pprof) row(legacy_pprof)                                                      \
+	row(trace_events) row(speedscope) row(heapprofile) row(cpuprofile)                         \
 	row(folded) row(perf) row(bpftrace) row(blocks) row(stap)                                  \
 	row(jstack) row(jcmd_json) row(gdb) row(eu_stack) row(go)                                  \
 	row(py_spy) row(py_spy_json) row(faulthandler)                                             \
