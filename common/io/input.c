@@ -104,17 +104,20 @@ static bool read_head(struct input *in, struct error *error)
 	in->head.ptr = in->head_bytes = alloc_resize(NULL, INPUT_HEAD_SIZE, 1);
 	if (!read_raw(in, in->head_bytes, INPUT_HEAD_SIZE, &in->head.len, error))
 		return false;
+
+	bool whole = true;
+
 	if (span_starts(in->head, "\x1f\x8b")) {
 		start_gzip(in, in->head.len);
-		if (!read_gzip(in, in->head_bytes, INPUT_HEAD_SIZE, &in->head.len, error))
-			return false;
+		whole = read_gzip(in, in->head_bytes, INPUT_HEAD_SIZE, &in->head.len, error);
 	}
-	in->small = in->head.len < INPUT_HEAD_SIZE;
+	in->small = whole && in->head.len < INPUT_HEAD_SIZE;
 	span_strip_prefix(&in->head, "\xef\xbb\xbf");
 	in->ahead = in->head;
 	in->ahead_capacity = INPUT_HEAD_SIZE;
 	in->ahead_is_all = in->small;
-	return true;
+	/* The readers of binary formats keep what is whole, and meet the failure later. */
+	return whole || span_has(in->head, '\0');
 }
 
 /* Files in /proc claim to be empty, and are left to be read as streams. */
@@ -204,6 +207,18 @@ bool input_read_at(const struct input *in, void *bytes, size_t size, uint64_t of
 			return read_failed(in, error);
 	}
 	return true;
+}
+
+bool input_advance(struct input *in, uint64_t count, struct error *error)
+{
+	in->origin += count;
+	in->size -= count;
+	in->small = in->ahead_is_all = in->size < INPUT_HEAD_SIZE;
+	in->head = in->ahead = (struct span){ in->head_bytes,
+					      in->small ? in->size : INPUT_HEAD_SIZE };
+	in->ahead_read = 0;
+	lseek(in->fd, (off_t)(in->origin + in->head.len), SEEK_SET);
+	return input_read_at(in, in->head_bytes, in->head.len, 0, error);
 }
 
 bool input_check_text(const struct input *in, struct error *error)

@@ -14,9 +14,9 @@ struct input {
 	bool seekable; /* An uncompressed regular file, so input_read_at() works. */
 	uint64_t size; /* If seekable: as it was when opened. */
 	int fd;
+	uint64_t origin; /* Where in a seekable file the input starts. */
 
 	/* Private. */
-	uint64_t origin; /* Where in a seekable file the input starts. */
 	char *head_bytes;
 	struct span ahead; /* The head, and what input_peek() has added to it. */
 	size_t ahead_read, ahead_capacity;
@@ -46,6 +46,9 @@ bool input_check_text(const struct input *in, struct error *error);
 
 /* For a reader that holds what it reads: fails once gzip has grown past all likelihood. */
 bool input_check_growth(const struct input *in, struct error *error);
+
+/* Makes a seekable input start that many bytes later, with a new head. */
+bool input_advance(struct input *in, uint64_t count, struct error *error);
 
 void input_close(struct input *in);
 

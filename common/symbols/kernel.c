@@ -52,7 +52,7 @@ static const struct kallsyms *running_list(struct kernel *kernel)
 	if (!kernel->running_tried && !request->kallsyms && !request->symfs &&
 	    may_be_running(request)) {
 		kallsyms_load(&kernel->running, "/proc/kallsyms", request->anchor);
-		/* A truncated recording says nothing of its kernel but where that lay. */
+		/* An old or truncated recording says nothing of its kernel but where that lay. */
 		if (!request->build_id.len && !*request->release &&
 		    !is_same_boot(kernel, &kernel->running))
 			kallsyms_release(&kernel->running);
@@ -137,6 +137,12 @@ void kernel_close(struct kernel *kernel)
 bool kernel_has_symbols(struct kernel *kernel)
 {
 	return kernel->vmlinux || kernel->listed.count > 0 || running_list(kernel)->count > 0;
+}
+
+bool kernel_is_guessed(const struct kernel *kernel)
+{
+	return kernel->running.count > 0 && !kernel->request.build_id.len &&
+	       !*kernel->request.release;
 }
 
 const char *kernel_find(struct kernel *kernel, uint64_t address)

@@ -22,6 +22,9 @@ void kernel_close(struct kernel *kernel); /* Accepts NULL. */
 
 bool kernel_has_symbols(struct kernel *kernel);
 
+/* Whether the running kernel has lent its names only because it lies at the same address. */
+bool kernel_is_guessed(const struct kernel *kernel);
+
 /* Both return NULL, or a name that lives as long as the kernel. A module is named like "[ext4]". */
 const char *kernel_find(struct kernel *kernel, uint64_t address);
 const char *kernel_find_in_module(struct kernel *kernel, const char *module, uint64_t address);

@@ -3,18 +3,20 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readlinkSync, rmSync } from "node:fs";
+import { readFileSync, readlinkSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import {
 	CLOCK,
+	WORKLOADS,
 	cannotRecord,
 	compile,
 	direct,
 	environment,
 	folder,
 	foldText,
+	isPerf7,
 	output,
 	record,
 	run,
@@ -40,15 +42,15 @@ if (!skip) {
 
 /** A perf built without libiberty prints C++ names another way, with their return types. */
 function demanglesOtherwise(t, file) {
-	const otherwise = / void std::/.test(script(file));
+	const otherwise = / void std::/.test(script(file, []));
 
 	if (otherwise) t.skip("this perf demangles with __cxa_demangle");
 	return otherwise;
 }
 
 /** Compares the routes under each set of options, and returns the first result. */
-function same(file, optionSets = [[], ["--all", "--tid", "--modules", "--addrs"]], scriptOptions) {
-	const text = script(file, scriptOptions);
+function same(file, optionSets = [[], ["--all", "--tid", "--modules", "--addrs"]], scriptOptions = ["-F", "+pid"]) {
+	const text = script(file, [...scriptOptions, ...(isPerf7 ? ["--no-inline"] : [])]);
 	const results = optionSets.map((options) => {
 		const folded = direct(file, options);
 
@@ -61,9 +63,12 @@ function same(file, optionSets = [[], ["--all", "--tid", "--modules", "--addrs"]
 }
 
 function assertAgree(file) {
-	const ours = direct(file);
-	const text = script(file);
-	const theirs = foldText(text);
+	// perf 7 names the C library's functions otherwise, so there only the workload's are compared.
+	const own = readFileSync(join(WORKLOADS, "busy.c"), "latin1").match(/(?<=^\w.*?)\w+(?=\()/gm);
+	const options = isPerf7 ? ["--hide", `^(?!(lean|${own.join("|")})$)`] : [];
+	const ours = direct(file, options);
+	const text = script(file, ["-F", "+pid"]);
+	const theirs = foldText(text, options);
 	// With libunwind 1.8, perf does not mark a stack that ran out of its copy.
 	const marks = text.includes("ffffffffffffffff [unknown]");
 	const known = weights(theirs);
@@ -76,7 +81,7 @@ function assertAgree(file) {
 	}
 	assert.equal(total(ours), total(theirs));
 	assert.ok(shared / total(ours) >= 0.99, `only ${shared / total(ours)} of the weight agrees`);
-	return ours;
+	return direct(file);
 }
 
 test("a C program, under every option", { skip }, () => {
@@ -208,7 +213,7 @@ test("a stripped binary with a debug file", { skip }, () => {
 		install -D bare "root$PWD/bare"
 		install -D hidden.dbg "root/usr/lib/debug/.build-id/\${id:0:2}/\${id:2}.debug"`);
 	assert.match(direct(file, ["--symfs", "root"]), /;spin /);
-	assert.equal(direct(file, ["--symfs", "root"]), foldText(script(file, ["--symfs", "root"])));
+	assert.equal(direct(file, ["--symfs", "root"]), foldText(script(file, ["--symfs", "root", "--no-inline"])));
 });
 
 test("a stale debug file lends no names, even with no build-id", { skip }, () => {
@@ -384,14 +389,21 @@ test("a real recording, cut short", { skip }, () => {
 	assert.ok(total(stdout) < total(direct(file)));
 });
 
+test("real recordings that were joined give their sum", { skip: skip || cannotRecord(...CLOCK, "-z") }, () => {
+	const files = [record("one.data", CHAINS, ["./busy", "spin"]), "two.pipe", record("three.data", [...CHAINS, "-z"], ["./busy", "sort"])];
+
+	shell(`perf record ${CHAINS.join(" ")} -o - ./busy deep &> two.pipe`);
+	assert.equal(shell(`cat ${files.join(" ")} | collapse-perf`), output("collapse-perf", files));
+});
+
 test("a folder goes to perf script", { skip: skip || cannotRecord(...CLOCK, "--threads") }, () => {
 	const file = record("folder.data", [...CHAINS, "--threads"], ["./busy", "spin"]);
 	const { status, stdout, stderr } = run("collapse-perf", [file]);
 
 	assert.equal(status, 0, stderr);
 	assert.match(stderr, /is spread over a folder, so 'perf script' is reading it/);
-	assert.match(stdout, /;spin /);
-	assert.equal(stdout, foldText(script(file)));
+	assert.match(stdout, /;spin[; ]/);
+	assert.equal(stdout, foldText(script(file, ["-F", "+pid"])));
 });
 
 const slow = process.env.SANITIZED && "one build is enough";

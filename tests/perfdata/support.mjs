@@ -69,7 +69,10 @@ export function direct(file, options = []) {
 	return stdout;
 }
 
-export const script = (file, options = ["-F", "+pid"]) =>
+/** From version 7, perf adds inlined calls to any chain, and names DWARF frames by their symbols. */
+export const isPerf7 = Number(/\d+/.exec(run("perf", ["version"]).stdout ?? "")) >= 7;
+
+export const script = (file, options = ["-F", "+pid", "--no-inline"]) =>
 	output("perf", ["script", "-i", file, ...options]);
 
 export const foldText = (text, options = []) =>

@@ -58,9 +58,9 @@ export const exit = (pid, time) => note(4, 0, { time }, u32(pid, 1, pid, 1), u64
 export const mmap = (path, start, size, { pid = 7, time, offset = 0, mode = USER } = {}) =>
 	note(1, mode, { time }, u32(pid, pid), u64(start, size, offset), padded(path));
 
-/** `more` are the fields that follow the call chain. */
-export function sample(chain, { pid = 7, tid = pid, time = 1, id = 1, mode = USER, more = [] } = {}) {
-	return record(9, mode, u64(id, 0), u32(pid, tid), u64(time, 1, chain.length, ...chain), ...more);
+/** `read` are the counters' values before the call chain, and `more` the fields that follow it. */
+export function sample(chain, { pid = 7, tid = pid, time = 1, id = 1, mode = USER, read = [], more = [] } = {}) {
+	return record(9, mode, u64(id, 0), u32(pid, tid), u64(time, 1, ...read, chain.length, ...chain), ...more);
 }
 
 export function buildId(path, hex, mode = USER) {

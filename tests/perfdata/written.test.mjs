@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join as joinPath } from "node:path";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 
 import { memoryIsNotOurs } from "../support/shell.mjs";
 import { compile, folder, noElfutils as skip, run, shell, total } from "./support.mjs";
@@ -172,13 +173,112 @@ test("a compressed record may end anywhere", { skip }, () => {
 });
 
 test("a record that perf's compressor kept back is no damage, but a cut is", { skip }, () => {
-	const packed = w.compressed([sample([]), sample([]).subarray(0, 20)], 60000);
-	const whole = fold(w.pipeLayout([...packed, round]));
-	const cut = fold(w.pipeLayout([round, ...packed]));
+	const records = Array(1200).fill(sample([]));
+	const [full] = w.compressed(records, 65500);
+	const [short] = w.compressed(records, 30000);
+	const whole = fold(w.pipeLayout([full, round]));
 
-	assert.deepEqual([whole.status, whole.stdout], [0, ":7 1\n"]);
+	assert.deepEqual([whole.status, whole.stdout], [0, ":7 1110\n"]);
 	assert.match(whole.stderr, /left out its last few records/);
-	assert.deepEqual([cut.status, cut.stdout], [1, ":7 1\n"]);
+	assert.equal(fold(w.pipeLayout([round, full])).status, 1);
+	assert.match(fold(w.pipeLayout([short, round])).stderr, /corrupt.*compressed data is damaged/);
+});
+
+test("no changed bit of the compressed data's framing loses samples in silence", { skip }, () => {
+	const [packed] = w.compressed([sample([]), sample([]), sample([])], 60000);
+
+	// The frame's header, the first block's, and the type and size of the first record.
+	for (const at of [8, 12, 14, 15, 16, 17, 18, 23, 24])
+		for (const bit of [0x20, 0x80]) {
+			const changed = Buffer.from(packed);
+
+			changed[at] ^= bit;
+
+			const { status, stdout, stderr } = fold(w.fileLayout([changed, round], { features: { [FEATURE.version]: w.string("6.1") } }));
+
+			assert.ok(status === 1 || total(stdout) === 3, `bit ${bit} at ${at}`);
+			assert.doesNotMatch(stderr, /left out its last/);
+		}
+});
+
+test("recordings that were joined give their sum", { skip }, () => {
+	const many = Array(3000).fill(sample([]));
+	const parts = [w.fileLayout([comm("file"), ...many]), w.pipeLayout([comm("pipe"), ...many])];
+
+	for (const order of [[0, 0], [1, 1], [0, 1, 0], [1, 0, 1]]) {
+		const input = w.join(order.map((part) => parts[part]));
+		const expected = ["file", "pipe"]
+			.map((name, part) => `${name} ${3000 * order.filter((each) => each === part).length}\n`)
+			.filter((row) => !row.endsWith(" 0\n"));
+
+		for (const { status, stdout } of [fold(input), fold(gzipSync(input)), run("collapse-perf", [], { input })])
+			assert.deepEqual([status, stdout], [0, expected.join("")]);
+	}
+	assert.match(fold(w.join(parts[0], Buffer.alloc(9))).stderr, /passed over 9 bytes that follow/);
+	assert.equal(fold(w.join(parts[0], parts[0].subarray(0, 9000))).status, 1);
+});
+
+test("a cut gzip gives the whole samples before the cut, however few", { skip }, () => {
+	for (const layout of [w.fileLayout, w.pipeLayout])
+		for (const count of [5, 2000, 9000]) {
+			const bytes = layout(Array(2 * count).fill(sample([])));
+			const cut = bytes.indexOf(sample([])) + count * sample([]).length + 9;
+			const { status, stdout, stderr } = fold(gzipSync(bytes.subarray(0, cut), { finishFlush: 2 }));
+
+			assert.deepEqual([status, stdout], [1, `:7 ${count}\n`]);
+			assert.match(stderr, /gzip data is cut short/);
+		}
+});
+
+test("perf's own messages among piped records are passed over", { skip }, () => {
+	const [before, warning, after] = [
+		"Lowering default frequency rate from 4000 to 100.\n",
+		"Warning:\n3 out of order events recorded.\nAnd so on.\n\n",
+		"[ perf record: Woken up 1 times to write data ]\n\n",
+	].map((text) => Buffer.from(text));
+	const { status, stdout, stderr } = fold(w.join(before, w.pipeLayout([sample([]), warning, sample([]), after])));
+
+	assert.deepEqual([status, stdout, stderr], [0, ":7 2\n", ""]);
+});
+
+test("an inherited counter has a value for each thread", { skip }, () => {
+	const read = (tid, value, time) => sample([], { tid, time, read: [value, 1] });
+	const records = [read(7, 100, 1), read(8, 30, 2), read(7, 150, 3), read(8, 50, 4), read(8, 5, 5)];
+	const event = { fields: USUAL | FIELD.read, format: 4 };
+
+	check(records, { events: [{ ...event, flags: 2n }] }, [], [":7 150", ":8 55"]);
+	check([read(7, 100, 1), read(8, 130, 2)], { events: [event] }, [], [":7 100", ":8 30"]);
+});
+
+test("an old perf's recording, with no names for its events", { skip }, () => {
+	const events = [{ type: 0, config: 5 }, { type: 1, config: 6 }, { type: 3, config: 0x10002 }, { type: 2, config: 9 }];
+	const header = { events: events.map((event) => ({ ...event, name: "" })) };
+	const samples = events.map((_, i) => sample([], { id: i + 1 }));
+	const named = w.record(65, 0, u64(9), w.padded("kmem:kfree"));
+	const oldest = w.fileLayout(samples, header);
+
+	assert.match(
+		fold(w.pipeLayout([named, ...samples], header)).stderr,
+		/kept branch-misses .*dropped major-faults .*LLC-load-misses .*kmem:kfree/,
+	);
+	oldest.write("PERFFILE");
+	u64(72).copy(oldest, 8);
+	assert.equal(fold(oldest, ["--event-filter", "major-faults"]).stdout, ":7 1\n");
+});
+
+test("simpleperf's own records are passed over, and its ids are known", { skip }, () => {
+	const records = [w.record(32769, 0, u32(0)), w.record(32774, 0, u64(1, 1, 77)), sample([], { id: 77 })];
+	const { status, stdout, stderr } = fold(w.fileLayout(records, { events: [{}, { name: "late" }] }), ["--event-filter", "late"]);
+
+	assert.deepEqual([status, stdout], [0, ":7 1\n"]);
+	assert.match(stderr, /is from simpleperf.*--symfs/);
+});
+
+test("a kernel that is known only by its address is doubted", { skip }, () => {
+	const text = BigInt(`0x${/^(\w+) . _text$/m.exec(readFileSync("/proc/kallsyms", "latin1"))?.[1] ?? 0}`);
+	const records = [mmap("[kernel.kallsyms]_text", text, 0x9000, { mode: KERNEL, offset: text }), sample([IN_KERNEL, text])];
+
+	assert.match(fold(w.pipeLayout(records)).stderr, /(may be wrong|have no names).*--kallsyms/);
 });
 
 test("a tracepoint's sample that perf wrote again in the next round counts once", { skip }, () => {

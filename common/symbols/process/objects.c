@@ -72,6 +72,11 @@ static bool is_taken_on_trust(const struct object *object)
 
 static void report_kernel(const struct objects *objects, struct report *report)
 {
+	if (objects->kernel_symbols && kernel_is_guessed(objects->kernel_symbols))
+		report_remark(
+			report,
+			"the recording does not say which kernel it is from, so the names of kernel frames are "
+			"the running kernel's and may be wrong; --kallsyms can supply the right ones");
 	if (!objects->kernel_symbols || kernel_has_symbols(objects->kernel_symbols))
 		return;
 	if (objects->host.kallsyms)

@@ -210,6 +210,12 @@ static void report_omissions(struct replay *replay, struct stream *stream, struc
 			      100 * replay->stopped_at_jit / replay->samples);
 	if (stream->unflushed && !stream->failure.text[0])
 		report_remark(report, "%s: 'perf record -z' left out its last few records", file);
+	if (replay->timeline.from_simpleperf && !replay->options->symfs)
+		report_remark(
+			report,
+			"%s is from simpleperf, whose own copy of the symbols is not read; give "
+			"its binary_cache folder to --symfs, or fold the text of report_sample.py",
+			file);
 	if (omissions->guests)
 		report_remark(report,
 			      "%s: left out %" PRIu64

@@ -18,6 +18,7 @@ void timeline_close(struct timeline *timeline)
 {
 	order_release(&timeline->order);
 	tasks_free(timeline->tasks);
+	dict_release(&timeline->last_values);
 }
 
 static void add(struct timeline *timeline, struct batch *batch, const struct record *record,
@@ -33,6 +34,19 @@ static void add(struct timeline *timeline, struct batch *batch, const struct rec
 	};
 }
 
+/* An inherited counter has a value for each thread, which starts again if its id is used again. */
+static uint64_t rise_of(struct timeline *timeline, const struct counter *counter, int32_t tid,
+			uint64_t value)
+{
+	bool inherited = timeline->recording->samplers.items[counter->sampler].attr.inherit;
+	const uint64_t key[] = { counter->id, inherited ? (uint64_t)tid : 0 };
+	uint64_t *last = dict_add(&timeline->last_values, DICT_KEY(key), sizeof(*last));
+	uint64_t rise = value >= *last ? value - *last : value;
+
+	*last = value;
+	return rise;
+}
+
 /* Each counter of the group gets a sample, which weighs what it has counted since its last. */
 static void add_group(struct timeline *timeline, struct batch *batch, const struct record *record,
 		      const struct sampler *leader, struct raw_sample *sample)
@@ -45,11 +59,14 @@ static void add_group(struct timeline *timeline, struct batch *batch, const stru
 
 		if (!counter) {
 			timeline->omissions.malformed++;
-		} else if (value != counter->value) {
-			sample->period = value - counter->value;
-			counter->value = value;
-			add(timeline, batch, record, &samplers->items[counter->sampler], sample);
+			continue;
 		}
+
+		const struct sampler *sampler = &samplers->items[counter->sampler];
+
+		sample->period = rise_of(timeline, counter, sample->origin.tid, value);
+		if (sample->period)
+			add(timeline, batch, record, sampler, sample);
 	}
 }
 
@@ -79,11 +96,36 @@ static void add_switch(struct timeline *timeline, struct batch *batch, const str
 		    &(struct raw_sample){ .origin = sampler_origin(sampler, record) });
 }
 
+/* simpleperf announces some ids among the samples. */
+static bool add_ids(struct samplers *samplers, struct cursor *cursor)
+{
+	for (take_u64(cursor); cursor->rest.len > 0;) {
+		uint64_t sampler = take_u64(cursor), id = take_u64(cursor);
+
+		if (sampler >= samplers->count)
+			return false;
+		samplers_add_id(samplers, sampler, id);
+	}
+	return true;
+}
+
+/* Newer kernels and versions of perf add types, but slowly: one far beyond the last is damage. */
+static bool is_unheard_of(uint32_t type)
+{
+	return (type >= 32 && type < RECORD_FIRST_OF_PERF) ||
+	       (type >= 96 && type < RECORD_IMPLAUSIBLE);
+}
+
 /* Fails for a record that makes no sense. */
 static bool apply(struct timeline *timeline, struct batch *batch, const struct record *record)
 {
 	struct cursor cursor = cursor_over(record->body);
 
+	if (record->type >= RECORD_FIRST_OF_SIMPLEPERF) {
+		if (timeline->recording->perf_version) /* Only perf states one. */
+			return false;
+		timeline->from_simpleperf = true;
+	}
 	switch (record->type) {
 	case PERF_RECORD_SAMPLE:
 		return add_sample(timeline, batch, record);
@@ -101,13 +143,15 @@ static bool apply(struct timeline *timeline, struct batch *batch, const struct r
 	case RECORD_BUILD_ID:
 		recording_add_build_id(timeline->recording, record->misc, record->body);
 		return true;
+	case RECORD_SIMPLEPERF_IDS:
+		return add_ids(&timeline->recording->samplers, &cursor);
 	case RECORD_ATTR:
 	case RECORD_TRACING_DATA:
 	case RECORD_AUXTRACE:
 		stream_corrupt(timeline->order.stream, "a part of a header is among the samples");
 		return true;
 	default:
-		return tasks_apply(timeline->tasks, record);
+		return !is_unheard_of(record->type) && tasks_apply(timeline->tasks, record);
 	}
 }
 

@@ -31,7 +31,9 @@ struct timeline {
 	struct recording *recording;
 	struct order order;
 	struct tasks *tasks;
+	struct dict last_values; /* Of the counters that are read with each sample. */
 	struct omissions omissions;
+	bool from_simpleperf;
 };
 
 struct timeline timeline_open(struct recording *recording, struct stream *stream,

@@ -28,16 +28,16 @@ static bool starts_with_any(struct span text, const char *const *prefixes, size_
 	return false;
 }
 
-bool other_line_is_remark(struct span line)
+bool other_line_is_message(struct span line)
 {
 	static const char *const openings[] = {
-		"#",
-		"|",
-		"\t\t",
 		"[ perf record: ",
 		"Warning:",
 		"WARNING: ",
 		"Processed ",
+		"Lowering default frequency ",
+		"Couldn't record kernel reference ",
+		"Couldn't synthesize ",
 		"Check IO/CPU overload!",
 		"Failed to open ",
 		"Kernel address maps ",
@@ -53,9 +53,20 @@ bool other_line_is_remark(struct span line)
 	       span_ends(line, ", continuing without symbols");
 }
 
+bool other_line_is_remark(struct span line)
+{
+	return span_starts(line, "#") || span_starts(line, "|") || span_starts(line, "\t\t") ||
+	       span_is(line, "\ttracing data:") || other_line_is_message(line);
+}
+
 bool other_line_tells_of_loss(struct span remark)
 {
 	return span_starts(remark, "Processed ") && span_contains(remark, " and lost ");
+}
+
+bool other_line_is_trace_error(struct span line)
+{
+	return span_starts(line, " instruction trace error ");
 }
 
 bool other_line_is_source(struct span line)

@@ -2,12 +2,13 @@
 
 #include "common/base/limits.h"
 
-#define MAGIC "PERFILE2"
+#define MAGIC_OLD "PERFFILE" /* Before perf 3.4. */
 #define MAGIC_SWAPPED "2ELIFREP"
 #define STREAMED_HEADER_SIZE 16
 
 #define BUILD_ID_HAS_SIZE (1U << 15) /* In a record's misc. */
 #define UPDATE_OF_NAME 2
+#define FEATURES 256
 
 enum feature {
 	FEATURE_TRACING_DATA = 1,
@@ -29,21 +30,46 @@ struct extent {
 struct file_header {
 	char magic[8];
 	uint64_t size, attr_size;
-	struct extent attrs, data, unused;
-	uint64_t features[4];
+	struct extent attrs, data, event_types;
+	uint64_t features[FEATURES / 64];
 };
 
-bool recording_is_perf_data(struct span head)
+static bool starts_with_magic(struct span head)
 {
-	return span_starts(head, MAGIC) || span_starts(head, MAGIC_SWAPPED);
+	return span_starts(head, RECORDING_MAGIC) || span_starts(head, MAGIC_OLD) ||
+	       span_starts(head, MAGIC_SWAPPED);
+}
+
+/* The length of the header of the pipe layout, with any messages that were merged in ahead of it;
+ * else 0. */
+static size_t streamed_header_size(struct span head)
+{
+	struct span text = unpadded(head);
+
+	if (text.len <= strlen(RECORDING_MAGIC))
+		return 0;
+
+	/* The first NUL is the second byte of the size. */
+	struct span before = span_before(text, text.len - strlen(RECORDING_MAGIC) - 1);
+	struct cursor cursor = cursor_over(span_from(head, before.len));
+
+	if (!starts_with_magic(take_bytes(&cursor, strlen(RECORDING_MAGIC))) ||
+	    take_u64(&cursor) != STREAMED_HEADER_SIZE || (before.len && !span_ends(before, "\n")))
+		return 0;
+	return before.len + STREAMED_HEADER_SIZE;
 }
 
 bool recording_is_streamed(struct span head)
 {
-	struct cursor cursor = cursor_over(head);
+	return streamed_header_size(head) > 0;
+}
 
-	take_u64(&cursor);
-	return take_u64(&cursor) == STREAMED_HEADER_SIZE;
+bool recording_is_perf_data(struct span head)
+{
+	/* A word of text may start as the old magic does. */
+	return (starts_with_magic(head) &&
+		(!span_starts(head, MAGIC_OLD) || span_has(head, '\0'))) ||
+	       recording_is_streamed(head);
 }
 
 void recording_add_build_id(struct recording *recording, uint16_t misc, struct span body)
@@ -149,6 +175,12 @@ static bool lies_within(const struct input *in, struct extent extent)
 	return extent.offset <= in->size && extent.size <= in->size - extent.offset;
 }
 
+static void note_extent(struct recording *recording, struct extent extent)
+{
+	if (extent.offset + extent.size > recording->size)
+		recording->size = extent.offset + extent.size;
+}
+
 static bool read_extent(const struct input *in, struct extent extent, struct buffer *bytes,
 			struct error *error)
 {
@@ -185,6 +217,7 @@ static bool read_events(struct recording *recording, const struct input *in,
 		take_into(&cursor, &extent, sizeof(extent));
 		ok = read_extent(in, extent, &ids, error);
 		id_bytes += extent.size;
+		note_extent(recording, extent);
 		if (ok && (attr.len < PERF_ATTR_SIZE_VER0 || cursor.overrun || id_bytes > in->size))
 			ok = corrupt(in, error);
 		if (ok)
@@ -203,8 +236,8 @@ static bool read_features(struct recording *recording, const struct input *in,
 	struct buffer bytes = { 0 };
 	bool ok = true;
 
-	for (unsigned feature = 0; ok && feature < 64; feature++) {
-		if (!(file->features[0] >> feature & 1))
+	for (unsigned feature = 0; ok && feature < FEATURES; feature++) {
+		if (!(file->features[feature / 64] >> feature % 64 & 1))
 			continue;
 		ok = read_extent(in, entry, &bytes, error);
 		entry.offset += entry.size;
@@ -214,6 +247,11 @@ static bool read_features(struct recording *recording, const struct input *in,
 		struct cursor cursor = cursor_over(buffer_span(&bytes));
 
 		take_into(&cursor, &extent, sizeof(extent));
+		note_extent(recording, extent);
+		note_extent(recording, (struct extent){ .offset = entry.offset });
+		/* The later ones are simpleperf's, and may be large. */
+		if (feature >= 64 && lies_within(in, extent))
+			continue;
 		ok = read_extent(in, extent, &bytes, error) &&
 		     (read_feature(recording, feature, buffer_span(&bytes)) || corrupt(in, error));
 	}
@@ -225,12 +263,15 @@ static bool read_file_layout(struct recording *recording, struct input *in, stru
 			     struct error *error)
 {
 	struct cursor cursor = cursor_over(in->head);
-	struct file_header file;
+	struct file_header file = { 0 };
+	size_t size = offsetof(struct file_header, features); /* The oldest headers end there. */
 
-	take_into(&cursor, &file, sizeof(file));
+	take_into(&cursor, &file, size);
+	if (file.size != size)
+		take_into(&cursor, file.features, sizeof(file.features));
 	if (cursor.overrun)
 		return error_set(error, "%s: truncated within its perf.data header", in->name);
-	if (file.size < sizeof(file) || file.data.offset < sizeof(file) ||
+	if ((file.size != size && file.size < sizeof(file)) || file.data.offset < file.size ||
 	    file.data.size >= STREAM_TO_THE_END - file.data.offset)
 		return corrupt(in, error);
 	if (!read_events(recording, in, &file, error))
@@ -242,6 +283,9 @@ static bool read_file_layout(struct recording *recording, struct input *in, stru
 		return true;
 	}
 	*stream = stream_open(in, file.data.offset, file.data.offset + file.data.size);
+	note_extent(recording, file.attrs);
+	note_extent(recording, file.data);
+	note_extent(recording, file.event_types);
 	if (lies_within(in, file.data))
 		read_features(recording, in, &file, &recording->damage);
 	return true;
@@ -253,7 +297,8 @@ static bool take_attr(struct recording *recording, struct cursor *cursor)
 
 	take_u32(&peek);
 
-	struct span attr = take_bytes(cursor, take_u32(&peek));
+	uint32_t size = take_u32(&peek);
+	struct span attr = take_bytes(cursor, size ? size : PERF_ATTR_SIZE_VER0);
 
 	if (attr.len >= PERF_ATTR_SIZE_VER0)
 		samplers_add(&recording->samplers, attr, cursor->rest);
@@ -268,6 +313,17 @@ static void take_update(struct recording *recording, struct cursor *cursor)
 	if (kind == UPDATE_OF_NAME && counter)
 		samplers_rename(&recording->samplers.items[counter->sampler],
 				unpadded(cursor->rest));
+}
+
+/* How old versions of perf name a tracepoint. */
+static void take_event_type(struct samplers *samplers, struct cursor *cursor)
+{
+	uint64_t id = take_u64(cursor);
+
+	for (size_t i = 0; i < samplers->count; i++)
+		if (samplers->items[i].attr.type == PERF_TYPE_TRACEPOINT &&
+		    samplers->items[i].attr.config == id)
+			samplers_rename(&samplers->items[i], unpadded(cursor->rest));
 }
 
 static bool read_header_record(struct recording *recording, struct stream *stream,
@@ -289,6 +345,9 @@ static bool read_header_record(struct recording *recording, struct stream *strea
 	case RECORD_EVENT_UPDATE:
 		take_update(recording, &cursor);
 		return true;
+	case RECORD_EVENT_TYPE:
+		take_event_type(&recording->samplers, &cursor);
+		return true;
 	case RECORD_BUILD_ID:
 		recording_add_build_id(recording, record->misc, record->body);
 		return true;
@@ -305,7 +364,7 @@ static void read_streamed_layout(struct recording *recording, struct input *in,
 	uint64_t size = 0;
 
 	stream->tape = in->seekable ? NULL : tape;
-	stream_take(stream, STREAMED_HEADER_SIZE, NULL);
+	stream_take(stream, streamed_header_size(in->head), NULL);
 	while (stream_next(stream, &record)) {
 		if (record.type < RECORD_FIRST_OF_PERF || record.type == RECORD_AUXTRACE) {
 			stream_unread(stream);

@@ -12,24 +12,52 @@ static size_t bits_in(uint64_t mask)
 	return (size_t)__builtin_popcountll(mask);
 }
 
-/* For a recording that has lost the end of its file, where the names are. */
+/* A cache, an operation and whether it missed, a byte each. */
+static bool name_cache_event(struct buffer *name, uint64_t config)
+{
+	static const char *const caches[] = { "L1-dcache", "L1-icache", "LLC", "dTLB",
+					      "iTLB",	   "branch",	"node" };
+	static const char *const results[][2] = { { "loads", "load-misses" },
+						  { "stores", "store-misses" },
+						  { "prefetches", "prefetch-misses" } };
+	uint64_t cache = config & 0xff, operation = config >> 8 & 0xff, result = config >> 16;
+
+	if (cache >= COUNT_OF(caches) || operation >= COUNT_OF(results) || result > 1)
+		return false;
+	buffer_printf(name, "%s-%s", caches[cache], results[operation][result]);
+	return true;
+}
+
+/* For a recording without names: one from an old perf, or one that has lost its end. */
 static void name_by_number(struct sampler *sampler)
 {
-	static const char *const known[][4] = {
+	static const char *const known[][10] = {
 		[PERF_TYPE_HARDWARE] = { "cycles", "instructions", "cache-references",
-					 "cache-misses" },
+					 "cache-misses", "branches", "branch-misses", "bus-cycles",
+					 "stalled-cycles-frontend", "stalled-cycles-backend",
+					 "ref-cycles" },
 		[PERF_TYPE_SOFTWARE] = { "cpu-clock", "task-clock", "page-faults",
-					 "context-switches" },
+					 "context-switches", "cpu-migrations", "minor-faults",
+					 "major-faults", "alignment-faults", "emulation-faults",
+					 "dummy" },
 	};
 	const struct perf_event_attr *attr = &sampler->attr;
 	struct buffer name = { 0 };
 
 	if (attr->type < COUNT_OF(known) && attr->config < COUNT_OF(known[0]))
 		buffer_add_string(&name, known[attr->type][attr->config]);
-	else
+	else if (attr->type != PERF_TYPE_HW_CACHE || !name_cache_event(&name, attr->config))
 		buffer_printf(&name, "event-%u-%llu", attr->type, (unsigned long long)attr->config);
 	samplers_rename(sampler, buffer_span(&name));
 	buffer_release(&name);
+}
+
+void samplers_add_id(struct samplers *samplers, size_t sampler, uint64_t id)
+{
+	if (!samplers_counter(samplers, id))
+		*(struct counter *)dict_add(&samplers->counters, DICT_KEY(id),
+					    sizeof(struct counter)) = (struct counter){ id,
+											sampler };
 }
 
 void samplers_add(struct samplers *samplers, struct span attr, struct span ids)
@@ -39,14 +67,8 @@ void samplers_add(struct samplers *samplers, struct span attr, struct span ids)
 	memcpy(&sampler.attr, attr.ptr,
 	       attr.len < sizeof(sampler.attr) ? attr.len : sizeof(sampler.attr));
 	name_by_number(&sampler);
-	for (struct cursor cursor = cursor_over(ids); cursor.rest.len >= WORD;) {
-		uint64_t id = take_u64(&cursor);
-
-		if (!samplers_counter(samplers, id))
-			*(struct counter *)dict_add(&samplers->counters, DICT_KEY(id),
-						    sizeof(struct counter)) =
-				(struct counter){ .sampler = samplers->count };
-	}
+	for (struct cursor cursor = cursor_over(ids); cursor.rest.len >= WORD;)
+		samplers_add_id(samplers, samplers->count, take_u64(&cursor));
 	ARRAY_RESERVE(samplers->items, samplers->capacity, samplers->count + 1);
 	samplers->items[samplers->count++] = sampler;
 }

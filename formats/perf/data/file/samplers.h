@@ -14,8 +14,8 @@ struct sampler {
 
 /* An event on one CPU or in one thread. */
 struct counter {
+	uint64_t id;
 	size_t sampler;
-	uint64_t value; /* When it was last read. */
 };
 
 /* Starts zeroed. Adding may move the events. */
@@ -42,6 +42,7 @@ struct raw_sample {
 
 /* `attr` is a perf_event_attr of any age; `ids` are 64 bits each. */
 void samplers_add(struct samplers *samplers, struct span attr, struct span ids);
+void samplers_add_id(struct samplers *samplers, size_t sampler, uint64_t id);
 void samplers_settle(struct samplers *samplers); /* After the last. */
 void samplers_rename(struct sampler *sampler, struct span name);
 void samplers_release(struct samplers *samplers);

@@ -1,9 +1,12 @@
 #include "formats/perf/data/file/stream.h"
 
 #include "common/io/cursor.h"
-#include "formats/perf/data/file/zstd.h"
+#include "formats/perf/text/other-lines.h"
 
 #define BUFFER_SIZE ((size_t)256 << 10) /* Well above the largest record. */
+#define FULL_RECORD_SIZE 65400 /* Nearly the largest. */
+#define MESSAGE_MAX 1024
+#define DAMAGED_PACKING "the compressed data is damaged"
 
 struct record_buffer {
 	size_t holders;
@@ -47,6 +50,11 @@ static void make_room(struct stream *stream, struct feed *feed)
 	*feed = (struct feed){ buffer, 0, rest.len };
 }
 
+struct span stream_rest(const struct stream *stream)
+{
+	return waiting(&stream->plain);
+}
+
 static bool has_failed(const struct stream *stream)
 {
 	return stream->failure.text[0] != '\0';
@@ -81,12 +89,15 @@ static bool read_more(struct stream *stream)
 
 	char *room = feed->buffer->bytes + feed->end;
 	size_t size = BUFFER_SIZE - feed->end;
+	struct error failure;
 
 	if (size > end - stream->position)
 		size = (size_t)(end - stream->position);
-	if (in->seekable ? !input_read_at(in, room, size, stream->position, &stream->failure) :
-			   !input_read(in, room, size, &size, &stream->failure))
+	if (in->seekable && !input_read_at(in, room, size, stream->position, &stream->failure))
 		return false;
+	/* What came before a failure is used first; the next read then fails again. */
+	if (!in->seekable && !input_read(in, room, size, &size, &failure) && size == 0)
+		stream->failure = failure;
 	if (stream->tape)
 		buffer_add(stream->tape, (struct span){ room, size });
 	feed->end += size;
@@ -94,23 +105,50 @@ static bool read_more(struct stream *stream)
 	return size > 0;
 }
 
-/* Fails when the feed does not start with a whole record. */
-static bool take_record(struct stream *stream, struct feed *feed, struct record *record)
+static bool is_plausible(struct perf_event_header header)
+{
+	return header.size >= sizeof(header) && header.type &&
+	       (header.type < RECORD_IMPLAUSIBLE || (header.type >= RECORD_FIRST_OF_SIMPLEPERF &&
+						     header.type <= RECORD_LAST_OF_SIMPLEPERF));
+}
+
+enum taking { TOOK_RECORD, NEED_MORE, NO_RECORD };
+
+static enum taking take_record(struct feed *feed, struct record *record)
 {
 	struct cursor cursor = cursor_over(waiting(feed));
 	struct perf_event_header header;
 
 	take_into(&cursor, &header, sizeof(header));
 	if (cursor.overrun)
-		return false;
-	if (header.size < sizeof(header) || !header.type || header.type >= RECORD_IMPLAUSIBLE)
-		return stream_corrupt(stream, "what follows is no record");
+		return NEED_MORE;
+	if (!is_plausible(header))
+		return NO_RECORD;
 	*record = (struct record){ header.type, header.misc,
 				   take_bytes(&cursor, header.size - sizeof(header)),
 				   feed->buffer };
-	if (!cursor.overrun)
-		feed->start += header.size;
-	return !cursor.overrun;
+	if (cursor.overrun)
+		return NEED_MORE;
+	feed->start += header.size;
+	return TOOK_RECORD;
+}
+
+/* `perf record -o - &> FILE` leaves perf's messages between the records. One that we know may go
+ * on for more lines. */
+static bool skip_message(struct stream *stream)
+{
+	struct feed *feed = &stream->plain;
+
+	while (!span_has(waiting(feed), '\n') && waiting(feed).len < MESSAGE_MAX &&
+	       read_more(stream))
+		;
+
+	struct span rest = waiting(feed), line = span_before(rest, span_find(rest, '\n'));
+
+	stream->in_message = line.len < rest.len && !span_has(line, '\0') &&
+			     (stream->in_message || !line.len || other_line_is_message(line));
+	feed->start += stream->in_message ? line.len + 1 : 0;
+	return stream->in_message;
 }
 
 static void start_unpacking(struct stream *stream, const struct record *record)
@@ -121,6 +159,7 @@ static void start_unpacking(struct stream *stream, const struct record *record)
 							     take_bytes(&cursor, take_u64(&cursor));
 	stream->unpacking = true;
 	stream->round_ended = false;
+	stream->packed_was_full = record->body.len >= FULL_RECORD_SIZE;
 	if (cursor.overrun || !zstd_supported())
 		stream_corrupt(stream, "a compressed record cannot be read");
 }
@@ -133,40 +172,50 @@ static void unpack_more(struct stream *stream)
 	make_room(stream, feed);
 	if (!zstd_unpack(&stream->zstd, &stream->packed, feed->buffer->bytes, BUFFER_SIZE,
 			 &feed->end))
-		stream_corrupt(stream, "the compressed data is damaged");
+		stream_corrupt(stream, DAMAGED_PACKING);
 	stream->unpacking = stream->packed.len > 0 || feed->end == BUFFER_SIZE;
 }
 
 static bool reach_end(struct stream *stream)
 {
 	bool promised_more = stream->end != STREAM_TO_THE_END && stream->position < stream->end;
-	bool in_record = waiting(&stream->unpacked).len > 0;
+	bool half_unpacked = waiting(&stream->unpacked).len > 0 || stream->zstd.in_block;
 
-	/* Where its last compressed record is full, perf ends the round and drops what did not fit.
-	 */
-	stream->unflushed = in_record && stream->round_ended;
-	if (promised_more || waiting(&stream->plain).len > 0 || (in_record && !stream->unflushed))
-		cut_short(stream);
-	return false;
+	if (promised_more || (waiting(&stream->plain).len > 0 && !stream->meets_another) ||
+	    (half_unpacked && !stream->round_ended))
+		return cut_short(stream);
+	/* Where its last compressed record is full, perf drops what did not fit. */
+	stream->unflushed = half_unpacked && stream->packed_was_full;
+	return half_unpacked && !stream->unflushed && stream_corrupt(stream, DAMAGED_PACKING);
 }
 
 static bool find_next(struct stream *stream, struct record *record)
 {
 	while (!has_failed(stream)) {
-		if (take_record(stream, &stream->unpacked, record))
+		enum taking taking = take_record(&stream->unpacked, record);
+
+		if (taking == TOOK_RECORD)
 			return true;
-		if (has_failed(stream))
-			break;
+		if (taking == NO_RECORD)
+			return stream_corrupt(stream, DAMAGED_PACKING);
 		if (stream->unpacking) {
 			unpack_more(stream);
-		} else if (!take_record(stream, &stream->plain, record)) {
-			if (has_failed(stream) || !read_more(stream))
+		} else if ((taking = take_record(&stream->plain, record)) == NO_RECORD) {
+			stream->meets_another = span_starts(stream_rest(stream), RECORDING_MAGIC) &&
+						stream->end == STREAM_TO_THE_END;
+			if (stream->meets_another)
+				return reach_end(stream);
+			if (!skip_message(stream))
+				return stream_corrupt(stream, "what follows is no record");
+		} else if (taking == NEED_MORE) {
+			if (!read_more(stream) && !(stream->in_message && skip_message(stream)))
 				return reach_end(stream);
 		} else if (record->type == RECORD_COMPRESSED ||
 			   record->type == RECORD_COMPRESSED2) {
 			start_unpacking(stream, record);
 		} else {
 			stream->round_ended = record->type == RECORD_FINISHED_ROUND;
+			stream->in_message = false;
 			return true;
 		}
 	}
@@ -216,5 +265,5 @@ void stream_close(struct stream *stream)
 {
 	stream_drop(stream, stream->plain.buffer);
 	stream_drop(stream, stream->unpacked.buffer);
-	zstd_free(stream->zstd);
+	zstd_release(&stream->zstd);
 }

@@ -7,11 +7,15 @@
 
 #include "common/base/buffer.h"
 #include "common/io/input.h"
+#include "formats/perf/data/file/zstd.h"
+
+#define RECORDING_MAGIC "PERFILE2"
 
 /* perf's own records. The kernel's are in <linux/perf_event.h>. */
 enum {
 	RECORD_FIRST_OF_PERF = 64,
 	RECORD_ATTR = 64,
+	RECORD_EVENT_TYPE = 65,
 	RECORD_TRACING_DATA = 66,
 	RECORD_BUILD_ID = 67,
 	RECORD_FINISHED_ROUND = 68,
@@ -21,7 +25,10 @@ enum {
 	RECORD_FEATURE = 80,
 	RECORD_COMPRESSED = 81,
 	RECORD_COMPRESSED2 = 83,
-	RECORD_IMPLAUSIBLE = 256,
+	RECORD_IMPLAUSIBLE = 256, /* From here on, but for simpleperf's. */
+	RECORD_FIRST_OF_SIMPLEPERF = 32769,
+	RECORD_SIMPLEPERF_IDS = 32774,
+	RECORD_LAST_OF_SIMPLEPERF = 32831,
 };
 
 struct record {
@@ -41,14 +48,16 @@ struct stream {
 	uint64_t position, end; /* In the input. */
 	struct error failure; /* Empty unless the records ended before their time. */
 	bool unflushed; /* The file is whole, but perf's compressor kept back its last records. */
+	bool meets_another; /* The records end because another recording starts: see stream_rest().
+			     */
 	size_t held; /* The bytes of all buffers in memory. */
 	struct buffer *tape; /* If set, gets a copy of what is read. */
 
 	/* Private. */
 	struct feed plain, unpacked;
 	struct span packed;
-	bool unpacking, round_ended;
-	void *zstd;
+	bool unpacking, packed_was_full, round_ended, in_message;
+	struct zstd zstd;
 	struct record last;
 	bool again;
 };
@@ -67,6 +76,9 @@ void stream_unread(struct stream *stream);
 
 /* Takes the bytes that follow some records without being part of them. `bytes` may be NULL. */
 bool stream_take(struct stream *stream, uint64_t size, struct buffer *bytes);
+
+/* What has been read from the input, up to stream->position, and not yet taken. */
+struct span stream_rest(const struct stream *stream);
 
 /* Ends the records here, because of a `fault` in the last one. Returns false. */
 bool stream_corrupt(struct stream *stream, const char *fault);

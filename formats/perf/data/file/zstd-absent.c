@@ -5,11 +5,11 @@ bool zstd_supported(void)
 	return false;
 }
 
-bool zstd_unpack(void **state, struct span *packed, char *room, size_t size, size_t *filled)
+bool zstd_unpack(struct zstd *stream, struct span *packed, char *room, size_t size, size_t *filled)
 {
 	return false;
 }
 
-void zstd_free(void *state)
+void zstd_release(struct zstd *stream)
 {
 }

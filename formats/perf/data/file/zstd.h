@@ -4,12 +4,18 @@
 
 #include "common/base/span.h"
 
+/* Starts zeroed. */
+struct zstd {
+	void *decoder;
+	bool in_block; /* It holds bytes that it cannot unpack until more come. */
+};
+
 /* Loads the library. The rest may be called only if it is there. */
 bool zstd_supported(void);
 
-/* Takes from *packed, and fills `room` from *filled on. *state starts as NULL. Fails for damage. */
-bool zstd_unpack(void **state, struct span *packed, char *room, size_t size, size_t *filled);
+/* Takes from *packed, and fills `room` from *filled on. Fails for damage. */
+bool zstd_unpack(struct zstd *stream, struct span *packed, char *room, size_t size, size_t *filled);
 
-void zstd_free(void *state); /* Accepts NULL. */
+void zstd_release(struct zstd *stream);
 
 #endif
