@@ -16,13 +16,17 @@ Reads the output of *perf script*, in any of its layouts, or a perf.data
 recording, from the files or from standard input. Either may be gzipped. Prints
 _root;...;leaf weight_ for each distinct stack, sorted, for *flamegraph*(1).
 
+The columns that *perf script -F* chose are settled once for a file, from its
+first 64 KiB. Where they do not show where a thread's name ends, as with
+*-F comm,trace*, a message names a choice that does.
+
 The root is the thread's name, with blanks as \_. A frame is its symbol without
 the offset and the argument list, or _[module]_ where there is no symbol. The
 weight is the sample's period where one is printed, and otherwise 1.
 
 Different counters do not add up, so only the first one seen is kept, and the
 others are named on standard error. Tracepoints are kept when there is no
-counter. Lost events, missing call chains and a large share of frames with no
+counter. Lost events, gaps in a hardware trace, missing call chains and a large share of frames with no
 symbol are reported too, with the cure.
 
 The Perl script's options (*--pid*, *--tid*, *--kernel*, *--jit*, *--all*,

@@ -17,7 +17,7 @@
 	row(jstack) row(jcmd_json) row(gdb) row(eu_stack) row(go)                                  \
 	row(py_spy) row(py_spy_json) row(faulthandler)                                             \
 	row(sample) row(xctrace) row(vtune) row(visual_studio) row(ghc)                            \
-	row(drawing) row(other_json)
+	row(drawing) row(perf_report) row(other_json)
 /* clang-format on */
 
 /* How well an input's first bytes fit a format. */

@@ -14,3 +14,27 @@ const struct format drawing_format = {
 	.advice = "open it in a browser",
 	.probe = probe_drawing,
 };
+
+/* Its table opens with a comment such as `# Overhead  Command  Shared Object  Symbol`. */
+static enum fit probe_perf_report(struct span head)
+{
+	struct span rest = head, line = SPAN("#");
+
+	while (rest.len && (!line.len || line.ptr[0] == '#')) {
+		struct span titles = line = span_trim(span_split(&rest, '\n'));
+		struct span first = span_strip_prefix(&titles, "#") ? span_take_word(&titles) :
+								      SPAN("");
+
+		if ((span_is(first, "Overhead") || span_is(first, "Children")) &&
+		    span_starts(rest, "# ..."))
+			return FIT_CERTAIN;
+	}
+	return FIT_NONE;
+}
+
+const struct format perf_report_format = {
+	.names = "perf-report",
+	.description = "the output of 'perf report'",
+	.advice = "give the perf.data itself, or the output of 'perf script'",
+	.probe = probe_perf_report,
+};

@@ -71,6 +71,12 @@ static void report_omissions(const uint64_t *counts, const struct perf_options *
 		report->lost.cure =
 			"so the profile is incomplete; record with a larger buffer (-m 64M) or at a lower rate (-F)";
 	}
+	if (counts[FOUND_TRACE_ERRORS])
+		report_remark(
+			report,
+			"the hardware trace has %" PRIu64 " gap%s, so the profile is incomplete; "
+			"record with a larger trace buffer (-m,256M)",
+			counts[FOUND_TRACE_ERRORS], counts[FOUND_TRACE_ERRORS] == 1 ? "" : "s");
 	if (counts[FOUND_OUT_OF_RANGE])
 		report_remark(report,
 			      "left out %" PRIu64 " of %" PRIu64

@@ -15,6 +15,7 @@ enum finding {
 	FOUND_NO_FIELD, /* Samples that --weight could not weigh. */
 	FOUND_LOSSES, /* Reports of lost events. */
 	FOUND_LOST_EVENTS,
+	FOUND_TRACE_ERRORS,
 	FOUND_SWITCHES, /* Anything that tells when a thread left or came back. */
 	FOUND_NO_RETURN, /* A thread left the CPU twice without coming back in between. */
 	FOUND_ON_CPU,

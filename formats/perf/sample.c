@@ -309,3 +309,8 @@ void sink_lost(struct sink *sink, uint64_t count)
 	sink->findings.counts[FOUND_LOSSES]++;
 	sink->findings.counts[FOUND_LOST_EVENTS] += count;
 }
+
+void sink_trace_error(struct sink *sink)
+{
+	sink->findings.counts[FOUND_TRACE_ERRORS]++;
+}

@@ -48,4 +48,7 @@ void sink_switch(struct sink *sink, const struct perf_sample *thread, enum conte
 /* The kernel dropped events: so many, or 0 if the number is not known. */
 void sink_lost(struct sink *sink, uint64_t count);
 
+/* A part of a hardware trace could not be decoded. */
+void sink_trace_error(struct sink *sink);
+
 #endif

@@ -31,10 +31,11 @@ static void headers_give_their_fields(void **state)
 		{ " 2284  1018.474821:    3344481", "", "", NONE, 2284, 3344481 },
 		{ "              12  ffffffff813c692c f", "12", "", NONE, NONE, 0 },
 	};
-	struct perf_sample sample;
 
 	for (size_t i = 0; i < COUNT_OF(headers); i++) {
-		header_parse(span_of(headers[i].line), &sample);
+		struct perf_sample sample =
+			header_parse(span_of(headers[i].line), COLUMNS_UNKNOWN).sample;
+
 		assert_span(sample.comm, headers[i].comm);
 		assert_span(sample.event, headers[i].event);
 		assert_int_equal(sample.pid, headers[i].pid);

@@ -55,9 +55,10 @@ static void add_tidy(struct buffer *name, struct span text)
 static void add_unknown(struct frame_namer *namer, const struct perf_frame *frame)
 {
 	struct buffer *name = &namer->name;
+	struct span module = module_name(frame->module);
 
 	buffer_add_byte(name, '[');
-	add_tidy(name, is_unknown(frame->module) ? SPAN("unknown") : module_name(frame->module));
+	add_tidy(name, is_unknown(module) ? SPAN("unknown") : module);
 	if (namer->options->addrs && frame->printed_address.len)
 		buffer_printf(name, " <%.*s>", SPAN_ARG(frame->printed_address));
 	else if (namer->options->addrs)
@@ -67,7 +68,7 @@ static void add_unknown(struct frame_namer *namer, const struct perf_frame *fram
 
 static void add_module(struct frame_namer *namer, struct span module)
 {
-	if (!namer->options->modules || is_unknown(module))
+	if (!namer->options->modules || is_unknown(module_name(module)))
 		return;
 	add_tidy(&namer->name, module_label(module));
 	buffer_add_byte(&namer->name, '`');

@@ -54,9 +54,11 @@ static struct span symbol_before(struct span text, size_t open)
 bool frame_line_parse(struct span line, struct perf_frame *frame)
 {
 	struct span address = span_take_word(&line), digits = address;
+	uint64_t number;
 
 	span_strip_prefix(&digits, "0x");
-	if (!span_all(digits, is_hex))
+	/* simpleperf lists a tracepoint's fields under its frames, as in `fd : 3`. */
+	if (!span_to_hex(digits, &number) || span_starts(line, " : "))
 		return false;
 
 	size_t open = find_module(line);
@@ -64,29 +66,43 @@ bool frame_line_parse(struct span line, struct perf_frame *frame)
 	struct span symbol = symbol_before(line, open);
 
 	*frame = (struct perf_frame){
+		.address = number,
 		.printed_address = address,
 		.symbol = name_without_offset(symbol),
 		.module = span_is(module, "inlined") ? SPAN("") : name_without_offset(module),
 		.source = SPAN(""),
 	};
-	span_to_hex(digits, &frame->address);
 	symbol = span_from(symbol, frame->symbol.len);
 	frame->has_distance = span_strip_prefix(&symbol, "+0x") &&
 			      span_to_hex(symbol, &frame->distance);
 	return true;
 }
 
+bool frame_line_starts(struct span text)
+{
+	struct span rest = text, word = span_take_word(&rest);
+
+	return text.len - rest.len >= ADDRESS_COLUMNS && word.len < ADDRESS_COLUMNS &&
+	       span_all(word, is_hex);
+}
+
 size_t frame_line_find(struct span text)
 {
-	for (struct span rest = text, word; (word = span_take_word(&rest)).len;) {
-		size_t start = (size_t)(word.ptr - text.ptr);
-		size_t padding = span_trailing(span_before(text, start), is_blank);
+	struct span rest = text;
 
-		if (padding + word.len >= ADDRESS_COLUMNS && word.len < ADDRESS_COLUMNS &&
-		    span_all(word, is_hex))
-			return start - padding;
-	}
-	return text.len;
+	while (rest.len && !frame_line_starts(rest))
+		span_take_word(&rest);
+	return text.len - rest.len;
+}
+
+/* A branch is printed as `FROM => TO`, and counts where it starts. */
+static struct span without_target(struct span text)
+{
+	size_t arrow = span_search(text, " => ");
+
+	return arrow < text.len && frame_line_starts(span_from(text, arrow + strlen(" =>"))) ?
+		       span_before(text, arrow) :
+		       text;
 }
 
 /* Branch records are `from/to/P/-/-/0`, and may name modules of their own. */
@@ -162,7 +178,7 @@ bool frame_line_parse_tail(struct span tail, bool tracepoint, struct perf_frame 
 {
 	if (tail.len == 0 || !is_blank(tail.ptr[0]))
 		return false;
-	tail = without_later_fields(tail);
+	tail = without_later_fields(without_target(tail));
 
 	/* With -F +addr the data's address comes first, so the last one is the frame. */
 	size_t last = tail.len;

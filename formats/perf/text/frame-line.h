@@ -10,8 +10,10 @@
 /* Fails unless the first word is hex. */
 bool frame_line_parse(struct span line, struct perf_frame *frame);
 
-/* Where the first address that is padded as perf pads them starts, with its padding; or text.len.
- */
+/* Whether the first word is an address that is padded as perf pads them. */
+bool frame_line_starts(struct span text);
+
+/* Where the first such address starts, with its padding; or text.len. */
 size_t frame_line_find(struct span text);
 
 /* The frame that follows the event of a sample with no call chain. A tracepoint's text may hold

@@ -4,40 +4,66 @@
 #include "formats/perf/text/frame-line.h"
 
 #define RECORD_PREFIX "PERF_RECORD_"
+#define TIME_MAX (UINT64_MAX / 1000000) /* In seconds. */
 
 /* The least widths of perf's columns. */
-enum { COMM_WIDTH = 16, ID_WIDTH = 5, LATENCY_CPU_WIDTH = 3, PERIOD_WIDTH = 10 };
+enum {
+	ID_WIDTH = 5,
+	WIDE_ID_WIDTH = 7, /* From perf 6.5. */
+	LATENCY_CPU_WIDTH = 3,
+	MISC_WIDTH = 5,
+	TIME_WIDTH = 13,
+	PERIOD_WIDTH = 10,
+	ADDRESS_WIDTH = ADDRESS_COLUMNS - 1,
+};
+
+/* What adds to a likeness. A hint, such as a number without its padding, only breaks a tie. */
+enum { HINT = 1, SIGN = HEADER_SIGN };
 
 bool header_parse_time(struct span text, uint64_t *microseconds)
 {
-	size_t whole = span_leading(text, is_digit);
-	struct span decimals = span_from(text, whole);
-	uint64_t time;
+	uint64_t time = 0, unit = 1000000;
+	size_t at = 0;
 
-	if (!span_to_decimal(span_before(text, whole), &time) || time >= UINT64_MAX / 1000000)
+	for (; at < text.len && is_digit(text.ptr[at]) && time < TIME_MAX; at++)
+		time = time * 10 + (uint64_t)(text.ptr[at] - '0');
+	if (at == 0 || time >= TIME_MAX ||
+	    (at < text.len && (text.ptr[at++] != '.' || at == text.len)))
 		return false;
-	if (decimals.len && !(span_strip_prefix(&decimals, ".") && span_all(decimals, is_digit)))
-		return false;
-	for (size_t i = 0; i < 6; i++)
-		time = time * 10 + (i < decimals.len ? (uint64_t)(decimals.ptr[i] - '0') : 0);
+	for (time *= unit; at < text.len && is_digit(text.ptr[at]); at++)
+		time += (unit /= 10) * (uint64_t)(text.ptr[at] - '0');
 	*microseconds = time;
-	return true;
+	return at == text.len;
 }
 
-/* The last word of some columns, and what is before it. */
-struct column {
-	struct span word, before;
-	size_t width; /* With its padding, but not the blank that parts it from its neighbour. */
+/* Reads columns from left to right. */
+struct scanner {
+	struct header header; /* Its text is what is left. */
+	struct span word, after; /* The first word of that, and the rest. */
+	size_t width; /* Of the word with its padding, but not the blank that parts two columns. */
 };
 
-static struct column last_column(struct span text)
+/* `not_ours` of the blanks before the next word belong to the column before it. */
+static inline void look_ahead(struct scanner *scanner, struct span text, size_t not_ours)
 {
-	text = span_trim_end(text);
+	scanner->header.sample.text = scanner->after = text;
+	scanner->word = span_take_word(&scanner->after);
 
-	struct span word = span_last_word(text);
-	struct span before = span_trim_end(span_before(text, text.len - word.len));
+	size_t padding = text.len - scanner->after.len - scanner->word.len;
 
-	return (struct column){ word, before, text.len - before.len - (before.len > 0) };
+	scanner->width = scanner->word.len + (padding > not_ours ? padding - not_ours : 0);
+}
+
+static void accept(struct scanner *scanner, enum column column, int likeness, size_t padding_after)
+{
+	scanner->header.columns |= column;
+	scanner->header.likeness += likeness;
+	look_ahead(scanner, scanner->after, padding_after + 1);
+}
+
+static bool has(const struct scanner *scanner, unsigned any_of)
+{
+	return scanner->header.columns & any_of;
 }
 
 static bool parse_id(struct span text, int64_t *id)
@@ -51,121 +77,111 @@ static bool parse_id(struct span text, int64_t *id)
 	return true;
 }
 
-/* `tid` or `pid/tid`. */
-static bool parse_ids(struct span word, int64_t *pid, int64_t *tid)
-{
-	int64_t first;
-
-	if (parse_id(word, tid))
-		return true;
-	if (!parse_id(span_split(&word, '/'), &first) || !parse_id(word, tid))
-		return false;
-	*pid = first;
-	return true;
-}
-
-static bool is_ids(struct span word)
-{
-	int64_t pid, tid;
-
-	return parse_ids(word, &pid, &tid);
-}
-
 /* `[003]`, or `[-01]` where it was not recorded. */
-static bool is_cpu(struct column column)
+static bool is_cpu(struct span word, size_t least_digits)
 {
-	struct span number = column.word;
-	int64_t cpu;
+	return span_strip_prefix(&word, "[") && span_strip_suffix(&word, "]") &&
+	       word.len >= least_digits && parse_id(word, &(int64_t){ 0 });
+}
 
-	return span_strip_suffix(&number, "]") && span_strip_prefix(&number, "[") &&
-	       parse_id(number, &cpu) &&
-	       (number.len >= 3 || is_ids(last_column(column.before).word));
+static bool is_time(struct span word, uint64_t *time)
+{
+	return span_strip_suffix(&word, ":") && header_parse_time(word, time) &&
+	       span_has(word, '.');
+}
+
+static bool starts_with_cpu_or_time(struct span text)
+{
+	struct span word = span_take_word(&text);
+
+	return is_cpu(word, 1) || is_time(word, &(uint64_t){ 0 });
+}
+
+/* `tid`, or `pid/tid` with the padding of the tid after it. */
+static void take_ids(struct scanner *scanner)
+{
+	struct span tid = scanner->word, pid = span_split(&tid, '/');
+	bool pair = pid.len < scanner->word.len;
+	size_t width = scanner->width - scanner->word.len + pid.len;
+	size_t tid_width = width < WIDE_ID_WIDTH ? ID_WIDTH : WIDE_ID_WIDTH;
+	int64_t ids[] = { SAMPLE_NO_ID, SAMPLE_NO_ID };
+
+	if (!parse_id(pid, &ids[!pair]) || (pair && !parse_id(tid, &ids[1])))
+		return;
+
+	/* An empty comm is padded too. */
+	bool padded = width >= ID_WIDTH &&
+		      (width < PERIOD_WIDTH ||
+		       (!has(scanner, COLUMN_COMM) && width >= ADDRESS_COLUMNS + ID_WIDTH));
+
+	if (!padded &&
+	    !((pair || has(scanner, COLUMN_COMM)) && starts_with_cpu_or_time(scanner->after)))
+		return;
+	scanner->header.sample.pid = ids[0];
+	scanner->header.sample.tid = ids[1];
+	accept(scanner, COLUMN_IDS, padded || pair ? SIGN : HINT,
+	       pair && tid.len < tid_width ? tid_width - tid.len : 0);
+}
+
+/* `perf script -L` prints it as a bare number. */
+static void take_cpu(struct scanner *scanner)
+{
+	bool after_ids = has(scanner, COLUMN_IDS);
+
+	if (is_cpu(scanner->word, after_ids ? 1 : 3) ||
+	    (after_ids && scanner->width == LATENCY_CPU_WIDTH && span_all(scanner->word, is_digit)))
+		accept(scanner, COLUMN_CPU, SIGN, 0);
 }
 
 static bool is_misc_letter(char c)
 {
-	return c && strchr("KUHGgMESp", c);
+	return c == 'K' || c == 'U' || c == 'H' || c == 'G' || c == 'g' || c == 'M' || c == 'E' ||
+	       c == 'S' || c == 'p';
 }
 
-static bool is_misc(struct column column)
+/* Straight after a comm, it takes its padding to tell it from a part of that. */
+static void take_misc(struct scanner *scanner)
 {
-	if (!span_all(column.word, is_misc_letter))
-		return false;
+	struct span word = scanner->word, after = scanner->after;
 
-	struct column previous = last_column(column.before);
+	if (word.len > MISC_WIDTH || !span_all(word, is_misc_letter))
+		return;
 
-	return is_cpu(previous) || (is_ids(previous.word) && previous.width >= ID_WIDTH);
+	size_t padding = MISC_WIDTH - word.len;
+
+	if (has(scanner, COLUMN_IDS | COLUMN_CPU) || span_leading(after, is_blank) > padding ||
+	    (!after.len && (span_is(word, "U") || span_is(word, "K"))))
+		accept(scanner, COLUMN_MISC, SIGN / 4, padding);
 }
 
 /* `2026-01-31 10:59:47.069123` */
-static bool is_time_of_day(struct column column)
+static void take_date(struct scanner *scanner)
 {
-	if (column.word.len < 10 || column.word.ptr[2] != ':' || column.word.ptr[5] != ':')
-		return false;
+	struct span date = scanner->word, after = scanner->after;
 
-	struct span date = last_column(column.before).word;
+	if (date.len != 10 || date.ptr[4] != '-' || date.ptr[7] != '-')
+		return;
 
-	return date.len == 10 && date.ptr[4] == '-' && date.ptr[7] == '-';
+	struct span clock = span_take_word(&after);
+
+	if (clock.len < 10 || clock.ptr[2] != ':' || clock.ptr[5] != ':')
+		return;
+	scanner->after = after;
+	accept(scanner, COLUMN_DATE, SIGN, 0);
 }
 
-/* `perf script -L` prints the CPU as a bare number. */
-static bool is_latency_cpu(struct column column)
+static void take_time(struct scanner *scanner)
 {
-	if (column.width != LATENCY_CPU_WIDTH || !span_all(column.word, is_digit))
-		return false;
+	struct perf_sample *sample = &scanner->header.sample;
 
-	struct column previous = last_column(column.before);
-
-	return is_ids(previous.word) && previous.width >= ID_WIDTH;
-}
-
-/* A guest's samples start with `VM:  812 VCPU:001 `. */
-static struct span without_guest(struct span text)
-{
-	struct span rest = text;
-
-	if (!span_strip_prefix(&rest, "VM:") || !is_ids(span_take_word(&rest)))
-		rest = text;
-	text = rest = span_trim_start(rest);
-	return span_strip_prefix(&rest, "VCPU:") && is_ids(span_take_word(&rest)) ? rest : text;
-}
-
-/* Reads all before the time, or before the event if there is no time. Returns whether that ends
- * in any of perf's columns. Where nothing else tells a number from the comm, its width does. */
-static bool parse_task(struct span text, bool by_width, struct perf_sample *sample)
-{
-	struct column column = last_column(text);
-	bool anchored = sample->has_time;
-	size_t len = span_trim_end(text).len;
-
-	if (!sample->has_time && column.width >= PERIOD_WIDTH &&
-	    span_to_decimal(column.word, &sample->period) &&
-	    (column.before.len || column.width != COMM_WIDTH)) {
-		sample->has_period = true;
-		column = last_column(text = column.before);
-	}
-	if (is_time_of_day(column))
-		column = last_column(text = last_column(column.before).before);
-	if (is_misc(column))
-		column = last_column(text = column.before);
-	if (is_cpu(column) || is_latency_cpu(column)) {
-		column = last_column(text = column.before);
-		anchored = true;
-	}
-
-	size_t width = column.width - column.word.len + span_find(column.word, '/');
-	bool may_be_id = column.before.len ? (anchored && !by_width) || width >= ID_WIDTH :
-					     width >= ID_WIDTH && width != COMM_WIDTH;
-
-	if (may_be_id && parse_ids(column.word, &sample->pid, &sample->tid))
-		text = column.before;
-	sample->comm = span_trim(text.len >= COMM_WIDTH ? without_guest(text) : text);
-	return span_trim_end(text).len < len;
+	sample->has_time = is_time(scanner->word, &sample->time);
+	if (sample->has_time)
+		accept(scanner, COLUMN_TIME, scanner->width >= TIME_WIDTH ? 2 * SIGN : SIGN, 0);
 }
 
 static bool is_event(struct span word)
 {
-	if (!span_ends(word, ":"))
+	if (!span_ends(word, ":") || span_starts(word, RECORD_PREFIX))
 		return false;
 	for (size_t i = 0; i < word.len; i++)
 		if (is_letter(word.ptr[i]))
@@ -173,120 +189,147 @@ static bool is_event(struct span word)
 	return false;
 }
 
-/* With -F trace but no event, a system call's `fd: 0x00000003` stands where the event would. */
-static bool is_argument(struct span word, struct span after)
+/* An address or a weight may be all digits too, but is wider. */
+static void take_period(struct scanner *scanner)
 {
-	return span_starts(after, " 0x") && span_find(word, ':') + 1 == word.len;
+	struct perf_sample *sample = &scanner->header.sample;
+	struct span after = scanner->after;
+	bool narrow = scanner->width < ADDRESS_WIDTH,
+	     padded = narrow && scanner->width >= PERIOD_WIDTH;
+	bool plausible = padded ||
+			 (sample->has_time && (narrow || is_event(span_take_word(&after))));
+
+	sample->has_period = plausible && span_to_decimal(scanner->word, &sample->period);
+	if (sample->has_period)
+		accept(scanner, COLUMN_PERIOD, padded ? SIGN : HINT, 0);
 }
 
-/* Where a comm such as `tmux: server` may reach, an event must be followed by what perf puts
- * there: nothing, an address, or a tracepoint's text. */
-static bool is_event_within_comm(struct span name, struct span after)
+/* Whether nothing follows, or only what starts with an address. */
+static bool is_end_of_columns(struct span rest)
 {
-	return after.len == 0 || frame_line_find(after) == 0 || events_is_tracepoint(name);
+	return rest.len == 0 || frame_line_starts(rest);
 }
 
-/* Reads what follows the time. */
-static void parse_after_time(struct span text, struct perf_sample *sample)
+static void take_event(struct scanner *scanner)
 {
-	struct span rest = text, word = span_take_word(&rest);
+	if (!is_event(scanner->word))
+		return;
 
-	sample->text = text;
-	if (span_to_decimal(word, &sample->period)) {
-		struct span after_period = rest;
+	struct span name = span_before(scanner->word, scanner->word.len - 1);
 
-		word = span_take_word(&rest);
-		/* An address may be all digits too. */
-		sample->has_period = is_event(word) ||
-				     text.len - after_period.len < ADDRESS_COLUMNS;
-		if (sample->has_period)
-			sample->text = after_period;
+	/* With -F trace but no event, a system call's `fd: 0x00000003` stands where that would. */
+	if (span_starts(scanner->after, " 0x") && !span_has(name, ':'))
+		return;
+	/* `tmux: server` is a comm. */
+	if (!has(scanner, ~(unsigned)COLUMN_COMM) && !is_end_of_columns(scanner->after) &&
+	    !events_is_tracepoint(name))
+		return;
+	scanner->header.sample.event = name;
+	accept(scanner, COLUMN_EVENT, SIGN, 0);
+}
+
+/* Reads the line as if its comm ended there. Fails if nothing of perf's follows. */
+static bool scan(struct scanner *scanner, struct span line, size_t comm_end)
+{
+	struct header *header = &scanner->header;
+	struct span comm = span_trim_start(span_before(line, comm_end));
+
+	*header = (struct header){
+		.sample = { comm, SPAN(""), .pid = SAMPLE_NO_ID, .tid = SAMPLE_NO_ID },
+		.columns = comm.len ? COLUMN_COMM : 0,
+		.likeness = comm.len > COMM_MAX ? -3 * SIGN / 2 : 0,
+	};
+	look_ahead(scanner, span_from(line, comm_end), comm.len > 0);
+	take_ids(scanner);
+	take_cpu(scanner);
+	take_misc(scanner);
+	take_date(scanner);
+	take_time(scanner);
+	take_period(scanner);
+	take_event(scanner);
+	if (!has(scanner, COLUMN_EVENT) && span_starts(scanner->word, RECORD_PREFIX)) {
+		header->kind = HEADER_RECORD;
+		header->sample.text = span_trim_start(header->sample.text);
+	} else if (!is_end_of_columns(header->sample.text)) {
+		return has(scanner, ~(unsigned)(COLUMN_COMM | COLUMN_MISC));
 	}
-	if (is_event(word) && !span_starts(word, RECORD_PREFIX) && !is_argument(word, rest)) {
-		sample->event = span_before(word, word.len - 1);
-		sample->text = rest;
-	}
+	header->likeness += SIGN / 8;
+	return true;
 }
 
-/* Finds the time, else the event: a word that ends in ':', which may occur within a comm too.
- * Returns it without the colon, or an empty span. */
-static struct span find_anchor(struct span line, struct perf_sample *sample)
+/* Tracepoints have no period, and perf's records no event either. */
+static unsigned common_part(unsigned columns)
 {
-	struct span text = span_trim_start(line), anchor = span_from(line, line.len);
+	columns &= ~(unsigned)COLUMN_PERIOD;
+	return columns & ~(unsigned)(COLUMN_COMM | COLUMN_EVENT) ?
+		       columns & ~(unsigned)COLUMN_EVENT :
+		       columns;
+}
 
-	for (size_t at = 0; (at += span_find(span_from(text, at), ':')) < text.len; at++) {
-		if (at + 1 < text.len && !is_blank(text.ptr[at + 1]))
+static enum header_kind kind_of(const struct header *header)
+{
+	const struct perf_sample *sample = &header->sample;
+
+	if (header->kind == HEADER_RECORD)
+		return HEADER_RECORD;
+	if (sample->has_time ||
+	    (sample->event.len && header->columns & ~(unsigned)(COLUMN_COMM | COLUMN_EVENT)))
+		return HEADER_SURE;
+	return frame_line_find(sample->text) < sample->text.len ? HEADER_FLAT : HEADER_BARE;
+}
+
+/* A guest's samples start with `VM:  812 VCPU:001 `. */
+static struct span without_guest(struct span line)
+{
+	static const char *const labels[] = { "VM:", "VCPU:" };
+
+	for (size_t i = 0; i < COUNT_OF(labels); i++) {
+		struct span rest = line;
+
+		if (line.len > COMM_MAX && span_strip_prefix(&rest, labels[i]) &&
+		    parse_id(span_take_word(&rest), &(int64_t){ 0 }) && rest.len)
+			line = span_from(rest, 1);
+	}
+	return line;
+}
+
+/* A quick test, which spares most words of a comm the scan. */
+static bool may_be_column(struct span word)
+{
+	return !word.len || !is_letter(word.ptr[0]) || span_ends(word, ":") ||
+	       span_all(word, is_hex) || span_all(word, is_misc_letter) ||
+	       span_starts(word, RECORD_PREFIX);
+}
+
+struct header header_parse(struct span line, unsigned columns)
+{
+	struct scanner scanners[2], *best = NULL, *next = scanners;
+	bool best_fits = false;
+
+	line = without_guest(line);
+	for (struct span rest = line, after = line;; rest = after) {
+		if (!may_be_column(span_take_word(&after)))
 			continue;
 
-		struct span word = span_last_word(span_before(text, at));
-		size_t decimals = span_trailing(word, is_digit);
-		bool past_comm = at >= COMM_WIDTH;
+		const struct header *header = &next->header;
+		bool valid = scan(next, line, line.len - rest.len);
+		bool is_long = header->sample.comm.len > COMM_MAX;
+		bool fits = !is_long && common_part(header->columns) == columns;
 
-		if (decimals < word.len && header_parse_time(word, &sample->time)) {
-			sample->has_time = true;
-			anchor = word;
-			if (past_comm || decimals >= 6)
-				break;
-		} else if (is_event((struct span){ word.ptr, word.len + 1 })) {
-			if (!anchor.len &&
-			    (past_comm || is_event_within_comm(word, span_from(text, at + 1))))
-				anchor = word;
-			if (past_comm)
-				break;
+		if (valid &&
+		    (!best ||
+		     (fits != best_fits ? fits : header->likeness >= best->header.likeness))) {
+			best = next;
+			best_fits = fits;
+			next = &scanners[best == scanners];
 		}
+		/* No comm is long enough to hold an id and a whole time. */
+		if ((valid && fits && columns & COLUMN_IDS && header->sample.has_time &&
+		     header->likeness >= 3 * SIGN) ||
+		    (best_fits && is_long) || (best && is_end_of_columns(rest)))
+			break;
 	}
-	return anchor;
-}
-
-static enum header_kind parse_untimed(struct span line, struct span event, bool by_width,
-				      struct perf_sample *sample)
-{
-	size_t event_at = (size_t)(event.ptr - line.ptr);
-	size_t frame_at = frame_line_find(line), record_at = span_search(line, RECORD_PREFIX);
-
-	if (record_at < line.len && record_at <= event_at && record_at < frame_at) {
-		parse_task(span_before(line, record_at), by_width, sample);
-		sample->text = span_from(line, record_at);
-		return HEADER_RECORD;
-	}
-	if (frame_at < event_at) {
-		parse_task(span_before(line, frame_at), by_width, sample);
-		sample->text = span_from(line, frame_at);
-		return HEADER_FLAT;
-	}
-	sample->event = event;
-	sample->text = span_from(line, event.len ? event_at + event.len + 1 : line.len);
-	if (parse_task(span_before(line, event_at), by_width, sample) && event.len)
-		return HEADER_SURE;
-	return frame_at < line.len ? HEADER_FLAT : HEADER_BARE;
-}
-
-static enum header_kind parse(struct span line, bool by_width, struct perf_sample *sample)
-{
-	*sample =
-		(struct perf_sample){ .event = SPAN(""), .pid = SAMPLE_NO_ID, .tid = SAMPLE_NO_ID };
-
-	struct span anchor = find_anchor(line, sample);
-
-	if (!sample->has_time)
-		return parse_untimed(line, anchor, by_width, sample);
-
-	size_t time_at = (size_t)(anchor.ptr - line.ptr);
-
-	parse_task(span_before(line, time_at), by_width, sample);
-	parse_after_time(span_from(line, time_at + anchor.len + 1), sample);
-	if (sample->event.len || !span_starts(span_trim_start(sample->text), RECORD_PREFIX))
-		return HEADER_SURE;
-	sample->text = span_trim_start(sample->text);
-	return HEADER_RECORD;
-}
-
-enum header_kind header_parse(struct span line, struct perf_sample *sample)
-{
-	return parse(line, false, sample);
-}
-
-enum header_kind header_parse_by_width(struct span line, struct perf_sample *sample)
-{
-	return parse(line, true, sample);
+	best->header.kind = kind_of(&best->header);
+	best->header.columns = common_part(best->header.columns);
+	return best->header;
 }

@@ -2,12 +2,26 @@
  *
  *	comm  pid/tid [cpu] misc date tod  time:  period  event: text
  *
- * Any field may be absent, and a comm may hold nearly anything. So the line is read outwards from
- * the time or the event, and the comm is whatever is left. */
+ * Any column may be absent, but each is known by its shape and width. Only the comm may hold
+ * nearly anything, so the one question is where it ends: where the file's columns follow it. */
 #ifndef FORMATS_PERF_TEXT_HEADER_H
 #define FORMATS_PERF_TEXT_HEADER_H
 
 #include "formats/perf/sample.h"
+
+#define COMM_MAX 15 /* The kernel's limit. Other tools print longer names. */
+
+enum column {
+	COLUMN_COMM = 1 << 0,
+	COLUMN_IDS = 1 << 1,
+	COLUMN_CPU = 1 << 2,
+	COLUMN_MISC = 1 << 3,
+	COLUMN_DATE = 1 << 4,
+	COLUMN_TIME = 1 << 5,
+	COLUMN_PERIOD = 1 << 6,
+	COLUMN_EVENT = 1 << 7,
+	COLUMNS_UNKNOWN = 1 << 8,
+};
 
 enum header_kind {
 	HEADER_SURE, /* It has a time, or a number and an event. */
@@ -16,11 +30,18 @@ enum header_kind {
 	HEADER_RECORD, /* Not a sample: the text starts with PERF_RECORD_. */
 };
 
-/* Fills in all of the sample but its position and has_chain. The text keeps its leading blanks. */
-enum header_kind header_parse(struct span line, struct perf_sample *sample);
+struct header {
+	struct perf_sample
+		sample; /* But for its position and has_chain. The text keeps its blanks. */
+	enum header_kind kind;
+	unsigned columns; /* Those that all events of a file have alike. */
+	int likeness; /* To what perf prints. HEADER_SIGN is what one well-formed column adds. */
+};
 
-/* The same, but a number before the CPU or the time is a tid only if it has perf's padding. */
-enum header_kind header_parse_by_width(struct span line, struct perf_sample *sample);
+#define HEADER_SIGN 10000
+
+/* A line that cannot have these columns, as in files that were joined, gets its likeliest. */
+struct header header_parse(struct span line, unsigned columns);
 
 /* Reads seconds, with or without decimals. */
 bool header_parse_time(struct span text, uint64_t *microseconds);

@@ -5,22 +5,24 @@
 
 #include "formats/perf/text/header.h"
 
-enum layout {
-	LAYOUT_USUAL, /* Headers are HEADER_SURE. */
-	LAYOUT_BARE, /* Headers are little more than a comm: -F comm,ip,sym */
-	LAYOUT_HEADLESS, /* No line is only a header: -F ip,sym */
+struct layout {
+	unsigned columns; /* For header_parse(). */
+	enum {
+		HEADERS_SURE, /* They are HEADER_SURE. */
+		HEADERS_BARE, /* They are little more than a comm: -F comm,ip,sym */
+		HEADERS_NONE, /* No line is only a header: -F ip,sym */
+	} headers;
+	bool tabbed; /* The frames of its chains have kept their tabs. */
+	bool doubtful; /* The lines do not show where a comm ends. */
 };
 
-enum layout layout_of(struct span head);
+struct layout layout_of(struct span head);
 
-/* Whether the tids were left out, so that the 7 of `worker 7` is not one. */
-bool layout_lacks_ids(struct span head);
-
-/* Whether a line of this kind starts a sample, whatever came before it. */
-bool layout_starts_sample(enum layout layout, struct span line, enum header_kind kind,
-			  const struct perf_sample *sample);
+/* Whether the line starts a sample, whatever came before it. */
+bool layout_starts_sample(const struct layout *layout, struct span line,
+			  const struct header *header);
 
 /* See struct chunk_reader. */
-size_t layout_cut(enum layout layout, struct span piece);
+size_t layout_cut(const struct layout *layout, struct span piece);
 
 #endif

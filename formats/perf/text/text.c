@@ -12,8 +12,7 @@
 
 struct file {
 	struct perf_run *run;
-	enum layout layout;
-	bool lacks_ids;
+	struct layout layout;
 };
 
 enum state {
@@ -29,8 +28,7 @@ struct queued_frame {
 
 struct parser {
 	const struct perf_options *options;
-	enum layout layout;
-	bool lacks_ids;
+	struct layout layout;
 	struct sink *sink;
 	struct frame_namer namer;
 	struct memo frame_lines;
@@ -57,7 +55,6 @@ static void *open_parser(void *context)
 
 	parser->options = perf_run_options(file->run);
 	parser->layout = file->layout;
-	parser->lacks_ids = file->lacks_ids;
 	parser->sink = sink_open(file->run);
 	parser->namer = perf_run_namer(file->run);
 	parser->ignores_addresses = !frames_need_address(parser->options);
@@ -217,13 +214,12 @@ static void end_sample(struct parser *parser, bool closed)
 
 static void add_first_frame(struct parser *parser, struct span line)
 {
-	struct perf_sample nameless;
-
 	if (parser->state == MAYBE_HEADER) {
 		parser->state = IN_SAMPLE;
-	} else if (parser->layout == LAYOUT_HEADLESS) {
-		header_parse(SPAN(""), &nameless);
-		begin(parser, IN_SAMPLE, &nameless, SPAN(""));
+	} else if (parser->layout.headers == HEADERS_NONE) {
+		struct header nameless = header_parse(SPAN(""), 0);
+
+		begin(parser, IN_SAMPLE, &nameless.sample, SPAN(""));
 	} else {
 		chunk_skip(parser->chunk, NO_HEADER);
 		return;
@@ -261,7 +257,6 @@ static bool is_supplement(const struct perf_sample *sample)
 
 static void parse_other_line(struct parser *parser, struct span line)
 {
-	struct perf_sample sample;
 	struct perf_frame frame;
 
 	if (line.ptr[0] == '\t' && frame_line_parse(line, &frame)) {
@@ -269,17 +264,19 @@ static void parse_other_line(struct parser *parser, struct span line)
 		return;
 	}
 
-	enum header_kind kind = parser->lacks_ids ? header_parse_by_width(line, &sample) :
-						    header_parse(line, &sample);
+	struct header header = header_parse(line, parser->layout.columns);
 	bool in_sample = parser->state == IN_SAMPLE;
+	bool may_be_header = !in_sample && parser->layout.headers == HEADERS_BARE;
 
-	if (layout_starts_sample(parser->layout, line, kind, &sample)) {
+	if (other_line_is_trace_error(line)) {
+		sink_trace_error(parser->sink);
+	} else if (layout_starts_sample(&parser->layout, line, &header)) {
 		end_sample(parser, false);
-		if (kind == HEADER_RECORD)
-			other_line_add_record(parser->sink, &sample);
-		else if (!is_supplement(&sample))
-			begin(parser, IN_SAMPLE, &sample, line);
-	} else if (is_untabbed_frame(parser, line)) {
+		if (header.kind == HEADER_RECORD)
+			other_line_add_record(parser->sink, &header.sample);
+		else if (!is_supplement(&header.sample))
+			begin(parser, IN_SAMPLE, &header.sample, line);
+	} else if (!(may_be_header && parser->layout.tabbed) && is_untabbed_frame(parser, line)) {
 		if (in_sample)
 			add_frame(parser, line);
 		else
@@ -288,9 +285,9 @@ static void parse_other_line(struct parser *parser, struct span line)
 		end_sample(parser, true);
 	} else if (in_sample && other_line_is_source(line)) {
 		add_source(parser, line);
-	} else if (!in_sample && parser->layout == LAYOUT_BARE) {
+	} else if (may_be_header) {
 		end_sample(parser, false);
-		begin(parser, MAYBE_HEADER, &sample, line);
+		begin(parser, MAYBE_HEADER, &header.sample, line);
 	} else {
 		pass_over(parser, line, parser->chunk->lines.number);
 	}
@@ -335,7 +332,7 @@ static size_t cut(void *context, struct span piece)
 {
 	const struct file *file = context;
 
-	return layout_cut(file->layout, piece);
+	return layout_cut(&file->layout, piece);
 }
 
 bool text_read(struct perf_run *run, struct load *load, struct input *in, struct error *error)
@@ -346,8 +343,14 @@ bool text_read(struct perf_run *run, struct load *load, struct input *in, struct
 		.close = close_parser,
 		.parse = parse,
 	};
-	struct file file = { run, layout_of(in->head), layout_lacks_ids(in->head) };
+	struct file file = { run, layout_of(in->head) };
 
+	if (file.layout.doubtful)
+		report_remark(
+			load->report,
+			"%s: its columns do not show where a thread's name ends, so the root frames "
+			"may be wrong; print it with 'perf script -F comm,pid,tid,time,period,event,ip,sym,dso'",
+			in->name);
 	return load_text(load, in, &reader, &file, options_need_order(perf_run_options(run)),
 			 error);
 }

@@ -136,6 +136,19 @@ KEPT static void threads(void)
 		pthread_join(ids[i], NULL);
 }
 
+/* Names that could pass for some of the columns that perf prints after them. */
+KEPT static void aliases(void)
+{
+	const char *names[] = { "worker 7", "job 12345", "a 1.5:", "tmux: server",
+				"io [002]", "pool U",	 "31337" };
+
+	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++) {
+		prctl(PR_SET_NAME, names[i]);
+		churn(4 * 1000 * 1000);
+		usleep(100);
+	}
+}
+
 KEPT static void children(void)
 {
 	if (fork() == 0) {
@@ -205,7 +218,7 @@ int main(int argc, char **argv)
 		{ "spin", spin },	{ "sort", sort },	  { "deep", deep },
 		{ "kernel", kernel },	{ "vdso", vdso },	  { "nap", nap },
 		{ "jit", jit },		{ "signal", signalled },  { "threads", threads },
-		{ "plugins", plugins }, { "children", children },
+		{ "plugins", plugins }, { "children", children }, { "aliases", aliases },
 	};
 
 	for (int i = 1; i < argc; i++)
