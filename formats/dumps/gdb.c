@@ -52,6 +52,8 @@ static enum dump_line read_line(struct dump_text *text, struct span whole)
 		dump_add_gap(&text->dump);
 		return DUMP_READ;
 	}
+	if (span_is(line, "No locals.") || span_is(line, "No symbol table info available."))
+		return DUMP_READ;
 	if (!span_starts(span_trim_start(line), "#"))
 		return read_continuation(&text->dump, line);
 	if (!native_take_number(&text->dump, &line, &has_address))

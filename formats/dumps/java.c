@@ -15,6 +15,13 @@ static struct span take_module(struct span *text)
 	return span_before(module, span_find(module, '@'));
 }
 
+static struct span without_serial(struct span name)
+{
+	struct span stem = span_before(name, name.len - span_trailing(name, is_digit));
+
+	return span_strip_suffix(&stem, "$") && span_ends(stem, "$$Lambda") ? stem : name;
+}
+
 bool java_add_frame(struct dump *dump, struct span text, struct buffer *scratch)
 {
 	struct span name = span_split(&text, '('), source = span_split(&text, ')');
@@ -22,9 +29,9 @@ bool java_add_frame(struct dump *dump, struct span text, struct buffer *scratch)
 
 	if (!span_has(name, '.') || source.ptr + source.len == text.ptr)
 		return false;
-	/* A lambda's class, `Shop$$Lambda/0x7f12.run`, has an address that no other run shares. */
+	/* A lambda's class, `Shop$$Lambda$14/0x7f12.run`, has numbers that no other run shares. */
 	if (hidden.len && hidden.len < name.len && is_digit(hidden.ptr[0])) {
-		name.len -= hidden.len + 1;
+		name = without_serial(span_before(name, name.len - hidden.len - 1));
 		method = span_from(hidden, span_find(hidden, '.'));
 	}
 

@@ -56,7 +56,7 @@ static enum dump_line read_line(struct parser *parser, struct span whole)
 	if (line.len && dump->in_thread)
 		kind = parser->dialect->read_line(&parser->text, line);
 	if (line.len && kind == DUMP_FOREIGN) {
-		if (parser->after_blank)
+		if (parser->after_blank && !is_blank(line.ptr[0]))
 			dump_end_thread(dump);
 		kind = find_heading(parser, whole);
 	}
