@@ -77,6 +77,16 @@ flamegraph --state blocked --by-thread jstack.txt -o stuck.svg
 *bpftrace*, *stap*, *generic* (also *dtrace*, *bcc*)
 	The output of those tracers.
 
+*pprof*
+	The profiles of Go and others, with each sample type as a metric.
+
+*jfr*
+	Java Flight Recorder's files, from the JDK or async-profiler. The metrics
+	include _cpu_, _wall_, _alloc_ and _lock_.
+
+*cpuprofile*, *heapprofile*, *trace-events*, *speedscope*
+	V8's profiles, Chrome's trace events and speedscope's files, all in JSON.
+
 *jstack*, *jcmd-json*, *gdb*, *eu-stack*, *go*, *py-spy*, *py-spy-json*, *faulthandler*
 	Thread dumps. Each thread in each dump is one sample. Those in text may
 	stand anywhere in the first 64 MiB of a log, with a prefix on each line.
@@ -87,6 +97,29 @@ flamegraph --state blocked --by-thread jstack.txt -o stuck.svg
 	Studio as CSV, and GHC's .prof files.
 
 formats.md, in flamekit's documentation, tells how to make each, and its metrics.
+
+The files of *perf report*, heaptrack, callgrind and the Firefox Profiler are
+refused, with the way to convert them. This folds what the Firefox Profiler's
+page or samply has saved:
+
+```
+jq -r '.shared as $shared | .threads[] | ($shared + .) as $t
+	| def names: values as $s | ($t.stackTable.prefix[$s] | names),
+		$t.stringArray[$t.funcTable.name[$t.frameTable.func[$t.stackTable.frame[$s]]]];
+	.samples | range(.length) as $i
+	| ([.stack[$i] | names | gsub(";"; ":")] | join(";")) + " " + (.weight[$i] // 1 | tostring)
+' profile.json | flamegraph -o profile.svg
+```
+
+And this what the browser itself has written, or its older developer tools:
+
+```
+jq -r '(.profile // .) | recurse(.processes[]?) | .threads[] as $t
+	| def names: values as $s | $t.stackTable.data[$s] as [$caller, $frame]
+		| ($caller | names), $t.stringTable[$t.frameTable.data[$frame][0]];
+	$t.samples.data[] | ([.[0] | names | gsub(";"; ":")] | join(";")) + " 1"
+' profile.json | flamegraph -o profile.svg
+```
 
 # SHAPING
 

@@ -13,11 +13,12 @@
 #define FORMATS(row)                                                                               \
 	row(jfr) row(pprof) row(legacy_pprof)                                                      \
 	row(trace_events) row(speedscope) row(heapprofile) row(cpuprofile)                         \
+	row(callgrind) row(heaptrack)                                                              \
 	row(folded) row(perf) row(bpftrace) row(blocks) row(stap)                                  \
 	row(jstack) row(jcmd_json) row(gdb) row(eu_stack) row(go)                                  \
 	row(py_spy) row(py_spy_json) row(faulthandler)                                             \
 	row(sample) row(xctrace) row(vtune) row(visual_studio) row(ghc)                            \
-	row(drawing) row(perf_report) row(other_json)
+	row(drawing) row(perf_report) row(firefox) row(other_json)
 /* clang-format on */
 
 /* How well an input's first bytes fit a format. */

@@ -1,5 +1,6 @@
 /* unread.c - the formats that we know only to say what they are, and what to do with them. */
 #include "formats/format.h"
+#include "formats/perf/data/file/zstd.h"
 
 static enum fit probe_drawing(struct span head)
 {
@@ -37,4 +38,70 @@ const struct format perf_report_format = {
 	.description = "the output of 'perf report'",
 	.advice = "give the perf.data itself, or the output of 'perf script'",
 	.probe = probe_perf_report,
+};
+
+/* Xdebug and other profilers write it too, with a shorter heading. */
+static enum fit probe_callgrind(struct span head)
+{
+	bool opens_so = span_starts(head, "# callgrind format") ||
+			span_starts(head, "version: 1") || span_starts(head, "event") ||
+			span_starts(head, "desc: ");
+
+	if (!opens_so || !span_contains(head, "events: "))
+		return FIT_NONE;
+	return span_contains(head, "\nfn=") ? FIT_CERTAIN : FIT_NONE;
+}
+
+const struct format callgrind_format = {
+	.names = "callgrind",
+	.description = "a callgrind profile, which holds calls but no stacks",
+	.advice =
+		"open it in speedscope, which estimates them, and give the file that Export saves",
+	.probe = probe_callgrind,
+};
+
+/* It opens with `v 10400 3` and the command, and is usually packed by zstd. */
+static enum fit probe_heaptrack(struct span head)
+{
+	char start[64];
+
+	if (span_starts(head, "\x28\xb5\x2f\xfd") && zstd_supported()) {
+		struct zstd stream = { 0 };
+		size_t len = 0;
+
+		zstd_unpack(&stream, &head, start, sizeof(start), &len);
+		zstd_release(&stream);
+		head = (struct span){ start, len };
+	}
+	if (!span_strip_prefix(&head, "v ") || !span_all(span_split(&head, ' '), is_hex) ||
+	    !span_all(span_split(&head, '\n'), is_hex))
+		return FIT_NONE;
+	return span_starts(head, "X ") || span_starts(head, "x ") ? FIT_CERTAIN : FIT_NONE;
+}
+
+const struct format heaptrack_format = {
+	.names = "heaptrack",
+	.description = "a recording by heaptrack",
+	.advice = "fold it with 'heaptrack_print -F stacks.folded FILE'",
+	.probe = probe_heaptrack,
+};
+
+/* As its page saves it, as the browser writes it, or as the older developer tools did. */
+static enum fit probe_firefox(struct span head)
+{
+	if (!span_starts(head, "{"))
+		return FIT_NONE;
+
+	bool fits = span_contains(head, "\"preprocessedProfileVersion\"") ||
+		    span_contains(head, "\"stackwalk\"") ||
+		    (span_starts(head, "{\"label\":") && span_contains(head, ",\"markers\":["));
+
+	return fits ? FIT_SURE : FIT_NONE;
+}
+
+const struct format firefox_format = {
+	.names = "firefox",
+	.description = "the JSON of the Firefox Profiler or samply",
+	.advice = "'man 7 flamekit' has a jq program that folds it",
+	.probe = probe_firefox,
 };
