@@ -23,7 +23,7 @@ export function derive(path, command, input = "") {
 }
 
 /** Makes a file once, from pieces of text. */
-async function generate(path, pieces) {
+export async function generate(path, pieces) {
 	if (existsSync(path)) return path;
 
 	const file = openSync(`${path}.part`, "w");

@@ -1,10 +1,12 @@
-// Times each tool beside a former release, inferno and Perl, and prints a Markdown table.
+// Times each tool beside a former release, inferno and Perl, and then beside the tools of other
+// profilers' formats, and prints Markdown tables.
 // docs/performance.md has the method and the settings.
 // An argument keeps only the rows whose names match it.
 
 import { accessSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { stdoutOf } from "../support/shell.mjs";
+import { CPUPROFILE_ROWS } from "./cpuprofiles.mjs";
 import { recordings, restateRecording } from "./inputs.mjs";
 import { inTurn, measure } from "./measure.mjs";
 import { recordingRow, textRows } from "./rows.mjs";
@@ -80,25 +82,55 @@ function cell(row, results, who) {
 
 const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
 
+async function timeTracerRows() {
+	const recorded = !BENCH_DIR || wanted.test(".data") ? recordings(work) : [];
+	const folder = BENCH_DIR ? resolve(BENCH_DIR) : join(work, "recorded");
+
+	if (!BENCH_DIR)
+		await restateRecording(
+			recorded.find((path) => !path.includes("dwarf")),
+			folder,
+		);
+	printRow(["work", ...COLUMNS.map(([, title]) => title), "floor"]);
+	console.log(`${"|---".repeat(COLUMNS.length + 2)}|`);
+	for (const row of [...(await textRows(folder, work)), ...recorded.map(recordingRow)]) {
+		if (!wanted.test(row.name)) continue;
+
+		const results = compete(row);
+		const cells = COLUMNS.map(([who]) => cell(row, results, who));
+
+		printRow([row.name, ...cells, duration(results.floor.seconds)]);
+	}
+}
+
+/** Such a row has `prepare(work)`, which gives its input, and the commands of its `peers` by name. */
+async function timeFormatRows(rows) {
+	const figures = ({ seconds, megabytes }) => `${duration(seconds)}, ${megabytes.toFixed(0)} MB`;
+
+	console.log("\n| work | flamekit | peer | its figures |\n|---|---|---|---|");
+	for (const row of rows) {
+		const settings = { input: await row.prepare(work) };
+		const commands = [row.ours, ...Object.values(row.peers)];
+
+		for (const command of commands) measure(command, settings);
+
+		const [ours, ...peers] = inTurn(commands, settings);
+
+		for (const [i, name] of Object.keys(row.peers).entries()) {
+			const ratio = (of) => `${(peers[i][of] / ours[of]).toFixed(1)}×`;
+			const theirs = `${figures(peers[i])}, **${ratio("seconds")}**, ${ratio("megabytes")} the memory`;
+
+			printRow([row.name, figures(ours), name, theirs]);
+		}
+	}
+}
+
 // Or the PATH would lead to this build, and it would be compared with itself.
 if (RELEASE_DIR) accessSync(join(RELEASE_DIR, "flamegraph"));
 mkdirSync(join(work, "recorded"), { recursive: true });
 
-const recorded = !BENCH_DIR || wanted.test(".data") ? recordings(work) : [];
-const folder = BENCH_DIR ? resolve(BENCH_DIR) : join(work, "recorded");
+const formatRows = [...CPUPROFILE_ROWS].filter((row) => wanted.test(row.name));
 
-if (!BENCH_DIR)
-	await restateRecording(
-		recorded.find((path) => !path.includes("dwarf")),
-		folder,
-	);
-printRow(["work", ...COLUMNS.map(([, title]) => title), "floor"]);
-console.log(`${"|---".repeat(COLUMNS.length + 2)}|`);
-for (const row of [...(await textRows(folder, work)), ...recorded.map(recordingRow)]) {
-	if (!wanted.test(row.name)) continue;
-
-	const results = compete(row);
-	const cells = COLUMNS.map(([who]) => cell(row, results, who));
-
-	printRow([row.name, ...cells, duration(results.floor.seconds)]);
-}
+// Asking for a format spares making the tracers' inputs.
+if (!/cpuprofile|pprof|jfr/.test(wanted.source)) await timeTracerRows();
+if (formatRows.length) await timeFormatRows(formatRows);
