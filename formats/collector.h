@@ -56,8 +56,8 @@ static inline struct stack *collector_latest(const struct collector *collector)
 static inline void collector_repeat(struct collector *collector, struct stack *stack,
 				    weight_t weight)
 {
-	tally_repeat(collector->tally, (struct sample){ weight, collector->time, stack,
-							collector->thread.logged_as });
+	tally_repeat(collector->tally, &(struct sample){ weight, collector->time, stack,
+							 collector->thread.logged_as });
 }
 
 #endif

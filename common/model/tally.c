@@ -146,13 +146,13 @@ bool tally_add_pair(struct tally *tally, const struct path *path, uint32_t metri
 	return true;
 }
 
-static void log_sample(struct tally *tally, struct sample sample)
+static void log_sample(struct tally *tally, const struct sample *sample)
 {
 	struct samples *log = &tally->samples;
 
 	if (tally->profile->wants & WANTS_SAMPLES) {
 		ARRAY_RESERVE(log->items, log->capacity, log->count + 1);
-		log->items[log->count++] = sample;
+		log->items[log->count++] = *sample;
 	}
 }
 
@@ -162,7 +162,7 @@ bool tally_add_sample(struct tally *tally, const struct path *path, uint32_t met
 	if (!tally_add(tally, path, metric, sample.weight))
 		return false;
 	sample.stack = tally->latest;
-	log_sample(tally, sample);
+	log_sample(tally, &sample);
 	return true;
 }
 
@@ -171,9 +171,9 @@ struct stack *tally_latest(const struct tally *tally)
 	return tally->latest;
 }
 
-void tally_repeat(struct tally *tally, struct sample sample)
+void tally_repeat(struct tally *tally, const struct sample *sample)
 {
-	tally->total = weight_add(tally->total, sample.weight);
-	sample.stack->weight = weight_add(sample.stack->weight, sample.weight);
+	tally->total = weight_add(tally->total, sample->weight);
+	sample->stack->weight = weight_add(sample->stack->weight, sample->weight);
 	log_sample(tally, sample);
 }

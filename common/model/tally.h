@@ -35,6 +35,6 @@ struct stack *tally_latest(const struct tally *tally);
 
 /* Adds a sample to its stack, one from tally_latest(), at no cost for the depth. Only for a profile
  * that no other thread is adding to. */
-void tally_repeat(struct tally *tally, struct sample sample);
+void tally_repeat(struct tally *tally, const struct sample *sample);
 
 #endif

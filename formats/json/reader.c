@@ -7,6 +7,7 @@
 #define FRAMES_PER_BYTE 8
 #define SEQUENCE_FACTOR 16 /* In sequence, every sample has a stack of its own. */
 
+#define PREFETCH_AHEAD 12
 #define MINIFIED_COLUMN 200 /* Past this, a line is likely to hold many functions. */
 
 void reader_open(struct reader *reader, struct load *load, struct input *in, struct error *error)
@@ -140,6 +141,17 @@ static struct added_call *find_added(struct reader *reader, uint32_t call)
 		       (reader->added_capacity - had) * sizeof(*reader->added));
 	}
 	return &reader->added[call];
+}
+
+void reader_prefetch(const struct reader *reader, const uint32_t *calls, size_t at, size_t count)
+{
+	size_t near = at + PREFETCH_AHEAD, far = near + PREFETCH_AHEAD;
+
+	if (far < count && calls[far] < reader->added_capacity &&
+	    calls[near] < reader->added_capacity) {
+		__builtin_prefetch(&reader->added[calls[far]]);
+		__builtin_prefetch(reader->added[calls[near]].stack);
+	}
 }
 
 bool reader_add(struct reader *reader, uint32_t call, int64_t time, weight_t weight)

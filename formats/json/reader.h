@@ -56,15 +56,7 @@ bool reader_add(struct reader *reader, uint32_t call, int64_t time, weight_t wei
 #define READER_NO_TIME INT64_MIN
 
 /* For samples that are known ahead: starts to fetch what adding those after `at` will touch. */
-static inline void reader_prefetch(const struct reader *reader, const uint32_t *calls, size_t at,
-				   size_t count)
-{
-	if (at + 16 >= count || calls[at + 16] >= reader->added_capacity ||
-	    calls[at + 8] >= reader->added_capacity)
-		return;
-	__builtin_prefetch(&reader->added[calls[at + 16]]);
-	__builtin_prefetch(reader->added[calls[at + 8]].stack);
-}
+void reader_prefetch(const struct reader *reader, const uint32_t *calls, size_t at, size_t count);
 
 /* The weight, in microseconds, of the nanoseconds from one time to a later one. */
 static inline weight_t reader_weight_between(int64_t start, int64_t end)
