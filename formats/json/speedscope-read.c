@@ -218,16 +218,34 @@ static int64_t time_at(weight_t clock, const struct speedscope_unit *unit)
 	return time <= INT64_MAX ? (int64_t)time : READER_NO_TIME;
 }
 
-static bool add_track(struct reader *reader, const struct calls *calls, const struct track *track,
-		      const struct speedscope_unit *unit)
+/* The two sides of a diff, as we write one, must not be summed. */
+static bool is_diff(const struct reader *reader, const struct speedscope *file)
 {
-	uint32_t metric = metrics_add(&reader->load->metrics, span_of(unit->metric),
-				      span_of(unit->unit));
+	return file->tracks.count == 2 &&
+	       span_is(reader_text(reader, file->tracks.items[0].name), "before") &&
+	       span_is(reader_text(reader, file->tracks.items[1].name), "after");
+}
+
+static uint32_t metric_of(struct reader *reader, const struct speedscope *file,
+			  const struct track *track, const struct speedscope_unit *unit)
+{
+	struct metrics *metrics = &reader->load->metrics;
+
+	if (!is_diff(reader, file))
+		return metrics_add(metrics, span_of(unit->metric), span_of(unit->unit));
+	metrics_prefer(metrics, metrics_add(metrics, SPAN("after"), span_of(unit->unit)));
+	return metrics_add(metrics, reader_text(reader, track->name), span_of(unit->unit));
+}
+
+static bool add_track(struct reader *reader, const struct speedscope *file,
+		      const struct track *track, const struct speedscope_unit *unit)
+{
+	uint32_t metric = metric_of(reader, file, track, unit);
 	decimal_t start = track->has_events ? track->first_at : track->start;
 	weight_t clock = start > 0 ? (weight_t)start : 0;
 	bool ok = true;
 
-	if (!reader_begin(reader, calls, metric, reader_text(reader, track->name), -1))
+	if (!reader_begin(reader, &file->calls, metric, reader_text(reader, track->name), -1))
 		return true;
 	for (size_t i = 0; ok && i < track->calls.count; i++) {
 		weight_t weight = track->weights.items[i];
@@ -261,7 +279,7 @@ bool speedscope_add(struct reader *reader, struct speedscope *file,
 			continue;
 		if (track->unit->nanoseconds && !*time_unit)
 			*time_unit = track->unit;
-		ok = add_track(reader, &file->calls, track,
+		ok = add_track(reader, file, track,
 			       track->unit->nanoseconds ? *time_unit : track->unit);
 	}
 	return ok;

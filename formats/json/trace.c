@@ -202,6 +202,8 @@ static void keep_event(struct reader *reader, struct trace *trace, struct event 
 		keep_piece(trace, event, false);
 	else if (event->stack_frame && (!event->phase || event->phase == 'P'))
 		keep_sample(trace, event);
+	else if (event->phase && event->phase != 'M')
+		trace->has_other_events = true;
 }
 
 void trace_read_event(struct reader *reader, struct trace *trace)
@@ -376,6 +378,10 @@ bool trace_add(struct reader *reader, struct trace *trace)
 	}
 	if (ok)
 		remark_on(reader, unpaired);
+	if (ok && trace->has_other_events && !reader->frames_spent)
+		report_remark(
+			reader->load->report,
+			"only samples and B, E and X events make stacks, and the trace has none that took time");
 	buffer_release(&name);
 	return ok;
 }

@@ -12,6 +12,7 @@ struct trace {
 	LIST_OF(struct piece) pieces;
 	struct calls frames; /* The "stackFrames". */
 	struct dict frames_by_id;
+	bool has_other_events;
 };
 
 /* Takes an array of events. With `is_whole_input`, its closing bracket may be missing. */

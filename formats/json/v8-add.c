@@ -192,7 +192,7 @@ bool v8_add(struct reader *reader, struct v8_profile *profile, struct span threa
 	if (times && times != samples && (profile->times_are_deltas || times != samples + 1))
 		return tokens_refuse(&reader->tokens, "it has %zu samples, but %zu times", samples,
 				     times);
-	if (!link_nodes(reader, profile))
+	if ((samples || profile->links.count) && !link_nodes(reader, profile))
 		return false;
 
 	weight_t interval = times || profile->is_heap ? 0 : mean_interval(profile);
