@@ -6,6 +6,7 @@ static bool is_message(struct span text)
 		"WARNING:",	  "ERROR:",	     "Warning:",	"dtrace: ",
 		"Possibly lost ", "collapse-perf: ", "collapse-stap: ", "collapse-generic: ",
 		"difffolded: ",	  "flamegraph: ",    "record: ",	"collapse-bpftrace: ",
+		"libbpf: ",	  "failed to ",	     "Failed to ",	"missed kernel stack: ",
 	};
 
 	/* `Warning::show` is a frame. */
@@ -95,7 +96,9 @@ bool stray_opens_run(struct span line)
 {
 	if (span_starts(line, "Tracing ") || span_starts(line, "Sampling "))
 		return span_ends(line, ".");
-	return is_probe_table(line) && !is_folded(line);
+	/* The table's CPU column is padded, so `1 2 JS:run 700` is a stack and its count. */
+	return is_probe_table(line) && !is_folded(line) &&
+	       (is_blank(line.ptr[0]) || !span_all(span_last_word(line), is_digit));
 }
 
 bool stray_line_is(struct span line)

@@ -16,9 +16,14 @@ struct job {
 	void *context;
 	struct slicer *slicer;
 	uint64_t first_index;
+	unsigned threads;
+
+	/* For the slices between a pause and the next cut, which make one chunk. */
+	void *relay_parser;
+	struct chunk relay_chunk;
 
 	pthread_mutex_t lock; /* Guards the rest. */
-	uint32_t *line_counts; /* By chunk. */
+	uint64_t *line_counts; /* By chunk. */
 	size_t chunks, capacity;
 	struct skip skips[SKIP_REASONS];
 	struct place skip_places[SKIP_REASONS];
@@ -60,12 +65,14 @@ void chunk_fail(struct chunk *chunk, const char *cause)
 	chunk->failure_line = chunk->lines.number;
 }
 
-static void account_for(struct job *job, const struct chunk *chunk, uint64_t index)
+static void account_for(struct job *job, const struct chunk *chunk)
 {
+	uint64_t index = chunk->index - job->first_index;
+
 	ARRAY_RESERVE(job->line_counts, job->capacity, index + 1);
 	while (job->chunks <= index)
 		job->line_counts[job->chunks++] = 0;
-	job->line_counts[index] = (uint32_t)chunk->lines.number;
+	job->line_counts[index] = chunk->lines.number;
 
 	for (size_t i = 0; i < SKIP_REASONS && chunk->skips[i].reason; i++) {
 		struct skip *sum = skip_find(job->skips, chunk->skips[i].reason);
@@ -85,35 +92,58 @@ static void account_for(struct job *job, const struct chunk *chunk, uint64_t ind
 static void parse_slice(struct job *job, void *parser, const struct slice *slice,
 			struct chunk *chunk)
 {
+	size_t lines_before = slice->resumes ? chunk->lines.number : 0;
+
+	if (!slice->resumes) {
+		memset(chunk->skips, 0, sizeof(chunk->skips));
+		chunk->index = job->first_index + slice->index;
+		chunk->failure = NULL;
+	} else if (chunk->failure) {
+		return;
+	}
 	lines_init(&chunk->lines, slice->text);
-	memset(chunk->skips, 0, sizeof(chunk->skips));
-	chunk->index = job->first_index + slice->index;
+	chunk->lines.number = lines_before + slice->too_long;
 	chunk->first = slice->first;
 	chunk->last = slice->last;
-	chunk->failure = slice->too_long ? SLICER_TOO_LONG : NULL;
-	chunk->failure_line = 1;
-	if (!slice->too_long)
+	chunk->paused = slice->paused;
+	if (slice->too_long)
+		chunk_fail(chunk, SLICER_TOO_LONG);
+	else
 		job->reader->parse(parser, chunk);
 	if (chunk->failure)
 		slicer_stop(job->slicer);
+	else if (chunk->paused)
+		return;
 
 	pthread_mutex_lock(&job->lock);
-	account_for(job, chunk, slice->index);
+	account_for(job, chunk);
 	pthread_mutex_unlock(&job->lock);
+}
+
+static void *open_parser(struct job *job)
+{
+	pthread_mutex_lock(&job->lock);
+	void *parser = job->reader->open(job->context);
+	pthread_mutex_unlock(&job->lock);
+	return parser;
 }
 
 static void work(void *context, size_t worker)
 {
 	struct job *job = context;
+	void *parser = open_parser(job);
 	struct slice slice = { 0 };
-	struct chunk chunk;
+	struct chunk chunk = { 0 };
 
-	pthread_mutex_lock(&job->lock);
-	void *parser = job->reader->open(job->context);
-	pthread_mutex_unlock(&job->lock);
-
-	while (slicer_next(job->slicer, &slice))
-		parse_slice(job, parser, &slice, &chunk);
+	while (slicer_next(job->slicer, &slice)) {
+		if (job->threads == 1 || (!slice.paused && !slice.resumes)) {
+			parse_slice(job, parser, &slice, &chunk);
+			continue;
+		}
+		if (!job->relay_parser)
+			job->relay_parser = open_parser(job);
+		parse_slice(job, job->relay_parser, &slice, &job->relay_chunk);
+	}
 	slice_release(&slice);
 
 	pthread_mutex_lock(&job->lock);
@@ -159,17 +189,18 @@ static void pass_on_skips(struct job *job, struct skip *sums, const char *file)
 bool chunks_read(struct chunk_run run, struct input *in, const struct chunk_reader *reader,
 		 void *context, struct error *error)
 {
-
 	struct job job = {
 		.reader = reader,
 		.context = context,
-		.slicer = slicer_new(in, reader->cut, context),
+		.slicer = slicer_new(in, reader->cut, reader->pause, context),
 		.first_index = *run.chunks,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
-	unsigned threads = slicer_useful_threads(job.slicer, workers_count(run.threads));
 
-	workers_run(threads, threads, work, &job);
+	job.threads = slicer_useful_threads(job.slicer, workers_count(run.threads));
+	workers_run(job.threads, job.threads, work, &job);
+	if (job.relay_parser)
+		reader->close(job.relay_parser);
 	*run.chunks += job.chunks;
 	pass_on_skips(&job, run.skips, in->name);
 

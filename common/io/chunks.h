@@ -28,6 +28,7 @@ struct chunk {
 	uint64_t index; /* Rises through the input, and on through later files. */
 	bool first; /* It holds the start of its file. */
 	bool last; /* Of its file. It may be empty. */
+	bool paused; /* The same parser gets the rest in its next call, where line numbers go on. */
 
 	/* Private. */
 	struct skip skips[SKIP_REASONS];
@@ -40,6 +41,10 @@ struct chunk_reader {
 	 * starts, or 0 if it sees none. lines_previous() helps. Threads call it at the same time.
 	 */
 	size_t (*cut)(void *context, struct span piece);
+
+	/* Optional, for a piece with no cut: a late start of a line at which the parser can be
+	 * paused, or 0. Without it, all the text between two cuts is held in memory. */
+	size_t (*pause)(void *context, struct span piece);
 
 	/* Makes and frees one thread's parser. These calls never overlap each other. */
 	void *(*open)(void *context);
@@ -66,7 +71,7 @@ size_t chunks_cut_at_line(void *context, struct span piece);
 /* Orders the current line among all lines of the run, whichever thread reads them. */
 static inline uint64_t chunk_position(const struct chunk *chunk)
 {
-	return chunk->index << 28 | chunk->lines.number;
+	return (chunk->index << 36) + chunk->lines.number;
 }
 
 /* Notes that `count` lines were left out, from `line` on (a value of chunk->lines.number).

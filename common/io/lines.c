@@ -40,7 +40,7 @@ bool lines_previous(struct span piece, size_t *end, struct span *line, size_t *a
 	if (opening == closing)
 		return false;
 	*end = opening + 1;
-	*line = span_trim_end(span_slice(piece, *end, closing));
+	*line = line_tidy(span_slice(piece, *end, closing));
 	if (after)
 		*after = closing + 1;
 	return true;

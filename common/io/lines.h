@@ -1,4 +1,5 @@
-/* lines.h - walks the lines of a text. Every line comes without its trailing blanks and CR. */
+/* lines.h - walks the lines of a text. Every line comes without its trailing blanks and CR,
+ * and without the byte order mark that it has where files were joined. */
 #ifndef COMMON_IO_LINES_H
 #define COMMON_IO_LINES_H
 
@@ -20,6 +21,12 @@ void lines_init(struct lines *lines, struct span text);
 
 bool lines_refill(struct lines *lines); /* For lines_next() alone. */
 
+static inline struct span line_tidy(struct span line)
+{
+	span_strip_prefix(&line, "\xef\xbb\xbf");
+	return span_trim_end(line);
+}
+
 /* The last line needs no newline. */
 static inline bool lines_next(struct lines *lines, struct span *line)
 {
@@ -28,7 +35,7 @@ static inline bool lines_next(struct lines *lines, struct span *line)
 
 	size_t end = lines->window + lines->ends[lines->next++];
 
-	*line = span_trim_end(span_slice(lines->text, lines->start, end));
+	*line = line_tidy(span_slice(lines->text, lines->start, end));
 	lines->start = end + 1;
 	lines->number++;
 	return true;

@@ -7,12 +7,13 @@
 
 #define PIECE_SIZE ((size_t)256 << 10) /* Few system calls, yet it stays in L2. */
 #define HEADROOM ((size_t)64 << 10) /* Before a piece, for the start of its first record. */
+#define TOP_SIZE ((size_t)4 << 20) /* No pause comes sooner, so that a title is seen whole. */
 #define PIECES_PER_THREAD 4 /* Fewer are not worth starting one for. */
 #define STREAM_THREADS 8 /* No pipe or gzip stream can feed more. */
 
 struct slicer {
 	struct input *in;
-	slicer_cut *cut;
+	slicer_cut *cut, *pause;
 	void *context;
 	size_t piece_size;
 	atomic_bool stopped;
@@ -20,11 +21,12 @@ struct slicer {
 	pthread_mutex_t read_lock;
 	uint64_t pieces_taken;
 
-	pthread_mutex_t carry_lock; /* Guards the rest. */
+	pthread_mutex_t turn_lock;
 	pthread_cond_t turn_changed;
-	uint64_t turn; /* The piece whose thread may take the carry next. */
+	uint64_t turn; /* The piece whose thread may touch the rest. */
 	struct buffer carry;
 	bool begun; /* Some text has been dealt out. */
+	bool paused; /* The latest slice was. */
 	bool broken; /* Some text is missing, so what follows it must not be parsed. */
 	bool failed;
 	struct error error;
@@ -33,6 +35,7 @@ struct slicer {
 struct piece {
 	char *bytes;
 	size_t len, cut;
+	bool pauses; /* The cut is only a pause. */
 	bool failed;
 	struct error error;
 };
@@ -47,16 +50,17 @@ size_t slicer_piece_size(size_t usual)
 		       usual;
 }
 
-struct slicer *slicer_new(struct input *in, slicer_cut *cut, void *context)
+struct slicer *slicer_new(struct input *in, slicer_cut *cut, slicer_cut *pause, void *context)
 {
 	struct slicer *slicer = alloc_zeroed(1, sizeof(*slicer));
 
 	slicer->in = in;
 	slicer->cut = cut;
+	slicer->pause = pause;
 	slicer->context = context;
 	slicer->piece_size = slicer_piece_size(PIECE_SIZE);
 	pthread_mutex_init(&slicer->read_lock, NULL);
-	pthread_mutex_init(&slicer->carry_lock, NULL);
+	pthread_mutex_init(&slicer->turn_lock, NULL);
 	pthread_cond_init(&slicer->turn_changed, NULL);
 	return slicer;
 }
@@ -68,7 +72,7 @@ bool slicer_finish(struct slicer *slicer, struct error *error)
 	if (failed)
 		*error = slicer->error;
 	pthread_mutex_destroy(&slicer->read_lock);
-	pthread_mutex_destroy(&slicer->carry_lock);
+	pthread_mutex_destroy(&slicer->turn_lock);
 	pthread_cond_destroy(&slicer->turn_changed);
 	buffer_release(&slicer->carry);
 	free(slicer);
@@ -174,25 +178,14 @@ static size_t colour_code_length(struct span text)
 	return at < text.len && (text.ptr[at] == 'm' || text.ptr[at] == 'K') ? at + 1 : 0;
 }
 
-/* A reset within a line that was never coloured is no terminal's doing: it belongs to a name. */
-static bool is_stray_reset(struct span before, struct span rest)
-{
-	return span_strip_prefix(&rest, "\x1b[0m") && before.len && !span_ends(before, "\n") &&
-	       rest.len && !strchr("\r\n\x1b", rest.ptr[0]);
-}
-
 static struct span without_colours(char *text, size_t len)
 {
 	struct span rest = { text, len };
 	size_t kept = span_find(rest, '\x1b');
-	bool coloured = false; /* The current line has had a code. */
 
 	for (rest = span_from(rest, kept); rest.len;) {
 		size_t code = colour_code_length(rest);
 
-		if (code && !coloured && is_stray_reset((struct span){ text, kept }, rest))
-			code = 0;
-		coloured = code || (coloured && rest.ptr[0] != '\n');
 		if (!code)
 			text[kept++] = rest.ptr[0];
 		rest = span_from(rest, code ? code : 1);
@@ -200,29 +193,67 @@ static struct span without_colours(char *text, size_t len)
 	return (struct span){ text, kept };
 }
 
+static size_t cut_plain(const struct slicer *slicer, struct span piece, bool *pauses)
+{
+	size_t cut = slicer->cut(slicer->context, piece);
+
+	*pauses = cut == 0 && slicer->pause;
+	return *pauses ? slicer->pause(slicer->context, piece) : cut;
+}
+
 /* A format must judge the lines as its parser will see them. Taking the colours out of a copy
  * moves the bytes but not the lines, so the cut is carried back by counting those. */
-static size_t cut_coloured(const struct slicer *slicer, struct span piece)
+static size_t cut_coloured(const struct slicer *slicer, struct span piece, bool *pauses)
 {
 	char *copy = alloc_string(piece);
 	struct span plain = without_colours(copy, piece.len), rest = piece;
 
-	plain.len = slicer->cut(slicer->context, plain);
+	plain.len = cut_plain(slicer, plain, pauses);
 	for (; span_has(plain, '\n'); span_split(&plain, '\n'))
 		span_split(&rest, '\n');
 	free(copy);
 	return piece.len - rest.len;
 }
 
+static void end_turn(struct slicer *slicer)
+{
+	pthread_mutex_lock(&slicer->turn_lock);
+	slicer->turn++;
+	pthread_cond_broadcast(&slicer->turn_changed);
+	pthread_mutex_unlock(&slicer->turn_lock);
+}
+
+/* Waits for the piece's turn, which lasts until end_turn(). */
+static char *take_turn(struct slicer *slicer, struct slice *slice, struct piece *piece)
+{
+	pthread_mutex_lock(&slicer->turn_lock);
+	while (slicer->turn != slice->index)
+		pthread_cond_wait(&slicer->turn_changed, &slicer->turn_lock);
+	pthread_mutex_unlock(&slicer->turn_lock);
+	if (piece->pauses && !slicer->begun && slicer->carry.len < TOP_SIZE)
+		piece->cut = 0;
+
+	char *text = take_text(slicer, slice, piece);
+
+	slice->first = !slicer->begun && slice->text.len;
+	slice->resumes = slicer->paused;
+	slice->paused = piece->pauses && !slicer->broken && (piece->cut || slicer->paused);
+	slicer->begun |= slice->first;
+	slicer->paused = slice->paused;
+	return text;
+}
+
 bool slicer_next(struct slicer *slicer, struct slice *slice)
 {
 	struct piece piece;
 
+	if (slice->paused || slice->resumes)
+		end_turn(slicer);
 	buffer_release(&slice->long_text);
 	if (!slice->room) /* The kernel copies a third faster to the start of a cache line. */
 		slice->room = alloc_aligned(HEADROOM + slicer->piece_size);
 	piece.bytes = slice->room + HEADROOM;
-	piece.failed = false;
+	piece.failed = piece.pauses = false;
 	if (!read_piece(slicer, slice, &piece))
 		return false;
 
@@ -232,19 +263,12 @@ bool slicer_next(struct slicer *slicer, struct slice *slice)
 	if (slice->last || piece.failed)
 		piece.cut = piece.len;
 	else
-		piece.cut = coloured ? cut_coloured(slicer, bytes) :
-				       slicer->cut(slicer->context, bytes);
+		piece.cut = (coloured ? cut_coloured : cut_plain)(slicer, bytes, &piece.pauses);
 
-	pthread_mutex_lock(&slicer->carry_lock);
-	while (slicer->turn != slice->index)
-		pthread_cond_wait(&slicer->turn_changed, &slicer->carry_lock);
-	char *text = take_text(slicer, slice, &piece);
-	slice->first = !slicer->begun && slice->text.len;
-	slicer->begun |= slice->first;
-	slicer->turn++;
-	pthread_cond_broadcast(&slicer->turn_changed);
-	pthread_mutex_unlock(&slicer->carry_lock);
+	char *text = take_turn(slicer, slice, &piece);
 
+	if (!slice->paused && !slice->resumes)
+		end_turn(slicer);
 	slice->text.ptr = text;
 	/* Only the carried part has not been searched yet. */
 	if (slice->text.len &&

@@ -2,7 +2,10 @@
  *
  * Each thread reads a piece into its own buffer, where the bytes are still in its cache when it
  * parses them. A file's pieces are read side by side, a stream's in turn. What follows a piece's
- * last cut is handed on, in order, to the thread that has the next piece. */
+ * last cut is handed on, in order, to the thread that has the next piece.
+ *
+ * A piece with no cut would pile up. So it is dealt out as far as its last pause, and the slices
+ * from there to the next cut are dealt out one at a time, for one parser to see in turn. */
 #ifndef COMMON_IO_SLICER_H
 #define COMMON_IO_SLICER_H
 
@@ -16,6 +19,7 @@ struct slice {
 	struct span text;
 	uint64_t index; /* Counts from 0, with no gaps. */
 	bool first, last; /* Slices before the first are empty. */
+	bool resumes, paused; /* It does not start, or does not end, at a cut. */
 	bool too_long; /* A record went past LIMIT_TEXT. There is no text, and no more will come. */
 
 	/* Private. */
@@ -25,7 +29,8 @@ struct slice {
 
 typedef size_t slicer_cut(void *context, struct span piece);
 
-struct slicer *slicer_new(struct input *in, slicer_cut *cut, void *context);
+/* `pause` may be NULL. */
+struct slicer *slicer_new(struct input *in, slicer_cut *cut, slicer_cut *pause, void *context);
 
 /* Frees the slicer. Fails if reading did. */
 bool slicer_finish(struct slicer *slicer, struct error *error);
@@ -33,7 +38,8 @@ bool slicer_finish(struct slicer *slicer, struct error *error);
 /* How many of so many threads this input can keep busy. */
 unsigned slicer_useful_threads(const struct slicer *slicer, unsigned threads);
 
-/* Both are for any thread. After a stop, the slices already begun are still completed. */
+/* Both are for any thread. After a stop, the slices already begun are still completed.
+ * A thread goes on until it gets no more slices. */
 bool slicer_next(struct slicer *slicer, struct slice *slice);
 void slicer_stop(struct slicer *slicer);
 

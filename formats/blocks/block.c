@@ -3,6 +3,10 @@
 #include "common/base/limits.h"
 #include "formats/stray-lines.h"
 
+/* More lines of prose than this, with no count, are a program's log and no stack. */
+#define MOST_PROSE_LINES 10000
+#define NO_COUNT "not followed by a count"
+
 void block_open(struct block *block, const struct load *load)
 {
 	*block = (struct block){
@@ -18,6 +22,7 @@ void block_close(struct block *block)
 	path_release(&block->path);
 	buffer_release(&block->name);
 	memo_release(&block->frames);
+	memo_release(&block->prose);
 }
 
 bool block_is_count(struct span text)
@@ -141,18 +146,69 @@ void block_skip_title(struct chunk *chunk, bool any_banner)
 	struct span line;
 
 	while (chunk->lines.number < top.banner + top.title && lines_next(&chunk->lines, &line))
-		if (chunk->lines.number > top.banner && line.len && !stray_line_is(line))
+		if (line.len && !stray_line_is(line) &&
+		    (chunk->lines.number > top.banner || block_is_count(span_last_word(line))))
 			chunk_skip(chunk, "of what reads as a title");
 }
 
-void block_add_name(struct block *block, const struct chunk *chunk, const struct fingerprint *line)
+static uint32_t take_name(struct block *block)
 {
 	uint32_t name = profile_name(block->profile, buffer_span(&block->name));
 
 	block->name.len = 0;
+	return name;
+}
+
+void block_add_name(struct block *block, const struct chunk *chunk, const struct fingerprint *line)
+{
+	uint32_t name = take_name(block);
+
 	if (line)
 		memo_put(&block->frames, *line, name);
 	block_add(block, chunk, name);
+}
+
+static bool is_prose(struct span line)
+{
+	return !is_surely_frame(line) && span_has(line, ' ') && !span_contains(line, "::");
+}
+
+/* Takes one more line of prose. Once found, a log goes on until a frame comes. */
+static bool is_in_log(struct block *block, struct chunk *chunk)
+{
+	if (block->in_log && block->path.depth == 0)
+		return true;
+	if (++block->prose_lines <= MOST_PROSE_LINES)
+		return false;
+	block_drop(block, chunk);
+	return block->in_log = true;
+}
+
+void block_add_line(struct block *block, struct chunk *chunk, struct span line,
+		    const struct fingerprint *key, block_namer *namer)
+{
+	bool prose = is_prose(line);
+	uint32_t name;
+
+	if (prose && is_in_log(block, chunk)) {
+		chunk_skip(chunk, NO_COUNT);
+		return;
+	}
+	if (!prose || !key || !memo_get(&block->prose, *key, &name)) {
+		namer(span_trim_start(line), &block->name);
+		if (block->name.len == 0)
+			return;
+		name = take_name(block);
+		if (key)
+			memo_put(prose ? &block->prose : &block->frames, *key, name);
+	}
+	block_add(block, chunk, name);
+}
+
+static void start_afresh(struct block *block)
+{
+	block->path.depth = block->prose_lines = 0;
+	block->in_log = false;
 }
 
 void block_weigh(struct block *block, struct chunk *chunk, weight_t weight)
@@ -165,7 +221,7 @@ void block_weigh(struct block *block, struct chunk *chunk, weight_t weight)
 		chunk_fail(chunk, LIMIT_COUNT_MESSAGE);
 	else if (!tally_add(block->tally, &block->path, 0, weight))
 		chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
-	block->path.depth = 0;
+	start_afresh(block);
 }
 
 void block_count(struct block *block, struct chunk *chunk, struct span count)
@@ -178,13 +234,20 @@ void block_count(struct block *block, struct chunk *chunk, struct span count)
 	}
 	chunk_skip_from(chunk, block->path.depth ? block->first_line : chunk->lines.number,
 			block->path.depth + 1, "of stacks with a negative count");
-	block->path.depth = 0;
+	start_afresh(block);
 }
 
 void block_drop(struct block *block, struct chunk *chunk)
 {
 	if (block->path.depth)
-		chunk_skip_from(chunk, block->first_line, block->path.depth,
-				"not followed by a count");
-	block->path.depth = 0;
+		chunk_skip_from(chunk, block->first_line, block->path.depth, NO_COUNT);
+	start_afresh(block);
+}
+
+void block_end_chunk(struct block *block, struct chunk *chunk)
+{
+	if (!chunk->paused)
+		block_drop(block, chunk);
+	else if (block->path.depth > LIMIT_DEPTH)
+		chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
 }

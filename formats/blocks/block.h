@@ -16,6 +16,11 @@ struct block {
 	struct buffer name; /* Where the parser spells the next frame's name. */
 	struct memo frames; /* From a raw line to its name. */
 	size_t first_line;
+
+	/* Private. */
+	struct memo prose; /* As `frames`, but off the fast path. */
+	size_t prose_lines;
+	bool in_log;
 };
 
 void block_open(struct block *block, const struct load *load);
@@ -64,11 +69,21 @@ static inline bool block_add_known(struct block *block, const struct chunk *chun
  * has just missed, and will know from now on. */
 void block_add_name(struct block *block, const struct chunk *chunk, const struct fingerprint *line);
 
+/* Spells the frame of a line, which comes without its indent. */
+typedef void block_namer(struct span text, struct buffer *name);
+
+/* Adds a line as a frame, unless it gets no name or is part of a long log. `key` is as above. */
+void block_add_line(struct block *block, struct chunk *chunk, struct span line,
+		    const struct fingerprint *key, block_namer *namer);
+
 /* Each ends the block. The second takes what block_is_count() accepts. */
 void block_weigh(struct block *block, struct chunk *chunk, weight_t weight);
 void block_count(struct block *block, struct chunk *chunk, struct span count);
 
 /* Ends a block that got no count, and reports its frames, if it has any. */
 void block_drop(struct block *block, struct chunk *chunk);
+
+/* Call it after a chunk's last line. */
+void block_end_chunk(struct block *block, struct chunk *chunk);
 
 #endif

@@ -117,6 +117,51 @@ static struct span without_module(struct span line)
 	return line;
 }
 
+/* Takes off the `#3 0x4011a5` or `3 [<00000000004011a5>]` that libbpf-tools put first. */
+static bool strip_index(struct span *line)
+{
+	struct span rest = *line, index = span_take_word(&rest), address = span_take_word(&rest);
+	bool marked = span_strip_prefix(&index, "#") ? span_strip_prefix(&address, "0x") :
+						       span_strip_prefix(&address, "[<") &&
+							       span_strip_suffix(&address, ">]");
+
+	if (!marked || !span_all(index, is_digit) || !span_all(address, is_hex))
+		return false;
+	*line = span_trim_start(rest);
+	return true;
+}
+
+/* Whether the text ends in libbpf-tools' `(module+0x11a5)`. */
+static bool ends_in_place(struct span text)
+{
+	return span_strip_suffix(&text, ")") && name_without_offset(text).len < text.len;
+}
+
+/* libbpf-tools give every symbol an offset. Whatever follows that, or stands alone, is a place. */
+static struct span libbpf_symbol(struct span text)
+{
+	size_t offset = span_search(text, "+0x");
+	struct span after = span_from(text, offset);
+
+	if (after.len == 0 || (ends_in_place(after) && !span_has(after, ' ')))
+		return SPAN("[unknown]");
+	return span_before(text, offset);
+}
+
+/* The symbol alone, without what any tracer puts around it. */
+static struct span symbol_in(struct span line)
+{
+	if (strip_index(&line))
+		return libbpf_symbol(line);
+
+	struct span text = without_address(line);
+
+	if (text.len < line.len && ends_in_place(text))
+		return libbpf_symbol(text);
+	strip_python_quotes(&text);
+	return without_offset(without_module(text));
+}
+
 static void add_java(struct span symbol, enum frame_kind kind, struct buffer *name)
 {
 	for (bool inlined = false; symbol.len; inlined = true) {
@@ -141,9 +186,7 @@ static void add_symbol(struct span line, struct buffer *name)
 
 	if (span_starts(line, "[Missed ")) /* offwaketime adds an errno, but not with -f. */
 		line = span_before(line, span_find(line, ']') + span_has(line, ']'));
-	line = without_address(line);
-	strip_python_quotes(&line);
-	line = without_offset(without_module(line));
+	line = symbol_in(line);
 	if (span_has(line, '/') && span_has(line, ';'))
 		add_java(line, kind, name);
 	else
@@ -157,6 +200,18 @@ void generic_frame_name(struct span line, struct buffer *name)
 		stap_frame_name(line, name);
 	else if (!add_label(line, name) && !add_delimiter(line, name))
 		add_symbol(line, name);
+}
+
+void generic_frame_leak_name(struct span line, struct buffer *name)
+{
+	struct span module = span_last_word(line);
+	struct span symbol = span_trim_end(span_before(line, line.len - module.len));
+
+	/* An address alone keeps the [unknown] after it. */
+	if (span_starts(module, "[") && span_ends(module, "]") && !span_starts(module, "[<") &&
+	    symbol.len && !span_starts(span_last_word(symbol), "0x"))
+		line = symbol;
+	generic_frame_name(line, name);
 }
 
 /* Perl cuts at the last '+', offset or not, and then at the last '(' or '<' after a `::`. */

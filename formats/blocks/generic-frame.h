@@ -8,6 +8,9 @@
 /* Adds nothing for a label whose comm is empty. */
 void generic_frame_name(struct span line, struct buffer *name);
 
+/* The same for a frame of memleak's, which may have a [module] with no offset before it. */
+void generic_frame_leak_name(struct span line, struct buffer *name);
+
 /* A comm is never cut, but loses the b'...' that Python 3 puts around it. */
 void generic_frame_comm_name(struct span comm, struct buffer *name);
 

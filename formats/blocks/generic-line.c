@@ -95,10 +95,26 @@ struct line line_parse(struct span raw)
 	return line;
 }
 
-bool line_is_key(struct span raw, struct span next)
+static bool is_dtrace_value(struct span line)
 {
-	size_t integers = raw.len % DTRACE_STRING_KEY_WIDTH;
+	return line.len == strlen(" ") + DTRACE_VALUE_WIDTH && is_blank(line.ptr[0]) &&
+	       block_is_count(span_trim_start(line));
+}
 
-	return integers && integers % DTRACE_INTEGER_KEY_WIDTH == 0 &&
-	       span_leading(next, is_blank) >= DTRACE_STACK_INDENT;
+static bool is_too_narrow_for_value(struct span line)
+{
+	size_t integers = line.len % DTRACE_STRING_KEY_WIDTH;
+
+	return integers && integers % DTRACE_INTEGER_KEY_WIDTH == 0;
+}
+
+bool line_is_key(struct span raw, struct span next, bool opens)
+{
+	if (is_dtrace_value(next)) /* Its stack is empty. */
+		return opens;
+	if (span_leading(next, is_blank) < DTRACE_STACK_INDENT ||
+	    line_parse(next).kind == LINE_COUNT)
+		return false;
+	/* Between two stacks, it takes more to rule out a value. */
+	return opens || (is_too_narrow_for_value(raw) && span_has(next, '`'));
 }

@@ -27,8 +27,9 @@ struct line {
 
 struct line line_parse(struct span raw);
 
-/* Whether a LINE_COUNT is a key instead, as DTrace prints the pid of `@[pid, ustack()]`: too narrow
- * for a value, and with the stack right after it. No cut may fall between the two lines. */
-bool line_is_key(struct span raw, struct span next);
+/* Whether a LINE_COUNT is a key instead, as DTrace prints the pid of `@[pid, ustack()]`: with its
+ * stack right after it, where a value has a blank line. `opens` says that no frame stands before
+ * it. No cut may fall between the two lines. */
+bool line_is_key(struct span raw, struct span next, bool opens);
 
 #endif

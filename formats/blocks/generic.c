@@ -65,7 +65,7 @@ static enum line_kind kind_in(const struct file *file, struct line line)
 /* Whether a LINE_COUNT is a frame after all. `opens` says that no frame stands before it. */
 static bool is_no_count(struct span raw, struct span next, bool opens)
 {
-	return block_number_is_frame(raw, next) || (opens && line_is_key(raw, next));
+	return block_number_is_frame(raw, next) || line_is_key(raw, next, opens);
 }
 
 static size_t cut_after_stack(void *file, struct span text)
@@ -79,6 +79,17 @@ static size_t cut_after_stack(void *file, struct span text)
 		    (kind == LINE_BUCKET && next.len == 0))
 			return after;
 	}
+	return 0;
+}
+
+/* What a number is depends on the line after it. */
+static size_t pause_after_other(void *file, struct span text)
+{
+	struct span raw;
+
+	for (size_t end = text.len, after; lines_previous(text, &end, &raw, &after);)
+		if (line_parse(raw).kind != LINE_COUNT)
+			return after;
 	return 0;
 }
 
@@ -104,11 +115,8 @@ static void close_parser(void *context)
 static void add_frame(struct block *block, struct chunk *chunk, struct span raw,
 		      const struct fingerprint *key)
 {
-	struct span text = span_trim_start(stray_without_interrupts(raw));
-
-	(block->compat ? generic_frame_perl_name : generic_frame_name)(text, &block->name);
-	if (block->name.len)
-		block_add_name(block, chunk, key);
+	block_add_line(block, chunk, stray_without_interrupts(raw), key,
+		       block->compat ? generic_frame_perl_name : generic_frame_name);
 }
 
 /* offwaketime opens with the waker and prints pids; wakeuptime opens with the target and does not.
@@ -215,12 +223,12 @@ static void read_line(struct parser *parser, struct chunk *chunk, struct span ra
 	case LINE_FOLDED:
 		add_folded(parser, chunk, line);
 		break;
+	case LINE_BANNER:
 	case LINE_STRAY:
+		if (kind == LINE_BANNER)
+			block_drop(block, chunk);
 		if (parser->file->folded && block_is_count(span_last_word(raw)))
 			chunk_skip(chunk, "of what reads as a message or a prompt");
-		break;
-	case LINE_BANNER:
-		block_drop(block, chunk);
 		break;
 	case LINE_BLANK:
 	case LINE_FOLDED_OR_FRAME:
@@ -255,14 +263,16 @@ static void parse(void *context, struct chunk *chunk)
 
 	parser->folded.previous = SPAN("");
 	(parser->file->folded ? read_folded : read_blocks)(parser, chunk);
-	end_histogram(parser, chunk);
-	block_drop(&parser->block, chunk);
+	if (!chunk->paused)
+		end_histogram(parser, chunk);
+	block_end_chunk(&parser->block, chunk);
 }
 
 static bool read_file(struct load *load, struct input *in, struct error *error)
 {
 	static const struct chunk_reader reader = {
 		.cut = cut_after_stack,
+		.pause = pause_after_other,
 		.open = open_parser,
 		.close = close_parser,
 		.parse = parse,

@@ -18,6 +18,7 @@ struct leak_report {
 	struct block block;
 	struct leak *leaks;
 	size_t count, capacity;
+	bool indents; /* It has indented a frame, so a line that it does not indent is none. */
 };
 
 bool memleak_wrote(struct span head)
@@ -54,17 +55,19 @@ static bool start_leak(struct leak_report *report, struct span text)
 	return true;
 }
 
-static void add_frame(struct leak_report *report, struct chunk *chunk, struct span text)
+static void add_frame(struct leak_report *report, struct chunk *chunk, struct span line)
 {
 	struct block *block = &report->block;
+	struct span text = span_trim_start(line);
 	struct fingerprint key = fingerprint_of(text);
 
-	if (report->count == 0) {
+	report->indents |= report->count && text.len < line.len;
+	if (report->count == 0 || (report->indents && text.len == line.len)) {
 		chunk_skip(chunk, "outside any leak");
 	} else if (block->path.depth - report->leaks[report->count - 1].start == LIMIT_DEPTH) {
 		chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
 	} else if (!block_add_known(block, chunk, key)) {
-		generic_frame_name(text, &block->name);
+		generic_frame_leak_name(text, &block->name);
 		block_add_name(block, chunk, &key);
 	}
 }
@@ -77,7 +80,7 @@ static void read_line(struct leak_report *report, struct chunk *chunk, struct sp
 		report->count = report->block.path.depth = 0;
 	else if (text.len && !stray_line_is(line) && !span_starts(text, "addr = ") &&
 		 !start_leak(report, text))
-		add_frame(report, chunk, text);
+		add_frame(report, chunk, line);
 }
 
 static void add_leaks(struct leak_report *report, struct chunk *chunk)

@@ -13,6 +13,17 @@ static size_t cut_after_count(void *load, struct span text)
 	return 0;
 }
 
+/* What a number is depends on the line after it. */
+static size_t pause_after_other(void *load, struct span text)
+{
+	struct span line;
+
+	for (size_t end = text.len, after; lines_previous(text, &end, &line, &after);)
+		if (!block_is_count(span_trim_start(stray_without_interrupts(line))))
+			return after;
+	return 0;
+}
+
 static void *open_parser(void *load)
 {
 	struct block *block = alloc_zeroed(1, sizeof(*block));
@@ -36,8 +47,8 @@ static void read_new_line(struct block *block, struct chunk *chunk, const struct
 	    (block->compat || !block_number_is_frame(line, block_line_after(chunk, line)))) {
 		block_count(block, chunk, text);
 	} else if (text.len && !stray_line_is(line)) {
-		(block->compat ? stap_frame_perl_name : stap_frame_name)(text, &block->name);
-		block_add_name(block, chunk, number ? NULL : &raw->key);
+		block_add_line(block, chunk, line, number ? NULL : &raw->key,
+			       block->compat ? stap_frame_perl_name : stap_frame_name);
 	}
 }
 
@@ -51,7 +62,7 @@ static void parse(void *context, struct chunk *chunk)
 	for (const struct keyed_line *line; (line = lookahead_next(&ahead));)
 		if (!block_add_known(block, chunk, line->key))
 			read_new_line(block, chunk, line);
-	block_drop(block, chunk);
+	block_end_chunk(block, chunk);
 }
 
 /* DTrace's and bcc's blocks have the same outline as ours, so only their headings give them away.
@@ -66,6 +77,7 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 {
 	static const struct chunk_reader reader = {
 		.cut = cut_after_count,
+		.pause = pause_after_other,
 		.open = open_parser,
 		.close = close_parser,
 		.parse = parse,

@@ -68,6 +68,11 @@ static inline bool entry_add_known(struct entry *entry, struct fingerprint line)
 /* Adds the line that entry_add_known() has just missed, as a frame. */
 void entry_learn_frame(struct entry *entry, struct span line, struct fingerprint key);
 
+static inline size_t entry_depth(const struct entry *entry)
+{
+	return entry->plain.depth + entry->frames.depth + entry->kernel_frames.depth;
+}
+
 /* An entry's value, or the sum of its buckets. Starts zeroed. */
 struct value {
 	weight_t weight;

@@ -172,7 +172,7 @@ static void start_afresh(struct parser *parser)
 /* Lines that are no JSON, such as bpftrace's errors, may stand between the messages. */
 static struct span start_line(struct parser *parser, struct span line)
 {
-	line = span_trim(stray_without_interrupts(line));
+	line = span_trim_start(stray_without_interrupts(line_tidy(line)));
 	parser->skips_line = parser->depth == OUTSIDE && !span_starts(line, "{");
 	/* A chunk may end at the first quote, so nothing after that must matter. */
 	if (parser->skips_line && line.len &&

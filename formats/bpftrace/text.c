@@ -1,5 +1,6 @@
 #include "formats/bpftrace/text.h"
 
+#include "common/base/limits.h"
 #include "formats/bpftrace/entry.h"
 #include "formats/stray-lines.h"
 
@@ -228,7 +229,10 @@ static void parse(void *context, struct chunk *chunk)
 	for (const struct keyed_line *line; (line = lookahead_next(&ahead));)
 		if (parser->place != IN_KEY || !entry_add_known(&parser->entry, line->key))
 			read_line(parser, chunk, line);
-	leave_entry(parser, chunk, chunk->lines.number + 1);
+	if (!chunk->paused)
+		leave_entry(parser, chunk, chunk->lines.number + 1);
+	else if (parser->place != BETWEEN_ENTRIES && entry_depth(&parser->entry) > LIMIT_DEPTH)
+		chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
 }
 
 static size_t cut_between_entries(void *capture, struct span text)
@@ -236,7 +240,7 @@ static size_t cut_between_entries(void *capture, struct span text)
 	struct span line, map;
 
 	for (size_t start = text.len; lines_previous(text, &start, &line, NULL);)
-		if (take_map(&line, &map, "[") || (is_other_text(line) && !is_stray(line)))
+		if (take_map(&line, &map, "["))
 			return start;
 	return 0;
 }
@@ -260,6 +264,7 @@ static void close_parser(void *context)
 
 const struct chunk_reader text_reader = {
 	.cut = cut_between_entries,
+	.pause = chunks_cut_at_line,
 	.open = open_parser,
 	.close = close_parser,
 	.parse = parse,
