@@ -24,6 +24,11 @@ has. Other maps with stacks are named on standard error. Maps without stacks,
 such as a leftover _@start[tid]_, are ignored. A map that is printed several
 times adds up, so a script that prints at intervals must also *clear*() it.
 
+If no map has stacks, those that the script printed by itself, as with
+_printf("%s", kstack)_, are folded, and each counts once. Two that are printed
+for one event count twice, so put them in one key. Those in _raw_ mode are not
+found.
+
 ## The stack
 
 The plain parts of the key come first, in their order. Neighbours stay one
@@ -41,12 +46,17 @@ _el0\*_ or a kernel address, goes on top wherever it stands.
 :  nginx, 812;user...
 |  @[comm, kstack, pid]
 :  nginx;812;kernel...
+|  @[(name=comm, stack=ustack)]
+:  comm;user...
 
-An empty stack adds no frame, and a key with nothing else is _[no stack]_.
+A record's values, and those of a tuple that holds a stack, are parts like any
+other. An empty stack adds no frame, and a key with nothing else is
+_[no stack]_.
 
 A frame is the line as printed, in any stack mode, except that one in _perf_
 mode loses its address and module. From bpftrace 0.24 on, JSON keys have no
-spaces; a _perf_-mode address is then taken to have 16, 12 or 6 digits.
+spaces; a _perf_-mode address is then taken to have 16, 12 or 6 digits. The
+keys of 0.22 and 0.23, which are escaped twice, are read like the others.
 
 ## The weight
 
@@ -64,7 +74,7 @@ that is no number, is skipped and reported.
 
 # SHAPING
 
-*--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
+*--demangle*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
 *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
 	Narrow and simplify the profile. See *flamekit*(7).
 
@@ -85,7 +95,7 @@ that is no number, is skipped and reported.
 # EXIT STATUS
 
 0 on success, also when the input holds no map at all; 1 on a read or write
-error, when the input is not bpftrace's or has no map with stacks, or when the
+error, when the input is not bpftrace's or has maps but no stack, or when the
 map named is absent; 2 on a usage error.
 
 # EXAMPLES

@@ -32,15 +32,20 @@ counts, are skipped and reported.
 
 Two stacks in one key make one stack, with the later one as the root. Keys that
 follow the stack, as in _@[ustack(), execname]_, are its roots; a key that comes
-before it is its leaf. A 64-bit integer there prints just like a value and is
-taken for one, so put it after the stack. *quantize*() and *lquantize*() weigh
-the sum of their buckets.
+before it is its leaf. A number is a key when its stack comes straight after it,
+with no blank line. Only a 64-bit integer between two stacks is taken for a
+value, so put it first or last. *quantize*() and *lquantize*() weigh the sum of
+their buckets.
 
-## bcc
+## bcc and libbpf-tools
 
 The multi-line output of *profile*, *offcputime*, *offwaketime*, *wakeuptime*
 and *stackcount* folds to what the same tool prints with *-f*, with names cut as
 above. Of *memleak*'s reports, the last in each file is folded, by bytes.
+
+The index, address and module that libbpf-tools print around a frame go, and one
+with no symbol is _[unknown]_. They leave C++ and Rust names mangled: see
+*--demangle*.
 
 # INPUT
 
@@ -50,7 +55,7 @@ above. Of *memleak*'s reports, the last in each file is folded, by bytes.
 
 # SHAPING
 
-*--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
+*--demangle*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
 *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
 	Narrow and simplify the profile. See *flamekit*(7).
 

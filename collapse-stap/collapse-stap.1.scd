@@ -39,9 +39,22 @@ a shell prompt, an unindented sentence that ends in a full stop, or a
 capitalised title at the top. Frames with no count after them, and negative
 counts, are skipped and reported.
 
+## An array that is never read
+
+SystemTap prints such an array at its exit, as _name["KEY"]=VALUE_, so the
+shortest profiling script needs no _probe end_:
+
+```
+stap -e 'global s; probe timer.profile { s[execname(), sprint_backtrace()]++ }'
+```
+
+The first array with a stack in its keys is folded, and the others are reported.
+A key's plain parts are the roots, in their order, and the kernel's stack goes
+on top. Statistics weigh their _@sum_.
+
 # SHAPING
 
-*--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
+*--demangle*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
 *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
 	Narrow and simplify the profile. See *flamekit*(7).
 

@@ -33,7 +33,7 @@ the formats. Lines with no count are left out and reported.
 	Choose the format, what to weigh, whether threads stay apart, and which of a
 	dump's threads count. See *flamekit*(7).
 
-*--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
+*--demangle*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
 *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
 	Narrow and simplify both profiles. See *flamekit*(7).
 

@@ -69,7 +69,8 @@ flamegraph --state blocked --by-thread jstack.txt -o stuck.svg
 # FORMATS
 
 *folded*
-	Folded stacks, with one count or two.
+	Folded stacks, with one count or two. With *--input-format folded* only the
+	last number of a line is a count.
 
 *perf*
 	perf.data, or the text of *perf script*.
@@ -130,6 +131,17 @@ It matches bytes, or UTF-8 characters if it starts with (\*UTF).
 
 A pattern option may be given more than once. The steps apply in the order
 below, and the weight of dropped stacks is reported on standard error.
+
+*--demangle*
+	Make C++ and Rust symbols readable, as perf prints them: with no argument
+	list and no hash. It also finishes the Rust names that a C++ demangler left
+	half done. A module, an offset or a mark around the symbol stays. The
+	patterns below see the result. Without it, a note suggests it where at least
+	three names, and a tenth of all, need it.
+
+	```
+	profile-libbpf -f 30 | flamegraph --demangle > cpu.svg
+	```
 
 *--focus* _RE_
 	Keep only the stacks in which a frame matches.

@@ -29,7 +29,9 @@ and reported.
 
 When every line has two counts, as *difffolded*(1) prints them, the graph is
 _differential_: the second count sets the widths, and the change sets the
-colours, red for growth and blue for shrinkage.
+colours, red for growth and blue for shrinkage. Where the first is likely the end
+of a name, as in _nginx, 812 700_, a note says so; *--input-format folded* then
+reads one count.
 
 A name may end in a mark, which is hidden and only guides some palettes:
 *\_[k]* kernel, *\_[i]* inlined, *\_[j]* JIT, *\_[w]* waker. Frames named *-* and
@@ -201,7 +203,7 @@ name is left to the browser, which draws one that it does not know in black.
 
 ## Shaping
 
-*--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_, *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
+*--demangle*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_, *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
 	Narrow and simplify the profile before it is drawn, and before *--reverse*
 	turns it round. See *flamekit*(7).
 

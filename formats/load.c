@@ -63,7 +63,12 @@ static void close_nothing(void *parser)
 bool load_lines(struct load *load, struct input *in, void (*parse)(void *parser, struct chunk *),
 		void *parser, struct error *error)
 {
-	struct chunk_reader reader = { chunks_cut_at_line, open_the_parser, close_nothing, parse };
+	struct chunk_reader reader = {
+		.cut = chunks_cut_at_line,
+		.open = open_the_parser,
+		.close = close_nothing,
+		.parse = parse,
+	};
 
 	return load_text(load, in, &reader, parser, true, error);
 }

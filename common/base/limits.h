@@ -2,7 +2,7 @@
 #ifndef COMMON_BASE_LIMITS_H
 #define COMMON_BASE_LIMITS_H
 
-#define LIMIT_TEXT_MIB 128 /* One line, one JSON key, or all the lines of one stack. */
+#define LIMIT_TEXT_MIB 128 /* One line or key, or a record that a reader must see whole. */
 #define LIMIT_TEXT ((size_t)LIMIT_TEXT_MIB << 20)
 
 #define LIMIT_GROWTH 100 /* What a byte of gzip may unpack to, beyond LIMIT_TEXT in all. */

@@ -8,6 +8,11 @@
 
 /* Far above what an honest pattern needs for one name, and spent in a few milliseconds. */
 #define MATCH_STEPS 1000000
+/* A match that needs no more than this from each place in the name is not worth counting. */
+#define EASY_STEPS 64
+/* For all names together, beyond their allowances. It is spent in about a second. */
+#define SPARE_STEPS 50000000
+#define LONG_NAME 1000
 #define MATCH_HEAP_KIB (256 << 10)
 
 #define REPLACE_OPTIONS \
@@ -18,13 +23,16 @@
 	X(pcre2_code_free_8) X(pcre2_compile_8) X(pcre2_get_error_message_8) \
 	X(pcre2_match_8) X(pcre2_match_context_create_8) X(pcre2_match_context_free_8) \
 	X(pcre2_match_data_create_from_pattern_8) X(pcre2_match_data_free_8) X(pcre2_set_heap_limit_8) \
-	X(pcre2_set_match_limit_8) X(pcre2_substitute_8)
+	X(pcre2_set_callout_8) X(pcre2_set_match_limit_8) X(pcre2_substitute_8)
 DYNLIB_REQUIRED(pcre2, "libpcre2-8.so.0", PCRE2_FUNCTIONS)
 /* clang-format on */
 
 struct pattern {
 	char *source;
 	pcre2_code *code;
+	pcre2_code
+		*counted; /* The same with a callout at each step, or NULL if that is too large. */
+	size_t allowance, spare; /* Steps left for this name, and then for any. */
 	pcre2_match_data *match;
 	pcre2_match_context *limits;
 };
@@ -39,6 +47,17 @@ static struct reason reason_for(int status)
 
 	pcre2.pcre2_get_error_message(status, (PCRE2_UCHAR *)reason.text, sizeof(reason.text));
 	return reason;
+}
+
+static int take_step(pcre2_callout_block *block, void *context)
+{
+	struct pattern *pattern = context;
+	size_t *steps = pattern->allowance ? &pattern->allowance : &pattern->spare;
+
+	if (*steps == 0)
+		return PCRE2_ERROR_CALLOUT;
+	--*steps;
+	return 0;
 }
 
 struct pattern *pattern_compile(struct span source, struct error *error)
@@ -64,11 +83,14 @@ struct pattern *pattern_compile(struct span source, struct error *error)
 
 	pattern->source = alloc_string(source);
 	pattern->code = code;
+	pattern->counted = pcre2.pcre2_compile((PCRE2_SPTR)source.ptr, source.len,
+					       flags | PCRE2_AUTO_CALLOUT, &status, &at, NULL);
+	pattern->spare = SPARE_STEPS;
 	pattern->match = pcre2.pcre2_match_data_create_from_pattern(code, NULL);
 	pattern->limits = pcre2.pcre2_match_context_create(NULL);
 	if (!pattern->match || !pattern->limits)
 		alloc_failed();
-	pcre2.pcre2_set_match_limit(pattern->limits, MATCH_STEPS);
+	pcre2.pcre2_set_callout(pattern->limits, take_step, pattern);
 	pcre2.pcre2_set_heap_limit(pattern->limits, MATCH_HEAP_KIB);
 	return pattern;
 }
@@ -80,6 +102,7 @@ void pattern_free(struct pattern *pattern)
 	pcre2.pcre2_match_context_free(pattern->limits);
 	pcre2.pcre2_match_data_free(pattern->match);
 	pcre2.pcre2_code_free(pattern->code);
+	pcre2.pcre2_code_free(pattern->counted);
 	free(pattern->source);
 	free(pattern);
 }
@@ -97,25 +120,55 @@ struct pattern *pattern_compile_rule(const char *rule, struct span *text, struct
 	return pattern_compile(span_before(whole, equals), error);
 }
 
+/* PCRE2 limits the steps from each place, and does not tell how many it took. So a name is tried
+ * under a low limit first, and only a hard one pays for counting. Each returns the code to run. */
+static const pcre2_code *begin_easy(struct pattern *pattern)
+{
+	pcre2.pcre2_set_match_limit(pattern->limits, EASY_STEPS);
+	return pattern->code;
+}
+
+/* The allowance covers trying every item of the pattern, or every end, from each place. */
+static const pcre2_code *begin_hard(struct pattern *pattern, struct span text)
+{
+	size_t ends = text.len < LONG_NAME ? text.len : LONG_NAME;
+
+	pattern->allowance = (text.len + 1) * (strlen(pattern->source) + ends);
+	pcre2.pcre2_set_match_limit(pattern->limits, MATCH_STEPS);
+	return pattern->counted ? pattern->counted : pattern->code;
+}
+
 static bool gave_up(const struct pattern *pattern, struct span text, int status,
 		    struct error *error)
 {
+	if (status == PCRE2_ERROR_CALLOUT)
+		return error_set(
+			error,
+			"gave up matching the pattern '%s' at '%.*s': its backtracking is past the limit of 50,000,000 steps for all names; simplify it",
+			pattern->source, SPAN_ARG(text));
 	return error_set(error,
 			 "gave up matching the pattern '%s' against '%.*s' (%s); simplify it",
 			 pattern->source, SPAN_ARG(text), reason_for(status).text);
 }
 
+static int match(struct pattern *pattern, const pcre2_code *code, struct span text)
+{
+	return pcre2.pcre2_match(code, (PCRE2_SPTR)text.ptr, text.len, 0, 0, pattern->match,
+				 pattern->limits);
+}
+
 bool pattern_match(struct pattern *pattern, struct span text, bool *matched, struct error *error)
 {
-	int status = pcre2.pcre2_match(pattern->code, (PCRE2_SPTR)text.ptr, text.len, 0, 0,
-				       pattern->match, pattern->limits);
+	int status = match(pattern, begin_easy(pattern), text);
 
+	if (status == PCRE2_ERROR_MATCHLIMIT)
+		status = match(pattern, begin_hard(pattern, text), text);
 	*matched = status >= 0;
 	return status >= PCRE2_ERROR_NOMATCH || gave_up(pattern, text, status, error);
 }
 
-static int replace(struct pattern *pattern, struct span text, struct span replacement,
-		   struct buffer *result)
+static int replace(struct pattern *pattern, const pcre2_code *code, struct span text,
+		   struct span replacement, struct buffer *result)
 {
 	PCRE2_SIZE len = text.len + replacement.len;
 	int status;
@@ -125,7 +178,7 @@ static int replace(struct pattern *pattern, struct span text, struct span replac
 		result->len = 0;
 		buffer_reserve(result, len);
 		len = result->capacity;
-		status = pcre2.pcre2_substitute(pattern->code, (PCRE2_SPTR)text.ptr, text.len, 0,
+		status = pcre2.pcre2_substitute(code, (PCRE2_SPTR)text.ptr, text.len, 0,
 						REPLACE_OPTIONS, pattern->match, pattern->limits,
 						(PCRE2_SPTR)replacement.ptr, replacement.len,
 						(PCRE2_UCHAR *)result->ptr, &len);
@@ -138,8 +191,10 @@ static int replace(struct pattern *pattern, struct span text, struct span replac
 bool pattern_replace(struct pattern *pattern, struct span text, struct span replacement,
 		     struct buffer *result, struct error *error)
 {
-	int status = replace(pattern, text, replacement, result);
+	int status = replace(pattern, begin_easy(pattern), text, replacement, result);
 
+	if (status == PCRE2_ERROR_MATCHLIMIT)
+		status = replace(pattern, begin_hard(pattern, text), text, replacement, result);
 	return status >= 0 || gave_up(pattern, text, status, error);
 }
 
@@ -156,7 +211,7 @@ bool pattern_check_replacement(struct pattern *pattern, struct span replacement,
 	struct pattern *twin = pattern_compile(buffer_span(&source), error);
 
 	if (twin)
-		status = replace(twin, SPAN(""), replacement, &result);
+		status = replace(twin, begin_easy(twin), SPAN(""), replacement, &result);
 	pattern_free(twin);
 	buffer_release(&source);
 	buffer_release(&result);

@@ -15,7 +15,8 @@ void pattern_free(struct pattern *pattern); /* Accepts NULL. */
 /* Compiles the left side of `RE=TEXT`, split at the last '=', and points *text at the right. */
 struct pattern *pattern_compile_rule(const char *rule, struct span *text, struct error *error);
 
-/* Both fail when the pattern backtracks without end, rather than hang or guess. */
+/* Both fail when the pattern backtracks too much, on this name or on all so far, rather than
+ * hang or guess. */
 bool pattern_match(struct pattern *pattern, struct span text, bool *matched, struct error *error);
 
 /* Sets *result to the text with every match replaced. The replacement may hold $1 or ${name}. */

@@ -35,6 +35,29 @@ static const struct hue *native_hue(struct span name)
 	return frame_of(name).kind == FRAME_KERNEL ? &orange : &red;
 }
 
+static bool is_java_type_byte(char c)
+{
+	return is_word(c) || c == '.' || c == '$' || c == '[' || c == ']';
+}
+
+/* The JDK's own perf map has `TYPE package.Class.method(ARGUMENTS)`. */
+static bool is_from_jdk(struct span name)
+{
+	static const char *const primitives[] = { "void", "boolean", "byte",   "char", "short",
+						  "int",  "long",    "double", "float" };
+	struct span method = span_before(name, span_find(name, '('));
+	struct span type = span_split(&method, ' ');
+
+	if (!span_all(type, is_java_type_byte) || !span_has(method, '.') || span_has(method, ' ') ||
+	    span_has(method, ':') || method.ptr[0] == '/')
+		return false;
+	type = span_before(type, span_find(type, '['));
+	for (size_t i = 0; i < COUNT_OF(primitives); i++)
+		if (span_is(type, primitives[i]))
+			return true;
+	return span_has(type, '.') || (type.len && type.ptr[0] >= 'A' && type.ptr[0] <= 'Z');
+}
+
 static const struct hue *java_hue(struct span name)
 {
 	static const char *const packages[] = {
@@ -43,6 +66,8 @@ static const struct hue *java_hue(struct span name)
 
 	if (frame_of(name).kind == FRAME_INLINED)
 		return &aqua;
+	if (is_from_jdk(name))
+		return &green;
 	span_strip_prefix(&name, "L");
 	if (frame_of(name).kind == FRAME_JIT || starts_with_any(name, packages) ||
 	    span_contains(name, ":::"))

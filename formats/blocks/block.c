@@ -151,7 +151,7 @@ void block_skip_title(struct chunk *chunk, bool any_banner)
 			chunk_skip(chunk, "of what reads as a title");
 }
 
-static uint32_t take_name(struct block *block)
+uint32_t block_take_name(struct block *block)
 {
 	uint32_t name = profile_name(block->profile, buffer_span(&block->name));
 
@@ -161,7 +161,7 @@ static uint32_t take_name(struct block *block)
 
 void block_add_name(struct block *block, const struct chunk *chunk, const struct fingerprint *line)
 {
-	uint32_t name = take_name(block);
+	uint32_t name = block_take_name(block);
 
 	if (line)
 		memo_put(&block->frames, *line, name);
@@ -198,7 +198,7 @@ void block_add_line(struct block *block, struct chunk *chunk, struct span line,
 		namer(span_trim_start(line), &block->name);
 		if (block->name.len == 0)
 			return;
-		name = take_name(block);
+		name = block_take_name(block);
 		if (key)
 			memo_put(prose ? &block->prose : &block->frames, *key, name);
 	}

@@ -65,6 +65,9 @@ static inline bool block_add_known(struct block *block, const struct chunk *chun
 	return true;
 }
 
+/* Returns the id of block->name, and empties it. */
+uint32_t block_take_name(struct block *block);
+
 /* Adds block->name as a frame, and empties it. `line`, unless NULL, is one that block_add_known()
  * has just missed, and will know from now on. */
 void block_add_name(struct block *block, const struct chunk *chunk, const struct fingerprint *line);

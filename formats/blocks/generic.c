@@ -296,6 +296,10 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 
 static enum fit probe(struct span head)
 {
+	/* With addresses, bcc's frames look like perf's. Its line for the comm does not. */
+	if (span_contains(head, "\n    -          ") &&
+	    (span_contains(head, "\n    0x") || span_contains(head, "\n    #")))
+		return FIT_SURE;
 	if (memleak_wrote(head) || span_contains(head, "- Distribution -"))
 		return FIT_LIKELY;
 	return block_is_in(head) || span_contains(head, " FUNCTION:NAME") ? FIT_WEAK : FIT_NONE;

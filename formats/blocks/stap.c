@@ -1,5 +1,6 @@
 /* stap.c - reads what SystemTap scripts print: a backtrace, then its count alone on a line. */
 #include "formats/blocks/block.h"
+#include "formats/blocks/stap-array.h"
 #include "formats/blocks/stap-frame.h"
 #include "formats/stray-lines.h"
 
@@ -73,6 +74,12 @@ static bool is_from_dtrace_or_bcc(struct span head)
 	       span_contains(head, " functions for \"");
 }
 
+/* A script that prints its own blocks may leave other arrays unread. */
+static bool is_array_dump(struct span head)
+{
+	return stap_array_in(head).len && !block_is_in(head);
+}
+
 static bool read_file(struct load *load, struct input *in, struct error *error)
 {
 	static const struct chunk_reader reader = {
@@ -85,6 +92,8 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 
 	if (!load->options->compat && !load->options->format && is_from_dtrace_or_bcc(in->head))
 		return load_refuse(in, &blocks_format, error);
+	if (is_array_dump(in->head))
+		return stap_array_read(load, in, error);
 	return load_text(load, in, &reader, load, false, error);
 }
 
@@ -93,6 +102,8 @@ static enum fit probe(struct span head)
 {
 	bool after_bare_frame = false;
 
+	if (is_array_dump(head))
+		return FIT_SURE;
 	for (struct span rest = head; rest.len;) {
 		struct span line = span_trim_end(span_split(&rest, '\n')),
 			    text = span_trim_start(line);

@@ -1,6 +1,8 @@
 /* bpftrace.c - folds one map of bpftrace's output, printed as text or as JSON. */
+#include "formats/blocks/block.h"
 #include "formats/bpftrace/capture.h"
 #include "formats/bpftrace/json.h"
+#include "formats/bpftrace/printed.h"
 #include "formats/bpftrace/text.h"
 
 /* A script's printf() may write JSON too, but then bpftrace's own lines are text. */
@@ -19,20 +21,20 @@ static bool is_json(struct span head)
 
 static enum fit probe(struct span head)
 {
-	enum fit fit = FIT_NONE;
+	bool banner = false, printed = false;
 
 	if (is_json(head) &&
 	    (span_contains(head, "\"@") || span_contains(head, "\"attached_probes\"")))
 		return FIT_SURE;
-	while (head.len) {
-		struct span line = span_trim_end(span_split(&head, '\n'));
+	for (struct span rest = head; rest.len;) {
+		struct span line = span_trim_end(span_split(&rest, '\n'));
 
 		if (span_has(line, '@') && text_opens_entry(line))
 			return FIT_SURE;
-		if (text_is_banner(line))
-			fit = FIT_WEAK;
+		banner = banner || text_is_banner(line);
+		printed = printed || printed_starts_stack(line);
 	}
-	return fit;
+	return banner || (printed && !block_is_in(head)) ? FIT_WEAK : FIT_NONE;
 }
 
 static bool read_file(struct load *load, struct input *in, struct error *error)
@@ -47,6 +49,16 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 	return load_text(load, in, json ? &json_reader : &text_reader, capture, json, error);
 }
 
+/* For input with no map. Other tracers' frames can look like stacks that a script has printed. */
+static bool is_foreign(const struct load *load)
+{
+	const struct capture *capture = load->state;
+
+	if (capture->maps.names.count == 0)
+		return capture->other_text;
+	return !load->options->format && load->lookalike && load->lookalike != load->format;
+}
+
 static bool finish(struct load *load, struct error *error)
 {
 	struct capture *capture = load->state;
@@ -57,7 +69,7 @@ static bool finish(struct load *load, struct error *error)
 		load->report->lost.cure =
 			"and any map that they printed; raising BPFTRACE_PERF_RB_PAGES makes room for more";
 	}
-	if (capture->maps.names.count == 0 && capture->other_text && !capture->attached)
+	if (!maps_any(&capture->maps) && !capture->attached && is_foreign(load))
 		return load_found_nothing(load, error);
 	return maps_choose(&capture->maps, load, error);
 }

@@ -18,6 +18,7 @@ void entry_close(struct entry *entry)
 	memo_release(&entry->known_frames);
 	memo_release(&entry->known_plain);
 	buffer_release(&entry->name);
+	buffer_release(&entry->nesting.flat);
 	buffer_release(&entry->map);
 	path_release(&entry->plain);
 	path_release(&entry->frames);
@@ -33,7 +34,7 @@ void entry_begin(struct entry *entry, struct span map)
 	}
 	entry->shape = KEY_PLAIN;
 	entry->plain.depth = entry->frames.depth = entry->kernel_frames.depth = 0;
-	entry->stack_start = 0;
+	entry->stack_start = entry->nesting.records = entry->nesting.tuples = 0;
 }
 
 /* Perl lets a ';' through, where it splits the frame. */
@@ -98,6 +99,13 @@ static void add_plain_frame(struct entry *entry, struct span text)
 	path_push(&entry->plain, name);
 }
 
+bool entry_is_plain(const struct entry *entry, struct span line)
+{
+	line = span_trim_start(line);
+	return span_starts(line, ",") || (entry->nesting.records && span_starts(line, "}")) ||
+	       (entry->nesting.tuples && (span_starts(line, ")") || span_starts(line, "\"")));
+}
+
 /* Takes one part of the key off *rest. */
 static struct span take_part(struct span *rest, bool json, bool trimmed, bool *more)
 {
@@ -112,11 +120,14 @@ static struct span take_part(struct span *rest, bool json, bool trimmed, bool *m
 
 /* An empty part is where a stack stands, be it empty or on the lines around. It parts its
  * neighbours; all others stay one frame, as printed. */
-void entry_add_plain(struct entry *entry, struct span text, bool trimmed)
+void entry_add_plain(struct entry *entry, struct span text, bool stack_follows)
 {
 	struct span neighbours = SPAN("");
+	/* A line of text has lost the blank after its last comma. */
+	bool trimmed = stack_follows && !entry->json;
 
 	end_stack(entry);
+	text = nesting_flatten(&entry->nesting, text, entry->json ? "," : ", ", stack_follows);
 	for (bool more = true; more;) {
 		struct span part = take_part(&text, entry->json, trimmed, &more);
 

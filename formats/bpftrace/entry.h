@@ -15,6 +15,7 @@
 #include "common/io/lookahead.h"
 #include "common/model/tally.h"
 #include "formats/bpftrace/capture.h"
+#include "formats/bpftrace/nesting.h"
 
 #define ENTRY_KERNEL_ROOT (UINT32_C(1) << 31) /* Beside a name's id in the memo. */
 
@@ -33,6 +34,7 @@ struct entry {
 	unsigned noted_shapes; /* What maps_note() has been told of this map. */
 
 	enum key_shape shape;
+	struct nesting nesting;
 	struct path plain; /* In key order. */
 	struct path frames, kernel_frames; /* In key order, and each stack leaf first. */
 	size_t stack_start; /* Of the open stack, within `frames`. */
@@ -45,8 +47,11 @@ void entry_close(struct entry *entry);
 /* Starts on a key, and forgets any that was left unfinished. The name is without its '@'. */
 void entry_begin(struct entry *entry, struct span map);
 
-/* `trimmed` says that the text ended a line, and so has lost the blank after a last comma. */
-void entry_add_plain(struct entry *entry, struct span text, bool trimmed);
+/* Whether a line after a key's first goes on with its plain text: it follows a stack. */
+bool entry_is_plain(const struct entry *entry, struct span line);
+
+/* `stack_follows` is false for a key's last line. */
+void entry_add_plain(struct entry *entry, struct span text, bool stack_follows);
 
 static inline void entry_push(struct entry *entry, uint32_t frame)
 {
@@ -67,6 +72,12 @@ static inline bool entry_add_known(struct entry *entry, struct fingerprint line)
 
 /* Adds the line that entry_add_known() has just missed, as a frame. */
 void entry_learn_frame(struct entry *entry, struct span line, struct fingerprint key);
+
+static inline void entry_add_frame(struct entry *entry, struct span line, struct fingerprint key)
+{
+	if (!entry_add_known(entry, key))
+		entry_learn_frame(entry, line, key);
+}
 
 static inline size_t entry_depth(const struct entry *entry)
 {

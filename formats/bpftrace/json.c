@@ -10,6 +10,8 @@
 #include "common/base/limits.h"
 #include "common/io/json.h"
 #include "formats/bpftrace/entry.h"
+#include "formats/bpftrace/json-key.h"
+#include "formats/bpftrace/printed.h"
 #include "formats/stray-lines.h"
 
 #define MALFORMED "from where the JSON is malformed or cut short"
@@ -31,43 +33,8 @@ struct parser {
 	bool in_entry;
 	struct entry entry;
 	struct value value;
-	struct buffer repaired;
+	struct json_keys keys;
 };
-
-/* bpftrace writes the byte 0xc3 as \uffffffc3, which any parser takes for U+FFFF and `ffc3`. */
-static struct span repair_bytes(struct span key, struct buffer *repaired)
-{
-	static const char damage[] = "\xef\xbf\xbf"
-				     "ff";
-
-	if (!span_has(key, damage[0]))
-		return key;
-	repaired->len = 0;
-	while (key.len) {
-		struct span sound = span_before(key, span_search(key, damage));
-		uint64_t byte;
-
-		buffer_add(repaired, sound);
-		key = span_from(key, sound.len);
-		if (!span_strip_prefix(&key, damage))
-			break;
-		if (key.len >= 2 && span_to_hex(span_before(key, 2), &byte)) {
-			buffer_add_byte(repaired, (char)byte);
-			key = span_from(key, 2);
-		} else {
-			buffer_add_string(repaired, damage);
-		}
-	}
-	return buffer_span(repaired);
-}
-
-static void add_frame(struct entry *entry, struct span line)
-{
-	struct fingerprint key = fingerprint_of(line);
-
-	if (!entry_add_known(entry, key))
-		entry_learn_frame(entry, line, key);
-}
 
 /* Every frame has a newline before it and one after it. */
 static void read_key(struct entry *entry, struct span key)
@@ -77,10 +44,10 @@ static void read_key(struct entry *entry, struct span key)
 		struct span line = span_split(&key, '\n');
 
 		last = line.len == left;
-		if (first || last || span_starts(line, ","))
-			entry_add_plain(entry, line, false);
+		if (first || last || entry_is_plain(entry, line))
+			entry_add_plain(entry, line, !last);
 		else if (line.len)
-			add_frame(entry, line);
+			entry_add_frame(entry, line, fingerprint_of(line));
 	}
 }
 
@@ -92,7 +59,7 @@ static struct span map_name(const struct parser *parser)
 static void begin_entry(struct parser *parser, struct span key)
 {
 	entry_begin(&parser->entry, map_name(parser));
-	read_key(&parser->entry, repair_bytes(key, &parser->repaired));
+	read_key(&parser->entry, json_keys_restore(&parser->keys, key));
 	parser->in_entry = true;
 	parser->value = (struct value){ 0 };
 }
@@ -150,6 +117,8 @@ static bool on_token(void *context, enum json_token token, struct span text)
 		if (++parser->depth > LIMIT_NESTING)
 			chunk_fail(parser->chunk, LIMIT_NESTING_MESSAGE);
 	} else {
+		if (token == JSON_STRING && parser->map.len == 0)
+			printed_read(&parser->entry, parser->chunk, text);
 		/* From 0.24 on, an integer that a double cannot hold is quoted. */
 		if (token == JSON_NUMBER || token == JSON_STRING)
 			on_number(parser, text);
@@ -242,7 +211,7 @@ static void close_parser(void *context)
 	json_free(parser->json);
 	entry_close(&parser->entry);
 	buffer_release(&parser->map);
-	buffer_release(&parser->repaired);
+	json_keys_release(&parser->keys);
 	free(parser);
 }
 

@@ -48,6 +48,18 @@ uint32_t maps_note(struct maps *maps, struct span name, enum key_shape shape, ui
 	return metric;
 }
 
+static uint32_t find_printed(const struct maps *maps)
+{
+	uint32_t map;
+
+	return intern_find(&maps->names, MAP_OF_PRINTED, &map) ? map : NO_MAP;
+}
+
+bool maps_any(const struct maps *maps)
+{
+	return maps->names.count > (find_printed(maps) != NO_MAP);
+}
+
 /* A gap that some keys lack was an empty string. */
 static bool has_stacks(const struct map *map)
 {
@@ -65,10 +77,10 @@ static bool precedes(const struct maps *maps, uint32_t a, uint32_t b)
 /* The next map with stacks in the order of the input, or the first after NO_MAP. */
 static uint32_t next_with_stacks(const struct maps *maps, uint32_t after)
 {
-	uint32_t next = NO_MAP;
+	uint32_t next = NO_MAP, printed = find_printed(maps);
 
 	for (uint32_t map = 0; map < maps->names.count; map++)
-		if (has_stacks(&maps->items[map]) &&
+		if (has_stacks(&maps->items[map]) && map != printed &&
 		    (after == NO_MAP || precedes(maps, after, map)) &&
 		    (next == NO_MAP || precedes(maps, map, next)))
 			next = map;
@@ -82,7 +94,10 @@ static uint32_t choose(const struct maps *maps)
 	if (intern_find(&maps->names, span_of(maps->asked ? maps->asked : ""), &map) &&
 	    has_stacks(&maps->items[map]))
 		return map;
-	return maps->asked ? NO_MAP : next_with_stacks(maps, NO_MAP);
+	if (maps->asked)
+		return NO_MAP;
+	map = next_with_stacks(maps, NO_MAP);
+	return map == NO_MAP ? find_printed(maps) : map;
 }
 
 static void list_others(const struct maps *maps, uint32_t chosen, struct buffer *list)
@@ -123,6 +138,12 @@ bool maps_choose(const struct maps *maps, struct load *load, struct error *error
 	else if (others.len)
 		report_remark(load->report, "folded '@%.*s' and left out %s; --map chooses another",
 			      SPAN_ARG(maps->names.texts[chosen]), buffer_string(&others));
+	if (chosen != NO_MAP && !maps->asked && find_printed(maps) != NO_MAP)
+		report_remark(
+			load->report,
+			chosen == find_printed(maps) ?
+				"no map has stacks, so each stack that the script printed counts once" :
+				"left out the stacks that the script printed outside a map");
 	load->report->refused = !ok && !maps->asked;
 	if (chosen != NO_MAP && maps->items[chosen].shapes & KEY_PLAIN)
 		report_remark(load->report,

@@ -6,6 +6,9 @@
 #include "common/model/profile.h"
 #include "formats/load.h"
 
+/* Stands for a map that holds the stacks printed outside any. No real one has such a name. */
+#define MAP_OF_PRINTED SPAN("(printed)")
+
 /* What a key shows of its map. */
 enum key_shape {
 	KEY_PLAIN = 1 << 0, /* `@[nginx, 812]` */
@@ -32,6 +35,9 @@ bool maps_may_fold(const struct maps *maps, struct span name);
 
 /* Records a key at a chunk_position(), and returns the map's metric. For any thread; it locks. */
 uint32_t maps_note(struct maps *maps, struct span name, enum key_shape shape, uint64_t position);
+
+/* Whether any map was met, not counting MAP_OF_PRINTED. */
+bool maps_any(const struct maps *maps);
 
 /* Describes the maps as metrics, chooses one, and remarks on the others. Fails if --map names no
  * map with stacks, or if there are maps and none has any. */

@@ -2,9 +2,10 @@
 
 #include "common/base/limits.h"
 #include "formats/bpftrace/entry.h"
+#include "formats/bpftrace/printed.h"
 #include "formats/stray-lines.h"
 
-enum place { BETWEEN_ENTRIES, IN_KEY, IN_HISTOGRAM };
+enum place { BETWEEN_ENTRIES, IN_KEY, IN_HISTOGRAM, IN_PRINTED_STACK, IN_VALUE_STACK };
 
 struct parser {
 	struct capture *capture;
@@ -35,11 +36,17 @@ static bool take_map(struct span *line, struct span *map, const char *sign)
 	return true;
 }
 
+/* The last thing on the line is a comma, a record's `.field =` or a tuple's opening. */
+static bool ends_before_stack(struct span line)
+{
+	return span_ends(line, ",") || span_ends(line, " =") || span_ends(line, "(");
+}
+
 /* Takes `]: value` off a line that closes a key. A comm may hold `]: ` too, so it is the last one,
- * and none on a line that ends in the comma before a stack. */
+ * and none on a line that a stack follows. */
 static bool take_value(struct span *text, struct span *value)
 {
-	if (span_ends(*text, ","))
+	if (ends_before_stack(*text))
 		return false;
 	for (size_t at = text->len; at-- > 1;) {
 		if (text->ptr[at] != ':' || text->ptr[at - 1] != ']' ||
@@ -64,7 +71,7 @@ static bool take_late_opening(struct span *line, struct span *map)
 		rest = span_from(rest, span_find(rest, '@'));
 	}
 	*line = rest;
-	return rest.len == 0 || span_ends(rest, ",") || take_value(&rest, &value);
+	return rest.len == 0 || ends_before_stack(rest) || take_value(&rest, &value);
 }
 
 bool text_opens_entry(struct span line)
@@ -73,7 +80,7 @@ bool text_opens_entry(struct span line)
 
 	line = stray_without_interrupts(line);
 	return take_map(&line, &map, "[") ?
-		       line.len == 0 || span_ends(line, ",") || span_contains(line, "]:") :
+		       line.len == 0 || ends_before_stack(line) || span_contains(line, "]:") :
 		       take_late_opening(&line, &map) && line.len == 0;
 }
 
@@ -120,6 +127,8 @@ static void leave_entry(struct parser *parser, struct chunk *chunk, size_t end)
 {
 	if (parser->place == IN_HISTOGRAM)
 		entry_end(&parser->entry, chunk, parser->value_line, parser->buckets);
+	else if (parser->place == IN_PRINTED_STACK)
+		printed_count(&parser->entry, chunk);
 	else if (parser->place == IN_KEY)
 		chunk_skip_from(chunk, parser->key_line, end - parser->key_line,
 				"of an entry that is cut short before its value");
@@ -188,17 +197,53 @@ static void open_entry(struct parser *parser, struct chunk *chunk, struct span m
 	read_plain(parser, chunk, key);
 }
 
+static void read_keyless(struct parser *parser, struct chunk *chunk, struct span map)
+{
+	maps_note(&parser->capture->maps, map, KEY_PLAIN, chunk_position(chunk));
+	parser->value_line = chunk->lines.number;
+}
+
+/* A stack that is a map's value, as in `@from[tid] = kstack`, is no sample. */
+static void open_stack(struct parser *parser, struct chunk *chunk, struct span line)
+{
+	if (parser->value_line && parser->value_line + 1 == chunk->lines.number) {
+		parser->place = IN_VALUE_STACK;
+		return;
+	}
+	parser->place = IN_PRINTED_STACK;
+	entry_begin(&parser->entry, MAP_OF_PRINTED);
+	entry_add_frame(&parser->entry, line, fingerprint_of(line));
+}
+
+/* Returns false for the line that ends the stack. */
+static bool read_in_stack(struct parser *parser, struct chunk *chunk, const struct keyed_line *raw)
+{
+	struct span line = raw->text, value;
+
+	if (printed_continues_stack(line) && !span_starts(span_trim_start(line), "@")) {
+		if (parser->place == IN_PRINTED_STACK)
+			entry_add_frame(&parser->entry, line, raw->key);
+		return true;
+	}
+	if (take_value(&line, &value)) /* It was a key after all, whose start is missing. */
+		parser->place = BETWEEN_ENTRIES;
+	leave_entry(parser, chunk, chunk->lines.number);
+	return false;
+}
+
 static void read_between_entries(struct parser *parser, struct chunk *chunk, struct span line)
 {
 	struct capture *capture = parser->capture;
-	struct span value, map;
+	struct span rest = line, value, map;
 
 	if ((span_starts(line, ",") || span_starts(line, "]:")) && take_value(&line, &value))
 		chunk_skip(chunk, "with a value whose key has no start");
 	else if (take_map(&line, &map, ":"))
-		maps_note(&capture->maps, map, KEY_PLAIN, chunk_position(chunk));
-	else if (take_late_opening(&line, &map))
-		open_entry(parser, chunk, map, line);
+		read_keyless(parser, chunk, map);
+	else if (take_late_opening(&rest, &map))
+		open_entry(parser, chunk, map, rest);
+	else if (printed_starts_stack(line))
+		open_stack(parser, chunk, line);
 	else if (!capture->other_text)
 		capture->other_text = true;
 }
@@ -207,11 +252,15 @@ static void read_line(struct parser *parser, struct chunk *chunk, const struct k
 {
 	struct span line = stray_without_interrupts(raw->text), map;
 
+	if ((parser->place == IN_PRINTED_STACK || parser->place == IN_VALUE_STACK) &&
+	    read_in_stack(parser, chunk, raw))
+		return;
 	if (take_map(&line, &map, "[")) {
 		open_entry(parser, chunk, map, line);
 	} else if (is_stray(line)) {
 		read_stray(parser->capture, line);
-	} else if (parser->place == IN_KEY && is_plain(line)) {
+	} else if (parser->place == IN_KEY &&
+		   (is_plain(line) || entry_is_plain(&parser->entry, line))) {
 		read_plain(parser, chunk, span_trim_start(line));
 	} else if (parser->place == IN_KEY && !is_other_text(line)) {
 		entry_learn_frame(&parser->entry, line, raw->key);
@@ -229,10 +278,13 @@ static void parse(void *context, struct chunk *chunk)
 	for (const struct keyed_line *line; (line = lookahead_next(&ahead));)
 		if (parser->place != IN_KEY || !entry_add_known(&parser->entry, line->key))
 			read_line(parser, chunk, line);
-	if (!chunk->paused)
+	if (!chunk->paused) {
 		leave_entry(parser, chunk, chunk->lines.number + 1);
-	else if (parser->place != BETWEEN_ENTRIES && entry_depth(&parser->entry) > LIMIT_DEPTH)
-		chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
+		parser->value_line = 0;
+	} else if (parser->place == IN_KEY || parser->place == IN_PRINTED_STACK) {
+		if (entry_depth(&parser->entry) > LIMIT_DEPTH)
+			chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
+	}
 }
 
 static size_t cut_between_entries(void *capture, struct span text)

@@ -9,6 +9,7 @@
 #include "common/model/sort.h"
 #include "common/model/tally.h"
 #include "formats/folded/folded.h"
+#include "formats/folded/numbered-names.h"
 #include "formats/load.h"
 #include "formats/stray-lines.h"
 
@@ -159,7 +160,7 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 	};
 	struct source source = { .profile = load->profile,
 				 .keeps_pairs = !load->options->one_count &&
-						load->side == SIDE_ONLY,
+						!load->options->format && load->side == SIDE_ONLY,
 				 .is_before = load->side == SIDE_BEFORE };
 	const struct line_counts *lines = &source.lines;
 	struct files *files = load->state;
@@ -182,7 +183,7 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 	}
 	if (source.keeps_pairs)
 		*(lines->with_two == lines->all ? &files->differential : &files->plain) = in->name;
-	else if (lines->with_two == lines->all && lines->all > 1)
+	else if (!load->options->format && lines->with_two == lines->all && lines->all > 1)
 		report_remark(load->report,
 			      "'%s' looks differential already; only its last column is a count",
 			      in->name);
@@ -222,6 +223,11 @@ static bool finish(struct load *load, struct error *error)
 		profile_filter(profile, drop_count_from_leaf, profile);
 	else if (profile->total_before && load->side == SIDE_ONLY)
 		profile_filter(profile, drop_before, NULL);
+	if (profile->differential && numbered_names_are_likely(profile))
+		report_remark(
+			load->report,
+			"took '%s' for differential, but the first of its two numbers may be the end of a name; '--input-format folded' reads one count",
+			files->differential);
 	return true;
 }
 

@@ -89,11 +89,35 @@ for (const [name, tool, script, cause] of [
 		assertRefused(bash(`{ ${script}; } 2>/dev/null | ${bounded(`${tool} --threads 2`)}`), cause);
 	});
 
-test("a script may print more than the limit between two entries", { skip }, () => {
-	const entry = "printf '@[\\n    main+1\\n]: 2\\n'";
-	const script = `${entry}; yes "opened $(printf %0999d 0)" | head -n 140000; ${entry}`;
+const ENTRY = "@[\n    main+1\n]: 2\n";
+const BLOCK = "  main+0x1\n\t2\n";
 
-	assert.equal(stdoutOf(`{ ${script}; } | collapse-bpftrace 2>&1`), "main+1 4\n");
+for (const [tool, before, line, after, expected] of [
+	["collapse-bpftrace", ENTRY, "  812   bash  /etc/passwd", ENTRY, "main+1 4\n"],
+	["collapse-bpftrace", "@[\n    work+1\n", "WARNING: map is full", "    main+1\n]: 2\n", "main+1;work+1 2\n"],
+	["collapse-stap", "  work+0x1\n", "WARNING: Missing unwind data", BLOCK, "main;work 2\n"],
+	["collapse-stap", BLOCK, "bash opened /etc/passwd", BLOCK, "main 4\n"],
+	["collapse-generic", BLOCK, "12:00:01 served in 12", BLOCK, "main 4\n"],
+	["collapse-generic", "a;b 1\n", "served a request", "a;b 1\n", "a;b 2\n"],
+])
+	test(`${tool}: a long run of '${line}' costs no memory`, { skip }, (t) => {
+		const script = `{ printf %s "$BEFORE"; yes "$LINE" | head -n 150000; printf %s "$AFTER"; } |
+			/usr/bin/time -f %M -o peak ${tool} --threads 2 && cat peak`;
+		const env = { BEFORE: before, LINE: line.padEnd(1000), AFTER: after };
+		const [, stacks, peak] = /^(.*\n)(\d+)\n$/s.exec(stdoutOf(script, { env, cwd: folderWith(t) }));
+
+		assert.equal(stacks, expected);
+		assert.ok(peak < 40_000, `${peak} KiB`);
+	});
+
+test("lines are numbered and counted across a run that is parsed as it comes", () => {
+	const input = `${BLOCK}${"served a request\n".repeat(30_000)}${BLOCK}  lost+0x1\n\t-1\n`;
+
+	for (const FLAMEKIT_CHUNK_SIZE of ["", "100"])
+		assert.match(
+			bash("collapse-stap --threads 3", { input, env: { FLAMEKIT_CHUNK_SIZE } }).stderr,
+			/stdin:3: skipped 30000 lines not followed.*\n.*stdin:30005: skipped 2 lines of stacks with a neg/,
+		);
 });
 
 test("a coloured capture is cut between its stacks like any other", { skip }, () => {
@@ -126,4 +150,19 @@ test("a pattern that backtracks without end is stopped", () => {
 			bash(`timeout 60 collapse-generic ${option}`, { input: `main;${"a".repeat(200)}! 1\n` }),
 			/gave up matching the pattern/,
 		);
+});
+
+test("a pattern's work is capped over all names, but a long honest one is not stopped", () => {
+	const names = (count, name) => Array.from({ length: count }, (_, i) => name(i));
+	const costly = names(20_000, (i) => `${"a".repeat(15)}!${i} 1\n`).join("");
+	const choices = names(300, (i) => `(?:f|g)n_${i}x`).join("|");
+
+	for (const option of ["--focus '(a+)+$'", "--rename '(a+)+$=x'"])
+		assertRefused(bash(`collapse-generic ${option}`, { input: costly }), /limit of 50,000,000 steps/);
+	assert.equal(
+		stdoutOf(`collapse-generic --focus '${choices}'`, {
+			input: `${names(2000, (i) => `ffffgggg_${i}x 1\n`).join("")}fn_299x 3\n`,
+		}),
+		"fn_299x 3\n",
+	);
 });

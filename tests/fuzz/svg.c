@@ -66,7 +66,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct graph_options options = options_from(size);
 	struct profile *profile = profile_new();
-	struct read_options read = { .format = &folded_format };
+	struct read_options read = { .stays_home = true };
 	struct report report = { 0 };
 	const char *files[] = { as_file(data, size), NULL };
 

@@ -74,6 +74,18 @@ export const DIALECTS = {
 			`${index ? ", " : ""}${JSON.stringify(`\n${lines(frames, "    ", "+12")},${comm}`)}: ${weight}`,
 		ending: "}}}\n",
 	},
+	"bpftrace with a record": {
+		command: "collapse-bpftrace --strip-offsets",
+		banner: "",
+		sample: ({ frames: [comm, ...frames], weight }) =>
+			`@[{ .name = ${comm}, .stack = \n${lines(frames, "        ", "+12")} }]: ${weight}\n`,
+	},
+	"stap's own dump": {
+		command: "collapse-stap",
+		banner: "",
+		sample: ({ frames: [comm, ...frames], weight }) =>
+			`hits["${comm}","${lines(frames, "", "+0xc [app]").trimEnd()}"]=0x${weight.toString(16)}\n`,
+	},
 	"stap with labels": {
 		command: "collapse-stap",
 		banner: "",

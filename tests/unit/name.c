@@ -20,6 +20,16 @@ static void argument_lists_are_cut(void **state)
 		{ "apply<fn() -> T>(u8)", "apply<fn() -> T>" },
 		{ "f(int) const &::{lambda()#1}::g(x)", "f(int) const &::{lambda()#1}::g" },
 		{ "a::(anonymous namespace)::f(int)", "a::(anonymous namespace)::f" },
+		{ "decltype ({parm#1}()) apply<A>(A)", "decltype ({parm#1}()) apply<A>" },
+		{ "decltype(auto) visit<A>(A&)", "decltype(auto) visit<A>" },
+		{ "void modreq(IsInit) Cart::set_Id(int32)", "void modreq(IsInit) Cart::set_Id" },
+		{ "js::typeof(Value) const", "js::typeof" },
+		{ "void (*handler(int))(char)", "void (*handler(int))" },
+		{ "closure #1 (A) -> () in closure #2 () -> B in C.f(x:) -> D",
+		  "closure #1 (A) -> () in closure #2 () -> B in C.f" },
+		{ "Cart.(total in _9F3A)() -> Int", "Cart.(total in _9F3A)" },
+		{ "f(int) [clone .cold]", "f" },
+		{ "f(*args) in module", "f" },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(pairs); i++)
@@ -34,6 +44,10 @@ static void other_parentheses_stay(void **state)
 		"f(int)::{lambda()#1}::operator()",
 		"net/http.(*Client).Do",
 		"(garbage collector)",
+		"decltype(auto) visit<A>",
+		"closure #1 () -> () in main",
+		"run /opt/shop (old)/app.js:3",
+		"run C:\\Program Files (x86)\\app.js",
 		"f<(",
 		"",
 	};

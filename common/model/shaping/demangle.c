@@ -61,3 +61,12 @@ bool demangle_with_arguments(struct span symbol, struct buffer *out)
 {
 	return demangle_as(symbol, DMGL_PARAMS | DMGL_ANSI, out);
 }
+
+bool demangle_rust(struct span symbol, struct buffer *out)
+{
+	char *string = alloc_string(symbol);
+	bool done = try_with(rust_demangle_callback, string, DMGL_NO_OPTS, out);
+
+	free(string);
+	return done;
+}

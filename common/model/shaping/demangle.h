@@ -11,4 +11,7 @@ bool demangle(struct span symbol, struct buffer *out);
 /* The same with the argument list, as addr2line prints it. */
 bool demangle_with_arguments(struct span symbol, struct buffer *out);
 
+/* As demangle(), but never takes the symbol for C++. */
+bool demangle_rust(struct span symbol, struct buffer *out);
+
 #endif

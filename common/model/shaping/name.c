@@ -67,26 +67,68 @@ static bool continues_name(struct span after)
 	static const char *const qualifiers[] = { " const",    " volatile", " restrict",
 						  " noexcept", " &&",	    " &" };
 
-	if (span_starts(after, "."))
+	if (span_starts(after, ".") || span_starts(after, "/") || span_starts(after, "\\"))
 		return true;
 	for (size_t i = 0; i < COUNT_OF(qualifiers);)
 		i = span_strip_prefix(&after, qualifiers[i]) ? 0 : i + 1;
 	return span_starts(after, "::");
 }
 
+/* Whether the '(' that comes next is part of a return type, or of a name that is still to come. */
+static bool precedes_name(struct span before, struct span inside)
+{
+	static const char *const keywords[] = { "decltype", "typeof", "__typeof__", "modreq",
+						"modopt" };
+	struct span text = span_trim_end(before);
+	struct span word = span_from(text, text.len - span_trailing(text, is_word));
+
+	for (size_t i = 0; i < COUNT_OF(keywords); i++)
+		if (span_is(word, keywords[i]) &&
+		    !span_ends(span_before(text, text.len - word.len), "::"))
+			return true;
+	if (text.len < before.len) /* `void (*handler(int))(char)` */
+		return span_starts(inside, "*") || span_starts(inside, "&");
+	return span_ends(before, "."); /* Swift's private `Cart.(total in _9F3A)()` */
+}
+
+/* Swift names a closure `closure #1 (TYPES) -> TYPE in FUNCTION`. For the '(' at this place,
+ * returns where FUNCTION starts, or 0. */
+static size_t after_closure_type(struct span symbol, size_t at)
+{
+	struct span before = span_trim_end(span_before(symbol, at)), rest = span_from(symbol, at);
+	size_t digits = span_trailing(before, is_digit);
+
+	if (digits == 0 || !span_ends(span_before(before, before.len - digits), " #"))
+		return 0;
+
+	size_t in = span_search(rest, " in ");
+
+	return in < rest.len ? at + in + strlen(" in ") : 0;
+}
+
+/* Where the name goes on after the '(' at this place, or 0 if that opens the argument list. */
+static size_t resume_after(struct span symbol, size_t at)
+{
+	size_t after = after_parentheses(symbol, at);
+
+	if (after && (continues_name(span_from(symbol, after)) ||
+		      (after < symbol.len &&
+		       precedes_name(span_before(symbol, at), span_from(symbol, at + 1)))))
+		return after;
+	return after_closure_type(symbol, at);
+}
+
 struct span name_without_arguments(struct span symbol)
 {
 	if (!span_has(symbol, '('))
 		return symbol;
-	for (size_t at = 0; (at = next_top_level(symbol, at)) < symbol.len;) {
-		size_t after = symbol.ptr[at] == '(' ? after_parentheses(symbol, at) : at + 2;
-
-		if (symbol.ptr[at] == '(' && !(after && continues_name(span_from(symbol, after)))) {
+	for (size_t at = 0, next; (at = next_top_level(symbol, at)) < symbol.len; at = next) {
+		next = symbol.ptr[at] == '(' ? resume_after(symbol, at) : at + strlen("->");
+		if (next == 0) {
 			struct span name = span_trim_end(span_before(symbol, at));
 
 			return name.len ? name : symbol;
 		}
-		at = after;
 	}
 	return symbol;
 }

@@ -8,8 +8,9 @@
 struct span name_without_offset(struct span symbol);
 
 /* Cuts at the first top-level '(' that opens an argument list, and drops the blanks before it.
- * Top-level is outside <>, {} and []. Parentheses followed by `::` or '.' belong to the name, as
- * in `(anonymous namespace)::f` and `http.(*Client).Do`. A name that would vanish stays whole. */
+ * Top-level is outside <>, {} and []. Parentheses before the function's own name belong to it, as
+ * in `(anonymous namespace)::f`, `http.(*Client).Do`, `decltype(auto) f`, `/opt (old)/a.js` and
+ * `closure #1 (Int) -> () in f`. A name that would vanish stays whole. */
 struct span name_without_arguments(struct span symbol);
 
 /* JIT maps write inlined calls as `caller->callee`. Returns where the first top-level arrow is,

@@ -1,6 +1,11 @@
 #include "common/model/shaping/shape.h"
 
 #include "common/cli/pattern.h"
+#include "common/model/shaping/mangled.h"
+
+/* --demangle is suggested for this many names, if they are this share of all. */
+#define MANY_MANGLED 3
+#define MANY_MANGLED_SHARE 0.1
 
 struct shape_rule {
 	struct pattern *pattern;
@@ -18,7 +23,7 @@ struct shaper {
 	const struct shape *shape;
 	struct profile *profile;
 	struct verdict *verdicts; /* By name, worked out when a stack first uses it. */
-	struct buffer renamed, scratch;
+	struct buffer demangled, renamed, scratch;
 	struct error *error;
 	bool failed;
 };
@@ -80,6 +85,16 @@ static struct span renamed(struct shaper *shaper, struct span name)
 	return name;
 }
 
+static struct span demangled(struct shaper *shaper, struct span name)
+{
+	if (!shaper->shape->demangle)
+		return name;
+	shaper->scratch.len = shaper->demangled.len = 0;
+	mangled_clean(name, &shaper->scratch);
+	buffer_add_replacing(&shaper->demangled, buffer_span(&shaper->scratch), ';', ':');
+	return buffer_span(&shaper->demangled);
+}
+
 static const struct verdict *judge(struct shaper *shaper, uint32_t id)
 {
 	const struct shape *shape = shaper->shape;
@@ -88,8 +103,9 @@ static const struct verdict *judge(struct shaper *shaper, uint32_t id)
 	if (verdict->known)
 		return verdict;
 
-	struct span spelling = profile_text(shaper->profile, id),
-		    name = frame_without_place(spelling);
+	struct span spelling = profile_text(shaper->profile, id);
+	struct span place = span_from(spelling, frame_without_place(spelling).len);
+	struct span name = demangled(shaper, frame_without_place(spelling));
 	struct span new_name = renamed(shaper, name);
 
 	verdict->known = true;
@@ -100,7 +116,7 @@ static const struct verdict *judge(struct shaper *shaper, uint32_t id)
 	verdict->function = profile_name(shaper->profile, new_name);
 	shaper->scratch.len = 0;
 	buffer_add(&shaper->scratch, new_name);
-	buffer_add(&shaper->scratch, span_from(spelling, name.len));
+	buffer_add(&shaper->scratch, place);
 	verdict->renamed = profile_name(shaper->profile, buffer_span(&shaper->scratch));
 	return verdict;
 }
@@ -156,12 +172,25 @@ static void report_dropped(struct report *report, weight_t kept, weight_t total,
 			      100 * weight_to_double(total - kept) / weight_to_double(total));
 }
 
+static void suggest_demangling(const struct profile *profile, struct report *report)
+{
+	size_t mangled = 0;
+
+	for (uint32_t id = 0; id < profile->names.count; id++)
+		mangled += mangled_looks_so(frame_without_place(profile_text(profile, id)));
+	if (mangled >= MANY_MANGLED &&
+	    (double)mangled >= MANY_MANGLED_SHARE * (double)profile->names.count)
+		report_remark(report, "many names are mangled C++ or Rust; --demangle cleans them");
+}
+
 bool shape_apply(const struct shape *shape, struct profile *profile, struct report *report,
 		 struct error *error)
 {
-	if (!shape->focus.count && !shape->ignore.count && !shape->root_at.count &&
-	    !shape->hide.count && !shape->rename.count && !shape->collapse_recursion &&
-	    !shape->max_depth)
+	if (!shape->demangle)
+		suggest_demangling(profile, report);
+	if (!shape->demangle && !shape->focus.count && !shape->ignore.count &&
+	    !shape->root_at.count && !shape->hide.count && !shape->rename.count &&
+	    !shape->collapse_recursion && !shape->max_depth)
 		return true;
 
 	weight_t total = profile->total, total_before = profile->total_before;
@@ -174,6 +203,7 @@ bool shape_apply(const struct shape *shape, struct profile *profile, struct repo
 
 	profile_filter(profile, shape_stack, &shaper);
 	free(shaper.verdicts);
+	buffer_release(&shaper.demangled);
 	buffer_release(&shaper.renamed);
 	buffer_release(&shaper.scratch);
 	if (shaper.failed)

@@ -1,5 +1,6 @@
 /* shape.h - the options that narrow and simplify a profile, which every filter offers.
- * A zeroed shape changes nothing. Patterns see each name as it was read, before any renaming. */
+ * A zeroed shape changes nothing. Patterns see each name as it was read or demangled, before any
+ * renaming. */
 #ifndef COMMON_MODEL_SHAPING_SHAPE_H
 #define COMMON_MODEL_SHAPING_SHAPE_H
 
@@ -14,6 +15,7 @@ struct shape_rules {
 
 /* In the order in which they apply. */
 struct shape {
+	bool demangle;
 	struct shape_rules focus, ignore, root_at, hide, rename;
 	bool collapse_recursion;
 	unsigned max_depth;
@@ -25,6 +27,8 @@ cli_parser shape_parse_pattern, shape_parse_rename, shape_parse_depth;
 /* clang-format off */
 #define SHAPE_OPTIONS(shape)                                                                       \
 	CLI_HEADING("Shaping (RE is a PCRE2 pattern, matched within each frame's name)"),          \
+	CLI_FLAG("demangle", &(shape)->demangle,                                                   \
+		 "make C++ and Rust symbols readable, before the rest"),                           \
 	CLI_CUSTOM("focus", "RE", shape_parse_pattern, &(shape)->focus,                            \
 		   "keep only the stacks with a matching frame"),                                  \
 	CLI_CUSTOM("ignore", "RE", shape_parse_pattern, &(shape)->ignore,                          \
@@ -41,7 +45,8 @@ cli_parser shape_parse_pattern, shape_parse_rename, shape_parse_depth;
 		   "keep the N frames nearest the root")
 /* clang-format on */
 
-/* Takes a sealed profile. Remarks on how much weight was dropped, if any. */
+/* Takes a sealed profile. Remarks on how much weight was dropped, if any, and on names that
+ * --demangle would clean. */
 bool shape_apply(const struct shape *shape, struct profile *profile, struct report *report,
 		 struct error *error);
 

@@ -1,0 +1,52 @@
+#include "formats/folded/numbered-names.h"
+
+#include "common/tables/memo.h"
+
+/* A pid or an index is a whole number. A weight of 0 after is a stack that has gone. */
+static bool could_all_be_names(const struct profile *profile)
+{
+	for (size_t i = 0; i < profile->count; i++)
+		if (profile->stacks[i]->before % WEIGHT_ONE || profile->stacks[i]->weight == 0)
+			return false;
+	return true;
+}
+
+/* `nginx,` and `pid:` are names with their ends missing. */
+static size_t count_dangling(const struct profile *profile)
+{
+	size_t dangling = 0;
+
+	for (size_t i = 0; i < profile->count; i++) {
+		const struct stack *stack = profile->stacks[i];
+		struct span leaf = profile_text(profile, stack->frames[stack->depth - 1]);
+
+		dangling += leaf.len && strchr(",:#=-", leaf.ptr[leaf.len - 1]);
+	}
+	return dangling;
+}
+
+/* difffolded prints each stack once, but `worker 1` and `worker 2` both become `worker`. */
+static size_t count_repeated(const struct profile *profile)
+{
+	struct intern seen = { 0 };
+
+	for (size_t i = 0; i < profile->count; i++) {
+		const struct stack *stack = profile->stacks[i];
+		struct fingerprint key = fingerprint_of((struct span){
+			(const char *)stack->frames, stack->depth * sizeof(stack->frames[0]) });
+
+		intern_add(&seen, (struct span){ (const char *)&key, sizeof(key) });
+	}
+
+	size_t repeated = profile->count - seen.count;
+
+	intern_release(&seen);
+	return repeated;
+}
+
+bool numbered_names_are_likely(const struct profile *profile)
+{
+	return profile->count && could_all_be_names(profile) &&
+	       (count_dangling(profile) * 2 > profile->count ||
+		(!profile->in_sequence && count_repeated(profile) * 3 >= profile->count));
+}
