@@ -176,9 +176,9 @@ _COMMAND_
 	Where the capture lies, without a name, unless *--keep* is given. The
 	recording ends early when that disk has less than 64 MiB left.
 
-*BPFTRACE_MAP_KEYS_MAX*, or *BPFTRACE_MAX_MAP_KEYS* in newer versions
-	How many stacks or live blocks bpftrace can hold. Unless it is set, record
-	uses 65536, or 262144 for *leaks*. What does not fit is reported.
+*BPFTRACE_MAX_MAP_KEYS*, or *BPFTRACE_MAP_KEYS_MAX*
+	How many stacks or live blocks bpftrace can hold; either name serves every
+	version. Unless it is set, record uses 65536, or 262144 for *leaks*. What does not fit is reported.
 
 *SYSTEMTAP_RELEASE*, *DEBUGINFOD_URLS*
 	When set, SystemTap is left to find the kernel's files through them.

@@ -21,7 +21,7 @@ export ABSENT_LIBRARIES := $(ABSENT)
 EVERY_CORE = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 .PHONY: units check test test-quick test-asan test-tsan test-clang test-aarch64 test-long \
-	oracle-digests coverage fuzz fuzzers bench bench-scaling bench-viewer
+	test-tracers oracle-digests coverage fuzz fuzzers bench bench-scaling bench-viewer
 
 # A test links against any tool's modules, and takes from the archives only what it calls.
 TEST_LIBRARIES := $(BUILD)/libtools.a $(LIBRARY)
@@ -65,6 +65,14 @@ test-tsan: node_modules
 test-clang:
 	$(MAKE) $(EVERY_CORE) BUILD=$(BUILD)/clang CC=clang all units
 	tests/run $(BUILD)/clang $(or $(SUITES),$(PORTING_SUITES))
+
+# TRACERS lists folders, each with a perf and a bpftrace to use in place of the system's.
+test-tracers: all node_modules
+	$(if $(TRACERS),,$(error name the folders of tracers, as in TRACERS='/a/bin /b/bin'))
+	status=0; for folder in $(abspath $(TRACERS)); do \
+		"$$folder/perf" version && "$$folder/bpftrace" --version && \
+		PATH="$$folder:$$PATH" tests/run $(BUILD) $(or $(SUITES),record perfdata) || status=1; \
+	done; exit $$status
 
 ARM := $(BUILD)/aarch64
 ARM_LIBRARIES := $(ARM)/sysroot/usr/lib/aarch64-linux-gnu

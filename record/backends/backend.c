@@ -1,5 +1,8 @@
 #include "record/backends/backend.h"
 
+/* bpftrace complains of this even where no limit applies. */
+#define HARMLESS "RLIMIT_MEMLOCK"
+
 enum { QUOTED_LINES = 6 };
 
 const struct backend *const backends[BACKEND_COUNT] = { &perf_backend, &bpftrace_backend,
@@ -42,6 +45,20 @@ const struct backend *backend_choose(const struct record_options *options, struc
 	return chosen;
 }
 
+/* Warnings may come first, and by the dozen. */
+static struct span from_first_error(struct span log)
+{
+	for (struct span rest = log, before; rest.len;) {
+		struct span line;
+
+		before = rest;
+		line = span_split(&rest, '\n');
+		if (span_contains(line, "ERROR") && !span_contains(line, HARMLESS))
+			return before;
+	}
+	return log;
+}
+
 bool backend_explain(const struct backend *backend, struct span log, struct error *error)
 {
 	int quoted = 0;
@@ -50,12 +67,11 @@ bool backend_explain(const struct backend *backend, struct span log, struct erro
 		if (span_contains(log, remedy->symptom))
 			return error_set(error, "%s failed: %s", backend->name, remedy->advice);
 	error_set(error, "%s failed; --dry-run shows how it was run", backend->name);
+	log = from_first_error(log);
 	while (log.len && quoted < QUOTED_LINES) {
 		struct span line = span_trim(span_split(&log, '\n'));
 
-		/* bpftrace complains of RLIMIT_MEMLOCK even where no limit applies. */
-		if (line.len && !span_starts(line, "Events ") &&
-		    !span_contains(line, "RLIMIT_MEMLOCK")) {
+		if (line.len && !span_starts(line, "Events ") && !span_contains(line, HARMLESS)) {
 			error_set(error, "%s\n  \"%.*s\"", error->text, SPAN_ARG(line));
 			quoted++;
 		}

@@ -25,12 +25,13 @@ static bool take_number(struct span *rest, uint64_t *number)
 	return parse_number(span_split(rest, ','), number) && span_strip_prefix(rest, " ");
 }
 
-/* A stack is nothing, or a newline and then indented lines. */
+/* A stack is nothing, or a newline and then lines of its frames. */
 static bool take_stack(struct span *rest, struct span *stack)
 {
-	span_strip_prefix(rest, "\n");
+	bool has_frames = span_strip_prefix(rest, "\n");
+
 	*stack = *rest;
-	while (span_starts(*rest, " "))
+	while (has_frames && rest->len && !span_starts(*rest, ", "))
 		span_split(rest, '\n');
 	stack->len -= rest->len;
 	return span_strip_prefix(rest, ", ");
@@ -79,9 +80,13 @@ static void add_named(struct stack_builder *builder, struct span line)
 	builder_add_name(builder, stack_line_parse(line, false).symbol);
 }
 
-static bool parse_address(struct span frame, uint64_t *address)
+/* A raw stack's line is bare hex. Any other is indented, and its address has 0x. */
+static bool parse_address(struct span line, uint64_t *address)
 {
-	return span_strip_prefix(&frame, "0x") && span_to_hex(frame, address);
+	struct span frame = span_trim(line);
+
+	return (frame.ptr == line.ptr || span_strip_prefix(&frame, "0x")) &&
+	       span_to_hex(frame, address);
 }
 
 static void add_user_frames(struct stack_builder *builder, const struct map_entry *entry)
@@ -93,8 +98,8 @@ static void add_user_frames(struct stack_builder *builder, const struct map_entr
 	struct span rest = entry->user;
 
 	for (bool leaf = true; rest.len; leaf = false) {
-		struct span frame = span_trim(span_split(&rest, '\n'));
-		struct span next = span_trim(span_before(rest, span_find(rest, '\n')));
+		struct span frame = span_split(&rest, '\n');
+		struct span next = span_before(rest, span_find(rest, '\n'));
 		uint64_t address;
 
 		if (parse_address(frame, &address))

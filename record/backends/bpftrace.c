@@ -42,6 +42,17 @@ enum { STACK_KEYS = 1 << 16, ALLOCATION_KEYS = 1 << 18 };
 #define OLD_KEYS_VARIABLE "BPFTRACE_MAP_KEYS_MAX"
 #define KEYS_VARIABLE "BPFTRACE_MAX_MAP_KEYS"
 
+/* From 0.18 a script can ask for bare addresses, and from 0.19 the environment no longer can. */
+static bool has_raw_stacks = true;
+
+static bool bpftrace_accepts(struct span answer, int status, struct error *error)
+{
+	struct span version = span_from(answer, span_search(answer, "bpftrace v"));
+
+	has_raw_stacks = strverscmp(PATH_OF("%.*s", SPAN_ARG(version)), "bpftrace v0.18") >= 0;
+	return status == 0 || error_set(error, "`bpftrace --version` fails: install it again");
+}
+
 static bool bpftrace_can_serve(const struct record_options *options, struct error *error)
 {
 	if (options->call_graph == CALL_GRAPH_DWARF || options->call_graph == CALL_GRAPH_LBR)
@@ -153,6 +164,8 @@ static void write_script(struct plan *plan)
 	script_set(&script, "recorder", "%d", getpid());
 	script_set(&script, "signal", "%d", SIGURG);
 	script_set(&script, "frequency", "%u", plan->options->frequency);
+	script_set(&script, "ustack",
+		   has_raw_stacks && binary_supported() ? "ustack(raw)" : "ustack");
 	script_set(&script, "caller", RETURN_ADDRESS);
 	if (plan->options->mode->id == MODE_LEAKS)
 		script_set(&script, "also", LEAKS_MAPS);
@@ -180,11 +193,11 @@ static void bpftrace_plan(struct plan *plan)
 	plan_keys(plan);
 	/* It names an address by what the process has mapped at the end, if it is still there. Its
 	 * cache is far faster, but takes all processes of one program to have the same layout. */
-	if (binary_supported())
+	if (binary_supported() && !has_raw_stacks)
 		command_add(&plan->tracer, "BPFTRACE_NO_USER_SYMBOLS=1");
-	else if (plan->target->pids.count == 1)
+	else if (!binary_supported() && plan->target->pids.count == 1)
 		command_add(&plan->tracer, "BPFTRACE_CACHE_USER_SYMBOLS=1");
-	command_add(&plan->tracer, "bpftrace", "-q", "-");
+	command_add(&plan->tracer, "bpftrace", "--no-warnings", "-q", "-");
 	write_script(plan);
 }
 
@@ -258,6 +271,7 @@ const struct backend bpftrace_backend = {
 	.remedies = remedies,
 	.package = "bpftrace",
 	.version_command = { "bpftrace", "--version" },
+	.accepts = bpftrace_accepts,
 	.can_serve = bpftrace_can_serve,
 	.plan = bpftrace_plan,
 	.advise = bpftrace_advise,

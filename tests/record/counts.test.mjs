@@ -6,9 +6,10 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
-	ALLOCATED, allocator, background, folder, framed, needs, plain, profile, profileOf, run,
-	standalone, suitedTo, throwing, until,
+	ALLOCATED, allocator, background, folder, framed, needs, plain, profile, profileOf, readOrEmpty, run,
+	standalone, startOnTerminal, suitedTo, throwing, until,
 } from "./harness.mjs";
 
 const PAGE = Number(execFileSync("getconf", ["PAGESIZE"]));
@@ -51,6 +52,27 @@ describe("counts", { concurrency: 3 }, () => {
 
 			stacks.expect({ often: 300, seldom: 7, transfer: 307 });
 			assert.match(stacks.text, /;main;calls;often;transfer 300$/m);
+		});
+
+		check("calls has the caller once, in a process that outlives the recording", async (t) => {
+			const { pid } = background(t, program(), "forever");
+			const stacks = await recording("calls", "--function", `${program()}:burn`, "-p", pid, "-d", "0.5");
+
+			assert.match(stacks.text, /^[^\n]*;main;forever;burn \d+\n$/);
+		});
+
+		check("each program of an exec keeps its own names, while the second lives on", async (t) => {
+			const target = background(t, program(), "gated", throwing(), "become");
+			const session = startOnTerminal(`record --backend ${backend} --mode memory -p ${target.pid}`);
+
+			await until(() => session.seen.stdout.includes("recording memory"), "it records");
+			target.child.stdin.write("\n");
+			await until(() => readOrEmpty(`/proc/${target.pid}/comm`) === "throwing\n", "it has run the second");
+			await sleep(1000);
+			session.child.stdin.write("\x03");
+			const { stdout } = await session.done;
+			assert.match(stdout, /;main;become;use_malloc;\w*malloc 100000\r/);
+			assert.match(stdout, /^throwing;.*main;shop::stock;/m);
 		});
 
 		check("calls sums an argument, past 32 bits and in a library", async () => {
@@ -114,9 +136,9 @@ describe("counts", { concurrency: 3 }, () => {
 	});
 
 	test("leaks reports exactly what a full map could not hold", needs.bpftrace, async () => {
-		const env = { ...process.env, BPFTRACE_MAP_KEYS_MAX: "1000", BPFTRACE_MAX_MAP_KEYS: "1000" };
+		const env = { ...process.env, BPFTRACE_MAX_MAP_KEYS: "1000" };
 		const stacks = profileOf(await run(["record", "--mode", "leaks", framed(), "memory"], { env }));
-		const missing = Number(/maps were full, and (\d+) bytes are missing/.exec(stacks.stderr)[1]);
+		const missing = Number(/maps were full, and (\d+) bytes are missing: set BPFTRACE_MAX_MAP_KEYS/.exec(stacks.stderr)[1]);
 
 		assert.equal(stacks.weight() + missing, ALLOCATED.leak_many);
 	});

@@ -102,7 +102,7 @@ test("a perf that does not match the kernel, or is too old", async () => {
 test("without a usable perf, bpftrace is chosen", needs.bpftrace, async () => {
 	const { stdout } = await run(["record", "--dry-run", "true"], { env: withFake("perf", WRONG_PERF) });
 
-	assert.match(stdout, / bpftrace -q /);
+	assert.match(stdout, / bpftrace .*-q /);
 });
 
 test("a perf without libtraceevent", needs.perf, async () => {
@@ -115,6 +115,13 @@ test("a tracer that fails for a reason of its own is quoted, and the command doe
 	const env = withFake("perf", `[ "$1" = version ] && exec echo perf version 6.1; echo 'odd error 7' >&2; exit 255`);
 
 	expectFailure(await run(["record", "echo", "it ran"], { env }), /perf failed.*\n {2}"odd error 7"\n$/);
+});
+
+test("bpftrace's error is quoted, however many warnings come first", needs.bpftrace, async () => {
+	const broken = `sed 's/^BEGIN$/BEGIN { nonsense(); } BEGIN/' | ${pathOf("bpftrace")} "$@"`;
+	const env = withFake("bpftrace", `[ "$1" = --version ] || seq -f 'WARNING: %g things' 9 >&2; ${broken}`);
+
+	expectFailure(await run(["record", "--backend", "bpftrace", "true"], { env }), /bpftrace failed.*\n.*ERROR: .*nonsense/);
 });
 
 test("a tracer that is killed on the way ends the recording", needs.sampling, async () => {

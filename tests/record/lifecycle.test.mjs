@@ -237,7 +237,7 @@ test("--dry-run shows the commands and the script, and runs nothing", async () =
 		await show("--backend", "perf", "--mode", "hotcold", "-o", "a.svg", "--keep", "raw"),
 		/^touch 'it'\\''s'\n[^]*^perf record .* -e cpu-clock\/freq=499\/ .* > raw\n.*collapse-perf --hot-cold < raw \| .*--colors hotcold --countname us .*-o a\.svg\n$/m,
 	);
-	assert.match(await show("--backend", "bpftrace", "-F", "77"), /bpftrace -q - > capture <<'SCRIPT'\n[^]*^profile:hz:77 /m);
+	assert.match(await show("--backend", "bpftrace", "-F", "77"), /bpftrace .*-q - > capture <<'SCRIPT'\n[^]*^profile:hz:77 /m);
 	assert.deepEqual(fs.readdirSync(place), []);
 });
 

@@ -52,6 +52,12 @@ static void the_caller_is_there_once(void **state)
 	      expected);
 }
 
+static void raw_stacks_are_addresses(void **state)
+{
+	check(MODE_CALLS, "@calls[7, 1, 32, \nadd\n20\nface\n, app]: 1\n",
+	      "app;[unknown];[unknown];[unknown] 1\n");
+}
+
 static void what_is_lost_is_told(void **state)
 {
 	struct maps_summary summary = check(MODE_LEAKS,
@@ -70,6 +76,7 @@ int main(void)
 		cmocka_unit_test(open_waits_last_until_the_end),
 		cmocka_unit_test(a_comm_may_hold_anything),
 		cmocka_unit_test(the_caller_is_there_once),
+		cmocka_unit_test(raw_stacks_are_addresses),
 		cmocka_unit_test(what_is_lost_is_told),
 	};
 

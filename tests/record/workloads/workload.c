@@ -392,26 +392,24 @@ static void headless(void)
 	pthread_exit(NULL);
 }
 
+static const char *next_program;
+
+static void become(void)
+{
+	use_malloc();
+	execl(next_program, next_program, "100000", NULL);
+}
+
 static const struct {
 	const char *name;
 	void (*run)(void);
 } workloads[] = {
-	{ "cpu", cpu },
-	{ "sleeps", sleeps },
-	{ "mixed", mixed },
-	{ "family", family },
-	{ "after-exec", after_exec },
-	{ "siblings", siblings },
-	{ "rivals", rivals },
-	{ "deadlock", deadlock },
-	{ "memory", memory },
-	{ "leaks", leaks },
-	{ "faults", touch_pages },
-	{ "calls", calls },
-	{ "inlined", inlined },
-	{ "recursive", recursive },
-	{ "forever", forever },
-	{ "headless", headless },
+	{ "cpu", cpu },		  { "sleeps", sleeps },		{ "mixed", mixed },
+	{ "family", family },	  { "after-exec", after_exec }, { "siblings", siblings },
+	{ "rivals", rivals },	  { "deadlock", deadlock },	{ "memory", memory },
+	{ "leaks", leaks },	  { "faults", touch_pages },	{ "calls", calls },
+	{ "inlined", inlined },	  { "recursive", recursive },	{ "forever", forever },
+	{ "headless", headless }, { "become", become },
 };
 
 NAMED void wait_at_gate(void)
@@ -423,14 +421,15 @@ NAMED void wait_at_gate(void)
 
 int main(int argc, char **argv)
 {
-	if (argc == 3 && strcmp(argv[1], "gated") == 0)
+	if (argc >= 3 && strcmp(argv[1], "gated") == 0)
 		wait_at_gate();
+	next_program = argv[argc > 1 ? argc - 2 : 0];
 	for (size_t i = 0; i < sizeof(workloads) / sizeof(*workloads); i++) {
 		if (strcmp(argv[argc - 1], workloads[i].name) == 0) {
 			workloads[i].run();
 			return 0;
 		}
 	}
-	fputs("usage: workload [gated] NAME\n", stderr);
+	fputs("usage: workload [gated] [PROGRAM] NAME\n", stderr);
 	return 2;
 }
