@@ -113,9 +113,15 @@ Text has its names already, so these bear only on perf.data and on *--inline*.
 	microseconds. Off-CPU frames are marked \_[o], which
 	*flamegraph --colors hotcold* draws in cold colours.
 
+*--leaks*
+	Weigh the stacks of allocations by the bytes that were never freed. Needs
+	the capture of *record --mode leaks --keep*. As text it must have the
+	process ids, from *perf script -F +pid*.
+
 *--until* _SECONDS_
 	When the recording ended, on perf's clock. Waits that never ended are
-	counted up to then, rather than up to the last time in the input.
+	counted up to then, rather than up to the last time in the input. With
+	*--leaks*, later events are left out.
 
 # SHAPING
 

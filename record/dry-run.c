@@ -54,6 +54,8 @@ static void show_collapser(const struct plan *plan, struct buffer *out)
 		show_words(out, perf->samples  ? "--samples" :
 				perf->hot_cold ? "--hot-cold" :
 						 "--off-cpu");
+	if (perf->leaks)
+		show_words(out, "--leaks");
 	if (perf->weight)
 		show_words(out, "--weight", perf->weight);
 	if (perf->inlines)

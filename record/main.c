@@ -1,6 +1,7 @@
 #include <signal.h>
 
 #include "common/io/output.h"
+#include "record/advice.h"
 #include "record/backends/backend.h"
 #include "record/check.h"
 #include "record/dry-run.h"
@@ -27,7 +28,7 @@ static bool carry_out(struct plan *plan, struct error *error)
 	struct session session;
 	bool ok;
 
-	plan_advise(plan);
+	advice_before(plan);
 	/* perf gives up if one of the target's children exits while it attaches. */
 	while (!(ok = session_run(&session, plan, error)) && session.failed_to_start &&
 	       target_prune(plan->target)) {

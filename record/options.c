@@ -74,6 +74,28 @@ static bool parse_seconds(const char *text, void *target, struct error *error)
 	       error_set(error, "'%s' is not a positive number of seconds", text);
 }
 
+static bool parse_duration(const char *text, void *target, struct error *error)
+{
+	static const struct {
+		const char *symbol;
+		double nanoseconds;
+	} units[] = { { "ns", 1 }, { "us", 1e3 }, { "µs", 1e3 }, { "ms", 1e6 }, { "s", 1e9 } };
+	char *rest;
+	double number = strtod(text, &rest);
+
+	for (size_t i = 0; i < COUNT_OF(units); i++) {
+		double nanoseconds = number * units[i].nanoseconds;
+
+		if (span_is(span_trim(span_of(rest)), units[i].symbol) && nanoseconds >= 1 &&
+		    nanoseconds <= MAX_SECONDS * 1e9) {
+			*(uint64_t *)target = (uint64_t)(nanoseconds + 0.5);
+			return true;
+		}
+	}
+	return error_set(error, "'%s' is not a time with its unit, such as 50ms, 200us or 1.5s",
+			 text);
+}
+
 static bool parse_frequency(const char *text, void *target, struct error *error)
 {
 	unsigned *hertz = target;
@@ -135,6 +157,8 @@ static void check_mode(const struct record_options *options)
 		cli_usage_error("--function goes with --mode calls or latency");
 	if (options->function && !probe_points_function_name(options->function))
 		cli_usage_error("--function takes BINARY:NAME, such as libc:read");
+	if (options->slower_than && mode->id != MODE_LATENCY)
+		cli_usage_error("--slower-than goes with --mode latency");
 	if ((mode->id == MODE_EVENT) != (options->event != NULL))
 		cli_usage_error("--mode event and -e EVENT go together");
 	if (options->frequency && !mode->on_cpu && mode->id != MODE_EVENT)
@@ -243,6 +267,8 @@ struct record_options record_options_read(int argc, char **argv)
 			   "latency or event"),
 		CLI_CUSTOM("function", "BINARY:NAME", parse_single, &options.function,
 			   "the function for calls and latency"),
+		CLI_CUSTOM("slower-than", "TIME", parse_duration, &options.slower_than,
+			   "for latency, draw only the calls that take longer, such as 50ms"),
 		CLI_CUSTOM("event", "EVENT", parse_single, &options.event,
 			   "a perf event or tracepoint", .letter = 'e'),
 		CLI_STRING("weight", "argN|FIELD", &options.weight,
@@ -285,6 +311,8 @@ struct record_options record_options_read(int argc, char **argv)
 	if (!options.outputs.count)
 		parse_output("-", &options.outputs, NULL);
 	options.command = operands.count ? operands.items : NULL;
+	if (!options.mode && options.slower_than)
+		options.mode = &modes[MODE_LATENCY];
 	if (!options.mode)
 		options.mode = &modes[options.event    ? MODE_EVENT :
 				      options.function ? MODE_CALLS :

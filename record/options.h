@@ -35,6 +35,7 @@ struct record_options {
 
 	const char *function, *event;
 	const char *weight;
+	uint64_t slower_than; /* Nanoseconds; 0 for every call. */
 	int weight_argument; /* The N of --weight argN, or NO_ARGUMENT. */
 
 	bool inlines;

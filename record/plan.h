@@ -15,6 +15,8 @@ struct plan {
 	/* The back end fills these in. */
 	enum call_graph call_graph;
 	bool needs_tracefs;
+	bool has_priority; /* The tracer runs before the target whenever it has work. */
+	bool needs_companion; /* Its last word lists pids, and must get one that outlives it. */
 	struct command_line uprobes; /* As uprobes.h describes them. */
 	struct command_line tracer;
 	struct buffer script; /* The tracer's stdin; empty for perf. */
@@ -28,9 +30,6 @@ struct plan plan_make(const struct record_options *options, const struct backend
 
 /* Makes it again, after the target has changed. */
 void plan_renew(struct plan *plan);
-
-/* Warns of the overhead, and of what the stacks will lack. */
-void plan_advise(const struct plan *plan);
 
 /* What the weights count. */
 const char *plan_unit(const struct plan *plan);

@@ -1,6 +1,7 @@
 #include "record/quality.h"
 
 #include "common/tables/dict.h"
+#include "record/advice.h"
 #include "record/backends/backend.h"
 #include "record/system/machine.h"
 
@@ -84,8 +85,9 @@ static void explain_missed_tasks(const struct quality *quality, const struct pla
 		due += seconds_of(usage->ru_stime) * frequency;
 	if (due >= MIN_SAMPLES_DUE && quality->weight < due / 2)
 		message("the samples cover %.0f%% of the command's CPU time: perf misses processes "
-			"and threads that run for under %.1f ms; raise -F, or use --backend bpftrace",
-			100 * quality->weight / due, 1000.0 / frequency);
+			"and threads that run for under %.1f ms; raise -F%s",
+			100 * quality->weight / due, 1000.0 / frequency,
+			advice_or_use(plan, &bpftrace_backend));
 }
 
 void quality_explain(const struct quality *quality, const struct plan *plan)
@@ -102,7 +104,6 @@ void quality_explain(const struct quality *quality, const struct plan *plan)
 			"install its debug symbols; if it or its container is gone, end the recording earlier",
 			100 * quality->in_worst_file, SPAN_ARG(quality->worst_file));
 	if (quality->nowhere >= WORTH_A_WORD && plan->call_graph == CALL_GRAPH_FP)
-		message("%.0f%% of the frames lead nowhere, as in code without frame pointers: build "
-			"with -fno-omit-frame-pointer, or use perf with --call-graph dwarf",
-			100 * quality->nowhere);
+		message("%.0f%% of the frames lead nowhere, as in code without frame pointers: %s",
+			100 * quality->nowhere, advice_for_frame_pointers(plan));
 }

@@ -72,8 +72,9 @@ _COMMAND_
 	Bytes asked of malloc, calloc, realloc, memalign, aligned_alloc,
 	posix_memalign, valloc and pvalloc, and so of operator new and strdup.
 
-*leaks* (bpftrace)
-	Bytes allocated during the recording, and not freed by its end.
+*leaks* (perf, bpftrace)
+	Bytes allocated during the recording, and not freed by its end. perf follows
+	posix_memalign only in glibc, and says how many blocks it left out elsewhere.
 
 *faults* (perf)
 	Page faults.
@@ -86,7 +87,8 @@ _COMMAND_
 
 *latency* (bpftrace)
 	Microseconds from the entry of the *--function* to its return. Recursion
-	counts once.
+	counts once. Standard error gets the number of calls that returned, their
+	median to three digits, and their maximum.
 
 *event* (perf)
 	Occurrences of the event of *-e*, or the sum of a field.
@@ -98,6 +100,10 @@ _COMMAND_
 	path, a file that the target has loaded (_libc_, _libssl.so.3_), or a program
 	on PATH. _NAME_ is a symbol, or a C++ or Rust name without arguments, which
 	takes in all overloads. Calls that were inlined are not seen.
+
+*--slower-than* _TIME_
+	Draw only the calls that take longer than this; the mode is then *latency*.
+	_TIME_ ends in _ns_, _us_, _ms_ or _s_.
 
 *-e*, *--event* _EVENT_
 	An event as *perf list* shows it; the mode is then *event*. Every
@@ -135,8 +141,9 @@ _COMMAND_
 	always uses *fp*, and SystemTap *dwarf*.
 
 *--force*
-	Measure *latency* in a process that may throw exceptions, or is written in
-	Go. The return probe aborts any process in which an exception passes through
+	Measure *latency* though the program, or the function's own file, may throw
+	exceptions or is written in Go. Other libraries are not held against it. The
+	return probe aborts any process in which an exception passes through
 	the function, or Go moves the stack during it.
 
 # OUTPUT
@@ -194,6 +201,10 @@ written, when the command fails or the recording is cut short.
 A mode that needs tracefs mounts it on _/sys/kernel/tracing_ if it is not
 mounted, as perf does. It takes perf 5.10 or later. Probes in user
 code work on x86-64 and arm64, and need elfutils.
+
+In the modes that count every event, record gives perf real-time priority, or
+else the best that this user may give. In a burst the target then waits for perf,
+which would otherwise lose events.
 
 While its standard output is a pipe, record keeps Ctrl-C from the rest of the
 pipeline, so that the reader lives to draw the graph; Ctrl-Z then ends the

@@ -4,6 +4,7 @@
 
 #include "common/model/sort.h"
 #include "record/backends/backend.h"
+#include "record/backends/janitor.h"
 #include "record/quality.h"
 #include "record/system/machine.h"
 #include "record/system/terminal.h"
@@ -25,9 +26,11 @@ bool result_can_be_written(const struct record_options *options, struct error *e
 	return true;
 }
 
-static bool is_of_command(void *profile, struct stack *stack)
+static bool is_of_target(void *profile, struct stack *stack)
 {
-	return !span_starts(profile_text(profile, stack->frames[0]), LAUNCH_NAME);
+	struct span thread = profile_text(profile, stack->frames[0]);
+
+	return !span_starts(thread, LAUNCH_NAME) && !span_starts(thread, JANITOR_NAME);
 }
 
 static bool gather(const struct plan *plan, struct session *session, struct profile *profile,
@@ -39,8 +42,8 @@ static bool gather(const struct plan *plan, struct session *session, struct prof
 		profile->wants |= destination_wants(options->outputs.items[i]);
 	if (!plan->backend->read(plan, session, profile, error))
 		return false;
-	if (options->command)
-		profile_filter(profile, is_of_command, profile);
+	if (!options->all)
+		profile_filter(profile, is_of_target, profile);
 	if (session->sleepers.count || session->sleepers.unwatched) {
 		struct stack_builder builder = builder_open(options, &session->spaces);
 
@@ -60,7 +63,11 @@ static bool judge(const struct plan *plan, struct session *session, const struct
 
 	quality_explain(&quality, plan);
 	if (!profile->total)
-		return error_set(error, "no samples: %s", plan->options->mode->silence);
+		return error_set(
+			error, "no samples: %s",
+			plan->options->slower_than ?
+				"no call was that slow; lower --slower-than, or record for longer" :
+				plan->options->mode->silence);
 	if (terminal_is_watching())
 		message("%s %s in %zu stacks over %.1f s; lost %s; %.1f%% of frames unnamed",
 			weight_format(profile->total, total).ptr, profile->unit, profile->count,

@@ -143,6 +143,8 @@ static bool record(struct run *run, struct error *error)
 	int terminal = terminal_lend(run->janitor.pid, target->launch.pid);
 	bool ok, quit_early;
 
+	if (run->plan->has_priority)
+		tracer_give_priority(&run->tracer);
 	if (with_sleepers)
 		sleepers_watch(&session->sleepers, target);
 	tracer_switch(&run->tracer, true);
@@ -243,7 +245,7 @@ static bool run_guarded(struct run *run, struct error *error)
 	ok = uprobes_add(&uprobes, &plan->uprobes, error) &&
 	     (!plan->backend->needs_spaces ||
 	      spaces_follow(&run->session->spaces, plan->target, error)) &&
-	     tracer_start(&run->tracer, plan, run->session->capture, error) &&
+	     tracer_start(&run->tracer, plan, run->session->capture, run->janitor.pid, error) &&
 	     run_tracer(run, error);
 	uprobes_release(&uprobes);
 	janitor_end(&run->janitor);

@@ -28,6 +28,10 @@ bool advice_check(const struct findings *findings, const struct perf_options *op
 				 "the input does not say when threads ran again. Record with "
 				 "'perf record -g -e context-switches -c 1 --switch-events', and "
 				 "print with 'perf script --show-switch-events'");
+	if (options->leaks && counts[FOUND_SAMPLES] && !counts[FOUND_HEAP_EVENTS])
+		return error_set(error,
+				 "the input has no allocations and frees, which --leaks needs; "
+				 "make it with 'record --mode leaks --keep FILE'");
 	if (counts[FOUND_NO_FIELD] &&
 	    counts[FOUND_NO_FIELD] + counts[FOUND_OUT_OF_RANGE] == counts[FOUND_SAMPLES])
 		return error_set(error,
@@ -69,7 +73,9 @@ static void report_omissions(const uint64_t *counts, const struct perf_options *
 		report->lost.tracer = "perf";
 		report->lost.events += counts[FOUND_LOST_EVENTS];
 		report->lost.cure =
-			"so the profile is incomplete; record with a larger buffer (-m 64M) or at a lower rate (-F)";
+			options->leaks ?
+				"so leaks may be missing, and a block whose free was lost shows as one" :
+				"so the profile is incomplete; record with a larger buffer (-m 64M) or at a lower rate (-F)";
 	}
 	if (counts[FOUND_TRACE_ERRORS])
 		report_remark(
@@ -88,6 +94,12 @@ static void report_omissions(const uint64_t *counts, const struct perf_options *
 			      " samples, which have no field '%s' "
 			      "with a number of 0 or more",
 			      counts[FOUND_NO_FIELD], counts[FOUND_SAMPLES], options->weight);
+	if (counts[FOUND_NO_ADDRESS])
+		report_remark(report,
+			      "left out %" PRIu64
+			      " blocks from posix_memalign, whose addresses perf cannot "
+			      "see in this allocator; 'record --backend bpftrace' sees them",
+			      counts[FOUND_NO_ADDRESS]);
 	if (counts[FOUND_NO_RETURN])
 		report_remark(report, "left out %" PRIu64 " waits whose end was not recorded",
 			      counts[FOUND_NO_RETURN]);
@@ -105,7 +117,7 @@ void advice_give(const struct findings *findings, const struct perf_options *opt
 			report,
 			"the input has no context switches, so this is only time on CPU; record "
 			"with --switch-events and print with --show-switch-events");
-	if (counts[FOUND_SAMPLES] && !counts[FOUND_CHAINS])
+	if (counts[FOUND_SAMPLES] && !counts[FOUND_CHAINS] && !options->leaks)
 		report_remark(report, "the samples have no call chains, so the graph will be flat; "
 				      "record with 'perf record -g'");
 	report->unnamed.share = unresolved_share(profile);

@@ -20,6 +20,8 @@ enum finding {
 	FOUND_NO_RETURN, /* A thread left the CPU twice without coming back in between. */
 	FOUND_ON_CPU,
 	FOUND_NO_PERIOD, /* Clock samples that --hot-cold could not weigh. */
+	FOUND_HEAP_EVENTS, /* Samples that --leaks has a use for. */
+	FOUND_NO_ADDRESS, /* Allocations that --leaks could not follow. */
 	FINDINGS
 };
 

@@ -67,11 +67,15 @@ void perf_options_check(const struct perf_options *options)
 
 	if (options->samples + off_cpu + (options->weight != NULL) > 1)
 		cli_usage_error("choose one of --samples, --weight, --off-cpu and --hot-cold");
-	if (options->until && !off_cpu)
-		cli_usage_error("--until needs --off-cpu or --hot-cold");
+	if (options->until && !off_cpu && !options->leaks)
+		cli_usage_error("--until needs --off-cpu or --hot-cold, or --leaks");
 	if (options->event_filter && off_cpu)
 		cli_usage_error("--off-cpu and --hot-cold choose their own events; "
 				"leave out --event-filter");
+	if (options->leaks &&
+	    (options->samples || options->weight || off_cpu || options->event_filter))
+		cli_usage_error(
+			"--leaks chooses its own events and weights: give no other option for those");
 	if (options->inlines && !binary_supported())
 		die("--inline needs elfutils, which is not installed or was left out of this build");
 }

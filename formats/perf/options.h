@@ -29,9 +29,8 @@ struct perf_options {
 	struct time_range time;
 	uint64_t until; /* 0 if not given. */
 	bool samples, off_cpu, hot_cold; /* The last implies the one before it. */
-	bool time_order;
-	bool has_switches; /* They were recorded, so none in the input means that there were none.
-			    */
+	bool leaks, time_order;
+	bool has_switches; /* They were recorded, even if the input has none. */
 };
 
 cli_parser perf_parse_all, perf_parse_event, perf_parse_path, perf_parse_range, perf_parse_until,
@@ -82,6 +81,8 @@ cli_parser perf_parse_all, perf_parse_event, perf_parse_path, perf_parse_range, 
 		 "weigh context switches by the microseconds until the thread ran again"),         \
 	CLI_FLAG("hot-cold", &(options)->hot_cold,                                                 \
 		 "microseconds both on and off CPU; the latter are marked _[o]"),                  \
+	CLI_FLAG("leaks", &(options)->leaks,                                                       \
+		 "bytes that were not freed, in a capture of 'record --mode leaks'"),              \
 	CLI_CUSTOM("until", "SECONDS", perf_parse_until, &(options)->until,                        \
 		   "when the recording ended, for the threads that were still blocked")
 /* clang-format on */
@@ -92,7 +93,7 @@ void perf_options_check(const struct perf_options *options);
 /* Whether samples must reach a single sink, in the order of their times. */
 static inline bool options_need_order(const struct perf_options *options)
 {
-	return options->off_cpu || options->time_order;
+	return options->off_cpu || options->leaks || options->time_order;
 }
 
 #endif

@@ -10,6 +10,7 @@
 #include "formats/perf/compat.h"
 #include "formats/perf/events.h"
 #include "formats/perf/fields.h"
+#include "formats/perf/leaks.h"
 #include "formats/perf/naming/inline.h"
 #include "formats/perf/offcpu.h"
 
@@ -28,6 +29,7 @@ struct sink {
 	struct profile *profile;
 	struct tally *tally;
 	struct offcpu *offcpu; /* NULL unless asked for. */
+	struct leaks *leaks; /* Likewise. */
 	struct memo roots, threads, event_ids;
 	struct buffer root;
 	struct sighting *sightings; /* By event. */
@@ -84,6 +86,8 @@ bool perf_run_finish(struct perf_run *run, struct error *error)
 	if (options->off_cpu) {
 		events_report_untimed(&run->events, options->hot_cold, report);
 		profile->unit = "us";
+	} else if (options->leaks) {
+		profile->unit = "bytes";
 	} else if (events_select(&run->events, options, report, error)) {
 		events_describe(&run->events, options, run->findings.counts[FOUND_PERIODS],
 				profile);
@@ -110,6 +114,8 @@ struct sink *sink_open(struct perf_run *run)
 	sink->tally = tally_open(profile);
 	if (sink->options->off_cpu)
 		sink->offcpu = offcpu_open(sink->options, profile, sink->tally, &sink->findings);
+	if (sink->options->leaks)
+		sink->leaks = leaks_open(sink->tally, &sink->findings);
 	return sink;
 }
 
@@ -119,6 +125,8 @@ void sink_close(struct sink *sink)
 
 	if (sink->offcpu)
 		offcpu_close(sink->offcpu);
+	if (sink->leaks)
+		leaks_close(sink->leaks);
 	tally_close(sink->tally);
 
 	pthread_mutex_lock(&run->lock);
@@ -253,6 +261,15 @@ static bool add_timed(struct sink *sink, const struct perf_sample *sample, struc
 				logged(sink, sample, weight_of(microseconds)));
 }
 
+/* perf turns its events off one by one, so after --until a free may go unseen. */
+static bool add_heap_event(struct sink *sink, const struct perf_sample *sample, struct path *path)
+{
+	add_root(sink, sample, path);
+	if (!sink->options->until || sample->time <= sink->options->until)
+		leaks_add(sink->leaks, sample, path, logged(sink, sample, 0));
+	return true;
+}
+
 bool sink_add(struct sink *sink, const struct perf_sample *sample, struct path *frames)
 {
 	const struct perf_options *options = sink->options;
@@ -266,6 +283,8 @@ bool sink_add(struct sink *sink, const struct perf_sample *sample, struct path *
 		return frames->depth + 2 <= LIMIT_DEPTH && add_timed(sink, sample, frames);
 	if (!is_in_range(sink, sample))
 		return true;
+	if (sink->leaks) /* Room for the root. */
+		return frames->depth < LIMIT_DEPTH && add_heap_event(sink, sample, frames);
 
 	bool hidden_from_perl = options->compat && compat_hides_event(sample);
 	weight_t weight = WEIGHT_ONE;

@@ -127,8 +127,7 @@ static void add_entry(struct stack_builder *builder, const struct map_entry *ent
 	builder_end_stack(builder, entry->comm, weight);
 }
 
-/* The number on the line that starts with the label, or 0. */
-static uint64_t scalar(struct span printed, const char *label)
+uint64_t bpftrace_maps_scalar(struct span printed, const char *label)
 {
 	uint64_t value = 0;
 
@@ -143,8 +142,9 @@ static uint64_t scalar(struct span printed, const char *label)
 
 struct maps_summary bpftrace_maps_read(struct span text, struct stack_builder *builder)
 {
-	uint64_t start = scalar(text, "@began: "), end = scalar(text, "@ended: ");
-	uint64_t missing = scalar(text, "@total: ");
+	uint64_t start = bpftrace_maps_scalar(text, "@began: "),
+		 end = bpftrace_maps_scalar(text, "@ended: ");
+	uint64_t missing = bpftrace_maps_scalar(text, "@total: ");
 	bool timed = strcmp(builder->options->mode->unit, "us") == 0;
 	uint64_t divisor = timed ? NANOSECONDS_PER_MICROSECOND : 1;
 	struct maps_summary summary = { 0 };
@@ -162,7 +162,7 @@ struct maps_summary bpftrace_maps_read(struct span text, struct stack_builder *b
 		else
 			missing -= entry.value;
 		summary.collided |= !entry.kernel.len && !entry.user.len;
-		if (entry.value >= divisor)
+		if (entry.value >= divisor && entry.value > builder->options->slower_than)
 			add_entry(builder, &entry, (entry.value + divisor / 2) / divisor);
 	}
 	summary.unattributed = missing <= INT64_MAX ? missing / divisor : 0;

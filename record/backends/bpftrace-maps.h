@@ -14,6 +14,9 @@ struct maps_summary {
 	bool collided; /* A stack that cannot have been empty was. */
 };
 
+/* The number on the line that starts with the label, such as "@total: "; or 0. */
+uint64_t bpftrace_maps_scalar(struct span printed, const char *label);
+
 /* Adds their stacks, in the mode's unit. */
 struct maps_summary bpftrace_maps_read(struct span printed, struct stack_builder *builder);
 

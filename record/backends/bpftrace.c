@@ -8,6 +8,7 @@
 #include "common/symbols/binary.h"
 #include "record/backends/backend.h"
 #include "record/backends/bpftrace-maps.h"
+#include "record/backends/durations.h"
 #include "record/backends/script.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
@@ -166,6 +167,7 @@ static void write_script(struct plan *plan)
 	script_set(&script, "frequency", "%u", plan->options->frequency);
 	script_set(&script, "ustack",
 		   has_raw_stacks && binary_supported() ? "ustack(raw)" : "ustack");
+	script_set(&script, "threshold", "%" PRIu64, plan->options->slower_than);
 	script_set(&script, "caller", RETURN_ADDRESS);
 	if (plan->options->mode->id == MODE_LEAKS)
 		script_set(&script, "also", LEAKS_MAPS);
@@ -236,6 +238,16 @@ static bool save_named(struct session *session, const struct profile *profile, s
 	return ok;
 }
 
+static void tell_durations(const struct plan *plan, const struct session *session)
+{
+	struct buffer sentence = { 0 };
+
+	durations_describe(buffer_span(&session->printed), plan->options, &sentence);
+	if (sentence.len)
+		message("%s", buffer_string(&sentence));
+	buffer_release(&sentence);
+}
+
 static bool bpftrace_read(const struct plan *plan, struct session *session, struct profile *profile,
 			  struct error *error)
 {
@@ -243,6 +255,7 @@ static bool bpftrace_read(const struct plan *plan, struct session *session, stru
 	struct maps_summary summary = bpftrace_maps_read(buffer_span(&session->printed), &builder);
 
 	builder_close(&builder, profile);
+	tell_durations(plan, session);
 	if (summary.unattributed) {
 		buffer_printf(&session->loss, "%" PRIu64 " %s", summary.unattributed,
 			      plan_unit(plan));

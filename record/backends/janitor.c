@@ -46,7 +46,7 @@ static _Noreturn void serve(int lifeline, pid_t parent, const struct command_lin
 
 	sigfillset(&all);
 	sigprocmask(SIG_SETMASK, &all, NULL);
-	prctl(PR_SET_NAME, "record-janitor");
+	prctl(PR_SET_NAME, JANITOR_NAME);
 	dup2(lifeline, STDIN_FILENO);
 	close(STDOUT_FILENO);
 	closefrom(STDERR_FILENO + 1);

@@ -7,6 +7,8 @@
 
 #include "record/system/command.h"
 
+#define JANITOR_NAME "record-janitor"
+
 struct janitor {
 	pid_t pid; /* It leads a process group, and passes the terminal's signals on as SIGINT. */
 	int lifeline;

@@ -1,5 +1,4 @@
 /* perf.c - the back end for perf, which records each event and leaves the rest to our reader. */
-#include <inttypes.h>
 #include <linux/capability.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
@@ -8,7 +7,9 @@
 
 #include "common/symbols/binary.h"
 #include "formats/perf/events.h"
+#include "record/advice.h"
 #include "record/backends/backend.h"
+#include "record/backends/perf-probes.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
 
@@ -16,6 +17,7 @@ enum {
 	/* How much of the stack each DWARF sample copies. Events may come far faster than ticks. */
 	TICK_STACK_BYTES = 16384,
 	EVENT_STACK_BYTES = 8192,
+	SMALL_STACK_BYTES = 1024,
 
 	/* At perf's default of 512 KiB a CPU, half of a burst of DWARF samples is lost. */
 	BUFFER_KB = 32 << 10,
@@ -24,12 +26,6 @@ enum {
 
 /* The slab allocator's own pages would count the same bytes again. */
 #define SLAB_PAGES "^(allocate_slab|new_slab|___slab_alloc|_*kmalloc_large(_node)?(_noprof)?)$"
-
-#ifdef __aarch64__
-static const char *const registers[PROBE_ARGUMENTS] = { "x0", "x1", "x2", "x3", "x4", "x5" };
-#else
-static const char *const registers[PROBE_ARGUMENTS] = { "di", "si", "dx", "cx", "r8", "r9" };
-#endif
 
 /* What the installed perf says of itself. */
 static struct {
@@ -141,18 +137,23 @@ static unsigned long buffer_kilobytes(void)
 	return size;
 }
 
+static unsigned stack_bytes(const struct record_options *options)
+{
+	if (options->stack_bytes)
+		return options->stack_bytes;
+	return options->mode->id == MODE_CPU ? TICK_STACK_BYTES : EVENT_STACK_BYTES;
+}
+
 /* -z is not asked for: with it perf may leave its last records unwritten. */
 static void plan_stacks(struct plan *plan)
 {
 	const struct record_options *options = plan->options;
 	struct command_line *tracer = &plan->tracer;
-	unsigned usual = options->mode->id == MODE_CPU ? TICK_STACK_BYTES : EVENT_STACK_BYTES;
 
 	plan->call_graph = choose_call_graph(plan);
 	command_add(tracer, "--call-graph");
 	if (plan->call_graph == CALL_GRAPH_DWARF)
-		command_printf(tracer, "dwarf,%u",
-			       options->stack_bytes ? options->stack_bytes : usual);
+		command_printf(tracer, "dwarf,%u", stack_bytes(options));
 	else
 		command_add(tracer, plan->call_graph == CALL_GRAPH_LBR ? "lbr" : "fp");
 	/* The modifier :u would not do: it drops the events that occur in the kernel. Recent
@@ -163,51 +164,6 @@ static void plan_stacks(struct plan *plan)
 		command_add(tracer, "--user-callchains");
 	command_add(tracer, "-m");
 	command_printf(tracer, "%luK", buffer_kilobytes());
-}
-
-static void add_field(struct buffer *probe, const char *name, int argument)
-{
-	if (argument != NO_ARGUMENT)
-		buffer_printf(probe, " %s=%%%s:u64", name, registers[argument]);
-}
-
-/* `perf probe` would also probe inlined copies, and skip the prologue; tracefs takes an offset. */
-static void plan_uprobe(struct plan *plan, const struct probe_point *point)
-{
-	const struct allocator *allocator = point->allocator;
-	const char *name = PATH_OF("%s_%zu", allocator ? allocator->name : "call",
-				   plan->uprobes.count);
-	struct guard guard = probe_guard(point);
-	struct buffer probe = { 0 };
-
-	buffer_printf(&probe, "p:flamekit_%d/%s ", getpid(), name);
-	plan_add_path(&probe, point->file);
-	buffer_printf(&probe, ":0x%" PRIx64, point->function.offset);
-	command_add(&plan->tracer, "-e");
-	command_printf(&plan->tracer, "flamekit_%d:%s", getpid(), name);
-	add_field(&probe, "size", allocator ? allocator->size : plan->options->weight_argument);
-	add_field(&probe, "count", allocator ? allocator->count : NO_ARGUMENT);
-	add_field(&probe, "guard", guard.argument);
-	if (guard.argument != NO_ARGUMENT) {
-		command_add(&plan->tracer, "--filter");
-		command_printf(&plan->tracer, "guard > %u", guard.floor);
-	}
-	command_add(&plan->uprobes, buffer_string(&probe));
-	buffer_release(&probe);
-}
-
-static void plan_uprobes(struct plan *plan)
-{
-	for (size_t i = 0; i < plan->points->count; i++) {
-		const struct probe_point *point = &plan->points->items[i];
-
-		if (point->role == PROBE_FUNCTION || point->role == PROBE_ALLOCATOR)
-			plan_uprobe(plan, point);
-	}
-	if (plan->options->mode->allocators)
-		plan->reading.perf.weight = "count*size,size";
-	else if (plan->options->weight)
-		plan->reading.perf.weight = "size";
 }
 
 static void plan_kmem(struct plan *plan)
@@ -225,11 +181,17 @@ static void add_sampled(struct plan *plan, const char *event)
 	command_printf(&plan->tracer, "%u", plan->options->frequency);
 }
 
+static bool is_sampled(const struct record_options *options)
+{
+	return options->event &&
+	       (options->frequency_given || !is_event(options, events_is_occurrence));
+}
+
 static void plan_event(struct plan *plan)
 {
 	const struct record_options *options = plan->options;
 
-	if (!options->frequency_given && is_event(options, events_is_occurrence))
+	if (!is_sampled(options))
 		command_add(&plan->tracer, "-e", options->event, "-c", "1");
 	else
 		add_sampled(plan, options->event);
@@ -260,7 +222,7 @@ static void plan_events(struct plan *plan)
 		add_sampled(plan, machine_has_counters() ? "cycles" : "cpu-clock");
 		plan->reading.perf.samples = true;
 	} else if (mode_uses_uprobes(mode)) {
-		plan_uprobes(plan);
+		perf_probes_plan(plan);
 	} else if (mode->id == MODE_FAULTS) {
 		command_add(&plan->tracer, "-e", "page-faults", "-c", "1");
 	} else if (mode->id == MODE_KMEM) {
@@ -268,6 +230,21 @@ static void plan_events(struct plan *plan)
 	} else {
 		plan_event(plan);
 	}
+}
+
+/* A burst of events outruns any buffer. So perf empties each on its own CPU, and with priority:
+ * the target there waits meanwhile, rather than lose events. That would distort a mode that times.
+ */
+static void plan_priority(struct plan *plan)
+{
+	const struct record_options *options = plan->options;
+
+	plan->has_priority = !options->mode->on_cpu && !options->mode->off_cpu &&
+			     !is_sampled(options);
+	if (plan->has_priority)
+		command_add(&plan->tracer, "--affinity=cpu");
+	/* With that option, perf frees memory twice and aborts if all its processes exit. */
+	plan->needs_companion = plan->has_priority && !options->all;
 }
 
 static void perf_plan(struct plan *plan)
@@ -282,6 +259,7 @@ static void perf_plan(struct plan *plan)
 	plan->reading.perf.inlines = plan->options->inlines;
 	plan_events(plan);
 	plan_stacks(plan);
+	plan_priority(plan);
 	pids_print(&plan->target->pids, &pids);
 	if (plan->target->all)
 		command_add(&plan->tracer, "-a");
@@ -301,25 +279,36 @@ static void perf_advise(const struct plan *plan)
 	const struct record_options *options = plan->options;
 	struct error reason;
 
-	if (options->mode->id == MODE_CPU && !machine_has_counters())
-		message("no hardware counters here, so sampling by cpu-clock");
 	if (options->event && strstr(options->event, "cycles") && !machine_has_counters())
 		message("no hardware counters here, so perf may count nanoseconds of cpu-clock instead");
 	if (deleted && !options->kernel_only)
 		message("'%s' was deleted or replaced after the target loaded it, so perf cannot "
-			"name its frames: restart the target, or use --backend bpftrace",
-			deleted->name);
+			"name its frames: restart the target%s",
+			deleted->name, advice_or_use(plan, &bpftrace_backend));
 	for (size_t i = 0; i < options->pids.count && !options->kernel_only; i++)
 		if (pid_state(options->pids.items[i]) == 'Z')
 			message("the main thread of %d has exited, so perf cannot name the frames of "
-				"the others: use --backend bpftrace",
-				options->pids.items[i]);
+				"the others: have record start it%s",
+				options->pids.items[i], advice_or_use(plan, &bpftrace_backend));
 	if (plan->call_graph != CALL_GRAPH_DWARF && mode_uses_uprobes(options->mode))
 		message("without --call-graph dwarf, a probed function's caller may be missing");
 	if (options->user_only || mode_uses_uprobes(options->mode))
 		return;
 	if (!may_reach(REACH_KERNEL, &reason) || !machine_shows_kernel_names(&reason))
 		message("%s", reason.text);
+}
+
+static void explain_loss(const struct plan *plan, const char *loss)
+{
+	const char *cure = "record fewer processes";
+
+	if (plan->call_graph == CALL_GRAPH_DWARF && stack_bytes(plan->options) > SMALL_STACK_BYTES)
+		cure = "try smaller stacks, as with --call-graph dwarf,1024";
+	else if (plan->options->mode->on_cpu)
+		cure = "lower -F";
+	message("perf lost %s, so the profile is incomplete%s: %s%s", loss,
+		plan->reading.perf.leaks ? ", and a block whose free was lost shows as a leak" : "",
+		cure, advice_or_use(plan, &bpftrace_backend));
 }
 
 static bool drop_ignored(const char *pattern, struct profile *profile, struct error *error)
@@ -339,14 +328,12 @@ static bool perf_read(const struct plan *plan, struct session *session, struct p
 {
 	struct read_options reading = plan->reading;
 
-	if (reading.perf.off_cpu)
+	if (reading.perf.off_cpu || reading.perf.leaks)
 		reading.perf.until = session->end / NANOSECONDS_PER_MICROSECOND;
 	if (!session_load(session, &reading, profile, error))
 		return false;
 	if (session->loss.len)
-		message("perf lost %s, so the profile is incomplete: try smaller stacks, as with "
-			"--call-graph dwarf,1024 or fp",
-			buffer_string(&session->loss));
+		explain_loss(plan, buffer_string(&session->loss));
 	return !plan->ignored || drop_ignored(plan->ignored, profile, error);
 }
 

@@ -1,7 +1,9 @@
 #include "record/backends/tracer.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -22,7 +24,21 @@ static void tell(struct tracer_process *tracer, const char *command)
 	send(tracer->channel, command, strlen(command), MSG_NOSIGNAL);
 }
 
-bool tracer_start(struct tracer_process *tracer, const struct plan *plan, int capture,
+static bool spawn(struct tracer_process *tracer, const struct plan *plan, pid_t companion,
+		  struct process_setup setup, struct error *error)
+{
+	struct command_line command = { 0 };
+	bool started;
+
+	for (const char *const *word = plan->tracer.argv; *word; word++)
+		command_printf(&command, "%s%s", *word,
+			       plan->needs_companion && !word[1] ? PATH_OF(",%d", companion) : "");
+	started = process_start(&tracer->pid, command.argv, setup, error);
+	command_release(&command);
+	return started;
+}
+
+bool tracer_start(struct tracer_process *tracer, const struct plan *plan, int capture, pid_t companion,
 		  struct error *error)
 {
 	struct process_setup setup = { .own_group = true };
@@ -40,7 +56,7 @@ bool tracer_start(struct tracer_process *tracer, const struct plan *plan, int ca
 	setup.in = tracer->scripted ? script : ends[1];
 	setup.out = tracer->scripted ? ends[1] : capture;
 	setup.err = tracer->log;
-	started = process_start(&tracer->pid, plan->tracer.argv, setup, error);
+	started = spawn(tracer, plan, companion, setup, error);
 	close(script);
 	close(ends[1]);
 	if (!started) {
@@ -65,6 +81,13 @@ void tracer_listen(struct tracer_process *tracer)
 bool tracer_has_answered(const struct tracer_process *tracer)
 {
 	return span_contains(buffer_span(&tracer->said), tracer->scripted ? READY : "ack\n");
+}
+
+void tracer_give_priority(const struct tracer_process *tracer)
+{
+	if (sched_setscheduler(tracer->pid, SCHED_FIFO,
+			       &(struct sched_param){ .sched_priority = 1 }) != 0)
+		setpriority(PRIO_PROCESS, (id_t)tracer->pid, PRIO_MIN);
 }
 
 void tracer_switch(struct tracer_process *tracer, bool on)

@@ -12,8 +12,8 @@ struct tracer_process {
 	struct buffer said;
 };
 
-/* It starts with recording off. perf writes to `capture`. */
-bool tracer_start(struct tracer_process *tracer, const struct plan *plan, int capture,
+/* It starts with recording off. perf writes to `capture`. The companion is an idle process. */
+bool tracer_start(struct tracer_process *tracer, const struct plan *plan, int capture, pid_t companion,
 		  struct error *error);
 
 /* Reads what the channel holds. */
@@ -21,6 +21,9 @@ void tracer_listen(struct tracer_process *tracer);
 
 /* Whether it is ready, or has since done what it was last asked. */
 bool tracer_has_answered(const struct tracer_process *tracer);
+
+/* Lets it run before any ordinary process, as far as this user may. */
+void tracer_give_priority(const struct tracer_process *tracer);
 
 void tracer_switch(struct tracer_process *tracer, bool on);
 

@@ -14,6 +14,10 @@ static const struct allocator allocators[] = {
 	{ "valloc", 0, NONE, NONE, NONE, NONE },     { "pvalloc", 0, NONE, NONE, NONE, NONE },
 };
 
+/* With C23's, and jemalloc's own. */
+static const char *const frees[] = { "free", "free_sized", "free_aligned_sized", "dallocx",
+				     "sdallocx" };
+
 /* The array forms of new jump to these, which leaves the same return address. */
 static const char *const wrappers[] = {
 	"strdup",
@@ -71,9 +75,10 @@ static void add_allocators(struct probe_points *points, const struct program *pr
 			    (struct probe_point){ PROBE_ALLOCATOR, find_provider(program, name),
 						  .allocator = &allocators[i] });
 	}
-	add_defined(
-		points, "free",
-		(struct probe_point){ .role = PROBE_FREE, .file = find_provider(program, "free") });
+	for (size_t i = 0; i < COUNT_OF(frees); i++)
+		add_defined(points, frees[i],
+			    (struct probe_point){ .role = PROBE_FREE,
+						  .file = find_provider(program, frees[i]) });
 	for (size_t i = 0; i < program->count; i++) {
 		struct probe_point wrapper = { .role = PROBE_WRAPPER, .file = program->files[i] };
 
@@ -165,10 +170,23 @@ static bool is_fragile(const struct code_file *file)
 	return code_file_may_throw(file) || code_file_is_go(file);
 }
 
+/* An exception passes through a function only if code above it catches one. So libraries that are
+ * merely loaded, such as libstdc++ for a C program's allocator, do not count. */
+static const struct code_file *find_fragile(const struct target *target,
+					    const struct code_file *probed)
+{
+	if (is_fragile(probed))
+		return probed;
+	for (size_t i = 0; i < target->program_count; i++)
+		if (target->programs[i].count && is_fragile(target->programs[i].files[0]))
+			return target->programs[i].files[0];
+	return NULL;
+}
+
 static bool check_safety(const struct record_options *options, const struct target *target,
 			 const struct code_file *file, struct error *error)
 {
-	const struct code_file *fragile = is_fragile(file) ? file : target_find(target, is_fragile);
+	const struct code_file *fragile = find_fragile(target, file);
 
 	if (options->weight && code_file_is_go(file))
 		return error_set(error, "Go passes arguments its own way: leave out --weight");

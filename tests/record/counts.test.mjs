@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
-	ALLOCATED, allocator, background, folder, framed, needs, plain, profile, profileOf, readOrEmpty, run,
+	ALLOCATED, Profile, allocator, background, folder, framed, newing, newingFramed, needs, needsAll, plain, profile, profileOf, readOrEmpty, run,
 	standalone, startOnTerminal, suitedTo, throwing, until,
 } from "./harness.mjs";
 
@@ -21,9 +21,7 @@ describe("counts", { concurrency: 3 }, () => {
 		const program = () => suitedTo(backend);
 
 		check("memory counts each allocator's bytes exactly once", async () => {
-			// The whole burst has to fit perf's buffer, in case perf gets no CPU meanwhile.
-			const small = backend === "perf" ? ["--call-graph", "dwarf,2048"] : [];
-			const stacks = await recording("memory", ...small, program(), "memory");
+			const stacks = await recording("memory", program(), "memory");
 
 			stacks.expect(ALLOCATED);
 			assert.match(stacks.stderr, /overhead: each allocation/);
@@ -45,6 +43,27 @@ describe("counts", { concurrency: 3 }, () => {
 
 			assert.ok(bytes > 0 && bytes % 4000 === 0, stacks.text);
 			assert.equal(target.child.exitCode ?? target.child.signalCode, null);
+		});
+
+		check("leaks holds what was not freed, past 4,096 live blocks, and so does its capture", async () => {
+			const capture = join(folder(), "capture");
+			const stacks = await recording("leaks", "--keep", capture, program(), "leaks");
+			const leaked = { leak_many: 144_000, leak_half: 2560, leak_grown: 9000, leak_aligned: 777, leak_despite_realloc: 55 };
+
+			stacks.expect({ ...leaked, first_owner: 0, main: stacks.weight() });
+			assert.equal(stacks.weight(), Object.values(leaked).reduce((a, b) => a + b));
+			assert.equal((await run([`collapse-${backend}`, ...(backend === "perf" ? ["--leaks"] : []), capture])).stdout, stacks.text);
+		});
+
+		check("leaks works in a static program", async () => {
+			(await recording("leaks", standalone(), "leaks")).expect({ leak_many: 144_000, use_malloc: 0 });
+		});
+
+		check("leaks names the callers of each form of new", async () => {
+			const stacks = await recording("leaks", backend === "perf" ? newing() : newingFramed());
+
+			stacks.expect({ leak_one: 40, leak_array: 4000, leak_nothrow: 800, leak_over_aligned: 256, tidy: 0 });
+			assert.equal(stacks.weight("main", "leak_one"), 40);
 		});
 
 		check("calls counts by caller", async () => {
@@ -72,7 +91,7 @@ describe("counts", { concurrency: 3 }, () => {
 			session.child.stdin.write("\x03");
 			const { stdout } = await session.done;
 			assert.match(stdout, /;main;become;use_malloc;\w*malloc 100000\r/);
-			assert.match(stdout, /^throwing;.*main;shop::stock;/m);
+			assert.match(stdout, /^throwing;.*;main;.*operator new;/m);
 		});
 
 		check("calls sums an argument, past 32 bits and in a library", async () => {
@@ -123,21 +142,33 @@ describe("counts", { concurrency: 3 }, () => {
 		assert.match(stacks.stderr, /probing the allocator in '.*liballocator.so'/);
 	});
 
-	test("leaks holds what was not freed, past 4,096 live blocks", needs.bpftrace, async () => {
-		const stacks = await profile("--mode", "leaks", framed(), "leaks");
-		const leaked = { leak_many: 144_000, leak_half: 2560, leak_grown: 9000, leak_aligned: 777, leak_despite_realloc: 55 };
+	for (const [mode, freed] of [["memory", 800_000], ["leaks", 0]]) {
+		test(`${mode} loses nothing in a burst of 100,000 allocations`, needsAll(needs.perf, needs.priority), async () => {
+			const stacks = await profile("--mode", mode, plain(), "burst");
 
-		stacks.expect({ ...leaked, first_owner: 0 });
-		assert.equal(stacks.weight(), Object.values(leaked).reduce((a, b) => a + b));
+			assert.equal(stacks.weight("main", "burst_kept", "wrap_malloc"), 2_400_000, stacks.stderr);
+			assert.equal(stacks.weight(), 2_400_000 + freed);
+		});
+	}
+
+	test("leaks shows no block as leaked whose free came at either end of the recording", needs.perf, async (t) => {
+		const { pid } = background(t, plain(), "churn");
+		const { stdout } = await run(["record", "--mode", "leaks", "-p", pid, "-d", "0.2"]);
+
+		assert.ok(new Profile(stdout).weight() <= 16, stdout); // One may be in flight.
 	});
 
-	test("leaks works in a static program", needs.bpftrace, async () => {
-		(await profile("--mode", "leaks", standalone(), "leaks")).expect({ leak_many: 144_000, use_malloc: 0 });
+	test("leaks says so when it cannot see where posix_memalign put a block", needsAll(needs.perf, needs.bpftrace), async () => {
+		const recording = (...words) =>
+			run(["record", "--mode", "leaks", ...words, framed(), "leaks"], { env: { ...process.env, LD_PRELOAD: allocator() } });
+
+		assert.match((await recording()).stderr, /left out 3 blocks from posix_memalign.*--backend bpftrace/);
+		profileOf(await recording("--backend", "bpftrace")).expect({ leak_aligned: 777, use_aligned: 0 });
 	});
 
 	test("leaks reports exactly what a full map could not hold", needs.bpftrace, async () => {
 		const env = { ...process.env, BPFTRACE_MAX_MAP_KEYS: "1000" };
-		const stacks = profileOf(await run(["record", "--mode", "leaks", framed(), "memory"], { env }));
+		const stacks = profileOf(await run(["record", "--backend", "bpftrace", "--mode", "leaks", framed(), "memory"], { env }));
 		const missing = Number(/maps were full, and (\d+) bytes are missing: set BPFTRACE_MAX_MAP_KEYS/.exec(stacks.stderr)[1]);
 
 		assert.equal(stacks.weight() + missing, ALLOCATED.leak_many);

@@ -35,7 +35,10 @@ test("usage errors", async () => {
 		["-a -F 0", /samples a second/],
 		["-a --mode wall", /not one of cpu, offcpu/],
 		["-a --backend dtrace", /not one of perf/],
-		["-a --mode leaks --backend perf", /perf cannot serve --mode leaks/],
+		["-a --mode faults --backend bpftrace", /bpftrace cannot serve --mode faults/],
+		["-a --function c:read --slower-than 50", /not a time with its unit/],
+		["-a --function c:read --slower-than -1s", /not a time with its unit/],
+		["-a --mode cpu --slower-than 50ms", /goes with --mode latency/],
 		["-a --mode latency", /needs --function/],
 		["-a --function read", /BINARY:NAME/],
 		["-a --mode cpu --function libc:read", /goes with --mode calls or latency/],
@@ -137,20 +140,6 @@ test("too few descriptors for perf", needs.sampling, async (t) => {
 	expectFailure(await run(["prlimit", "--nofile=32", "record", "-d", "1", "-p", pids.join()]), /raise `ulimit -n`/);
 });
 
-test("samples that perf loses are counted and reported", needs.sampling, async () => {
-	const pidFile = join(folder(), "pid");
-	const env = withFake("perf", `echo $$ >${pidFile}; exec ${pathOf("perf")} "$@"`);
-	// While perf is stopped, 3,000 of the largest samples overfill its buffer.
-	const stall = 'read perf <"$1"; kill -STOP $perf; "$0" faults; kill -CONT $perf; sleep 0.1';
-	const words = ["--mode", "faults", "--call-graph", "dwarf,65528", "sh", "-c", stall, plain(), pidFile];
-	const stacks = profileOf(await run(["record", ...words], { env }));
-	const [, lost] = /^record: perf lost (\d+) events, .* try smaller stacks/m.exec(stacks.stderr) ??
-		assert.fail(`no word of the loss in: ${stacks.stderr}`);
-
-	assert.ok(stacks.weight("touch_pages") < 3000, stacks.text);
-	stacks.expectNear(stacks.weight("touch_pages") + Number(lost), 3000, 500);
-});
-
 test("an unknown event", needs.perf, async () => {
 	for (const event of ["no-such-event", "sched:no_such_tracepoint"])
 		expectFailure(await record("-e", event, "true"), /no such event: `perf list`/);
@@ -169,7 +158,7 @@ const hasCounters = succeeds("perf", "stat", "-e", "branches:u", "-o", join(scra
 const withoutCounters = { skip: hasCounters && "this machine has hardware counters" };
 
 test("no hardware counters", needsAll(needs.sampling, withoutCounters), async () => {
-	assert.match((await profile(plain(), "after-exec")).stderr, /no hardware counters.*cpu-clock/);
+	assert.equal((await profile(plain(), "after-exec")).stderr, "");
 	assert.match((await record("-e", "cycles", "true")).stderr, /no hardware counters.*nanoseconds/);
 	expectFailure(await record("-e", "cache-misses", "true"), /no such hardware counter|no such event/);
 	expectFailure(await record("--call-graph", "lbr", "true"), /LBR stacks need hardware counters/);
@@ -216,7 +205,7 @@ test("in a pid namespace perf serves, and bpftrace says why it cannot", needsAll
 	const inside = (...words) => run(["unshare", "--pid", "--fork", "--mount-proc", "record", ...words]);
 
 	assert.ok(profileOf(await inside(plain(), "after-exec")).weight("after_exec") > 0);
-	expectFailure(await inside("--mode", "leaks", framed(), "leaks"), /pid namespace.*from the host/);
+	expectFailure(await inside("--backend", "bpftrace", "true"), /pid namespace.*from the host/);
 });
 
 test("a disk that fills up ends the recording in time", needsAll(needs.sampling, needs.namespaces), async () => {
@@ -263,10 +252,6 @@ test("a process whose main thread has exited", needsAll(needs.perf, needs.bpftra
 	assert.ok((await profile("--backend", "bpftrace", "-p", pid, "-d", "0.3")).weight("forever", "burn") > 0);
 });
 
-test("no frame pointers", needs.sampling, async () => {
-	assert.match((await profile("--call-graph", "fp", plain(), "after-exec")).stderr, /has no frame pointers.*--call-graph dwarf/);
-});
-
 const onX86 = { skip: process.arch !== "x64" && "the workload writes x86-64 code" };
 
 for (const backend of ["perf", "bpftrace"]) {
@@ -308,6 +293,6 @@ test("--check lists the back ends that serve each mode", needsAll(needs.perf, ne
 	const { status, stdout } = await record("--check");
 
 	assert.equal(status, 0);
-	for (const row of [/cpu +perf bpftrace/, /leaks +bpftrace$/m, /kmem +perf$/m, /perf +perf version/, /tracefs +yes/])
+	for (const row of [/cpu +perf bpftrace/, /leaks +perf bpftrace$/m, /latency +bpftrace$/m, /kmem +perf$/m, /perf +perf version/, /tracefs +yes/])
 		assert.match(stdout, row);
 });

@@ -49,6 +49,9 @@ export const standalone = workload("standalone", "workload.c", "-fno-omit-frame-
 export const allocator = workload("liballocator.so", "allocator.c", "-shared", "-fPIC");
 export const withoutPidfds = workload("without-pidfds", "without-pidfds.c");
 export const jitting = workload("jitting", "../../perfdata/workloads/busy.c", "-w");
+export const newing = workload("newing", "news.cpp");
+export const newingFramed = workload("newing-framed", "news.cpp", "-fno-omit-frame-pointer");
+export const withLibstdcxx = workload("with-libstdc++", "workload.c", "-fno-omit-frame-pointer", "-Wl,--no-as-needed", "-lstdc++");
 export const throwing = workload("throwing", "throws.cpp", "-fno-omit-frame-pointer");
 
 /** perf has to cope without frame pointers; bpftrace cannot. */
@@ -68,6 +71,7 @@ export const needs = Object.fromEntries(
 		sampling: perfTakes("-e", "cpu-clock:u"),
 		perf: hasUprobes && perfTakes("-a", "-e", "sched:sched_process_exec"),
 		bpftrace: hasUprobes && inFirstPidNamespace && succeeds("bpftrace", "-e", "BEGIN { exit(); }"),
+		priority: succeeds("chrt", "--fifo", "1", "true"),
 		namespaces: succeeds("unshare", "--mount", "--pid", "--fork", "true"),
 	}).map(([what, allowed]) => [what, { skip: !allowed && `this machine forbids ${what}` }]),
 );

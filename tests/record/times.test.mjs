@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import {
 	Profile, background, folder, framed, needs, plain, profile, record, startOnTerminal, suitedTo,
-	throwing, until, untilAsleep,
+	throwing, until, untilAsleep, withLibstdcxx,
 } from "./harness.mjs";
 
 const ONE_CPU = /^Cpus_allowed_list:\t(\d+)/m.exec(fs.readFileSync("/proc/self/status", "utf8"))[1];
@@ -131,6 +131,23 @@ test("latency sums the calls, and counts recursion once", needs.bpftrace, async 
 
 	stacks.expectTime("recursive");
 	assert.match(stacks.text, /^framed;.*;main;recursive;descend \d+\n$/);
+});
+
+test("latency tells the count, median and maximum, and draws only the slow calls", needs.bpftrace, async () => {
+	const slowerThan = (time) => ["--slower-than", time, "--function", "framed:serve", framed(), "spikes"];
+	const stacks = await profile(...slowerThan("0.5s"));
+	const [, median, maximum] = /41 calls returned: median (\S+) ms, maximum (\S+) ms; 1 slower than 500 ms/.exec(stacks.stderr) ??
+		assert.fail(stacks.stderr);
+
+	assert.ok(median >= 2 && median < 100, median);
+	stacks.expectTime("slow_request");
+	stacks.expectNear(stacks.weight(), 1000 * maximum, 1000);
+	assert.match((await record(...slowerThan("60 s"))).stderr, /41 calls .* 0 slower than .*\n.*no call was that slow/);
+});
+
+test("latency takes a C program that merely has libstdc++ loaded", needs.bpftrace, async () => {
+	for (const name of [`${withLibstdcxx()}:serve`, "libc:clock_nanosleep"])
+		assert.match((await profile("--mode", "latency", "--function", name, withLibstdcxx(), "spikes")).stderr, /41 calls/);
 });
 
 test("latency counts a call that never returns", needs.bpftrace, async () => {

@@ -2,8 +2,15 @@
 #include <stddef.h>
 
 void *next_malloc(size_t size) __asm__("__libc_malloc");
+void *next_memalign(size_t alignment, size_t size) __asm__("__libc_memalign");
 
 void *malloc(size_t size)
 {
 	return next_malloc(size + 16);
+}
+
+int posix_memalign(void **block, size_t alignment, size_t size)
+{
+	*block = next_memalign(alignment, size);
+	return *block == NULL;
 }

@@ -300,6 +300,35 @@ static void leaks(void)
 	leak_despite_realloc();
 }
 
+NAMED void *wrap_malloc(size_t size)
+{
+	return kept = malloc(size);
+}
+
+NAMED void burst_kept(void)
+{
+	wrap_malloc(48);
+}
+
+NAMED void burst_freed(void)
+{
+	free(wrap_malloc(16));
+}
+
+static void burst(void)
+{
+	for (int i = 0; i < 50000; i++) {
+		burst_kept();
+		burst_freed();
+	}
+}
+
+static void churn(void)
+{
+	for (;;)
+		burst_freed();
+}
+
 NAMED void touch_pages(void)
 {
 	size_t page = (size_t)sysconf(_SC_PAGESIZE);
@@ -372,6 +401,31 @@ NAMED void recursive(void)
 	report("recursive", start);
 }
 
+NAMED void serve(long milliseconds)
+{
+	pause_for(milliseconds);
+}
+
+NAMED void quick_request(void)
+{
+	serve(2);
+}
+
+NAMED void slow_request(void)
+{
+	long start = microseconds(CLOCK_MONOTONIC);
+
+	serve(600);
+	report("slow_request", start);
+}
+
+static void spikes(void)
+{
+	for (int i = 0; i < 40; i++)
+		quick_request();
+	slow_request();
+}
+
 NAMED void forever(void)
 {
 	for (;;)
@@ -404,12 +458,25 @@ static const struct {
 	const char *name;
 	void (*run)(void);
 } workloads[] = {
-	{ "cpu", cpu },		  { "sleeps", sleeps },		{ "mixed", mixed },
-	{ "family", family },	  { "after-exec", after_exec }, { "siblings", siblings },
-	{ "rivals", rivals },	  { "deadlock", deadlock },	{ "memory", memory },
-	{ "leaks", leaks },	  { "faults", touch_pages },	{ "calls", calls },
-	{ "inlined", inlined },	  { "recursive", recursive },	{ "forever", forever },
-	{ "headless", headless }, { "become", become },
+	{ "cpu", cpu },
+	{ "sleeps", sleeps },
+	{ "mixed", mixed },
+	{ "family", family },
+	{ "after-exec", after_exec },
+	{ "siblings", siblings },
+	{ "rivals", rivals },
+	{ "deadlock", deadlock },
+	{ "memory", memory },
+	{ "leaks", leaks },
+	{ "burst", burst }, { "churn", churn },
+	{ "spikes", spikes },
+	{ "faults", touch_pages },
+	{ "calls", calls },
+	{ "inlined", inlined },
+	{ "recursive", recursive },
+	{ "forever", forever },
+	{ "headless", headless },
+	{ "become", become },
 };
 
 NAMED void wait_at_gate(void)

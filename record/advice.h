@@ -1,0 +1,17 @@
+/* advice.h - what a recording will lack, and the cure. A cure is offered only where it would work:
+ * for this mode, on this target, with what this machine has. */
+#ifndef RECORD_ADVICE_H
+#define RECORD_ADVICE_H
+
+#include "record/plan.h"
+
+/* Warns of the overhead, and of what the stacks will lack. */
+void advice_before(const struct plan *plan);
+
+/* ", or use --backend NAME" if that one could serve the same command; else "". */
+const char *advice_or_use(const struct plan *plan, const struct backend *other);
+
+/* The cure for stacks that frame pointers cut short. */
+const char *advice_for_frame_pointers(const struct plan *plan);
+
+#endif

@@ -1,0 +1,114 @@
+// Each test takes the advice from record's own words, follows it, and gets a better graph.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import {
+	background, folder, framed, here, needs, needsAll, pathOf, plain, profile, profileOf, readOrEmpty,
+	record, run, scratch, succeeds, until, untilAsleep, withFake,
+} from "./harness.mjs";
+
+const both = needsAll(needs.perf, needs.bpftrace);
+
+/** The options that the line about this topic recommends. */
+function advised({ stderr }, topic) {
+	const line = stderr.split("\n").find((text) => topic.test(text)) ?? assert.fail(`no ${topic} in: ${stderr}`);
+	const options = /--(backend|call-graph|mode) [\w,]*\w( --call-graph \w+)?/.exec(line) ?? assert.fail(line);
+
+	return options[0].split(" ");
+}
+
+describe("advice", { concurrency: 2 }, () => {
+	for (const [mode, workload, frames, first] of [
+		["cpu", "after-exec", ["main", "after_exec", "burn"], ["--call-graph", "fp"]],
+		["leaks", "leaks", ["main", "leaks", "leak_many"], ["--backend", "bpftrace"]],
+	]) {
+		test(`${mode}: code without frame pointers`, both, async () => {
+			const words = ["--mode", mode, plain(), workload];
+			const poor = await profile(...first, ...words);
+			const better = await profile(...first, ...advised(poor, /has no frame pointers/), ...words);
+
+			assert.equal(poor.weight(...frames), 0);
+			assert.ok(better.weight(...frames) > 0, better.text);
+			assert.doesNotMatch(better.stderr, /frame pointers/);
+		});
+	}
+
+	test("latency, which perf cannot serve, asks only for a rebuild", both, async () => {
+		const timing = (program) => profile("--mode", "latency", "--function", `${program}:descend`, program, "recursive");
+		const poor = await timing(plain());
+
+		assert.match(poor.stderr, /cut short: build with -fno-omit-frame-pointer$/m);
+		assert.equal(poor.weight("main"), 0);
+		assert.ok((await timing(framed())).weight("main", "recursive") > 0);
+	});
+
+	test("the function that blocked", both, async () => {
+		const words = ["--mode", "offcpu", framed(), "sleeps"];
+		const poor = await profile("--backend", "bpftrace", ...words);
+
+		assert.ok((await profile(...advised(poor, /hides the function/), ...words)).weight("long_nap", "pause_for") > 0);
+	});
+
+	test("an idle target", needs.perf, async (t) => {
+		const { pid } = background(t, plain(), "deadlock");
+		const words = ["-p", pid, "-d", "0.2"];
+
+		await untilAsleep(pid, 2);
+		assert.ok((await profile(...advised(await record(...words), /no samples/), ...words)).weight("wait_for_lock") > 0);
+	});
+
+	test("a burst that perf lost", needs.sampling, async () => {
+		const pidFile = join(folder(), "pid");
+		const env = withFake("perf", `echo $$ >${pidFile}; exec ${pathOf("perf")} "$@"`);
+		// While perf is stopped, 3,000 of the largest samples overfill its buffer.
+		const stall = 'read perf <"$1"; kill -STOP $perf; "$0" faults; kill -CONT $perf; sleep 0.1';
+		const recording = async (...words) =>
+			profileOf(await run(["record", "--mode", "faults", ...words, "sh", "-c", stall, plain(), pidFile], { env }));
+		const poor = await recording("--call-graph", "dwarf,65528");
+		const [, lost] = /^record: perf lost (\d+) events/m.exec(poor.stderr) ?? assert.fail(poor.stderr);
+
+		assert.ok(poor.weight("touch_pages") < 3000, poor.text);
+		poor.expectNear(poor.weight("touch_pages") + Number(lost), 3000, 500);
+		assert.doesNotMatch(poor.stderr, /bpftrace/, "it cannot serve this mode");
+		assert.ok((await recording(...advised(poor, /perf lost/))).weight("touch_pages") >= 3000);
+	});
+
+	test("leaks warns that a lost free shows as a leak", both, async () => {
+		const pidFile = join(folder(), "pid");
+		const env = withFake("perf", `echo $$ >${pidFile}; exec ${pathOf("perf")} "$@"`);
+		const stall = 'read perf <"$1"; kill -STOP $perf; "$0" leaks; "$0" leaks; kill -CONT $perf; sleep 0.1';
+		const program = framed();
+		const { stderr } = await run(["record", "--mode", "leaks", "sh", "-c", stall, program, pidFile], {
+			env: { ...env, LD_LIBRARY_PATH: scratch }, // So that the shell has the C library of the workload.
+		});
+
+		assert.match(stderr, /perf lost \d+ events.*a block whose free was lost shows as a leak.*--backend bpftrace/);
+	});
+
+	test("bpftrace is not offered where it would refuse", both, async (t) => {
+		const copy = join(folder(), "upgraded");
+
+		fs.copyFileSync(framed(), copy);
+		const { pid } = background(t, copy, "forever");
+		await until(() => readOrEmpty(`/proc/${pid}/maps`).includes("libc.so"), "it has loaded");
+		fs.rmSync(copy);
+		for (const words of [["-e", "cpu-clock"], ["--call-graph", "dwarf"]])
+			assert.match((await record(...words, "-p", pid, "-d", "0.1")).stderr, /was deleted.*restart the target$/m);
+	});
+
+	const withGo = { skip: !succeeds("go", "version") && "Go is not installed" };
+
+	test("a Go program's waits", needsAll(needs.perf, withGo), async () => {
+		const cwd = folder();
+
+		execFileSync("go", ["build", "-o", "waits", join(here, "workloads/waits.go")], { cwd });
+		const { stderr } = await run(["record", "--mode", "offcpu", "./waits", "block.pprof"], { cwd });
+		const [, command] = /goroutines wait unseen.*\n.*`(flamegraph [^`]*)`.*SetBlockProfileRate/.exec(stderr) ?? assert.fail(stderr);
+
+		assert.doesNotMatch(stderr, /C library|dwarf/);
+		assert.equal(command, "flamegraph block.pprof");
+	});
+});
