@@ -86,8 +86,9 @@ Text has its names already, so these bear only on perf.data and on *--inline*.
 	If nothing matches, the events seen are listed and the exit status is 1.
 
 *--time* _START_,_END_
-	Keep this span, in seconds as *perf script* prints them. Either end may be
-	empty.
+	Keep this span, in seconds as *perf script* prints them, or with a plus from
+	the first sample: *+2,+3*. Either end may be empty. An _END_ with a plus is
+	not included. If the span holds no sample, a message gives the recording's.
 
 *--time-order*
 	Print the stacks in order of time, merging only neighbours, for

@@ -57,6 +57,11 @@ is a file with the marks of two formats.
 	_chan receive_, but _waiting_ does not match _TIMED_WAITING_. Input that
 	tells no states is kept whole.
 
+*--time* _START_,_END_
+	Keep this span of any input that has times: in seconds on its own clock, or
+	with a plus from its first sample, as in *+2,+3*. Either end may be empty. An
+	_END_ with a plus is not included. A wait or a traced call is cut at the ends.
+
 These three commands also take the options of *collapse-perf*(1) and
 *collapse-bpftrace*(1), spelled in full.
 

@@ -59,7 +59,8 @@ static const struct path *whole_path(struct collector *collector)
 bool collector_add(struct collector *collector, uint32_t metric, weight_t weight,
 		   struct error *error)
 {
-	struct sample sample = { weight, collector->time, NULL, collector->thread.logged_as };
+	struct sample sample = { weight, collector->time, NULL, collector->thread.logged_as,
+				 collector->length };
 
 	if (weight > WEIGHT_MAX)
 		return error_set(error, LIMIT_COUNT_MESSAGE);

@@ -9,6 +9,7 @@
 struct collector {
 	struct path path; /* The reader's to fill, root first. Adding leaves it as it is. */
 	uint64_t time; /* Of the samples to come; SAMPLE_NO_TIME at first. */
+	uint64_t length; /* Of the same, if they are stretches of time rather than moments. */
 
 	/* Private. */
 	struct load *load;
@@ -56,8 +57,9 @@ static inline struct stack *collector_latest(const struct collector *collector)
 static inline void collector_repeat(struct collector *collector, struct stack *stack,
 				    weight_t weight)
 {
-	tally_repeat(collector->tally, &(struct sample){ weight, collector->time, stack,
-							 collector->thread.logged_as });
+	tally_repeat(collector->tally,
+		     &(struct sample){ weight, collector->time, stack, collector->thread.logged_as,
+				       collector->length });
 }
 
 #endif

@@ -36,6 +36,13 @@ bool load_found_nothing(struct load *load, struct error *error)
 			 other->description, advice_for(other));
 }
 
+struct time_range load_take_time(struct load *load)
+{
+	load->time.given = false;
+	load->profile->wants = load->wants;
+	return load->options->time;
+}
+
 bool load_text(struct load *load, struct input *in, const struct chunk_reader *reader,
 	       void *context, bool in_order, struct error *error)
 {
@@ -128,7 +135,9 @@ static uint64_t count_skipped(const struct report *report)
 static void begin_format(struct load *load, const struct format *format)
 {
 	load->profile = load->format ? profile_new() : load->sum;
-	load->profile->wants = load->sum->wants;
+	load->time = load->options->time;
+	load->wants = load->sum->wants;
+	load->profile->wants = load->wants | (load->time.given ? WANTS_SAMPLES : 0);
 	load->profile->in_sequence = load->sum->in_sequence;
 	load->format = format;
 	load->state = alloc_zeroed(1, format->state_size);
@@ -148,6 +157,9 @@ static bool finish_format(struct load *load, struct error *error)
 		return false;
 	if (!found && !load->profile->count && count_skipped(load->report) > load->skipped)
 		return load_found_nothing(load, error);
+	if (load->time.given && !time_range_apply(load->time, load->profile, load->report, error))
+		return false;
+	load->profile->wants = load->wants;
 
 	if (!found && load->side != SIDE_ONLY && load->format != &folded_format)
 		report_remark(load->report, "one side holds no stacks");

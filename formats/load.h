@@ -18,6 +18,7 @@ struct read_options {
 	bool by_thread;
 	const char *states; /* Of the threads to keep from a dump, with commas between; or NULL. */
 	unsigned threads;
+	struct time_range time;
 	struct perf_options perf;
 	struct bpftrace_options {
 		const char *map; /* NULL to choose one. Its '@' is optional. */
@@ -53,6 +54,7 @@ cli_parser load_parse_format;
 	CLI_FLAG("by-thread", &(options)->by_thread, "root each stack in its thread's name"),      \
 	CLI_STRING("state", "LIST", &(options)->states,                                            \
 		   "of a thread dump, keep only the threads in these states"),                     \
+	TIME_OPTION(&(options)->time),                                                             \
 	CLI_HEADING("Input from bpftrace"),                                                        \
 	BPFTRACE_OPTIONS(options),                                                                 \
 	PERF_OPTIONS(&(options)->perf, false)
@@ -84,8 +86,14 @@ struct load {
 	/* Private. */
 	const struct format *format, *lookalike;
 	struct profile *sum;
+	unsigned wants; /* What the caller set. */
+	struct time_range time; /* What is left to do once the format has finished. */
 	uint64_t skipped, formats_read;
 };
+
+/* For a reader that applies --time as it goes, before it adds anything. For any other, the
+ * samples are logged and sifted afterwards. */
+struct time_range load_take_time(struct load *load);
 
 /* For a format of lines: chunks_read(). With `in_order` there is one parser. */
 bool load_text(struct load *load, struct input *in, const struct chunk_reader *reader,

@@ -40,9 +40,15 @@ void samples_sort(struct profile *profile)
 	struct samples *samples = &profile->samples;
 	size_t kept = 0;
 
-	for (size_t i = 0; i < samples->count; i++)
+	if (!samples->has_origin)
+		samples->origin = SAMPLE_NO_TIME;
+	samples->has_origin = true;
+	for (size_t i = 0; i < samples->count; i++) {
+		if (samples->items[i].time < samples->origin)
+			samples->origin = samples->items[i].time;
 		if (samples->items[i].stack->depth)
 			samples->items[kept++] = samples->items[i];
+	}
 	samples->count = kept;
 	if (kept)
 		qsort_r(samples->items, kept, sizeof(*samples->items), by_time, profile);

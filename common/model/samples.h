@@ -16,11 +16,15 @@ struct sample {
 	struct stack
 		*stack; /* For its frames and metric; sorting may leave an equal one instead. */
 	uint32_t thread;
+	/* For one that stands for a stretch of time, such as a wait: its nanoseconds. Else 0. */
+	uint64_t length;
 };
 
 struct samples {
 	struct sample *items;
 	size_t count, capacity;
+	uint64_t origin; /* From samples_sort() on: the first sample's time, dropped or not. */
+	bool has_origin;
 	struct intern threads; /* As they are shown: `nginx 812`. */
 };
 

@@ -96,6 +96,7 @@ bool reader_begin(struct reader *reader, const struct calls *calls, uint32_t met
 	if (!metrics_need(&reader->load->metrics, metric))
 		return false;
 	collector_name_thread(&reader->collector, thread, tid);
+	reader->collector.length = 0;
 	reader->calls = calls;
 	reader->metric = metric;
 	reader->turn++;

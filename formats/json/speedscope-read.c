@@ -249,7 +249,9 @@ static bool add_track(struct reader *reader, const struct speedscope *file,
 		return true;
 	for (size_t i = 0; ok && i < track->calls.count; i++) {
 		weight_t weight = track->weights.items[i];
+		int64_t length = time_at(weight, track->unit);
 
+		reader->collector.length = length > 0 ? (uint64_t)length : 0;
 		if (track->calls.items[i] != IDLE)
 			ok = reader_add(reader, track->calls.items[i], time_at(clock, track->unit),
 					convert(weight, track->unit, unit));

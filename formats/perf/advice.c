@@ -8,6 +8,10 @@ void findings_add(struct findings *sum, const struct findings *more)
 {
 	for (size_t i = 0; i < FINDINGS; i++)
 		sum->counts[i] += more->counts[i];
+	if (more->extent.known) {
+		time_extent_add(&sum->extent, more->extent.first);
+		time_extent_add(&sum->extent, more->extent.last);
+	}
 }
 
 bool advice_check(const struct findings *findings, const struct perf_options *options,
@@ -83,11 +87,6 @@ static void report_omissions(const uint64_t *counts, const struct perf_options *
 			"the hardware trace has %" PRIu64 " gap%s, so the profile is incomplete; "
 			"record with a larger trace buffer (-m,256M)",
 			counts[FOUND_TRACE_ERRORS], counts[FOUND_TRACE_ERRORS] == 1 ? "" : "s");
-	if (counts[FOUND_OUT_OF_RANGE])
-		report_remark(report,
-			      "left out %" PRIu64 " of %" PRIu64
-			      " samples, which lie outside --time",
-			      counts[FOUND_OUT_OF_RANGE], counts[FOUND_SAMPLES]);
 	if (counts[FOUND_NO_FIELD])
 		report_remark(report,
 			      "left out %" PRIu64 " of %" PRIu64
@@ -111,6 +110,8 @@ void advice_give(const struct findings *findings, const struct perf_options *opt
 	const uint64_t *counts = findings->counts;
 
 	report_omissions(counts, options, report);
+	time_range_report(report, counts[FOUND_OUT_OF_RANGE], counts[FOUND_SAMPLES],
+			  profile->count == 0, findings->extent);
 	if (options->hot_cold && !options->has_switches && counts[FOUND_SAMPLES] &&
 	    !counts[FOUND_SWITCHES])
 		report_remark(

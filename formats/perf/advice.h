@@ -27,6 +27,7 @@ enum finding {
 
 struct findings {
 	uint64_t counts[FINDINGS];
+	struct time_extent extent; /* Only under --time. */
 };
 
 void findings_add(struct findings *sum, const struct findings *more);

@@ -61,15 +61,18 @@ static void end_wait(struct offcpu *offcpu, struct thread *thread, uint64_t end)
 
 	thread->state = RUNNING;
 	if (range->given) {
-		start = start > range->start ? start : range->start;
-		end = end < range->end ? end : range->end;
+		uint64_t from = range->start / 1000, to = range->end / 1000;
+
+		start = start > from ? start : from;
+		end = end < to ? end : to;
 	}
 	if (!waited || end <= start)
 		return;
 	if (thread->preempted)
 		path_push(&thread->path, offcpu->preempted);
 
-	struct sample wait = { weight_of(end - start), start * 1000, NULL, thread->logged_as };
+	struct sample wait = { weight_of(end - start), start * 1000, NULL, thread->logged_as,
+			       (end - start) * 1000 };
 	bool added = tally_add_sample(offcpu->tally, &thread->path,
 				      thread->rooted ? OFFCPU_COLD : OFFCPU_COLD_ROOTLESS, wait);
 

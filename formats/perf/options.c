@@ -7,33 +7,10 @@
 #include "formats/perf/fields.h"
 #include "formats/perf/text/header.h"
 
-static bool parse_seconds(struct span text, uint64_t *microseconds, struct error *error)
-{
-	return header_parse_time(text, microseconds) ||
-	       error_set(error, "'%.*s' is not a time in seconds, as perf script prints them",
-			 SPAN_ARG(text));
-}
-
 bool perf_parse_until(const char *text, void *target, struct error *error)
 {
-	return parse_seconds(span_of(text), target, error);
-}
-
-bool perf_parse_range(const char *text, void *target, struct error *error)
-{
-	struct time_range *range = target;
-	struct span rest = span_of(text);
-
-	if (!span_has(rest, ','))
-		return error_set(error, "'%s' is not START,END (either may be empty)", text);
-
-	struct span start = span_trim(span_split(&rest, ',')), end = span_trim(rest);
-
-	*range = (struct time_range){ 0, UINT64_MAX, true };
-	if ((start.len && !parse_seconds(start, &range->start, error)) ||
-	    (end.len && !parse_seconds(end, &range->end, error)))
-		return false;
-	return range->start <= range->end || error_set(error, "'%s' ends before it starts", text);
+	return header_parse_time(span_of(text), target) ||
+	       error_set(error, "'%s' is not a time in seconds, as perf script prints them", text);
 }
 
 bool perf_parse_weight(const char *text, void *target, struct error *error)

@@ -5,12 +5,7 @@
 #include <stdint.h>
 
 #include "common/cli/cli.h"
-
-/* Microseconds on perf's clock. Both ends are included. */
-struct time_range {
-	uint64_t start, end;
-	bool given;
-};
+#include "common/model/shaping/time-range.h"
 
 struct perf_options {
 	bool compat;
@@ -26,15 +21,14 @@ struct perf_options {
 
 	/* Which samples count, and for how much. */
 	const char *event_filter, *weight;
-	struct time_range time;
+	struct time_range time; /* Only where the reader applies --time itself. */
 	uint64_t until; /* 0 if not given. */
 	bool samples, off_cpu, hot_cold; /* The last implies the one before it. */
 	bool leaks, time_order;
 	bool has_switches; /* They were recorded, even if the input has none. */
 };
 
-cli_parser perf_parse_all, perf_parse_event, perf_parse_path, perf_parse_range, perf_parse_until,
-	perf_parse_weight;
+cli_parser perf_parse_all, perf_parse_event, perf_parse_path, perf_parse_until, perf_parse_weight;
 
 /* With `perl_`, those that stackcollapse-perf.pl has may be abbreviated. */
 /* clang-format off */
@@ -70,8 +64,6 @@ cli_parser perf_parse_all, perf_parse_event, perf_parse_path, perf_parse_range, 
 	CLI_HEADING("Input from perf: samples and weights"),                                       \
 	CLI_CUSTOM("event-filter", "EVENT", perf_parse_event, &(options)->event_filter,            \
 		   "keep this event (default: the first counter seen)", .perl = (perl_)),          \
-	CLI_CUSTOM("time", "START,END", perf_parse_range, &(options)->time,                        \
-		   "keep this span, in seconds as perf script prints them"),                       \
 	CLI_FLAG("time-order", &(options)->time_order,                                             \
 		 "print in order of time, for 'flamegraph --flamechart'"),                         \
 	CLI_FLAG("samples", &(options)->samples, "count samples rather than their periods"),       \

@@ -50,6 +50,11 @@ struct perf_run *perf_run_new(struct load *load)
 	load->has_threads |= !options->no_comm; /* A comm is a thread's name. */
 	options->time_order |= load->profile->in_sequence;
 	options->off_cpu |= options->hot_cold;
+	/* That spares logging the samples, and cuts waits at its ends. But only samples that come
+	 * in order tell at once which is the first. */
+	if (options->off_cpu || !time_range_is_relative(&load->options->time))
+		options->time = load_take_time(load);
+	options->time.start -= options->time.start % 1000; /* Samples keep only microseconds. */
 	run->inliner = options->inlines ? inliner_new(options) : NULL;
 	pthread_mutex_init(&run->lock, NULL);
 	return run;
@@ -212,11 +217,19 @@ static uint32_t sight_event(struct sink *sink, const struct perf_sample *sample,
 	return event;
 }
 
+static void note_time(struct sink *sink, const struct perf_sample *sample)
+{
+	sink->findings.counts[FOUND_NO_TIME] += !sample->has_time;
+	if (!sink->options->time.given)
+		return;
+	time_extent_add(&sink->findings.extent, sample->time * 1000);
+	if (time_range_is_relative(&sink->options->time))
+		time_range_anchor(&sink->run->options.time, sample->time * 1000);
+}
+
 static bool is_in_range(struct sink *sink, const struct perf_sample *sample)
 {
-	const struct time_range *range = &sink->options->time;
-
-	if (!range->given || (sample->time >= range->start && sample->time <= range->end))
+	if (time_range_holds(&sink->options->time, sample->time * 1000))
 		return true;
 	sink->findings.counts[FOUND_OUT_OF_RANGE]++;
 	return false;
@@ -225,8 +238,8 @@ static bool is_in_range(struct sink *sink, const struct perf_sample *sample)
 /* What the profile logs of a sample. */
 static struct sample logged(struct sink *sink, const struct perf_sample *sample, weight_t weight)
 {
-	struct sample entry = { weight, sample->has_time ? sample->time * 1000 : SAMPLE_NO_TIME,
-				NULL, 0 };
+	struct sample entry = { .weight = weight,
+				.time = sample->has_time ? sample->time * 1000 : SAMPLE_NO_TIME };
 
 	if (!(sink->profile->wants & WANTS_SAMPLES))
 		return entry;
@@ -278,7 +291,7 @@ bool sink_add(struct sink *sink, const struct perf_sample *sample, struct path *
 	counts[FOUND_SAMPLES]++;
 	counts[FOUND_PERIODS] += sample->has_period;
 	counts[FOUND_CHAINS] += sample->has_chain;
-	counts[FOUND_NO_TIME] += !sample->has_time;
+	note_time(sink, sample);
 	if (sink->offcpu) /* Room for the root and for [preempted]. */
 		return frames->depth + 2 <= LIMIT_DEPTH && add_timed(sink, sample, frames);
 	if (!is_in_range(sink, sample))
@@ -305,7 +318,7 @@ void sink_switch(struct sink *sink, const struct perf_sample *thread, enum conte
 	if (!sink->offcpu)
 		return;
 	sink->findings.counts[FOUND_SWITCHES]++;
-	sink->findings.counts[FOUND_NO_TIME] += !thread->has_time;
+	note_time(sink, thread);
 	offcpu_advance(sink->offcpu, thread->time);
 	if (kind == SWITCH_IN) {
 		offcpu_resume(sink->offcpu, thread->tid, thread->time);

@@ -13,8 +13,9 @@ static void add(struct profile *profile, uint32_t frame, uint32_t metric, uint64
 {
 	struct tally *tally = tally_open(profile);
 	struct path path = { &frame, 1, 1 };
-	struct sample sample = { weight_of(1), time, NULL,
-				 samples_thread(profile, SPAN("app"), 7) };
+	struct sample sample = { .weight = weight_of(1),
+				 .time = time,
+				 .thread = samples_thread(profile, SPAN("app"), 7) };
 
 	assert_true(tally_add_sample(tally, &path, metric, sample));
 	tally_close(tally);

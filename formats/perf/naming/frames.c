@@ -97,14 +97,30 @@ static enum frame_kind kind_of(const struct perf_options *options, struct span m
 	return FRAME_PLAIN;
 }
 
+/* From `tree.c:12`, after which perf may remark on the line. */
+static void set_line(struct frame *frame, struct span source)
+{
+	struct span place = span_trim(span_before(source, span_search(source, " (")));
+	size_t colon = span_find_last(place, ':');
+	uint64_t line;
+
+	if (colon < place.len && span_to_decimal(span_from(place, colon + 1), &line) && line > 0 &&
+	    line <= UINT32_MAX) {
+		frame->file = span_before(place, colon);
+		frame->line = (unsigned)line;
+	}
+}
+
 /* Makes namer->name a frame of the spelling. */
 static void end_frame(struct frame_namer *namer, const struct perf_frame *from,
-		      enum frame_kind kind)
+		      enum frame_kind kind, bool innermost)
 {
 	struct frame frame = { .name = buffer_span(&namer->name), .kind = kind };
 
 	if (!is_unknown(from->module))
 		frame.module = module_label(from->module);
+	if (innermost && from->source.len)
+		set_line(&frame, from->source);
 	frame_spell(&namer->spelling, profile_kept_of(namer->profile, frame));
 	namer->name.len = 0;
 }
@@ -128,6 +144,7 @@ static void spell(struct frame_namer *namer, const struct perf_frame *frame, boo
 {
 	struct buffer *name = &namer->name;
 	bool compat = namer->options->compat;
+	bool names_source = frame->source.len && !frame->source_is_place;
 	struct span rest = compat ? compat_symbol(frame->symbol) : span_trim_end(frame->symbol);
 	enum frame_kind kind = kind_of(namer->options, frame->module);
 
@@ -144,10 +161,10 @@ static void spell(struct frame_namer *namer, const struct perf_frame *frame, boo
 		}
 		more = span_strip_prefix(&rest, "->");
 		if (compat)
-			kind = compat_mark(name, kind, !more && frame->source.len);
-		if (!more && frame->source.len)
+			kind = compat_mark(name, kind, !more && names_source);
+		if (!more && names_source)
 			add_source(name, frame->source);
-		end_frame(namer, frame, kind);
+		end_frame(namer, frame, kind, !more);
 	}
 }
 

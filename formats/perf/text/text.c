@@ -142,13 +142,15 @@ static inline void queue_frame(struct parser *parser, struct span line)
 static void add_source(struct parser *parser, struct span source)
 {
 	struct perf_frame frame;
+	bool keeps_places = parser->namer.profile->wants & WANTS_PLACES && !parser->namer.inliner;
 
-	if (!parser->options->srcline)
+	if (!parser->options->srcline && !keeps_places)
 		return;
 	if (parser->last_frame.len == 0) {
 		parser->flat_source = source;
 	} else if (!parser->last_dropped && frame_line_parse(parser->last_frame, &frame)) {
 		frame.source = source;
+		frame.source_is_place = !parser->options->srcline;
 		parser->frames.depth--;
 		push_frame(parser, frames_name(&parser->namer, &frame, parser->java),
 			   parser->last_frame);
@@ -163,6 +165,7 @@ static void add_flat_frame(struct parser *parser)
 	if (!frame_line_parse_tail(sample->text, events_is_tracepoint(sample->event), &frame))
 		return;
 	frame.source = parser->flat_source;
+	frame.source_is_place = !parser->options->srcline;
 	push_frame(parser, frames_name(&parser->namer, &frame, parser->java), sample->text);
 }
 

@@ -1,0 +1,62 @@
+/* time-range.h - the part of a recording that --time keeps. Times are in nanoseconds. */
+#ifndef COMMON_MODEL_SHAPING_TIME_RANGE_H
+#define COMMON_MODEL_SHAPING_TIME_RANGE_H
+
+#include "common/cli/cli.h"
+#include "common/model/profile.h"
+#include "common/model/report.h"
+
+/* An end is on the input's own clock, and then included, or counts from the first sample. An end of
+ * that kind is not included, so that +0,+1 and +1,+2 share nothing, as spans in the page do not. */
+struct time_range {
+	uint64_t start, end;
+	bool given, start_is_relative, end_is_relative, leaves_end_out;
+};
+
+cli_parser time_range_parse;
+
+#define TIME_OPTION(range)                                    \
+	CLI_CUSTOM(                                           \
+		"time", "START,END", time_range_parse, range, \
+		"keep this span, in seconds on the input's clock, or from its first sample: +2,+3")
+
+static inline bool time_range_is_relative(const struct time_range *range)
+{
+	return range->start_is_relative || range->end_is_relative;
+}
+
+/* Puts both ends on the input's clock. Once they are, it changes nothing. */
+void time_range_anchor(struct time_range *range, uint64_t first);
+
+/* For one that is not relative. */
+static inline bool time_range_holds(const struct time_range *range, uint64_t time)
+{
+	return !range->given || (time >= range->start &&
+				 (range->leaves_end_out ? time < range->end : time <= range->end));
+}
+
+/* When the samples that were met begin and end. A zeroed one has met none. */
+struct time_extent {
+	uint64_t first, last;
+	bool known;
+};
+
+static inline void time_extent_add(struct time_extent *extent, uint64_t time)
+{
+	if (!extent->known || time < extent->first)
+		extent->first = time;
+	if (time > extent->last)
+		extent->last = time;
+	extent->known = true;
+}
+
+/* Says how many samples were left out and, if nothing is left, where the samples are. */
+void time_range_report(struct report *report, uint64_t left_out, uint64_t all, bool is_empty,
+		       struct time_extent extent);
+
+/* Weighs a sealed profile's stacks anew, by their samples within the range, of which one that lasts
+ * is cut at its ends. It needs WANTS_SAMPLES, and fails for input without times. */
+bool time_range_apply(struct time_range range, struct profile *profile, struct report *report,
+		      struct error *error);
+
+#endif
