@@ -65,22 +65,23 @@ static bool parse_total(const char *text, void *target, struct error *error)
 	return *total <= WEIGHT_MAX || error_set(error, "'%s' is too large", text);
 }
 
-static bool parse_choice(const char *text, const char *no, const char *yes, bool *target,
-			 struct error *error)
-{
-	*target = strcmp(text, yes) == 0;
-	return *target || strcmp(text, no) == 0 ||
-	       error_set(error, "'%s' is neither '%s' nor '%s'", text, no, yes);
-}
-
 static bool parse_sort(const char *text, void *target, struct error *error)
 {
-	return parse_choice(text, "name", "width", target, error);
+	bool *by_width = target;
+
+	*by_width = strcmp(text, "width") == 0;
+	return *by_width || strcmp(text, "name") == 0 ||
+	       error_set(error, "'%s' is neither 'name' nor 'width'", text);
 }
 
 static bool parse_truncate(const char *text, void *target, struct error *error)
 {
-	return parse_choice(text, "right", "left", target, error);
+	enum truncation *truncation = target;
+
+	for (*truncation = TRUNCATE_RIGHT; *truncation <= TRUNCATE_SMART; ++*truncation)
+		if (strcmp(text, truncation_names[*truncation]) == 0)
+			return true;
+	return error_set(error, "'%s' is not 'right', 'left' or 'smart'", text);
 }
 
 static bool parse_positive(const char *text, void *target, struct error *error)
@@ -161,8 +162,9 @@ static void parse(struct request *request, struct choice *choice, int argc, char
 			 .perl = true),
 		CLI_CUSTOM("sort", "name|width", parse_sort, &o->sort_by_width,
 			   "order of a frame's children (default: name)"),
-		CLI_CUSTOM("truncate", "right|left", parse_truncate, &o->truncate_left,
-			   "which end of a long label is cut (default: right)"),
+		CLI_CUSTOM(
+			"truncate", "right|left|smart", parse_truncate, &o->truncation,
+			"cut a long label at that end, or first drop its types and package (default: right; in HTML, smart)"),
 		CLI_STRING("fonttype", "FONTS", &o->font_type, "the font (default: Verdana)",
 			   .perl = true),
 		CLI_DOUBLE("fontsize", "PIXELS", &o->font_size, "its size (default: 12)",

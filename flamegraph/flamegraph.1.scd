@@ -117,8 +117,10 @@ Text in options stays text: *<* and *&* need no escaping, and an entity such as
 	Order the children of each frame by name (the default), or widest first.
 	*--flamechart* rules out the latter.
 
-*--truncate* *right*|*left*
-	Which end of a long label is cut. The default is *right*.
+*--truncate* *right*|*left*|*smart*
+	Which end of a long label is cut. *smart* first drops the return type, the
+	package and any arguments, and then the class. The default is *right*, as in
+	flamegraph.pl, or *smart* with *--html*.
 
 *--fonttype* _FONTS_
 	The font, or several with commas between them. The default is Verdana.
@@ -190,7 +192,9 @@ name is left to the browser, which draws one that it does not know in black.
 	Instead of an SVG, write one self-contained page that holds the whole
 	profile. It switches between flame, icicle and reversed graphs, and a table
 	of functions with their callers and callees; for differential input, also
-	between before, after and the difference. Press *?* in it for the keys.
+	between before, after and the difference. Input that has times gets a
+	timeline, in which spans and threads are picked and compared. The page also
+	switches metrics, reshapes, and saves its view. Press *?* in it for the keys.
 	Options such as *--inverted* and *--reverse* choose the first view.
 	*--width*, *--minwidth*, *--fluid*, *--fontwidth* and *--nameattr* have no
 	effect, and the default font and background are the page's own.
@@ -267,14 +271,17 @@ code in red:
 |[ Click
 :[ Zoom to a frame. Use Ctrl-click if it is a link.
 |[ Ctrl-F, F3
-:[ Search names for a JavaScript regular expression.
+:[ Search for a name, or by a JavaScript regular expression.
 |[ Ctrl-I
 :[ Ignore case, or heed it again.
 |[ Escape
-:[ Clear the search, and then the zoom.
+:[ Reset the zoom, and then clear the search.
 
-The matched share counts each sample once, however many of its frames match. It
-says "at least" when frames that *--minwidth* left out could add to it.
+The matched share counts each sample once, however many of its frames match. The
+share of the zoom counts matches in the zoomed frame and past it. It says "at
+least" when frames that *--minwidth* left out could add to it, and how much they
+hold. A mark matches only a pattern that spells it, such as \_\\[k\\]. In a
+picture larger than the window, the controls and the details stay in sight.
 
 The address keeps the state, so a view can be sent as a link: *?s=*_PATTERN_ is
 the search, *ic=1* ignores case, and *x=* and *y=* name the zoomed frame.
@@ -326,10 +333,10 @@ Keep every frame, in one file to attach to a ticket:
 flamegraph --html --title 'Checkout' app.folded > app.html
 ```
 
-Fill the window, heaviest first, keeping the ends of long Java names:
+Fill the window, heaviest first, keeping the methods of long Java names:
 
 ```
-flamegraph --fluid --sort width --truncate left --colors java \\
+flamegraph --fluid --sort width --truncate smart --colors java \\
 	app.folded > app.svg
 ```
 

@@ -14,6 +14,8 @@ static const struct {
 	{ "grey", { "#f8f8f8", "#e8e8e8" } },
 };
 
+const char *const truncation_names[] = { "", "right", "left", "smart" };
+
 static const char *const dark_gradient[2] = { "#1b1d23", "#262932" };
 
 bool graph_parse_background(const char *text, void *target, struct error *error)
@@ -70,6 +72,8 @@ struct graph_options graph_options_complete(const struct graph_options *given,
 						     "Flame Graph";
 	if (!options.frame_height)
 		options.frame_height = rendering == RENDER_HTML ? 18 : 16;
+	if (options.truncation == TRUNCATE_USUAL)
+		options.truncation = rendering == RENDER_HTML ? TRUNCATE_SMART : TRUNCATE_RIGHT;
 	if (rendering == RENDER_HTML)
 		return options; /* The page's theme has the rest. */
 	if (!options.font_type)

@@ -21,6 +21,11 @@ struct color_rules {
 	size_t count, capacity;
 };
 
+/* What becomes of a label that is too long. The smart way tries its short forms (label.h) first. */
+enum truncation { TRUNCATE_USUAL, TRUNCATE_RIGHT, TRUNCATE_LEFT, TRUNCATE_SMART };
+
+extern const char *const truncation_names[];
+
 struct graph_options {
 	unsigned threads;
 
@@ -51,7 +56,7 @@ struct graph_options {
 	bool inverted;
 	bool fluid;
 	bool sort_by_width;
-	bool truncate_left;
+	enum truncation truncation;
 
 	const char *font_type;
 	double font_size;

@@ -30,6 +30,8 @@ struct destination destination_for(const char *path, struct destination usual)
 
 unsigned destination_wants(struct destination destination)
 {
+	if (destination.rendering == RENDER_HTML)
+		return HTML_WANTS;
 	return destination.rendering == RENDER_FORMAT ? destination.format->wants : 0;
 }
 
@@ -47,13 +49,13 @@ static bool write_svg(struct output *out, const struct tree *tree, struct painte
 }
 
 static bool draw(struct output *out, struct profile *profile, const struct graph_options *options,
-		 bool html, struct error *error)
+		 struct error *error)
 {
 	const struct tree_options tree_options = {
-		.reverse = options->reverse && !html,
+		.reverse = options->reverse,
 		.in_input_order = options->flamechart,
 		.mark_wakers = options->palette->marks_wakers,
-		.min_weight = html ? 0 : layout_min_weight(profile, options),
+		.min_weight = layout_min_weight(profile, options),
 		.threads = options->threads,
 	};
 	struct tree tree;
@@ -61,11 +63,7 @@ static bool draw(struct output *out, struct profile *profile, const struct graph
 	tree_build(&tree, profile, &tree_options);
 
 	struct painter *painter = painter_new(options, profile, error);
-
-	if (painter && html)
-		html_write(out, &tree, painter, options);
-
-	bool ok = painter && (html || write_svg(out, &tree, painter, options, error)) &&
+	bool ok = painter && write_svg(out, &tree, painter, options, error) &&
 		  output_close(out, error) && painter_save(painter, error);
 
 	painter_free(painter);
@@ -92,20 +90,20 @@ static bool render_one(struct profile *profile, const struct graph_options *give
 		top_write(&out, profile, &options);
 	else if (to.rendering == RENDER_FORMAT)
 		ok = to.format->write(&out, profile, options.threads, error);
-	if (to.rendering == RENDER_SVG || to.rendering == RENDER_HTML)
-		ok = draw(&out, profile, &options, to.rendering == RENDER_HTML, error);
+	if (to.rendering == RENDER_SVG)
+		ok = draw(&out, profile, &options, error);
+	else if (to.rendering == RENDER_HTML)
+		ok = html_write(&out, profile, &options, error);
 	else
 		ok = ok && output_close(&out, error);
 	output_release(&out);
 	return ok;
 }
 
-/* A page forgets the places once it has used them, and the rest forget them at once. */
+/* Those that need no places make the profile forget them, so they come last. */
 static int turn_of(struct destination destination)
 {
-	if (!(destination_wants(destination) & WANTS_PLACES))
-		return 2;
-	return destination.rendering == RENDER_HTML;
+	return !(destination_wants(destination) & WANTS_PLACES);
 }
 
 bool render(struct profile *profile, const struct graph_options *options,
@@ -113,7 +111,7 @@ bool render(struct profile *profile, const struct graph_options *options,
 {
 	bool ok = true;
 
-	for (int turn = 0; turn <= 2; turn++) {
+	for (int turn = 0; turn <= 1; turn++) {
 		for (size_t i = 0; i < count; i++) {
 			struct error failure;
 

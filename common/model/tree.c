@@ -14,7 +14,7 @@ struct builder {
 	struct table
 		later_children; /* By parent and name: every frame that is not a first child. */
 	size_t narrow_from; /* The depth from which the latest stack's run is under min_weight. */
-	struct path marked; /* Room for mark_wakers(). */
+	struct path marked; /* Room for tree_mark_wakers(). */
 };
 
 static uint32_t add_child(struct builder *builder, uint32_t parent_id, uint32_t name)
@@ -91,8 +91,7 @@ static struct node *descend(struct builder *builder, const uint32_t *names, size
 	return &builder->tree->nodes[id];
 }
 
-/* Some profilers end every frame with ";", which adds no frame. */
-static size_t named_depth(const struct profile *profile, const struct stack *stack)
+size_t tree_named_depth(const struct profile *profile, const struct stack *stack)
 {
 	size_t depth = stack->depth;
 
@@ -127,31 +126,30 @@ static size_t useful_depth(struct builder *builder, size_t index)
 	return builder->narrow_from + 1;
 }
 
-static uint32_t waker_name(struct builder *builder, uint32_t name)
+static uint32_t waker_name(struct profile *profile, uint32_t name)
 {
-	struct span text = profile_text(builder->profile, name);
+	struct span text = frame_without_place(profile_text(profile, name));
 
-	return profile_add_frame(builder->profile,
-				 (struct frame){ .name = text, .kind = FRAME_WAKER });
+	return profile_add_frame(profile, (struct frame){ .name = text, .kind = FRAME_WAKER });
 }
 
 /* As in flamegraph.pl, a "--" parts two stacks only if there are frames on both of its sides,
  * and a stack that has no waker gets one on top. */
-static void mark_wakers(struct builder *builder, const struct stack *stack)
+void tree_mark_wakers(struct profile *profile, const struct stack *stack, struct path *marked)
 {
-	uint32_t separator = profile_name(builder->profile, SPAN("--"));
+	uint32_t separator = profile_name(profile, SPAN("--"));
 	bool woken = false, parts = false;
 
-	builder->marked.depth = 0;
+	marked->depth = 0;
 	for (size_t i = 0; i < stack->depth; i++) {
 		uint32_t name = stack->frames[i];
 
 		parts = !parts && name == separator && i > 0 && i + 1 < stack->depth;
-		path_push(&builder->marked, woken && !parts ? waker_name(builder, name) : name);
+		path_push(marked, woken && !parts ? waker_name(profile, name) : name);
 		woken |= parts;
 	}
 	if (!woken)
-		path_push(&builder->marked, separator);
+		path_push(marked, separator);
 }
 
 static void add_stack(struct builder *builder, size_t index)
@@ -160,11 +158,11 @@ static void add_stack(struct builder *builder, size_t index)
 	struct node *leaf;
 
 	if (builder->options->mark_wakers) {
-		mark_wakers(builder, stack);
+		tree_mark_wakers(builder->profile, stack, &builder->marked);
 		leaf = descend(builder, builder->marked.frames, builder->marked.depth, 0);
 	} else {
 		size_t depth = lesser(useful_depth(builder, index),
-				      named_depth(builder->profile, stack));
+				      tree_named_depth(builder->profile, stack));
 
 		leaf = descend(builder, stack->frames, depth, stack->shared);
 	}
@@ -197,7 +195,7 @@ static void sum_upwards(struct tree *tree)
 
 static bool reverse_stack(void *profile, struct stack *stack)
 {
-	size_t depth = named_depth(profile, stack);
+	size_t depth = tree_named_depth(profile, stack);
 
 	for (size_t i = 0; i < depth / 2; i++) {
 		uint32_t name = stack->frames[i];

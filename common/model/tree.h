@@ -6,6 +6,7 @@
 #ifndef COMMON_MODEL_TREE_H
 #define COMMON_MODEL_TREE_H
 
+#include "common/model/path.h"
 #include "common/model/profile.h"
 
 /* The root is nobody's child or sibling, so its index also serves to end those lists. */
@@ -49,5 +50,10 @@ struct span tree_name(const struct tree *tree, uint32_t node);
 
 /* The frame's weights without its children's. */
 void tree_self(const struct tree *tree, uint32_t node, weight_t *before, weight_t *after);
+
+/* The two ways in which a stack is drawn otherwise than it is. The first leaves out the empty
+ * frames at its end, since some profilers end every frame with ";". The second is mark_wakers. */
+size_t tree_named_depth(const struct profile *profile, const struct stack *stack);
+void tree_mark_wakers(struct profile *profile, const struct stack *stack, struct path *marked);
 
 #endif

@@ -43,7 +43,7 @@ struct painter *painter_new(const struct graph_options *options, const struct pr
 	palette_map_put(&painter->fixed, SPAN("-"), (struct color){ "rgb(200,200,200)" });
 	palette_map_put(&painter->fixed, SPAN("--"), (struct color){ "rgb(160,160,160)" });
 	for (uint32_t name = 0; ok && name < profile->names.count; name++)
-		ok = apply_rules(painter, profile_text(profile, name), error);
+		ok = apply_rules(painter, frame_without_place(profile_text(profile, name)), error);
 	if (!ok)
 		painter_free(painter);
 	return ok ? painter : NULL;

@@ -2,32 +2,50 @@
 
 #include "common/base/embed.h"
 
+#define VIEWER "flamegraph/html/viewer/"
+
 /* clang-format off */
 #define MODULES(each) \
-	each(callees) each(callers) each(chrome) each(clipboard) each(colors) each(columns) \
-	each(controls) each(decode) each(details) each(dom) each(format) each(frame) \
-	each(functions) each(graph) each(heap) each(layout) each(matches) each(names) \
-	each(paint) each(place) each(scroller) each(search) each(searchbar) each(settings) \
-	each(state) each(table) each(trees) each(viewer) each(weight) each(main)
+	each(base, canvas) each(base, dom) each(base, format) each(base, heap) \
+	each(base, magnify) each(base, memo) each(base, numbers) each(base, scroller) \
+	each(base, weight) \
+	each(graph, clock) each(graph, colors) each(graph, graph) each(graph, label) \
+	each(graph, layout) each(graph, paint) each(graph, place) \
+	each(page, actions) each(page, chrome) each(page, clipboard) each(page, controls) \
+	each(page, details) each(page, inspector) each(page, menu) each(page, save) \
+	each(page, settings) each(page, state) each(page, tooltip) \
+	each(profile, chart) each(profile, decode) each(profile, functions) each(profile, lens) \
+	each(profile, names) each(profile, picks) each(profile, profile) each(profile, reader) \
+	each(profile, reshape) each(profile, samples) each(profile, sites) \
+	each(search, matches) each(search, search) each(search, searchbar) \
+	each(table, columns) each(table, divider) each(table, listing) each(table, table) \
+	each(table, tableview) \
+	each(timeline, heatmap) each(timeline, lane) each(timeline, strip) \
+	each(timeline, timeline) each(timeline, tracks) \
+	each(trees, callees) each(trees, callers) each(trees, frame) each(trees, trees)
+
+#define STYLES(each) \
+	each(theme) each(page) each(details) each(dialogs) each(views) each(timeline)
 /* clang-format on */
 
-#define EMBED_MODULE(name) EMBED(name##_js, "flamegraph/html/viewer/" #name ".js");
-#define MODULE_TEXT(name) name##_js(),
+#define EMBED_MODULE(folder, name) EMBED(name##_js, VIEWER #folder "/" #name ".js");
+#define MODULE_TEXT(folder, name) name##_js(),
+#define EMBED_STYLE(name) EMBED(name##_css, VIEWER "style/" #name ".css");
+#define STYLE_TEXT(name) name##_css(),
 
 MODULES(EMBED_MODULE)
-EMBED(page_html, "flamegraph/html/viewer/page.html");
-EMBED(theme_css, "flamegraph/html/viewer/theme.css");
-EMBED(page_css, "flamegraph/html/viewer/page.css");
-EMBED(details_css, "flamegraph/html/viewer/details.css");
-EMBED(views_css, "flamegraph/html/viewer/views.css");
+STYLES(EMBED_STYLE)
+EMBED(viewer_js, VIEWER "viewer.js");
+EMBED(main_js, VIEWER "main.js");
+EMBED(page_html, VIEWER "page.html");
 
 void assets_add_page(struct buffer *out)
 {
+	const struct span styles[] = { STYLES(STYLE_TEXT) };
+
 	buffer_add_string(out, "<style>\n");
-	buffer_add(out, theme_css());
-	buffer_add(out, page_css());
-	buffer_add(out, details_css());
-	buffer_add(out, views_css());
+	for (size_t i = 0; i < COUNT_OF(styles); i++)
+		buffer_add(out, styles[i]);
 	buffer_add_string(out, "</style>\n<body aria-busy=\"true\">\n");
 	buffer_add(out, page_html());
 }
@@ -41,21 +59,20 @@ static bool is_comment(struct span line)
 }
 
 /* The modules become one by losing their imports, each of which must be one line, so the build
- * needs no JavaScript tool. Comments go too, which makes every page smaller. */
+ * needs no JavaScript tool. Comments and indents go too, which makes every page smaller. */
 static bool is_code(struct span line)
 {
-	line = span_trim(line);
 	return line.len > 0 && !span_starts(line, "import ") && !is_comment(line);
 }
 
 void assets_add_script(struct buffer *out)
 {
-	const struct span modules[] = { MODULES(MODULE_TEXT) };
+	const struct span modules[] = { MODULES(MODULE_TEXT) viewer_js(), main_js() };
 
 	buffer_add_string(out, "<script type=\"module\">\n");
 	for (size_t i = 0; i < COUNT_OF(modules); i++) {
 		for (struct span rest = modules[i]; rest.len > 0;) {
-			struct span line = span_split(&rest, '\n');
+			struct span line = span_trim(span_split(&rest, '\n'));
 
 			if (is_code(line)) {
 				buffer_add(out, line);

@@ -1,14 +1,11 @@
 #include "flamegraph/html/html.h"
 
-#include <zlib.h>
-
+#include "flamegraph/color/palette.h"
 #include "flamegraph/html/assets.h"
+#include "flamegraph/html/column.h"
 #include "flamegraph/html/pack.h"
-#include "flamegraph/number.h"
+#include "flamegraph/html/timeline.h"
 #include "flamegraph/svg/xml.h"
-
-/* Higher levels take several times as long, to save a few percent. */
-#define DEFLATE_LEVEL 4
 
 /* The policy lets the page run its own script and worker, and load nothing. */
 static const char head[] =
@@ -52,29 +49,16 @@ static void add_font(struct buffer *out, const char *fonts)
 	buffer_release(&family);
 }
 
-static void add_units(struct buffer *out, const char *count_name)
-{
-	struct scale scale = number_scale(count_name);
-
-	buffer_add_string(out, " data-units='[");
-	for (const struct unit *unit = scale.units; unit->symbol; unit++)
-		buffer_printf(out, "%s{\"symbol\":\"%s\",\"size\":%.17g}",
-			      unit == scale.units ? "" : ",", unit->symbol,
-			      unit->size / scale.count_size);
-	buffer_add_string(out, "]'");
-	add_flag(out, "data-units-are-named", scale.is_named);
-}
-
-/* As viewer/settings.js reads them. */
+/* As viewer/page/settings.js reads them. */
 static void add_settings(struct buffer *out, const struct graph_options *options)
 {
-	buffer_printf(out, " data-factor=\"%.17g\" data-row-height=\"%u\" data-font-size=\"%g\"",
-		      options->factor, options->frame_height, options->font_size);
+	buffer_printf(out, " data-row-height=\"%u\" data-font-size=\"%g\"", options->frame_height,
+		      options->font_size);
 	add_setting(out, "data-title", options->title);
 	add_setting(out, "data-subtitle", options->subtitle);
 	add_setting(out, "data-notes", options->notes);
 	add_setting(out, "data-name-type", options->name_type);
-	add_setting(out, "data-count-name", options->count_name);
+	add_setting(out, "data-truncate", truncation_names[options->truncation]);
 	add_setting(out, "data-search-color", options->search_color.css);
 	add_setting(out, "data-background-top", options->background[0]);
 	add_setting(out, "data-background-bottom", options->background[1]);
@@ -82,25 +66,22 @@ static void add_settings(struct buffer *out, const struct graph_options *options
 	add_flag(out, "data-reversed", options->reverse);
 	add_flag(out, "data-chart", options->flamechart);
 	add_flag(out, "data-by-width", options->sort_by_width);
-	add_flag(out, "data-truncate-left", options->truncate_left);
 	add_flag(out, "data-dark", options->dark);
 	add_flag(out, "data-negate", options->negate);
 	add_flag(out, "data-diff-total", options->diff_total);
 	if (options->font_type)
 		add_font(out, options->font_type);
-	if (options->human)
-		add_units(out, options->count_name);
 }
 
 /* Without the padding, which browsers do not ask for. */
-static void write_base64(struct output *out, const unsigned char *bytes, size_t count)
+static void write_base64(struct output *out, struct span bytes)
 {
 	static const char digits[] =
 		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 	unsigned bits = 0, held = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		bits = bits << 8 | bytes[i];
+	for (size_t i = 0; i < bytes.len; i++) {
+		bits = bits << 8 | (unsigned char)bytes.ptr[i];
 		for (held += 8; held >= 6; held -= 6)
 			buffer_add_byte(&out->pending, digits[bits >> (held - 6) & 63]);
 		output_added(out);
@@ -109,32 +90,45 @@ static void write_base64(struct output *out, const unsigned char *bytes, size_t 
 		buffer_add_byte(&out->pending, digits[bits << (6 - held) & 63]);
 }
 
-static void write_deflated(struct output *out, struct span bytes)
+static void write_page(struct output *out, struct span packed, const struct graph_options *options)
 {
-	uLongf size = compressBound(bytes.len);
-	Bytef *deflated = alloc_resize(NULL, size, 1);
+	struct buffer deflated = column_deflate(packed);
 
-	if (compress2(deflated, &size, (const Bytef *)bytes.ptr, bytes.len, DEFLATE_LEVEL) != Z_OK)
-		alloc_failed();
-	write_base64(out, deflated, size);
-	free(deflated);
-}
-
-void html_write(struct output *out, const struct tree *tree, struct painter *painter,
-		const struct graph_options *options)
-{
-	struct buffer packed = { 0 };
-
-	pack_tree(&packed, tree, painter, options->total);
 	add_head(&out->pending, options);
 	assets_add_page(&out->pending);
 	output_add_string(out, "<script id=\"profile\" type=\"text/plain\"");
 	add_settings(&out->pending, options);
 	output_add_string(out, ">");
-	write_deflated(out, buffer_span(&packed));
+	write_base64(out, buffer_span(&deflated));
 	output_add_string(out, "</script>\n");
 	assets_add_script(&out->pending);
+	buffer_release(&deflated);
+}
+
+bool html_write(struct output *out, struct profile *profile, const struct graph_options *options,
+		struct error *error)
+{
+	struct buffer packed = { 0 };
+	struct rows rows;
+
+	samples_sort(profile);
+	/* Given times, the page makes a chart of any span for itself. */
+	rows_build(&rows, profile, options->flamechart && !timeline_exists(profile, ROWS_CHOSEN),
+		   options->palette->marks_wakers);
+
+	struct painter *painter = painter_new(options, profile, error);
+
+	if (painter) {
+		pack_profile(&packed, profile, &rows, painter, options);
+		write_page(out, buffer_span(&packed), options);
+	}
+
+	bool ok = painter && output_close(out, error) && painter_save(painter, error);
+
+	painter_free(painter);
 	buffer_release(&packed);
+	rows_release(&rows);
+	return ok;
 }
 
 void html_write_error(struct output *out, const struct graph_options *options)

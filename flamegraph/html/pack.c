@@ -1,210 +1,257 @@
 #include "flamegraph/html/pack.h"
 
-#include "common/tables/intern.h"
-
-struct name {
-	struct span text;
-	uint32_t id;
-};
+#include "common/base/alloc.h"
+#include "flamegraph/html/column.h"
+#include "flamegraph/html/timeline.h"
+#include "flamegraph/label.h"
+#include "flamegraph/number.h"
 
 struct packer {
-	const struct tree *tree;
-	weight_t unit;
-	struct name *names; /* As the page numbers them. */
-	size_t name_count;
-	uint32_t *number_of_id;
-	/* The steps from the last stack to the frame that is being visited. */
-	uint32_t drops, pushes;
-	size_t stack_count;
-	struct {
-		struct buffer drops, pushes, names, after, before;
-	} columns;
+	struct buffer *out;
+	const struct profile *profile;
+	const struct rows *rows;
+	struct painter *painter;
+	const struct graph_options *options;
 };
 
-static void add_number(struct buffer *out, weight_t number)
+/* A metric's weights by row. */
+struct weights {
+	weight_t *after, *before;
+	weight_t whole_after, whole_before;
+};
+
+static bool opens_name(const struct rows *rows, size_t site)
 {
-	for (; number >= 0x80; number >>= 7)
-		buffer_add_byte(out, (char)(number | 0x80));
-	buffer_add_byte(out, (char)number);
+	return site < 2 || !span_equal(rows->sites[site].name, rows->sites[site - 1].name);
 }
 
-static void move_bytes(struct buffer *out, struct buffer *from)
+/* Returns their count. */
+static size_t add_names(const struct packer *packer)
 {
-	buffer_add(out, buffer_span(from));
-	buffer_release(from);
-}
+	struct buffer lines = { 0 }, marks = { 0 }, room = { 0 };
+	size_t count = 0;
 
-static void move_text(struct buffer *out, struct buffer *from)
-{
-	add_number(out, from->len);
-	move_bytes(out, from);
-}
+	for (size_t site = 0; site < packer->rows->site_count; site++) {
+		if (!opens_name(packer->rows, site))
+			continue;
 
-/* Takes the largest unit that loses nothing, and returns its decimals. */
-static unsigned choose_unit(struct packer *packer, weight_t total)
-{
-	unsigned decimals = 0;
+		struct span name = packer->rows->sites[site].name;
+		struct span label = painter_label(packer->painter, name);
+		struct short_labels labels = label_shorten(label, &room);
 
-	packer->unit = WEIGHT_ONE;
-	for (uint32_t i = 0; i < packer->tree->count; i++) {
-		const struct node *node = &packer->tree->nodes[i];
-		const weight_t weights[] = { node->before, node->after, node->indent, total };
-
-		for (size_t j = 0; j < COUNT_OF(weights); j++)
-			for (; weights[j] && weights[j] % packer->unit; decimals++)
-				packer->unit /= 10;
+		column_add_line(&lines, name);
+		column_add_line(&lines, labels.scoped);
+		column_add_line(&lines, labels.bare);
+		column_add_number(&marks, name.len - label.len);
+		count++;
 	}
-	return decimals;
+	column_move_text(packer->out, &lines);
+	column_move(packer->out, &marks);
+	buffer_release(&room);
+	return count;
 }
 
-static int compare_names(const void *a, const void *b)
+static void move_texts(struct buffer *out, struct intern *texts)
 {
-	return span_compare(((const struct name *)a)->text, ((const struct name *)b)->text);
+	struct buffer lines = { 0 };
+
+	for (size_t i = 0; i < texts->count; i++)
+		column_add_line(&lines, texts->texts[i]);
+	column_move_text(out, &lines);
+	intern_release(texts);
 }
 
-static void number_names(struct packer *packer)
-{
-	const struct tree *tree = packer->tree;
-	size_t id_count = tree->profile->names.count, count = 1;
-	struct name *names = alloc_zeroed(id_count + 1, sizeof(*names));
-	uint32_t *numbers = alloc_zeroed(id_count, sizeof(*numbers));
-
-	names[0].text = SPAN("all");
-	for (uint32_t node = TREE_ROOT + 1; node < tree->count; node++) {
-		uint32_t id = tree->nodes[node].name;
-
-		if (!numbers[id])
-			names[count++] = (struct name){ tree_name(tree, node), id };
-		numbers[id] = 1;
-	}
-	qsort(names + 1, count - 1, sizeof(*names), compare_names);
-	for (uint32_t number = 1; number < count; number++)
-		numbers[names[number].id] = number;
-
-	packer->names = names;
-	packer->name_count = count;
-	packer->number_of_id = numbers;
-}
-
-static void add_names(struct buffer *out, const struct packer *packer,
-		      const struct painter *painter)
-{
-	struct buffer lines = { 0 }, marks = { 0 };
-
-	for (size_t i = 0; i < packer->name_count; i++) {
-		struct span name = packer->names[i].text;
-
-		if (i > 0)
-			buffer_add_byte(&lines, '\n');
-		buffer_add_replacing(&lines, name, '\n', ' ');
-		add_number(&marks, name.len - painter_label(painter, name).len);
-	}
-	move_text(out, &lines);
-	move_bytes(out, &marks);
-}
-
-static void add_colors(struct buffer *out, const struct packer *packer, struct painter *painter)
+static void add_colors(const struct packer *packer)
 {
 	struct intern palette = { 0 };
-	struct buffer lines = { 0 }, choices = { 0 }, fixed = { 0 };
+	struct buffer choices = { 0 }, fixed = { 0 };
 
-	for (size_t i = 0; i < packer->name_count; i++) {
-		struct span name = i > 0 ? packer->names[i].text : SPAN("");
-		struct color color = painter_color(painter, name);
+	for (size_t site = 0; site < packer->rows->site_count; site++) {
+		if (!opens_name(packer->rows, site))
+			continue;
 
-		add_number(&choices, intern_add(&palette, span_of(color.css)));
-		add_number(&fixed, painter_override(painter, name, &color));
+		struct span name = site > 0 ? packer->rows->sites[site].name : SPAN("");
+		struct color color = painter_color(packer->painter, name);
+
+		column_add_number(&choices, intern_add(&palette, span_of(color.css)));
+		column_add_number(&fixed, painter_override(packer->painter, name, &color));
 	}
-	for (size_t i = 0; i < palette.count; i++) {
-		buffer_add(&lines, palette.texts[i]);
-		buffer_add_byte(&lines, '\n');
+	move_texts(packer->out, &palette);
+	column_move(packer->out, &choices);
+	column_move(packer->out, &fixed);
+}
+
+static void add_sites(const struct packer *packer)
+{
+	struct intern paths = { 0 };
+	struct buffer names = { 0 }, modules = { 0 }, files = { 0 }, lines = { 0 };
+
+	for (size_t site = 0; site < packer->rows->site_count; site++) {
+		const struct frame *frame = &packer->rows->sites[site].frame;
+
+		column_add_number(&names, site > 0 && opens_name(packer->rows, site));
+		column_add_number(&modules,
+				  intern_add(&paths, frame->module.len ? frame->module : SPAN("")));
+		column_add_number(&files,
+				  intern_add(&paths, frame->file.len ? frame->file : SPAN("")));
+		column_add_number(&lines, frame->line);
 	}
-	move_text(out, &lines);
-	move_bytes(out, &choices);
-	move_bytes(out, &fixed);
-	intern_release(&palette);
+	move_texts(packer->out, &paths);
+	column_move(packer->out, &names);
+	column_move(packer->out, &modules);
+	column_move(packer->out, &files);
+	column_move(packer->out, &lines);
 }
 
-static void add_stack(struct packer *packer, weight_t before, weight_t after)
+/* Returns the count of frames, with the root. */
+static size_t add_shape(const struct packer *packer)
 {
-	add_number(&packer->columns.drops, packer->drops);
-	add_number(&packer->columns.pushes, packer->pushes);
-	add_number(&packer->columns.after, after / packer->unit);
-	if (packer->tree->differential)
-		add_number(&packer->columns.before, before / packer->unit);
-	packer->drops = packer->pushes = 0;
-	packer->stack_count++;
+	const struct rows *rows = packer->rows;
+	struct buffer drops = { 0 }, pushes = { 0 }, sites = { 0 };
+	size_t frames = 1;
+
+	for (size_t i = 0; i < rows->entry_count; i++) {
+		const struct entry *entry = &rows->entries[i];
+
+		if (i > 0 && rows_number(entry->stack) == rows_number(entry[-1].stack))
+			continue;
+		column_add_number(&drops, i > 0 ? entry[-1].depth - entry->shared : 0);
+		column_add_number(&pushes, entry->depth - entry->shared);
+		for (uint32_t depth = entry->shared; depth < entry->depth; depth++)
+			column_add_number(&sites, rows->site_of[entry->frames[depth]]);
+		frames += entry->depth - entry->shared;
+	}
+	column_move(packer->out, &drops);
+	column_move(packer->out, &pushes);
+	column_move(packer->out, &sites);
+	return frames;
 }
 
-/* Adds the part of a frame's own weight that lies between two of its children, either of which
- * may be TREE_NONE. The tree does not place the weight before, so that goes with the first part. */
-static void add_gap(struct packer *packer, uint32_t node, uint32_t left, uint32_t right)
+static void add_metric_name(const struct packer *packer, uint32_t metric)
 {
-	const struct node *nodes = packer->tree->nodes;
-	weight_t start = left == TREE_NONE ? 0 : nodes[left].indent, before, after;
-	bool is_leaf = left == TREE_NONE && right == TREE_NONE;
+	const struct profile *profile = packer->profile;
+	struct buffer name = { 0 };
 
-	if (right != TREE_NONE && nodes[right].indent == start)
-		return;
-	if (right == TREE_NONE || start == 0)
-		tree_self(packer->tree, node, &before, &after);
-	if (right != TREE_NONE)
-		after = nodes[right].indent;
-	if (start > 0)
-		before = 0;
-	if (is_leaf || before > 0 || after > start)
-		add_stack(packer, before, after - start);
+	for (uint32_t i = 0; i < profile->metric_count; i++)
+		if (metric == ROWS_CHOSEN ? profile->metrics[i].chosen : i == metric)
+			buffer_printf(&name, "%s%s", name.len ? " + " : "",
+				      profile->metrics[i].name);
+	column_move_text(packer->out, &name);
 }
 
-static void walk_stacks(struct packer *packer)
+static void add_units(struct buffer *out, const struct graph_options *options)
 {
-	const struct node *nodes = packer->tree->nodes;
-	uint32_t node = TREE_ROOT, done = TREE_NONE; /* Its child that was visited last. */
+	struct scale scale = number_scale(options->count_name);
+	struct buffer lines = { 0 };
 
-	for (;;) {
-		uint32_t next = done == TREE_NONE ? nodes[node].first_child :
-						    nodes[done].next_sibling;
+	column_add_line(&lines, span_of(options->count_name));
+	buffer_printf(&lines, "%.17g\n", options->factor);
+	for (const struct unit *unit = scale.units; options->human && unit->symbol; unit++)
+		buffer_printf(&lines, "%.17g %s\n", unit->size / scale.count_size, unit->symbol);
+	column_move_text(out, &lines);
+	column_add_number(out, options->human && scale.is_named);
+}
 
-		add_gap(packer, node, done, next);
-		if (next != TREE_NONE) {
-			add_number(&packer->columns.names, packer->number_of_id[nodes[next].name]);
-			packer->pushes++;
-			node = next;
-			done = TREE_NONE;
-		} else if (node != TREE_ROOT) {
-			packer->drops++;
-			done = node;
-			node = nodes[node].parent;
-		} else {
-			return;
+static struct weights weigh_rows(const struct packer *packer, uint32_t metric)
+{
+	const struct rows *rows = packer->rows;
+	struct weights weights = { .after = alloc_zeroed(2 * rows->count, sizeof(weight_t)) };
+
+	weights.before = weights.after + rows->count;
+	for (size_t i = 0; i < rows->entry_count; i++) {
+		const struct stack *stack = rows->entries[i].stack;
+		uint32_t row = rows_number(stack);
+
+		if (!rows->entries[i].counts || rows_metric(packer->profile, stack) != metric)
+			continue;
+		weights.after[row] = weight_add(weights.after[row], stack->weight);
+		weights.before[row] = weight_add(weights.before[row], stack->before);
+		weights.whole_after = weight_add(weights.whole_after, stack->weight);
+		weights.whole_before = weight_add(weights.whole_before, stack->before);
+	}
+	return weights;
+}
+
+/* They are in the largest unit that loses nothing. `total` is what --total asks for, or 0. */
+static void add_weights(const struct packer *packer, struct weights weights, weight_t total)
+{
+	bool differential = packer->profile->differential;
+	size_t count = (differential ? 2 : 1) * packer->rows->count;
+	weight_t unit = WEIGHT_ONE;
+	unsigned decimals = 0;
+
+	for (size_t i = 0; i <= count; i++)
+		for (; (i < count ? weights.after[i] : total) % unit; decimals++)
+			unit /= 10;
+	if (differential && total > weights.whole_before)
+		weights.whole_before = total;
+	if (total > weights.whole_after)
+		weights.whole_after = total;
+
+	column_add_number(packer->out, decimals);
+	column_add_number(packer->out, weights.whole_before / unit);
+	column_add_number(packer->out, weights.whole_after / unit);
+	for (size_t i = 0; i < count; i++)
+		column_add_number(packer->out, weights.after[i] / unit);
+}
+
+/* Returns false for one that has no weight, which is left out. */
+static bool add_metric(const struct packer *packer, uint32_t metric)
+{
+	struct weights weights = weigh_rows(packer, metric);
+	bool wanted = metric == ROWS_CHOSEN || weights.whole_after > 0;
+
+	if (wanted) {
+		/* What the options say of the counts is meant for the chosen metric alone. */
+		struct graph_options options = *packer->options;
+
+		if (metric != ROWS_CHOSEN) {
+			options = graph_options_default();
+			options = graph_options_complete(&options, RENDER_HTML,
+							 packer->profile->metrics[metric].unit);
 		}
+		add_metric_name(packer, metric);
+		add_units(packer->out, &options);
+		add_weights(packer, weights, options.total);
+		timeline_pack(packer->out, packer->profile, metric, packer->rows->count);
 	}
+	free(weights.after);
+	return wanted;
 }
 
-void pack_tree(struct buffer *out, const struct tree *tree, struct painter *painter, weight_t total)
+/* The numbers of metrics may depend on how threads raced, so they go by name. */
+static size_t add_metrics(const struct packer *packer)
 {
-	const struct node *root = &tree->nodes[TREE_ROOT];
-	struct packer packer = { .tree = tree };
-	unsigned decimals = choose_unit(&packer, total);
-	bool widen_before = tree->differential && total > root->before;
+	const struct profile *profile = packer->profile;
+	struct span *names = alloc_zeroed(profile->metric_count + 1, sizeof(*names));
+	size_t count = add_metric(packer, ROWS_CHOSEN);
 
-	number_names(&packer);
-	walk_stacks(&packer);
+	for (size_t i = 0; i < profile->metric_count; i++)
+		names[i] = span_of(profile->metrics[i].name);
 
-	add_number(out, tree->differential);
-	add_number(out, decimals);
-	add_number(out, packer.name_count);
-	add_number(out, tree->count);
-	add_number(out, packer.stack_count);
-	add_number(out, (widen_before ? total : root->before) / packer.unit);
-	add_number(out, (total > root->after ? total : root->after) / packer.unit);
-	add_names(out, &packer, painter);
-	add_colors(out, &packer, painter);
-	move_bytes(out, &packer.columns.drops);
-	move_bytes(out, &packer.columns.pushes);
-	move_bytes(out, &packer.columns.names);
-	move_bytes(out, &packer.columns.after);
-	move_bytes(out, &packer.columns.before);
-	free(packer.names);
-	free(packer.number_of_id);
+	uint32_t *order = column_order_texts(names, profile->metric_count);
+
+	for (size_t i = 0; i < profile->metric_count; i++)
+		if (!profile->metrics[order[i]].chosen)
+			count += add_metric(packer, order[i]);
+	free(order);
+	free(names);
+	return count;
+}
+
+void pack_profile(struct buffer *out, const struct profile *profile, const struct rows *rows,
+		  struct painter *painter, const struct graph_options *options)
+{
+	struct buffer body = { 0 };
+	const struct packer packer = { &body, profile, rows, painter, options };
+
+	column_add_number(out, profile->differential);
+	column_add_number(out, add_names(&packer));
+	add_colors(&packer);
+	add_sites(&packer);
+	column_add_number(out, rows->site_count);
+	column_add_number(out, add_shape(&packer));
+	column_add_number(out, rows->count);
+	column_add_number(out, add_metrics(&packer));
+	column_move(out, &body);
 }

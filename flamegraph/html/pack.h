@@ -1,32 +1,36 @@
-/* pack.h - a whole tree as bytes for the viewer, whose decode.js reads them.
+/* pack.h - a whole profile as bytes for the viewer, whose decode.js reads them. column.h says what
+ * numbers, texts and lines are.
  *
- * A number is LEB128: seven bits a byte, the lowest first. A text is its length, then its bytes.
- * Like is stored with like, which is what lets deflate shrink it.
- *
- *   numbers     differential (0 or 1), decimals, and the counts of names, frames and stacks
- *   2 weights   what is 100% before and after; a weight is a number of units of 10^-decimals
- *   text        the names, one a line: "all" for the root, then the others in byte order
+ *   numbers     differential (0 or 1), and the counts of names, sites, frames, rows and metrics
+ *   lines       for each name, itself and its two short labels: "all" first, the rest in byte order
  *   per name    the length of its marks, such as _[k]
- *   text        the distinct CSS colours, one a line
+ *   lines       the distinct CSS colours
  *   per name    its colour
  *   per name    1 if it keeps that colour where others are coloured by their change
- *   per stack   how many frames of the stack before it are dropped
- *   per stack   how many frames are then pushed
- *   per push    the frame's name
- *   per stack   its weight
- *   per stack   its weight before, if differential
+ *   lines       the distinct modules and files
+ *   per site    1 if its name is the next one; then each one's module, its file, and its line
+ *   per row     how many frames of the row before it are dropped
+ *   per row     how many frames are then pushed
+ *   per push    the frame's site
  *
- * Stacks come in the order in which they are drawn, which in a flame chart is that of time.
- * The bytes do not depend on the ids that the profile gave its names. */
+ * Then for each metric, the chosen one first:
+ *
+ *   text        its name
+ *   lines       what it counts, the factor, and under --human each unit as `SIZE SYMBOL`
+ *   numbers     1 if those symbols say what is counted; and the decimals of its weights
+ *   2 weights   what is 100% before and after; a weight is a number of units of 10^-decimals
+ *   per row     its weight; then, if differential, each one's weight before
+ *   ...         its samples: see timeline.h
+ *
+ * Rows keep their order for a flame chart of input without times. */
 #ifndef FLAMEGRAPH_HTML_PACK_H
 #define FLAMEGRAPH_HTML_PACK_H
 
 #include "common/base/buffer.h"
-#include "common/model/tree.h"
 #include "flamegraph/color/painter.h"
+#include "flamegraph/html/rows.h"
 
-/* The tree must be unpruned. `total` is what --total asks for, or 0. */
-void pack_tree(struct buffer *out, const struct tree *tree, struct painter *painter,
-	       weight_t total);
+void pack_profile(struct buffer *out, const struct profile *profile, const struct rows *rows,
+		  struct painter *painter, const struct graph_options *options);
 
 #endif

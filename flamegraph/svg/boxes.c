@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/base/utf8.h"
+#include "flamegraph/label.h"
 #include "flamegraph/number.h"
 #include "flamegraph/svg/xml.h"
 
@@ -15,6 +16,7 @@ struct figure {
 	const struct box *box;
 	const struct node *node;
 	struct span name, label;
+	struct short_labels shorter; /* Only for --truncate smart. */
 	struct frame_attributes attributes;
 	double left, right, top, bottom;
 	double change;
@@ -122,6 +124,16 @@ static void add_weight(struct buffer *out, const char *opening, weight_t weight)
 	buffer_add_byte(out, '"');
 }
 
+/* Leaves out an attribute that would be empty. */
+static void add_text(struct buffer *out, const char *opening, struct span text)
+{
+	if (text.len == 0)
+		return;
+	buffer_add_string(out, opening);
+	xml_add_text(out, text);
+	buffer_add_byte(out, '"');
+}
+
 /* What script.js needs. It works out whatever is left out here. */
 static void add_data(struct buffer *out, const struct drawing *drawing, const struct figure *figure)
 {
@@ -133,8 +145,11 @@ static void add_data(struct buffer *out, const struct drawing *drawing, const st
 		add_weight(out, " data-size=\"", box->size);
 	if (box->offset)
 		add_weight(out, " data-at=\"", box->offset);
-	if (box->omits)
-		buffer_add_string(out, " data-omits=\"\"");
+	if (box->omitted)
+		add_weight(out, " data-omits=\"", box->omitted);
+	add_text(out, " data-marks=\"", span_from(figure->name, figure->label.len));
+	add_text(out, " data-scoped=\"", figure->shorter.scoped);
+	add_text(out, " data-bare=\"", figure->shorter.bare);
 	if (box->size && !count_of(drawing, figure))
 		buffer_add_string(out, " class=\"vanished\"");
 
@@ -164,17 +179,27 @@ static void add_rect(struct buffer *out, const struct drawing *drawing, const st
 	buffer_add_string(out, " />\n");
 }
 
-static void add_fitted(struct buffer *out, struct span label, double pixels,
+static bool fits(struct span label, size_t room)
+{
+	return utf8_head(label, room).len == label.len;
+}
+
+static void add_fitted(struct buffer *out, const struct figure *figure,
 		       const struct graph_options *options)
 {
-	double fit = pixels / (options->font_size * options->font_width);
+	double fit = (figure->right - figure->left) / (options->font_size * options->font_width);
+	struct span label = figure->label;
 	size_t room = fit < INT32_MAX ? (size_t)fit : INT32_MAX;
 
 	if (room <= strlen(ELLIPSIS))
 		return;
-	if (utf8_head(label, room).len == label.len) {
+	if (figure->shorter.scoped.len && !fits(label, room))
+		label = figure->shorter.scoped;
+	if (figure->shorter.bare.len && !fits(label, room))
+		label = figure->shorter.bare;
+	if (fits(label, room)) {
 		xml_add_text(out, label);
-	} else if (options->truncate_left) {
+	} else if (options->truncation == TRUNCATE_LEFT) {
 		buffer_add_string(out, ELLIPSIS);
 		xml_add_text(out, utf8_tail(label, room - strlen(ELLIPSIS)));
 	} else {
@@ -191,7 +216,7 @@ static void add_label(struct buffer *out, const struct drawing *drawing,
 	buffer_add_string(out, "\" y=\"");
 	add_y(out, LABEL_INSET + (figure->top + figure->bottom) / 2);
 	buffer_add_string(out, "\" >");
-	add_fitted(out, figure->label, figure->right - figure->left, drawing->options);
+	add_fitted(out, figure, drawing->options);
 	buffer_add_string(out, "</text>\n");
 }
 
@@ -216,11 +241,14 @@ static void add_box(struct buffer *out, const struct drawing *drawing, const str
 void boxes_write(struct output *out, const struct drawing *drawing)
 {
 	double largest = largest_change(drawing);
+	struct buffer room = { 0 };
 
 	for (size_t i = 0; i < drawing->layout->count && !out->failure; i++) {
 		struct figure figure = figure_of(drawing, &drawing->layout->boxes[i]);
 		struct color color;
 
+		if (drawing->options->truncation == TRUNCATE_SMART)
+			figure.shorter = label_shorten(figure.label, &room);
 		if (!drawing->tree->differential)
 			color = painter_color(drawing->painter, figure.name);
 		else if (!painter_override(drawing->painter, figure.name, &color))
@@ -228,4 +256,5 @@ void boxes_write(struct output *out, const struct drawing *drawing)
 		add_box(&out->pending, drawing, &figure, color);
 		output_added(out);
 	}
+	buffer_release(&room);
 }

@@ -111,8 +111,8 @@ static void push_children(struct placer *placer, struct box *parent)
 
 		if (weight_to_double(size) >= placer->min_size)
 			push(placer, (struct box){ .node = id, .offset = offset, .size = size });
-		else if (nodes[id].after)
-			parent->omits = true;
+		else
+			parent->omitted += nodes[id].after;
 		used += size;
 	}
 	if (placer->sort_by_width)

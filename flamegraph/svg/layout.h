@@ -11,8 +11,8 @@ struct box {
 	weight_t start; /* From the root's left edge. */
 	weight_t offset; /* From the parent's. */
 	weight_t size;
+	weight_t omitted; /* The weight of its children that are too narrow to have a box. */
 	uint32_t node;
-	bool omits; /* Some of its children are too narrow to have a box. */
 };
 
 struct layout {

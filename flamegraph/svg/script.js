@@ -13,12 +13,14 @@ function init() {
 	 * @property {Element} label
 	 * @property {string} title
 	 * @property {string} name
+	 * @property {string} marks Such as _[k], which follow the name but are not shown.
+	 * @property {string[]} forms The name, and under --truncate smart its shorter forms.
 	 * @property {Box | undefined} parent
 	 * @property {number} level Distance from the root's row, in pixels.
 	 * @property {number} offset Left edge, from the parent's, in counts.
 	 * @property {number} size Width in counts.
 	 * @property {number} weight The count; less than size only where frames vanished.
-	 * @property {boolean} omits Whether children were too narrow to be in the file.
+	 * @property {number} omitted The count of the children that were too narrow to be in the file.
 	 * @property {string} x
 	 * @property {string} y
 	 * @property {string} fill
@@ -26,6 +28,8 @@ function init() {
 
 	const MARGIN = 10;
 	const LABEL_INSET = 3;
+	const BAR_PADDING = 5;
+	const SHORTEST_HALF = 8;
 	const ELLIPSIS = "..";
 
 	/** @param {string} id */
@@ -44,11 +48,17 @@ function init() {
 	const root = boxes[0];
 	const boxOfGroup = new Map(boxes.map((box) => [box.group, box]));
 	const charWidth = Number(svg.dataset.charWidth);
+	const header = newBar(["unzoom", "search", "ignorecase"]);
+	const footer = newBar(["details", "matched"]);
 
 	let width = svg.viewBox.baseVal.width;
 	let zoomed = root;
 	let pattern = "";
 	let ignoreCase = false;
+	/** @type {Box | undefined} */
+	let pointed;
+	/** The part of the picture that is in the window. */
+	let sight = { left: 0, right: width };
 
 	// Reading the graph
 
@@ -74,19 +84,23 @@ function init() {
 		const rect = find(group, "rect");
 		const title = find(group, "title").textContent ?? "";
 		const weight = Number(attribute(rect, "data-count"));
+		const name = rect.getAttribute("data-name") ?? title.slice(0, title.lastIndexOf(" ("));
+		const shorter = [attribute(rect, "data-scoped"), attribute(rect, "data-bare")];
 
 		return {
 			group,
 			rect,
 			label: find(group, "text"),
 			title,
-			name: rect.getAttribute("data-name") ?? title.slice(0, title.lastIndexOf(" (")),
+			name,
+			marks: attribute(rect, "data-marks"),
+			forms: [name, ...shorter.filter(Boolean)],
 			parent: undefined,
 			level: 0,
 			offset: Number(attribute(rect, "data-at")),
 			size: Number(rect.getAttribute("data-size") ?? weight),
 			weight,
-			omits: rect.hasAttribute("data-omits"),
+			omitted: Number(attribute(rect, "data-omits")),
 			x: attribute(rect, "x"),
 			y: attribute(rect, "y"),
 			fill: attribute(rect, "fill"),
@@ -122,12 +136,14 @@ function init() {
 
 	// Zoom
 
-	/** @param {string} name @param {number} pixels */
-	function fitLabel(name, pixels) {
+	/** @param {string[]} forms @param {number} pixels */
+	function fitLabel(forms, pixels) {
 		const room = Math.floor(pixels / charWidth);
 		const keep = room - ELLIPSIS.length;
 		if (keep < 1) return "";
 
+		const name =
+			forms.find((form) => Array.from(form).length <= room) ?? forms[forms.length - 1];
 		const characters = Array.from(name);
 		if (characters.length <= room) return name;
 		return svg.dataset.truncate === "left"
@@ -143,7 +159,7 @@ function init() {
 		box.rect.setAttribute("x", left);
 		box.rect.setAttribute("width", (Number(right) - Number(left)).toFixed(1));
 		box.label.setAttribute("x", (x + LABEL_INSET).toFixed(2));
-		box.label.textContent = fitLabel(box.name, pixels);
+		box.label.textContent = fitLabel(box.forms, pixels);
 	}
 
 	function layOut() {
@@ -188,38 +204,110 @@ function init() {
 		layOut();
 	}
 
+	// The controls, which stay in sight when the picture is larger than the window
+
+	/** Lifts these texts above the boxes, onto a backing. @param {string[]} ids */
+	function newBar(ids) {
+		const backing = document.createElementNS(svg.namespaceURI, "path");
+		const texts = ids.map(byId);
+
+		backing.classList.add("backing", "hide");
+		svg.append(backing, ...texts);
+		return { backing, texts, y: Number(attribute(texts[0], "y")) };
+	}
+
+	/** @param {typeof header} bar @param {number} y Where the window would have its baseline. */
+	function moveBar({ backing, texts, y: home }, y) {
+		const size = parseFloat(getComputedStyle(texts[0]).fontSize);
+
+		backing.classList.toggle("hide", y === home);
+		backing.setAttribute(
+			"d",
+			`M0 ${y - size - BAR_PADDING} h${width} v${1.3 * size + 2 * BAR_PADDING} H0z`,
+		);
+		for (const text of texts) {
+			const atRight = getComputedStyle(text).textAnchor === "end";
+			const across = atRight ? sight.right - width : sight.left;
+
+			text.setAttribute("transform", `translate(${across} ${y - home})`);
+		}
+	}
+
+	function keepInSight() {
+		const toPicture = svg.getScreenCTM()?.inverse();
+		const {
+			offsetLeft = 0,
+			offsetTop = 0,
+			width: across = innerWidth,
+			height: down = innerHeight,
+		} = visualViewport ?? {};
+		const start = new DOMPoint(offsetLeft, offsetTop).matrixTransform(toPicture);
+		const end = new DOMPoint(offsetLeft + across, offsetTop + down).matrixTransform(toPicture);
+		const size = parseFloat(getComputedStyle(header.texts[0]).fontSize);
+		// In a page that embeds the picture, the bars meet as it scrolls away, and go with it.
+		const top = Math.min(start.y + size + BAR_PADDING, footer.y - 2 * size);
+		const bottom = Math.max(end.y - 0.3 * size - BAR_PADDING, header.y + 2 * size);
+
+		sight = { left: Math.max(0, start.x), right: Math.min(width, end.x) };
+		moveBar(header, Math.max(header.y, top));
+		moveBar(footer, Math.min(footer.y, bottom));
+		showDetails(pointed);
+	}
+
 	// Search
 
-	/** Throws a SyntaxError for an invalid pattern. */
-	function findMatches() {
-		const regex = new RegExp(pattern, ignoreCase ? "i" : "");
+	/**
+	 * As in the page: a whole name is taken as it is, and so is part of one that is no valid
+	 * expression. Throws a SyntaxError for any other invalid pattern.
+	 */
+	function compile() {
+		const flags = ignoreCase ? "i" : "";
+		/** @param {string} text */
+		const literal = (text) => new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), flags);
+		const pasted = [pattern, pattern.trim()].find((text) =>
+			boxes.some(({ name, marks }) => text === name || text === name + marks),
+		);
 
-		return new Set(pattern ? boxes.filter((box) => box.parent && regex.test(box.name)) : []);
+		try {
+			return pasted ? literal(pasted) : new RegExp(pattern, flags);
+		} catch (error) {
+			if (!boxes.some(({ name }) => name.includes(pattern))) throw error;
+			return literal(pattern);
+		}
+	}
+
+	/** Marks such as _[k] are not shown, so they match only a pattern that spells one. */
+	function findMatches() {
+		const regex = compile();
+		const withMarks = regex.source.includes("_\\[");
+		/** @param {Box} box */
+		const matches = ({ parent, name, marks }) =>
+			parent && regex.test(withMarks ? name + marks : name);
+
+		return new Set(pattern ? boxes.filter(matches) : []);
 	}
 
 	/**
-	 * The share of top's samples that have a match anywhere in their stack. It is only a lower
-	 * bound if any of the other samples went on into frames that the file omits.
+	 * The share of top's samples that match in it or past it, and the share of the others that went
+	 * on into frames which the file omits.
 	 * @param {Box} top @param {Set<Box>} matches
 	 */
-	function matchedShare(top, matches) {
-		if ([...lineage(top)].some((box) => matches.has(box))) return { percent: 100, exact: true };
-
+	function sharesOf(top, matches) {
 		const counted = new Set();
-		let weight = 0;
-		let exact = true;
+		let matched = 0;
+		let unseen = 0;
 
 		for (const box of subtree(top).keys()) {
 			if (counted.has(box.parent)) {
 				counted.add(box);
 			} else if (matches.has(box)) {
 				counted.add(box);
-				weight += box.weight;
-			} else if (box.omits) {
-				exact = false;
+				matched += box.weight;
+			} else {
+				unseen += box.omitted;
 			}
 		}
-		return { percent: top.weight ? (100 * weight) / top.weight : 0, exact };
+		return [matched, unseen].map((weight) => (top.weight ? (100 * weight) / top.weight : 0));
 	}
 
 	/** @param {number} percent */
@@ -230,12 +318,14 @@ function init() {
 
 	/** @param {Set<Box>} matches */
 	function describeMatches(matches) {
-		const { percent, exact } = matchedShare(root, matches);
-		let text = `Matched: ${formatPercent(percent)}`;
+		const [matched, unseen] = sharesOf(root, matches).map(formatPercent);
+		let text = `Matched: ${matched}`;
 
 		if (zoomed !== root)
-			text += ` of all, ${formatPercent(matchedShare(zoomed, matches).percent)} of the zoom`;
-		return exact ? text : `${text} (at least: frames too narrow to draw were omitted)`;
+			text += ` of all, ${formatPercent(sharesOf(zoomed, matches)[0])} of the zoom`;
+		return unseen === "0%"
+			? text
+			: `${text} (at least: ${unseen} is in frames too narrow to search)`;
 	}
 
 	function showMatches() {
@@ -257,6 +347,7 @@ function init() {
 		byId("search").textContent = pattern ? "Reset Search" : "Search";
 		byId("search").classList.toggle("show", pattern !== "");
 		byId("ignorecase").classList.toggle("show", ignoreCase);
+		showDetails(pointed);
 	}
 
 	/** @param {string} text */
@@ -268,7 +359,7 @@ function init() {
 	function askForPattern() {
 		const hint = ignoreCase ? "ignoring case" : "Ctrl-I ignores case";
 
-		search(prompt(`Search names for a regular expression (${hint}):`, pattern) ?? pattern);
+		search(prompt(`Search for a name or a regular expression (${hint}):`, pattern) ?? pattern);
 	}
 
 	function toggleCase() {
@@ -323,17 +414,33 @@ function init() {
 
 	// Events
 
-	/** @param {Box | undefined} box */
+	/**
+	 * It shares a line with the matched share. A long name loses its middle, never its numbers.
+	 * @param {Box | undefined} box
+	 */
 	function showDetails(box) {
-		const note = box?.rect.matches(".vanished") ? ", vanished: drawn at its former width" : "";
+		const [details, matched] = /** @type {SVGTextElement[]} */ (footer.texts);
 
-		byId("details").textContent = box ? `${svg.dataset.nameType} ${box.title}${note}` : " ";
+		pointed = box;
+		details.textContent = " ";
+		matched.classList.remove("covered");
+		if (!box) return;
 
-		// The two share a line, and a long name gets all of it.
-		const bounds = (/** @type {string} */ id) => byId(id).getBoundingClientRect();
-		const covered = box && pattern && bounds("details").right > bounds("matched").left;
+		const note = box.rect.matches(".vanished") ? ", vanished: drawn at its former width" : "";
+		const name = box.title.startsWith(box.name) ? box.name : box.title;
+		const letters = Array.from(name);
+		const room = sight.right - sight.left - 3 * MARGIN - matched.getComputedTextLength();
+		const overflow = () => details.getComputedTextLength() - room;
+		/** @param {string} shown */
+		const write = (shown) =>
+			(details.textContent = `${svg.dataset.nameType} ${shown}${box.title.slice(name.length)}${note}`);
 
-		byId("matched").classList.toggle("covered", Boolean(covered));
+		write(name);
+		for (let half = letters.length >> 1; overflow() > 0 && half > SHORTEST_HALF;) {
+			half = Math.max(SHORTEST_HALF, half - Math.ceil(overflow() / charWidth / 4));
+			write(letters.slice(0, half).join("") + ELLIPSIS + letters.slice(-half).join(""));
+		}
+		matched.classList.toggle("covered", overflow() > 0);
 	}
 
 	/** @param {MouseEvent} event */
@@ -360,8 +467,8 @@ function init() {
 
 		if (command === "f" || event.key === "F3") askForPattern();
 		else if (command === "i" && !event.shiftKey && !event.altKey) toggleCase();
-		else if (event.key === "Escape" && pattern) search("");
 		else if (event.key === "Escape" && zoomed !== root) zoom(root);
+		else if (event.key === "Escape" && pattern) search("");
 		else return;
 		event.preventDefault();
 		saveState();
@@ -377,6 +484,8 @@ function init() {
 		window.addEventListener("resize", fitWindow);
 	}
 	loadState();
+	keepInSight();
+	for (const type of ["scroll", "resize"]) window.addEventListener(type, keepInSight, true);
 }
 
 Object.assign(window, { init });

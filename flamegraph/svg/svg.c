@@ -44,7 +44,7 @@ static void add_script_settings(struct buffer *out, const struct graph_options *
 		      " onload=\"init(evt)\" data-char-width=\"%.15g\" data-truncate=\"%s\""
 		      " data-search-color=\"%s\"",
 		      options->font_size * options->font_width,
-		      options->truncate_left ? "left" : "right", options->search_color.css);
+		      truncation_names[options->truncation], options->search_color.css);
 	xml_add_attribute(out, SPAN("data-name-type"), span_of(options->name_type));
 }
 

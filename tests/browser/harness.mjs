@@ -21,12 +21,18 @@ export function draw(folded, ...options) {
 	return execFileSync("flamegraph", options, { input: folded, stdio: "pipe", maxBuffer: Infinity });
 }
 
-/** Starts the browser that $CHROMIUM names, or else the chromium on PATH. */
-export function launch() {
-	const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-	const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+/** The browser that a variable names, or else the first of these on PATH. */
+export function findBrowser(variable, ...names) {
+	const folders = process.env.PATH.split(delimiter);
+	const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+	const path = process.env[variable] ?? onPath.find(existsSync);
 
-	assert.ok(executablePath, "chromium is not on PATH: run `make deps`, or set CHROMIUM");
+	assert.ok(path, `${names[0]} is not on PATH: run \`make deps\`, or set ${variable}`);
+	return path;
+}
+
+export function launch() {
+	const executablePath = findBrowser("CHROMIUM", "chromium");
 	return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 

@@ -88,7 +88,11 @@ test("zoom works from exact counts, not from rounded pixels", async (t) => {
 	const page = await open(t, draw(folded, "--minwidth", "0"));
 
 	await box(page, "b").dispatchEvent("click");
-	assert.deepEqual((await places(page)).slice(2), ["x 10 786.7", "y 796.7 236", "z 1032.7 157.3"]);
+	assert.deepEqual((await places(page)).slice(2), [
+		"x 10 786.7",
+		"y 796.7 236",
+		"z 1032.7 157.3",
+	]);
 
 	// x, y and z share one position in the file, and the URL still tells them apart.
 	await box(page, "y").click();
@@ -157,17 +161,89 @@ test("an invalid pattern shows a message", async (t) => {
 test("the share says so when omitted frames could add to it", async (t) => {
 	const page = await open(t, draw("a;lock 500\nb 499\nb;lock 1\n", "--minwidth", "1%"));
 
-	assert.match(await search(page, "lock"), /^Matched: 50.0% \(at least: .*too narrow/);
+	assert.match(await search(page, "lock"), /^Matched: 50.0% \(at least: 0.1% is in .*too narrow/);
 	assert.equal(await search(page, "b"), "Matched: 50.0%");
 });
 
-test("a long name and the matched share are never drawn over each other", async (t) => {
-	const page = await open(t, draw(`a;${"long".repeat(60)} 100\n`), { query: "?s=a" });
+test("a pasted name, a mark and the share of a zoom mean what they do in the page", async (t) => {
+	const page = await open(t, draw("run;[unknown] 100\nrun;read_[k] 200\nrun;a+=(x) 700\n"));
+
+	for (const [pattern, share] of [
+		["[unknown]", 10],
+		["_\\[k\\]", 20],
+		["read_[k]", 20],
+		["a+=(x)", 70],
+		["=(", 70],
+	])
+		assert.equal(await search(page, pattern), `Matched: ${share}.0%`, pattern);
+	await search(page, "run");
+	await box(page, "read").click();
+	assert.equal(await page.textContent("#matched"), "Matched: 100% of all, 0% of the zoom");
+	await page.keyboard.press("Escape");
+	assert.equal(await page.textContent("#matched"), "Matched: 100%");
+});
+
+test("a long name gives way to its numbers and to the matched share", async (t) => {
+	const page = await open(t, draw(`a;${"long".repeat(300)} 100\n`), { query: "?s=a" });
 
 	await page.locator("#frames rect").last().hover();
-	assert.equal(await page.isVisible("#matched"), false);
-	await box(page, "a").hover();
+	assert.match(
+		await page.textContent("#details"),
+		/^Function: long\w+\.\.\w+long \(100 samples, 100.00%\)$/,
+	);
+	const [details, matched] = [
+		await page.locator("#details").boundingBox(),
+		await page.locator("#matched").boundingBox(),
+	];
+	assert.ok(details.width > 900 && details.x + details.width < matched.x);
 	assert.equal(await page.isVisible("#matched"), true);
+});
+
+test("the controls stay in sight in a picture larger than the window", async (t) => {
+	const viewport = { width: 800, height: 400 };
+	const page = await open(t, draw(`a;${"f;".repeat(150)}g 1\nb 1\n`), {
+		viewport,
+		query: "?s=g",
+	});
+
+	await box(page, "a").click();
+	for (const place of [
+		[0, 0],
+		[200, 1000],
+		[400, 9000],
+	]) {
+		await page.evaluate(
+			(to) =>
+				new Promise(
+					(done) => (scrollTo(...to), requestAnimationFrame(() => setTimeout(done))),
+				),
+			place,
+		);
+		for (const id of ["unzoom", "search", "matched"]) {
+			const { x, y, width, height } = await page.locator(`#${id}`).boundingBox();
+			assert.ok(
+				x >= 0 && y >= 0 && x + width <= 800 && y + height <= 400,
+				`${id} at ${place}`,
+			);
+		}
+	}
+	await page.click("#unzoom");
+	assert.equal(await page.isVisible("#unzoom"), false);
+});
+
+test("--truncate smart keeps a function's name, before a zoom and after", async (t) => {
+	const name = "void com.sun.tools.javac.comp.Attr.visitIf";
+	const page = await open(
+		t,
+		draw(`a;b;${name} 5\na;b;c 5\na;d 30\ne 60\n`, "--truncate", "smart"),
+	);
+	const label = async () => (await boxes(page)).find((each) => each.name === name).label;
+
+	assert.equal(await label(), "visitIf");
+	await box(page, "a").click();
+	assert.equal(await label(), "Attr.visitIf");
+	await box(page, "b").click();
+	assert.equal(await label(), name);
 });
 
 test("the SVG works when pasted into a page", async (t) => {
@@ -214,7 +290,10 @@ test("init() is global, and may be called again", async (t) => {
 test("the graph that reports empty input loads without an error", async (t) => {
 	let graph;
 
-	assert.throws(() => draw(""), ({ stdout }) => Boolean((graph = stdout)));
+	assert.throws(
+		() => draw(""),
+		({ stdout }) => Boolean((graph = stdout)),
+	);
 	assert.match(await (await open(t, graph)).textContent("text"), /^ERROR: No valid input/);
 });
 
@@ -249,7 +328,9 @@ test("a linked frame is searched by its name, zoomed by Ctrl and followed by a c
 });
 
 test("a very deep stack zooms and searches", async (t) => {
-	const page = await open(t, draw(`a;${"f;".repeat(20000)}leaf 100\nb 100\n`), { query: "?s=leaf" });
+	const page = await open(t, draw(`a;${"f;".repeat(20000)}leaf 100\nb 100\n`), {
+		query: "?s=leaf",
+	});
 
 	await page.$eval("#frames > :nth-child(2) rect", (rect) =>
 		rect.dispatchEvent(new MouseEvent("click", { bubbles: true })),

@@ -19,7 +19,7 @@ static struct graph_options options_from(size_t bits)
 		.reverse = bits & 1,
 		.flamechart = bits & 2,
 		.sort_by_width = bits & 4,
-		.truncate_left = bits & 4,
+		.truncation = bits & 4 ? TRUNCATE_LEFT : TRUNCATE_SMART,
 		.hash = bits & 8,
 		.human = bits & 8,
 		.diff_total = bits & 16,

@@ -135,3 +135,37 @@ test("a differential flame chart keeps its order on both sides", async (t) => {
 
 	assert.deepEqual([await row("b"), await row("a")], ["b..ab", "bbb.b"]);
 });
+
+test("the table lists regressions alone, and its graphs keep their colours under a filter", async (t) => {
+	const page = await open(t, small, [], { query: "#view=table" });
+	const listed = async (choice) => {
+		await button(page, choice).click();
+		return (await tableRows(page)).map((row) => row.at(-1));
+	};
+
+	assert.deepEqual(await page.getByRole("columnheader").allTextContents(), [
+		"Self change",
+		"Total change",
+		"Total before",
+		"Total after",
+		"Function",
+	]);
+	assert.deepEqual(await listed("Shrank"), ["gone"]);
+	assert.deepEqual(await listed("Grew"), ["grew"]);
+	assert.deepEqual(await listed("Total change"), ["grew", "parent"]);
+	await search(page, "grew");
+	const callers = await graphOf(page, { id: "callers" });
+	assert.deepEqual(
+		[hueOf(await callers.color(0.5, 0)), hueOf(await callers.color(0.5, 1))],
+		["red", "red"],
+	);
+});
+
+test("a change is never rounded to nothing, nor to everything", async (t) => {
+	const page = await open(t, "a 1000000 1\nb 2 1\n", ["--factor", "0.001"]);
+	const graph = await graphOf(page);
+
+	assert.equal((await graph.point(0.5, 1)).Change, "−1,000 samples −99.99%");
+	await press(page, "ArrowUp", "ArrowRight");
+	assert.equal((await status(page)).Change, "−0.001 samples −50.00%");
+});

@@ -1,6 +1,7 @@
 // Uses the viewer as a person does: points, clicks and types, and reads what the page then says.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { draw, useBrowser } from "../browser/harness.mjs";
 import { digits, growthOf, share, signed, sum } from "./truth.mjs";
 
@@ -76,7 +77,7 @@ export async function graphOf(page, { id = "zoom", upward = true, rowHeight = RO
 
 	return {
 		width: box.width,
-		click: (x, row) => page.mouse.click(...onPage(x, row)),
+		click: (x, row, how) => page.mouse.click(...onPage(x, row), how),
 		async point(x, row) {
 			await page.mouse.move(...onPage(x, row));
 			return tooltip(page);
@@ -130,4 +131,50 @@ export async function checkFrames(graph, frames, expect) {
 
 export function clipboard(page) {
 	return page.evaluate(() => navigator.clipboard.readText());
+}
+
+/** Gives the bytes that an item of the Save menu hands to the browser. */
+export async function saved(page, item) {
+	const download = page.waitForEvent("download");
+	await button(page, "Save").click();
+	await page.getByRole("button", { name: item }).click();
+	return readFileSync(await (await download).path(), "utf8");
+}
+
+/** Text's lines in order, to compare folded files. */
+export const sortedLines = (text) => String(text).trim().split("\n").sort();
+
+/** Goes to another fragment of the same page, as a link does. */
+export async function follow(page, fragment) {
+	await page.evaluate((hash) => void (location.hash = hash), fragment);
+	await ready(page);
+}
+
+/** Drags across a lane of the timeline, between places given as fractions of its width and height. */
+export async function drag(page, lane, from, to) {
+	const { x, y, width, height } = await page.locator(`#${lane} canvas`).boundingBox();
+	const moveTo = ([across, down = 0.5]) => page.mouse.move(x + across * width, y + down * height);
+
+	await moveTo(from);
+	await page.mouse.down();
+	await moveTo(to);
+	await page.mouse.up();
+}
+
+/** The labels that a key makes the graph draw. */
+export async function labelsAfter(page, key) {
+	const labels = await page.evaluateHandle(() => {
+		const drawn = [];
+		CanvasRenderingContext2D.prototype.fillText = function (text) {
+			drawn.push({ text, ink: this.fillStyle });
+		};
+		return drawn;
+	});
+	await press(page, key);
+	return labels.jsonValue();
+}
+
+export async function resize(page, width, height = 600) {
+	await page.setViewportSize({ width, height });
+	await ready(page);
 }

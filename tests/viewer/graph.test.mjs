@@ -220,3 +220,39 @@ test("a tall graph scrolls by pages, and the keys magnify about the selection", 
 	await press(page, "-");
 	assert.ok(await page.isHidden("#reset"));
 });
+
+test("a scroll comes back with Back, and with the link", async (t) => {
+	const tower = Array.from({ length: 200 }, (_, depth) => `d${depth + 1}`).join(";");
+	const page = await open(t, `${tower} 1\n`);
+	const graph = await graphOf(page);
+	const lowest = async () => {
+		await ready(page);
+		await graph.point(0.4, 1);
+		return (await graph.point(0.5, 1)).name;
+	};
+
+	await page.locator("#zoom").evaluate((element) => element.scrollBy(0, -1800));
+	assert.equal(await lowest(), "d101");
+	await graph.click(0.5, 20);
+	assert.equal(await lowest(), "d118");
+	await page.goBack();
+	assert.equal(await lowest(), "d101");
+	await page.reload();
+	assert.equal(await lowest(), "d101");
+});
+
+test("a long name says where it is cut, and Details has all of it", async (t) => {
+	const name = `start${"::middle".repeat(164)}`;
+	const page = await open(t, `${name} 1\n`, [], { hasTouch: true });
+	const graph = await graphOf(page);
+
+	await button(page, "Copy stack").click();
+	assert.match(await page.textContent("#notice"), /^Click a frame first/);
+	assert.match((await graph.point(0.5, 1)).name, /^start.*….*middle$/);
+	assert.match(await page.textContent("#tooltip"), /Details/);
+	await press(page, "e");
+	assert.equal(await page.textContent("#inspector .whole-name"), name);
+	await press(page, "e");
+	await button(page, "Details").tap();
+	assert.ok(await page.locator("#inspector .whole-name").isVisible());
+});

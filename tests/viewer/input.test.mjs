@@ -4,7 +4,16 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { draw, useBrowser } from "../browser/harness.mjs";
 import { run } from "../flamegraph/graph.mjs";
-import { clipboard, graphOf, press, search, status, tableRows, useViewer } from "./driver.mjs";
+import {
+	clipboard,
+	graphOf,
+	labelsAfter,
+	press,
+	search,
+	status,
+	tableRows,
+	useViewer,
+} from "./driver.mjs";
 import { randomProfile } from "./truth.mjs";
 
 const openFile = useBrowser();
@@ -34,7 +43,7 @@ test("hostile names and options stay text", async (t) => {
 	assert.equal((await status(page)).Total, `1 ${markup} 100.00%`);
 
 	await press(page, "t");
-	assert.ok((await tableRows(page)).some((row) => row.at(-1) === markup));
+	assert.ok((await tableRows(page)).some((row) => row.at(-1).startsWith(markup.slice(0, 20))));
 	assert.equal(await page.locator("img").count(), 0);
 });
 
@@ -68,7 +77,7 @@ test("counts past 2^53 are exact in every view", async (t) => {
 
 test("a change of one in counts past 2^53 is seen", async (t) => {
 	const page = await open(t, "a 9007199254740992 9007199254740993\n");
-	assert.equal((await status(page)).Change, "+1 samples +<0.01%");
+	assert.equal((await status(page)).Change, "+1 sample ≈0%");
 });
 
 test("fractions add up exactly", async (t) => {
@@ -142,14 +151,8 @@ test("--height sets the rows, and --truncate the end of a name that goes", async
 		"--truncate",
 		"left",
 	]);
-	const labels = await page.evaluateHandle(() => {
-		const drawn = [];
-		CanvasRenderingContext2D.prototype.fillText = (text) => drawn.push(text);
-		return drawn;
-	});
 
-	await press(page, "s");
-	assert.match((await labels.jsonValue())[1], /^…-+end$/);
+	assert.match((await labelsAfter(page, "s"))[1].text, /^…-+end$/);
 	assert.equal((await (await graphOf(page, { rowHeight: 30 })).point(0.5, 2)).name, "b");
 });
 
@@ -203,7 +206,7 @@ test("input with no stack gives a page that says so, and --top is refused", () =
 
 	assert.deepEqual([empty.status, both.status], [2, 2]);
 	assert.match(empty.stdout, /^<!doctype html>.*No valid input/s);
-	assert.match(both.stderr, /--html and --top/);
+	assert.match(both.stderr, /--html, --top and --format/);
 	assert.match(run("a 1\n", ["--html", "--nameattr", "links"]).stderr, /ignoring --nameattr/);
 });
 

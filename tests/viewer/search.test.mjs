@@ -79,7 +79,7 @@ test("matches take the search colour, even when too narrow to draw", async (t) =
 	assert.deepEqual(await graph.color(0, 1), [0, 255, 128, 255]);
 	assert.notDeepEqual(await graph.color(0.3, 1), [0, 255, 128, 255]);
 	await press(page, "Enter", "Enter");
-	assert.equal((await graph.point(0.5, 3)).Total, "1 samples <0.01%");
+	assert.equal((await graph.point(0.5, 3)).Total, "1 sample <0.01%");
 });
 
 test("only names are searched, in the case asked for, and marks only when spelled", async (t) => {
@@ -120,4 +120,25 @@ test("a catastrophic pattern is stopped, and the page works meanwhile and after"
 
 	await page.fill("#search", "^(a|aa)+$");
 	assert.deepEqual(await search(page, "b"), ["1 name", "50.00% of all", "100.00% of zoom"]);
+});
+
+test("a pasted name finds that function, and plain text can be asked for", async (t) => {
+	const names = [
+		"[unknown]",
+		"std::operator+=<char*>",
+		"f(int) [clone .cold]",
+		"a.b_[k]",
+		"axb",
+		"run",
+	];
+	const page = await open(t, names.map((name) => `${name} 1\n`).join(""));
+	const one = ["1 name", "16.67% of all"];
+
+	for (const name of [...names, "a.b", " [unknown] ", "(int"])
+		assert.deepEqual(await search(page, name), one, name);
+	assert.equal((await search(page, "[unk"))[0], "1 name");
+	assert.equal((await search(page, "a."))[0], "3 names");
+	await button(page, "Plain text").click();
+	await ready(page);
+	assert.deepEqual(await findings(page), one);
 });

@@ -83,3 +83,45 @@ export function growthOf(stacks) {
 	if (after >= 10 * before) return `×${Math.round(after / before)}`;
 	return ["−", "", "+"][Math.sign(after - before) + 1] + share(Math.abs(after - before), before);
 }
+
+/** What `perf script` prints of samples: {time in ms, comm, tid, frames from the root, period}. */
+export function perfText(samples) {
+	const frame = (name) => `\t1000 ${name}+0x1 (/opt/app/bin/server)\n`;
+
+	return samples
+		.map(({ time, comm, tid, frames, period = 1, event = "cycles" }) => {
+			const header = `${comm} ${tid} ${(5000 + time / 1000).toFixed(6)}: ${period} ${event}:\n`;
+			return `${header}${frames.map(frame).reverse().join("")}\n`;
+		})
+		.join("");
+}
+
+/** Ten seconds of a server: two workers, and a thread that stalls from 0.4 to 0.6 of odd seconds. */
+export function stallingServer() {
+	const samples = [];
+
+	for (let time = 0; time < 10000; time += 5) {
+		const add = (comm, tid, ...frames) =>
+			samples.push({
+				time,
+				comm,
+				tid,
+				frames: ["main", ...frames],
+				period: 100 + (time % 7),
+			});
+		if (time % 20 === 0) add("worker", 11, "serve", time % 60 ? "parse" : "reply");
+		if (time % 50 === 45) add("worker", 12, "serve", "reply");
+		if (time % 2000 >= 1400 && time % 2000 < 1600) add("keeper", 13, "cron", "sweep");
+	}
+	return samples;
+}
+
+/** The same samples as folded text, with a line for each stack. */
+export function foldedOf(samples) {
+	const sums = new Map();
+	for (const { comm, frames, period = 1 } of samples) {
+		const stack = [comm, ...frames].join(";");
+		sums.set(stack, (sums.get(stack) ?? 0) + period);
+	}
+	return [...sums].map(([stack, weight]) => `${stack} ${weight}\n`).join("");
+}

@@ -1,11 +1,11 @@
 // Starts the viewer. The page holds all these files as one module, without their imports and with
 // this one last. So top-level names must be unique, and only this file may use another's at load.
 
-import { prefersDark } from "./chrome.js";
-import { connectControls } from "./controls.js";
-import { decodeProfile } from "./decode.js";
-import { find } from "./dom.js";
-import { readSettings } from "./settings.js";
+import { find, findAll } from "./base/dom.js";
+import { prefersDark } from "./page/chrome.js";
+import { connectControls } from "./page/controls.js";
+import { readSettings } from "./page/settings.js";
+import { decodeRecording } from "./profile/decode.js";
 import { Viewer } from "./viewer.js";
 
 /**
@@ -37,15 +37,15 @@ function watchSize(element, onChange) {
 
 async function start() {
 	const source = find("#profile");
-	const profile = await decodeProfile(source.textContent ?? "");
-	const viewer = new Viewer(profile, readSettings(source.dataset));
+	const recording = await decodeRecording(source.textContent ?? "");
+	const viewer = new Viewer(recording, readSettings(source.dataset));
 	const render = () => viewer.render();
 
 	source.remove();
 	document.body.ariaBusy = "false";
+	for (const part of findAll("#stage, #sandwich")) watchSize(part, render);
 	render();
 	connectControls(viewer);
-	watchSize(find("main"), render);
 	prefersDark.addEventListener("change", render);
 	watchDensity(render);
 }

@@ -1,54 +1,63 @@
 // Puts the parts together. Every change goes through the store, and render() shows its state.
 
-import { dressPage, reflectState, showLegend } from "./chrome.js";
-import { colorByChange, colorByName, largestChange, readTheme } from "./colors.js";
-import { columnsFor } from "./columns.js";
-import { Details } from "./details.js";
-import { find } from "./dom.js";
-import { Format } from "./format.js";
-import { weighFunctions } from "./functions.js";
-import { Graph } from "./graph.js";
-import { ROOT_NAME } from "./names.js";
-import { readPlace } from "./place.js";
-import { SearchBar } from "./searchbar.js";
-import { choicesFor, measureOf, Store } from "./state.js";
-import { sortListing, Table } from "./table.js";
-import { Trees } from "./trees.js";
-import { pairAt, weigh } from "./weight.js";
-/** @import { Profile } from "./decode.js" */
-/** @import { Order, Tree } from "./frame.js" */
-/** @import { Matches } from "./matches.js" */
-/** @import { Look } from "./paint.js" */
-/** @import { Settings } from "./settings.js" */
-/** @import { Side } from "./weight.js" */
+import { find, setChip } from "./base/dom.js";
+import { grouped } from "./base/format.js";
+import { Memo } from "./base/memo.js";
+import { weigh } from "./base/weight.js";
+import { showClock } from "./graph/clock.js";
+import { lookOf, readTheme } from "./graph/colors.js";
+import { Graph } from "./graph/graph.js";
+import { readPlace, writePlace } from "./graph/place.js";
+import { dressPage, reflectState, showLegend, showSteps, showSummary } from "./page/chrome.js";
+import { describeBox, nameWithMarks, showStatus } from "./page/details.js";
+import { Inspector } from "./page/inspector.js";
+import { openMenu } from "./page/menu.js";
+import { choicesFor, measureOf, Store } from "./page/state.js";
+import { hideTooltip, showTooltip } from "./page/tooltip.js";
+import { LONGEST_CHART } from "./profile/chart.js";
+import { Lens } from "./profile/lens.js";
+import { ROOT_NAME } from "./profile/names.js";
+import { readPicks } from "./profile/picks.js";
+import { readSteps, writeSteps } from "./profile/reshape.js";
+import { Matches } from "./search/matches.js";
+import { SearchBar } from "./search/searchbar.js";
+import { TableView } from "./table/tableview.js";
+import { Timeline } from "./timeline/timeline.js";
+import { counterpart } from "./trees/frame.js";
+import { Trees } from "./trees/trees.js";
+/** @import { Side } from "./base/weight.js" */
+/** @import { Look } from "./graph/colors.js" */
+/** @import { Settings } from "./page/settings.js" */
+/** @import { State } from "./page/state.js" */
+/** @import { Recording } from "./profile/decode.js" */
+/** @import { Step } from "./profile/reshape.js" */
+/** @import { Order, Tree } from "./trees/frame.js" */
+
+/** @typedef {"zoom" | "callers" | "callees"} GraphKey  its element's id, and its key in the state */
 
 export class Viewer {
-	/** @type {{key: string, matches: Matches | null}} what the table's listing was made for */
-	#listed = { key: "", matches: null };
-	#followed = "";
+	/** @type {Memo<Trees>} */
+	#trees = new Memo();
+	/** @type {Memo<Uint8Array>} */
+	#markFlags = new Memo();
+	/** @type {Memo<Matches | null>} */
+	#matches = new Memo();
 
 	/**
-	 * @param {Profile} profile
+	 * @param {Recording} recording
 	 * @param {Settings} settings
 	 */
-	constructor(profile, settings) {
-		const functions = weighFunctions(profile);
-
-		this.profile = profile;
+	constructor(recording, settings) {
+		this.names = recording.names;
 		this.settings = settings;
-		this.functions = functions;
-		this.strongest = {
-			self: profile.differential ? largestChange(profile.nodes.self, functions.self) : 0,
-			total: profile.differential ? largestChange(profile.nodes.total, functions.total) : 0,
-		};
-		this.format = new Format(settings, profile.decimals);
-		this.trees = new Trees(profile);
-		this.store = new Store(choicesFor(settings, profile), () => this.render());
-		this.details = new Details(profile, this.format);
-		this.searchBar = new SearchBar(profile, () => this.render());
-		this.table = new Table(profile, settings.nameType.replace(/:\s*$/, ""), {
-			pick: (name, gesture) => this.pick(name, gesture),
-			sort: (column) => this.#sortTable(column),
+		this.lens = new Lens(recording);
+		this.store = new Store(choicesFor(settings, recording), () => this.render());
+		this.searchBar = new SearchBar(this.names, () => this.render());
+		this.timeline = new Timeline(this.store);
+		this.inspector = new Inspector();
+		this.tableView = new TableView(this.store, settings, (event) => {
+			this.sandwichGraph = this.graphs.callees;
+			this.openFrameMenu(new DOMRect(event.clientX, event.clientY));
 		});
 		this.graphs = {
 			zoom: this.#newGraph("zoom"),
@@ -57,7 +66,20 @@ export class Viewer {
 		};
 		/** Which of the two graphs beside the table was used last. */
 		this.sandwichGraph = this.graphs.callees;
-		dressPage(settings, profile, this.format);
+		dressPage(settings, recording);
+	}
+
+	get profile() {
+		return this.lens.profile(this.store.state);
+	}
+
+	get trees() {
+		const { profile } = this;
+		return this.#trees.get([profile], () => new Trees(profile));
+	}
+
+	get steps() {
+		return readSteps(this.store.state.shape, this.names);
 	}
 
 	/** The graph that keys, buttons and the status bar refer to. */
@@ -65,129 +87,204 @@ export class Viewer {
 		return this.store.state.view === "table" ? this.sandwichGraph : this.graphs.zoom;
 	}
 
+	/** The frame under the pointer, or else the selected one. */
+	get subject() {
+		const box = this.#graphUnderPointer?.pointed;
+		return box ? box.frame : this.graph.selection;
+	}
+
+	get #graphUnderPointer() {
+		return Object.values(this.graphs).find(
+			({ element, pointed }) => element.offsetParent && pointed?.crowd === 0,
+		);
+	}
+
 	get #side() {
-		return /** @type {Side} */ (this.store.state.side);
+		return /** @type {Side} */ (this.profile.differential ? this.store.state.side : "after");
+	}
+
+	/** 1 for each name to light up: those that the search found, or else the picked function's. */
+	get #lit() {
+		const picked = this.names.read(this.store.state.function);
+		if (this.searchBar.flags || picked === ROOT_NAME) return this.searchBar.flags;
+		return this.#markFlags.get([picked], () => this.names.flag(picked));
+	}
+
+	/** What the graphs light up. Beside the table they are about the picked function anyway. */
+	get #litFrames() {
+		const { profile } = this;
+		const lit = this.store.state.view === "table" ? this.searchBar.flags : this.#lit;
+		return this.#matches.get([profile, lit], () => lit && new Matches(profile, lit));
 	}
 
 	/**
-	 * Shows a function in the table, with its callers and callees.
-	 * @param {number} name
-	 * @param {string} [gesture]
+	 * Changes the steps of reshaping, and stays zoomed to what is left of the same frame.
+	 * @param {Step[]} steps
 	 */
-	pick(name, gesture) {
-		const chosen = name === ROOT_NAME ? "" : String(name);
-		this.sandwichGraph = this.graphs.callees;
-		this.store.update({ view: "table", function: chosen, callers: "", callees: "" }, gesture);
+	reshape(steps) {
+		const { store, graphs } = this;
+		const { zoom } = graphs.zoom.scene;
+		const gesture = `reshape ${performance.now()}`;
+
+		store.update({ shape: writeSteps(steps), zoom: "", callers: "", callees: "" }, gesture);
+		if (!this.profile.nodes.name.includes(this.names.read(store.state.function)))
+			store.update({ function: "" }, gesture);
+		if (store.state.view === "table" || this.#inTimeOrder) return;
+		const { scene } = graphs.zoom;
+		store.update({ zoom: writePlace(counterpart(scene.zoom.tree, zoom, scene.side)) }, gesture);
+	}
+
+	/** Selects the heaviest frame of the function that was picked in the table. */
+	revealPicked() {
+		const { zoom } = this.graphs;
+		const { isPicked, shown } = this.tableView;
+		if (!isPicked) return;
+
+		const matches = new Matches(this.profile, this.names.flag(shown));
+		const [frame] = matches.heaviest(zoom.scene.zoom.tree.root, this.#side, 1);
+		if (frame) zoom.select(frame);
+	}
+
+	/** Opens or closes the inspector. Over another frame than its own, turns to that instead. */
+	toggleDetails() {
+		const { subject, store } = this;
+		const turns = subject !== this.graph.selection;
+
+		this.#graphUnderPointer?.selectPointed();
+		store.update({ details: turns ? "yes" : store.next("details") });
+	}
+
+	/** @param {DOMRect} anchor */
+	openFrameMenu(anchor) {
+		const { name } = this.subject;
+		const heading =
+			name === ROOT_NAME ? ["No frame is selected"] : nameWithMarks(this.names, name);
+		find("#frame-menu .name").replaceChildren(...heading);
+		openMenu("#frame-menu", anchor);
 	}
 
 	render() {
-		const { state } = this.store;
-		const measure = measureOf(state);
+		const { store, lens, profile } = this;
+		const { state } = store;
+		const metric = lens.metric(state);
+		const measure = this.#side === "diff" ? measureOf(state) : null;
 
-		reflectState(this.store);
-		showLegend(this.strongest[measure], this.format);
-		this.searchBar.seek(state.search, state.case === "ignore");
+		reflectState(store, profile);
+		showSummary(profile, metric, metric.samples && readPicks(state, metric.samples));
+		showSteps(this.steps, this.names, (steps) => this.reshape(steps));
+		if (measure) showLegend(profile, measure);
+		this.searchBar.seek({
+			text: state.search,
+			ignoreCase: state.case === "ignore",
+			literal: state.literal === "yes",
+		});
+		const marked =
+			this.#lit && !this.searchBar.flags && this.names.label(this.names.read(state.function));
+		setChip("#marked", marked ? `Marked ${marked}` : null);
 
-		const theme = readTheme();
-		const byName = colorByName(this.profile, theme);
-		const byChange = colorByChange(measure, this.strongest[measure], theme);
-		/** @type {Look["colorOf"]} */
-		const colorOf = (frame) =>
-			state.side !== "diff" || this.profile.keepsColor[frame.name]
-				? byName(frame)
-				: byChange(frame);
-		if (state.view === "table") {
-			this.#renderTable({ theme, colorOf });
-		} else {
-			const tree = this.trees.get(ROOT_NAME, state.reversed === "yes", state.sort === "time");
-			this.#renderGraph("zoom", tree, { theme, colorOf }, state.view === "flame");
-		}
+		const look = lookOf(profile, readTheme(), measure);
+		this.timeline.show(metric, lens.reshaped(state), this.#lit, look.theme);
+		if (state.view === "table") this.#renderTable(look);
+		else this.#renderWhole(look);
 		this.#renderStatus();
+	}
+
+	/** A chart of samples has their times. One of folded lines has only their order. */
+	get #inTimeOrder() {
+		const { state } = this.store;
+		return (
+			state.sort === "time" &&
+			(this.profile.times !== undefined ||
+				(this.settings.chart && !this.lens.metric(state).samples))
+		);
+	}
+
+	/** Why the graph is not what was asked for, or "". */
+	get #note() {
+		const { state } = this.store;
+		const { whole, differential } = this.profile;
+
+		if (!(weigh(whole, this.#side) > 0)) return "Nothing was sampled in what is picked.";
+		if (state.sort !== "time" || this.#inTimeOrder) return "";
+		if (differential || !this.lens.metric(state).samples)
+			return "These weights have no order of time, so frames are sorted by name.";
+		return `Frames are sorted by name. For the order of time, pick a span or threads with at most ${grouped(LONGEST_CHART)} samples.`;
+	}
+
+	/** @param {Look} look */
+	#renderWhole(look) {
+		const { state } = this.store;
+		const { profile } = this;
+		const tree = this.trees.get(ROOT_NAME, state.reversed === "yes", this.#inTimeOrder);
+
+		find("#note").textContent = this.#note;
+		find("#clock").hidden = !profile.times;
+		find("#clock").classList.toggle("below", state.view === "flame");
+		this.#renderGraph("zoom", state.zoom, tree, look, state.view === "flame");
+		showClock(find("#clock"), this.graphs.zoom.scene, this.graphs.zoom.width);
 	}
 
 	/** @param {Look} look */
 	#renderTable(look) {
-		const { state } = this.store;
-		const listing = this.#listing();
-		const asked = Number(state.function);
-		const known =
-			Number.isInteger(asked) && asked > ROOT_NAME && asked < this.profile.names.count;
-		const name = known ? asked : (listing.rows[0] ?? ROOT_NAME);
+		const { tableView, trees } = this;
 
-		this.table.show(listing, name, state.function !== this.#followed);
-		this.#followed = state.function;
-		this.#renderGraph("callers", this.trees.get(name, true, false), look, true);
-		this.#renderGraph("callees", this.trees.get(name, false, false), look, false);
-	}
-
-	#listing() {
-		const { column, flip } = this.store.state;
-		const { matches } = this.searchBar;
-		const side = this.#side;
-		const key = `${side} ${column} ${flip}`;
-		if (key === this.#listed.key && matches === this.#listed.matches) return this.table.listing;
-
-		const names = [];
-		for (let name = ROOT_NAME + 1; name < this.profile.names.count; name++)
-			if (
-				weigh(pairAt(this.functions.total, name), side) > 0 &&
-				(!matches || matches.has(name))
-			)
-				names.push(name);
-		const columns = columnsFor(
-			this.functions,
-			this.profile.whole,
-			side,
-			this.strongest,
-			this.format,
-		);
-		this.#listed = { key, matches };
-		return sortListing(names, columns, column, flip === "yes");
-	}
-
-	/** @param {string} column */
-	#sortTable(column) {
-		const flip = column === this.table.listing.sortedBy ? this.store.next("flip") : "no";
-		this.store.update({ column, flip });
+		tableView.show(this.profile, this.#side, this.searchBar.flags);
+		for (const key of /** @type {const} */ (["callers", "callees"])) {
+			const tree = trees.get(tableView.shown, key === "callers", false);
+			const place = tableView.isPicked ? this.store.state[key] : "";
+			this.#renderGraph(key, place, tree, look, key === "callers");
+		}
 	}
 
 	/**
-	 * @param {"zoom" | "callers" | "callees"} key
+	 * @param {GraphKey} key
+	 * @param {string} place
 	 * @param {Tree} tree
 	 * @param {Look} look
 	 * @param {boolean} upward
 	 */
-	#renderGraph(key, tree, look, upward) {
-		const { state } = this.store;
-		const order = /** @type {Order} */ (
-			state.sort === "time" && !tree.start ? "name" : state.sort
+	#renderGraph(key, place, tree, look, upward) {
+		const { sort } = this.store.state;
+		const side = this.#side;
+		const order = /** @type {Order} */ (sort === "time" && !tree.start ? "name" : sort);
+		// Beside the table a search is a filter, which should not cover the colours of change.
+		const matches = key !== "zoom" && side === "diff" ? null : this.#litFrames;
+		this.graphs[key].show(
+			{ ...readPlace(place, tree, side), order, side, matches },
+			look,
+			upward,
 		);
-		const place = readPlace(state[key], tree, this.#side);
-		const scene = { ...place, order, side: this.#side, matches: this.searchBar.matches };
-		this.graphs[key].show(scene, look, upward);
 	}
 
 	#renderStatus() {
 		const { state } = this.store;
 		const { scene, selection } = this.graph;
+		const { zoom, callers, callees } = this.graphs;
 
-		this.details.showStatus(selection, scene);
-		this.searchBar.report(scene, selection);
-		find("#reset").hidden = !(state.view === "table"
-			? state.callers || state.callees
-			: state.zoom);
+		showStatus(selection, scene);
+		if (state.details === "yes") this.inspector.show(this.profile, selection.name, scene.side);
+		this.searchBar.report(scene, selection, this.searchBar.flags && this.#litFrames);
+		find("#reset").hidden = !(state.view === "table" ? [callers, callees] : [zoom]).some(
+			(graph) => graph.isZoomed,
+		);
 	}
 
-	/** @param {"zoom" | "callers" | "callees"} key  its element's id, and its place in the state */
+	/** @param {GraphKey} key */
 	#newGraph(key) {
+		// A place beside the table belongs to the function that is shown there.
+		/** @type {(place: string) => State} */
+		const stateFor = (place) => ({
+			[key]: place,
+			...(key !== "zoom" && { function: String(this.tableView.shown) }),
+		});
 		/** @type {Graph} */
-		const graph = new Graph(find(`#${key}`), this.profile.names, this.settings, {
-			go: (place, gesture) => this.store.update({ [key]: place }, gesture),
+		const graph = new Graph(find(`#${key}`), this.settings, {
+			go: (place, gesture) => this.store.update(stateFor(place), gesture),
+			scrolled: (place) => this.store.amend(stateFor(place)),
 			select: () => this.#renderStatus(),
+			menu: (event) => this.openFrameMenu(new DOMRect(event.clientX, event.clientY)),
 			point: (box, event) =>
-				box && event
-					? this.details.showTooltip(box, graph.scene, event)
-					: this.details.hideTooltip(),
+				box && event ? showTooltip(event, ...describeBox(box, graph.scene)) : hideTooltip(),
 		});
 		graph.element.addEventListener("focus", () => {
 			if (key !== "zoom") this.sandwichGraph = graph;

@@ -1,0 +1,224 @@
+#include "flamegraph/html/timeline.h"
+
+#include "common/base/alloc.h"
+#include "flamegraph/html/column.h"
+
+#define SECOND 1000000000ULL
+#define USUAL_TICK 1000000ULL /* In nanoseconds. */
+#define FEWEST_TICKS 10000
+#define MOST_TICKS 2000000000ULL
+#define EXACT_BITS 40
+/* Base64 makes four bytes of three. A tiny timeline is not worth rounding. */
+#define BYTES_A_SAMPLE 2.95
+#define FREE_BYTES 1024
+
+struct precision {
+	unsigned ticks_merged, weight_bits;
+};
+
+/* From the best. */
+static const struct precision precisions[] = {
+	{ 1, EXACT_BITS }, { 10, EXACT_BITS }, { 1, 7 }, { 1, 3 }, { 10, 3 }, { 10, 0 },
+};
+
+struct timeline {
+	const struct sample **samples; /* Thread by thread. */
+	size_t count, row_count;
+	struct buffer threads; /* As they are packed. */
+	uint64_t origin, length, tick; /* In nanoseconds. */
+	uint64_t count_lasts; /* The nanoseconds for which a weight of one lasts, or 0. */
+	weight_t unit; /* The largest that divides every weight. */
+};
+
+static bool belongs(const struct profile *profile, const struct sample *sample, uint32_t metric)
+{
+	return sample->time != SAMPLE_NO_TIME && rows_metric(profile, sample->stack) == metric;
+}
+
+bool timeline_exists(const struct profile *profile, uint32_t metric)
+{
+	weight_t timed = 0, total = metric == ROWS_CHOSEN ? profile->total : 0;
+
+	for (size_t i = 0; i < profile->samples.count; i++)
+		if (belongs(profile, &profile->samples.items[i], metric))
+			timed = weight_add(timed, profile->samples.items[i].weight);
+	for (size_t i = 0; i < profile->aside_count; i++)
+		if (profile->aside[i]->metric == metric)
+			total = weight_add(total, profile->aside[i]->weight);
+	return timed > 0 && timed == total && !profile->differential;
+}
+
+static void group_by_thread(struct timeline *timeline, const struct profile *profile,
+			    uint32_t metric)
+{
+	const struct samples *log = &profile->samples;
+	uint32_t *order = column_order_texts(log->threads.texts, log->threads.count);
+	size_t *next = alloc_zeroed(log->threads.count, sizeof(*next));
+	struct buffer names = { 0 }, counts = { 0 };
+
+	for (size_t i = 0; i < log->count; i++)
+		next[log->items[i].thread] += belongs(profile, &log->items[i], metric);
+	for (size_t i = 0; i < log->threads.count; i++) {
+		size_t count = next[order[i]];
+
+		if (count == 0)
+			continue;
+		column_add_line(&names, log->threads.texts[order[i]]);
+		column_add_number(&counts, count);
+		next[order[i]] = timeline->count;
+		timeline->count += count;
+	}
+	timeline->samples = alloc_resize(NULL, timeline->count, sizeof(*timeline->samples));
+	for (size_t i = 0; i < log->count; i++)
+		if (belongs(profile, &log->items[i], metric))
+			timeline->samples[next[log->items[i].thread]++] = &log->items[i];
+
+	column_move_text(&timeline->threads, &names);
+	column_move(&timeline->threads, &counts);
+	free(next);
+	free(order);
+}
+
+/* All metrics share the clock, so that a span means the same in each. */
+static void set_clock(struct timeline *timeline, const struct samples *log)
+{
+	timeline->origin = log->origin;
+	for (size_t i = 0; i < log->count && log->items[i].time != SAMPLE_NO_TIME; i++) {
+		const struct sample *sample = &log->items[i];
+		uint64_t last = sample->time - log->origin + sample->length - (sample->length > 0);
+
+		timeline->length = last > timeline->length ? last : timeline->length;
+	}
+	timeline->tick = USUAL_TICK;
+	while (timeline->tick > 1000 && timeline->length / timeline->tick < FEWEST_TICKS)
+		timeline->tick /= 10;
+	while (timeline->tick < SECOND * 10 && timeline->length / timeline->tick > MOST_TICKS)
+		timeline->tick *= 10;
+}
+
+/* By the longest sample, which rounding has changed the least. */
+static uint64_t count_lasts(const struct timeline *timeline)
+{
+	const struct sample *longest = timeline->samples[0];
+
+	for (size_t i = 1; i < timeline->count; i++)
+		if (timeline->samples[i]->length > longest->length)
+			longest = timeline->samples[i];
+	if (longest->weight == 0)
+		return 0;
+	return (uint64_t)((weight_of(longest->length) + longest->weight / 2) / longest->weight);
+}
+
+static weight_t common_unit(const struct timeline *timeline)
+{
+	weight_t unit = 0;
+
+	for (size_t i = 0; i < timeline->count; i++) {
+		for (weight_t other = timeline->samples[i]->weight; other != 0 && other != unit;) {
+			weight_t rest = unit % other;
+
+			unit = other;
+			other = rest;
+		}
+	}
+	return unit;
+}
+
+static void add_times(struct buffer *out, const struct timeline *timeline, uint64_t tick)
+{
+	uint64_t latest = 0;
+
+	for (size_t i = 0; i < timeline->count; i++) {
+		const struct sample *sample = timeline->samples[i];
+		uint64_t ticks = (sample->time - timeline->origin) / tick;
+
+		if (i > 0 && sample->thread != timeline->samples[i - 1]->thread)
+			latest = 0;
+		column_add_number(out, ticks - latest);
+		latest = ticks;
+	}
+}
+
+/* Rows that are near in time are often near in the tree, so their high bytes make runs. */
+static void add_rows(struct buffer *out, const struct timeline *timeline)
+{
+	for (unsigned shift = 0; 1ULL << shift < timeline->row_count; shift += 8)
+		for (size_t i = 0; i < timeline->count; i++)
+			buffer_add_byte(out,
+					(char)(rows_number(timeline->samples[i]->stack) >> shift));
+}
+
+/* Returns whether none was rounded. */
+static bool add_weights(struct buffer *out, const struct timeline *timeline, unsigned bits)
+{
+	int64_t latest = 0;
+	bool exact = true;
+
+	column_add_number(out, bits);
+	for (size_t i = 0; i < timeline->count; i++) {
+		weight_t weight = timeline->samples[i]->weight / timeline->unit;
+		unsigned shift = 0;
+
+		while (weight >> shift >> bits > 1)
+			shift++;
+
+		weight_t rounded = (weight + ((weight_t)1 << shift >> 1)) >> shift;
+		int64_t code = ((int64_t)shift << bits) + (int64_t)rounded;
+
+		exact &= rounded << shift == weight;
+		column_add_signed(out, code - latest);
+		latest = code;
+	}
+	return exact;
+}
+
+static struct buffer packed(const struct timeline *timeline, struct precision precision)
+{
+	uint64_t tick = timeline->tick * precision.ticks_merged;
+	struct buffer out = { 0 }, weights = { 0 };
+
+	column_add_number(&out, timeline->count);
+	column_add_number(&out, tick);
+	column_add_number(&out, timeline->length / tick + 1);
+	column_add_number(&out, timeline->count_lasts);
+	column_add_number(&out, add_weights(&weights, timeline, precision.weight_bits));
+	buffer_add(&out, buffer_span(&timeline->threads));
+	add_times(&out, timeline, tick);
+	add_rows(&out, timeline);
+	column_move(&out, &weights);
+	return out;
+}
+
+static bool fits(struct span bytes, size_t sample_count)
+{
+	struct buffer deflated = column_deflate(bytes);
+	size_t size = deflated.len;
+
+	buffer_release(&deflated);
+	return size <= FREE_BYTES || (double)size <= BYTES_A_SAMPLE * (double)sample_count;
+}
+
+void timeline_pack(struct buffer *out, const struct profile *profile, uint32_t metric,
+		   size_t row_count)
+{
+	struct timeline timeline = { .row_count = row_count };
+	struct buffer bytes = { 0 };
+
+	if (!timeline_exists(profile, metric)) {
+		column_add_number(out, 0);
+		return;
+	}
+	group_by_thread(&timeline, profile, metric);
+	set_clock(&timeline, &profile->samples);
+	timeline.count_lasts = count_lasts(&timeline);
+	timeline.unit = common_unit(&timeline);
+	for (size_t i = 0; i < COUNT_OF(precisions); i++) {
+		buffer_release(&bytes);
+		bytes = packed(&timeline, precisions[i]);
+		if (fits(buffer_span(&bytes), timeline.count))
+			break;
+	}
+	column_move(out, &bytes);
+	buffer_release(&timeline.threads);
+	free(timeline.samples);
+}

@@ -1,0 +1,227 @@
+// One metric's samples: when each was taken, in which thread, of which stack and with what weight.
+// Times count ticks from the recording's first sample. timeline.h describes the bytes.
+
+import { clamp, firstReaching, sumOf } from "../base/numbers.js";
+/** @import { Column } from "../base/weight.js" */
+/** @import { Reader } from "./reader.js" */
+
+/** @typedef {[from: number, to: number]} Span  in ticks; its end is not in it */
+
+/**
+ * @typedef {object} Thread
+ * @property {string} key  stands for it in a link
+ * @property {string} name
+ * @property {number} first  its samples, in the order of time, start here
+ * @property {number} end
+ * @property {number} weight
+ */
+
+/** @typedef {{step: number, span: Span}} Grid  equal steps of time, from the span's start */
+/** @typedef {{all: Float64Array, lit: Float64Array}} Bins  the weight in each step */
+
+/** What a stack counts for in bins. */
+export const STACK = { dropped: 0, plain: 1, lit: 2 };
+
+export class Samples {
+	/**
+	 * @param {Thread[]} threads
+	 * @param {{time: Uint32Array, stack: Int32Array, weight: Float64Array}} columns
+	 * @param {Pick<Samples, "perSecond" | "length" | "pace" | "exact" | "stackCount">} facts
+	 */
+	constructor(threads, { time, stack, weight }, facts) {
+		/** The heaviest first. */
+		this.threads = threads;
+		this.time = time;
+		this.stack = stack;
+		this.weight = weight;
+		/** @type {number} */
+		this.stackCount = facts.stackCount;
+		/** @type {number} ticks in a second: a power of ten */
+		this.perSecond = facts.perSecond;
+		/** @type {number} ticks in the recording */
+		this.length = facts.length;
+		/** @type {number} ticks for which a unit of weight lasts; 0 if samples are moments */
+		this.pace = facts.pace;
+		/** @type {boolean} false if the weights were rounded to save room */
+		this.exact = facts.exact;
+		/** The ticks from one sample of a busy thread to its next. */
+		this.interval = this.pace > 0 ? 0 : this.#usualInterval(threads[0]);
+	}
+
+	/**
+	 * Where a thread's samples within a span start and end.
+	 * @param {Thread} thread
+	 * @param {Span} span
+	 */
+	within({ first, end }, span) {
+		const [from, to] = span.map((tick) => firstReaching(this.time, tick, first, end));
+		const lastsIn = from > first && this.weightIn(from - 1, span[0], span[1]) > 0;
+		return [lastsIn ? from - 1 : from, to];
+	}
+
+	/**
+	 * The part of a sample's weight that falls between two ticks.
+	 * @param {number} sample
+	 * @param {number} from
+	 * @param {number} to
+	 */
+	weightIn(sample, from, to) {
+		const { pace } = this;
+		const start = this.time[sample];
+		const weight = this.weight[sample];
+
+		if (pace === 0) return start >= from && start < to ? weight : 0;
+		return clamp((to - start) / pace, 0, weight) - clamp((from - start) / pace, 0, weight);
+	}
+
+	/**
+	 * The weight of each stack in these spans of these threads.
+	 * @param {Thread[]} threads
+	 * @param {Span[]} spans
+	 */
+	weighStacks(threads, ...spans) {
+		const { stack } = this;
+		const sums = new Float64Array(this.stackCount);
+
+		for (const thread of threads) {
+			for (const span of spans) {
+				const [first, end] = this.within(thread, span);
+				for (let i = first; i < end; i++)
+					sums[stack[i]] += this.weightIn(i, span[0], span[1]);
+			}
+		}
+		return sums;
+	}
+
+	/**
+	 * @param {Thread[]} threads
+	 * @param {Grid} grid
+	 * @param {Uint8Array} kinds  a value of STACK for each stack
+	 * @returns {Bins}
+	 */
+	bin(threads, { step, span: [from, to] }, kinds) {
+		const { time, stack } = this;
+		const count = Math.ceil((to - from) / step);
+		const [all, lit] = [new Float64Array(count), new Float64Array(count)];
+
+		for (const thread of threads) {
+			const [first, end] = this.within(thread, [from, from + count * step]);
+			for (let i = first; i < end; i++) {
+				const kind = kinds[stack[i]];
+				let bin = Math.max(0, Math.floor((time[i] - from) / step));
+
+				for (; kind !== STACK.dropped && bin < count; bin++) {
+					const part = this.weightIn(i, from + bin * step, from + (bin + 1) * step);
+					if (part === 0) break;
+					all[bin] += part;
+					if (kind === STACK.lit) lit[bin] += part;
+				}
+			}
+		}
+		return { all, lit };
+	}
+
+	/** @param {Thread} thread */
+	#usualInterval({ first, end }) {
+		const times = this.time.subarray(first, Math.min(end, first + 1000));
+		const gaps = times.subarray(1).map((time, i) => time - times[i]);
+		// A low quantile, since a thread that often sleeps has many long gaps.
+		return gaps.sort()[gaps.length >> 3] ?? 0;
+	}
+}
+
+/**
+ * @param {Reader} reader
+ * @returns {Thread[]}
+ */
+function readThreads(reader) {
+	const names = reader.lines();
+	const taken = new Set();
+	let end = 0;
+
+	return names.map((name, i) => {
+		// Its id ends its name, but one that was renamed comes twice, and some have no id.
+		const id = /(?<=^| )\d+$/.exec(name)?.[0] ?? "";
+		const key = id && !taken.has(id) ? id : `${id}.${i}`;
+		taken.add(key);
+		return { key, name, first: end, end: (end += reader.number()), weight: 0 };
+	});
+}
+
+/**
+ * @param {Reader} reader
+ * @param {number} count
+ * @param {number} stackCount
+ */
+function readStacks(reader, count, stackCount) {
+	const stack = new Int32Array(count);
+	for (let shift = 0; 2 ** shift < stackCount; shift += 8) {
+		const plane = reader.bytes(count);
+		for (let i = 0; i < count; i++) stack[i] |= plane[i] << shift;
+	}
+	return stack;
+}
+
+/**
+ * @param {Reader} reader
+ * @param {number} count
+ */
+function readWeights(reader, count) {
+	const octave = 2 ** reader.number();
+	const weight = new Float64Array(count);
+
+	for (let i = 0, code = 0, value = 0; i < count; i++) {
+		const step = reader.signed();
+		if (step !== 0) {
+			code += step;
+			const shift = Math.max(0, Math.floor(code / octave) - 1);
+			value = (code - shift * octave) * 2 ** shift;
+		}
+		weight[i] = value;
+	}
+	return weight;
+}
+
+/**
+ * Scales each stack's samples so that they add up to its weight, which is never rounded.
+ * @param {Float64Array} weight
+ * @param {Int32Array} stack
+ * @param {Column} ofStack
+ */
+function scaleToStacks(weight, stack, ofStack) {
+	const sums = new Float64Array(ofStack.length);
+	for (let i = 0; i < weight.length; i++) sums[stack[i]] += weight[i];
+	const factors = sums.map((sum, each) => (sum > 0 ? Number(ofStack[each]) / sum : 0));
+	for (let i = 0; i < weight.length; i++) weight[i] *= factors[stack[i]];
+}
+
+/**
+ * @param {Reader} reader
+ * @param {Column} ofStack  the weight of each stack
+ * @param {number} decimals  of those weights
+ */
+export function readSamples(reader, ofStack, decimals) {
+	const count = reader.number();
+	if (count === 0) return null;
+
+	const [nanoseconds, length, countLasts, exact] = reader.fill(new Float64Array(4));
+	const threads = readThreads(reader);
+	const time = reader.fill(new Uint32Array(count));
+	const stack = readStacks(reader, count, ofStack.length);
+	const weight = readWeights(reader, count);
+
+	scaleToStacks(weight, stack, ofStack);
+	for (const thread of threads) {
+		for (let i = thread.first + 1; i < thread.end; i++) time[i] += time[i - 1];
+		thread.weight = sumOf(weight.subarray(thread.first, thread.end));
+	}
+	threads.sort((a, b) => b.weight - a.weight);
+	const facts = {
+		perSecond: 1e9 / nanoseconds,
+		length,
+		pace: countLasts / nanoseconds / 10 ** decimals,
+		exact: exact > 0,
+		stackCount: ofStack.length,
+	};
+	return new Samples(threads, { time, stack, weight }, facts);
+}
