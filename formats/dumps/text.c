@@ -1,14 +1,31 @@
 #include "formats/dumps/text.h"
 
 #define LONGEST_PREFIX 256
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 struct parser {
 	struct dump_text text;
 	const struct dump_dialect *dialect;
-	struct buffer prefix;
+	struct buffer prefix, respaced;
 	bool after_blank;
 	enum dump_line latest; /* What the last line was that was not blank. */
 };
+
+/* A dump that was copied from a web page has them for its indent. */
+static struct span with_plain_spaces(struct span line, struct buffer *plain)
+{
+	if (!span_has(line, NO_BREAK_SPACE[0]))
+		return line;
+	for (plain->len = 0; line.len;) {
+		size_t at = span_search(line, NO_BREAK_SPACE);
+
+		buffer_add(plain, span_before(line, at));
+		line = span_from(line, at);
+		if (span_strip_prefix(&line, NO_BREAK_SPACE))
+			buffer_add_byte(plain, ' ');
+	}
+	return span_trim_end(buffer_span(plain));
+}
 
 /* The numbers in a log's prefix change from line to line. */
 static struct span without_prefix(struct span line, struct span prefix)
@@ -47,8 +64,9 @@ static enum dump_line find_heading(struct parser *parser, struct span line)
 	return DUMP_FOREIGN;
 }
 
-static enum dump_line read_line(struct parser *parser, struct span whole)
+static enum dump_line read_line(struct parser *parser, struct span raw)
 {
+	struct span whole = with_plain_spaces(raw, &parser->respaced);
 	struct span line = without_prefix(whole, buffer_span(&parser->prefix));
 	struct dump *dump = &parser->text.dump;
 	enum dump_line kind = DUMP_FOREIGN;
@@ -69,6 +87,7 @@ static enum dump_line read_line(struct parser *parser, struct span whole)
 static bool close_parser(struct parser *parser)
 {
 	buffer_release(&parser->prefix);
+	buffer_release(&parser->respaced);
 	buffer_release(&parser->text.scratch);
 	return dump_close(&parser->text.dump);
 }

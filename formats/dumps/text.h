@@ -1,8 +1,8 @@
 /* text.h - finds the thread dumps in a text, which may be a log with much else in it.
  *
  * A thread starts at its heading. It lasts until the next one, or until a blank line is followed
- * by a foreign one. Whatever stands before the heading on its line is the log's prefix, such as a
- * time and a host, and is taken off the thread's other lines too. */
+ * by a foreign one that is not indented. Whatever stands before the heading on its line is the
+ * log's prefix, such as a time and a host, and is taken off the thread's other lines too. */
 #ifndef FORMATS_DUMPS_TEXT_H
 #define FORMATS_DUMPS_TEXT_H
 

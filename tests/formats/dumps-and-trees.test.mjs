@@ -39,6 +39,7 @@ const SAVED = {
 const PASTED = {
 	"prompts around": (text) => `$ ssh db1\nroot@db1:~# ./dump 812\n${text}\nroot@db1:~# \n`,
 	"tabs as spaces": (text) => text.replaceAll("\t", " ".repeat(8)),
+	"copied from a web page": (text) => text.replace(/^[ \t]+/gm, (indent) => "\u00a0".repeat(indent.length)),
 	indented: (text) => text.replace(/^(?=.)/gm, "    "),
 	"quoted in a mail": (text) => text.replace(/^/gm, "> "),
 	"a log's prefix": (text) => text.replace(/^/gm, (_, at) => `shop-1 | 2024-05-01T12:00:00.${at}Z `),
