@@ -105,11 +105,9 @@ static enum dump_line read_line(struct dump_text *text, struct span indented)
 	} else if (span_strip_prefix(&line, "- ")) {
 		if (span_contains(line, ") @bci="))
 			java_add_frame(dump, line, &text->scratch);
-	} else if (!is_indented) {
-		return DUMP_FOREIGN;
-	} else if (span_is(line, "...")) {
+	} else if (is_indented && span_is(line, "...")) {
 		dump_add_gap(dump);
-	} else if (span_has(span_split(&before_source, '('), ' ') ||
+	} else if (!is_indented || span_has(span_split(&before_source, '('), ' ') ||
 		   !java_add_frame(dump, line, &text->scratch)) {
 		return DUMP_FOREIGN;
 	}

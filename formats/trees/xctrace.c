@@ -16,12 +16,12 @@
 #include "formats/collector.h"
 #include "formats/trees/apple-name.h"
 
-#define EXPAT_FUNCTIONS(X)                                                         \
-	X(XML_ParserCreate)                                                        \
-	X(XML_ParserFree)                                                          \
-	X(XML_SetUserData) X(XML_SetElementHandler) X(XML_SetCharacterDataHandler) \
-		X(XML_SetStartDoctypeDeclHandler) X(XML_Parse) X(XML_StopParser)   \
-			X(XML_GetErrorCode) X(XML_ErrorString)
+/* clang-format off */
+#define EXPAT_FUNCTIONS(X)                                                                         \
+	X(XML_ParserCreate) X(XML_ParserFree) X(XML_SetUserData) X(XML_SetElementHandler)          \
+	X(XML_SetCharacterDataHandler) X(XML_SetStartDoctypeDeclHandler) X(XML_Parse)              \
+	X(XML_StopParser) X(XML_GetErrorCode) X(XML_ErrorString)
+/* clang-format on */
 DYNLIB_REQUIRED(expat, "libexpat.so.1", EXPAT_FUNCTIONS)
 
 #define DEEPEST_NESTING 100

@@ -20,7 +20,7 @@ template <typename A, typename B> struct Queue {
 		then();
 	}
 };
-}
+} // namespace shop
 
 static inline __attribute__((always_inline)) void inlined()
 {
