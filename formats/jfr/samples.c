@@ -114,6 +114,8 @@ static bool add_to_metric(struct adder *adder, enum jfr_metric metric,
 		collector->path.depth = 0;
 		repeat->truncated = trace != NO_INDEX &&
 				    !jfr_stacks_push(&adder->stacks, trace, &collector->path);
+		if (adder->chunk->fault)
+			return true;
 		if (!collector_add(collector, totals->number, weight_of(sample->weight),
 				   adder->error))
 			return false;

@@ -58,33 +58,38 @@ static void measure(struct pprof_columns *columns, struct stack *const *stacks, 
 	}
 }
 
-/* The parts of a unit that its values can be in, with their sum still in pprof's range. */
-static uint64_t parts_that_fit(const struct pprof_column *column, uint64_t parts)
+/* How many values make a unit. Fractions of a time become nanoseconds, which pprof can show. */
+static uint64_t choose_parts(const struct pprof_column *column, uint64_t nanoseconds)
 {
+	uint64_t parts = column->parts < PPROF_MOST_PARTS ? column->parts : PPROF_MOST_PARTS;
+
+	if (parts > 1 && nanoseconds)
+		parts = nanoseconds;
 	while (parts > 1 && column->total / (WEIGHT_ONE / parts) > INT64_MAX)
 		parts /= 10;
 	return parts;
 }
 
-/* Fractions of a time become nanoseconds, which pprof knows how to show. */
+/* pprof prints any unit after each number, but for these two. */
+static const char *unit_of_count(const char *type, const char *ours)
+{
+	return strcmp(ours, "samples") == 0 && strcmp(type, ours) != 0 ? "sample" : "count";
+}
+
 static void choose_unit(struct pprof_column *column, const char *ours)
 {
 	const struct pprof_measure *known = pprof_measure_of(span_of(ours));
 	uint64_t nanoseconds = known ? known->nanoseconds : 0;
-	uint64_t most = nanoseconds ? nanoseconds : PPROF_MOST_PARTS;
-	uint64_t wanted = column->parts > most || (nanoseconds && column->parts > 1) ?
-				  most :
-				  column->parts;
-	uint64_t parts = parts_that_fit(column, wanted);
+	uint64_t parts = choose_parts(column, nanoseconds);
 	bool divided = parts > 1 && parts != nanoseconds;
 
 	if (!*column->type)
 		column->type = known ? known->type : ours;
+
+	const char *unit = known ? known->theirs : unit_of_count(column->type, ours);
+
 	snprintf(column->unit, sizeof(column->unit), divided ? "%s/%" PRIu64 : "%s",
-		 parts == nanoseconds ? "nanoseconds" :
-		 known		      ? known->theirs :
-					"count",
-		 parts);
+		 parts == nanoseconds ? "nanoseconds" : unit, parts);
 	column->step = WEIGHT_ONE / parts;
 	if (divided)
 		message("pprof holds only whole numbers, so it will show '%s' %" PRIu64

@@ -44,5 +44,7 @@ struct span pprof_unit_of(struct span type, struct span unit, weight_t *step)
 
 	if (measure)
 		return span_of(measure->ours);
+	if (span_is(unit, "sample"))
+		return SPAN("samples");
 	return !unit.len || span_is(unit, "count") ? thing_counted(type) : unit;
 }
