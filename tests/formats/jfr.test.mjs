@@ -1,0 +1,150 @@
+// The shapes that other JVMs and profilers give JFR files, and files that are wrong.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { bash } from "../support/shell.mjs";
+import { Chunk, counted, TYPES } from "./jfr-file.mjs";
+
+const bytesOf = (...parts) => Buffer.concat(parts.map((part) => part.bytes?.() ?? part));
+const read = (input, options = "") => bash(`flamegraph --format folded ${options}`, { input: bytesOf(input) });
+
+function sampled(frames, options) {
+	const chunk = new Chunk(options);
+
+	return chunk.sample(chunk.stack(frames));
+}
+
+function assertRefused(input, cause) {
+	const { status, stdout, stderr } = read(input);
+
+	assert.match(stderr, cause);
+	assert.deepEqual([status, stdout], [1, ""]);
+}
+
+test("each chunk has its own types and keys, which may be negative", () => {
+	const reversed = Object.fromEntries(Object.entries(TYPES).reverse());
+	const last = sampled(["c/C h"], { key: (index) => -1 - index });
+
+	last.pools["java.lang.Thread"] = [];
+	assert.equal(read(bytesOf(sampled(["a/A f"]), sampled(["b/B g"], { types: reversed }), last)).stdout, "a.A.f 1\nb.B.g 1\nc.C.h 1\n");
+});
+
+test("a method is one frame in any tier and any run, and a C function has no class", () => {
+	for (const [frame, name] of [
+		["a/B$1 f ()V Inlined", "a.B$1.f"],
+		["java/lang/Object wait (J)V Native", "java.lang.Object.wait"],
+		["a/B$$Lambda$14/1078694789 run", "a.B$$Lambda.run"],
+		["a/B$$Lambda$14+0x0000000800c03000.8421 run", "a.B$$Lambda.run"],
+		["a/B$$Lambda.0x00007f81 run", "a.B$$Lambda.run"],
+		["java/lang/invoke/LambdaForm$MH+0x0800/12 invoke", "java.lang.invoke.LambdaForm$MH.invoke"],
+		["libjvm.so Thread::call_run ()L; C++", "Thread::call_run"],
+		[" schedule (Lk;)L; Kernel", "schedule_[k]"],
+	])
+		assert.equal(read(sampled([frame])).stdout, `${name} 1\n`);
+});
+
+test("strings come in five encodings", () => {
+	const chunk = new Chunk();
+	const stack = chunk.stack(["A f"]);
+
+	for (const name of [
+		Buffer.from([0]),
+		[2, chunk.constant("java.lang.String", "pooled")],
+		[4, counted([0x4e16, 0xd83d, 0xde00])],
+		Buffer.from([5, 2, 0x41, 0xe9]),
+	])
+		chunk.sample(stack, { thread: chunk.constant("java.lang.Thread", "os", 7, name) });
+	assert.equal(read(chunk, "--by-thread").stdout, "Aé;A.f 1\nos;A.f 1\npooled;A.f 1\n世😀;A.f 1\n");
+});
+
+test("async-profiler's wall-clock samples are not CPU time", () => {
+	const chunk = new Chunk();
+	const old = new Chunk().add("jdk.ActiveSetting", "event", "wall");
+
+	for (const state of ["DEFAULT", "RUNNABLE", "SLEEPING"])
+		chunk.sample(chunk.stack([`A ${state}`]), { state: chunk.constant("jdk.types.ThreadState", `STATE_${state}`) });
+	chunk.add("profiler.WallClockSample", 0, chunk.stack(["A batch"]), 40);
+	old.sample(old.stack(["A f"]), { state: old.constant("jdk.types.ThreadState", "STATE_RUNNABLE") });
+	assert.equal(read(chunk).stdout, "A.DEFAULT 1\n");
+	assert.equal(read(chunk, "--metric wall").stdout, "A.RUNNABLE 1\nA.SLEEPING 1\nA.batch 40\n");
+	assert.equal(read(old, "--metric wall").stdout, "A.f 1\n");
+});
+
+test("no byte is counted twice, and the default is cpu wherever in the file it comes", () => {
+	const chunk = new Chunk();
+	const stack = chunk.stack(["A f"]);
+
+	assert.equal(read(chunk.add("jdk.JavaMonitorEnter", 3, stack)).stdout, "A.f 3000\n");
+	assert.equal(read(chunk.add("jdk.ObjectAllocationSample", stack, 5000)).stdout, "A.f 5000\n");
+	chunk.add("jdk.ObjectAllocationInNewTLAB", stack, 16, 900).add("jdk.ObjectAllocationOutsideTLAB", stack, 70);
+	assert.equal(read(chunk).stdout, "A.f 970\n");
+	assert.equal(read(bytesOf(chunk, sampled(["B g"]))).stdout, "B.g 1\n");
+});
+
+test("a flame chart is in order of time", () => {
+	const chunk = new Chunk();
+	const [a, b] = ["A a", "B b"].map((frame) => chunk.stack([frame]));
+
+	chunk.sample(a, { time: 3 }).sample(a, { time: 1 }).sample(b, { time: 2 });
+	assert.equal(read(chunk, "--flamechart").stdout, "A.a 1\nB.b 1\nA.a 1\n");
+});
+
+test("what the recording lacks is told", () => {
+	const chunk = new Chunk().sample(77).add("jdk.DataLoss", 100);
+	const { stdout, stderr } = read(chunk.sample(chunk.constant("jdk.types.StackTrace", 0, counted([[77, 0, 0]]))));
+
+	assert.equal(stdout, "[no stack] 1\n[unknown] 1\n");
+	assert.match(stderr, /lost events[^]*1 of 2 events refer to a stack[^]*lacks some methods/);
+	assert.match(read(new Chunk()).stderr, /holds no samples/);
+});
+
+test("a cut file says so, and gives its whole chunks", () => {
+	const whole = sampled(["A f"]).bytes();
+	const running = Buffer.from(whole).fill(1, 64, 65);
+
+	for (const length of [4, 67, 68, 100, whole.length - 1]) assertRefused(whole.subarray(0, length), /cut short/);
+	for (const input of [bytesOf(whole, whole.subarray(0, 2)), bytesOf(whole, whole.subarray(0, 99)), running, bytesOf(running, whole.subarray(68))]) {
+		const { status, stdout, stderr } = read(input);
+
+		assert.match(stderr, /cut short/);
+		assert.deepEqual([status, stdout], [1, "A.f 1\n"]);
+	}
+});
+
+test("sizes, counts and types are not trusted", () => {
+	const patched = (offset, ...bytes) => {
+		const file = sampled(["A f"]).bytes();
+
+		file.set(bytes, offset);
+		return file;
+	};
+	const withConstant = (types, ...fields) => {
+		const chunk = new Chunk({ types: { ...TYPES, ...types } });
+
+		chunk.constant("odd", ...fields);
+		return chunk;
+	};
+
+	assertRefused(patched(4, 0, 0, 0, 9), /version 0.9/);
+	assertRefused(patched(8, 0x7f), /limit of 2 GiB/);
+	assertRefused(patched(12, 0x7f), /cut short/);
+	assertRefused(patched(24, 0x7f), /metadata lies outside/);
+	assertRefused(patched(30, 0, 0), /never stopped/);
+	assertRefused(patched(68, 0), /size of an event/);
+	assertRefused(withConstant({ odd: "self:odd" }, 1), /deeper than the limit of 32/);
+	assertRefused(withConstant({ odd: "items:long[]" }, 2n ** 60n), /does not fit/);
+	assertRefused(withConstant({ odd: "items:empty[]", empty: "" }, 1, 0), /does not fit/);
+	assertRefused(withConstant({ odd: "x:absent" }), /does not describe/);
+	assertRefused(new Chunk().add("jdk.ExecutionSample", 0), /does not fit/);
+});
+
+test("a small file cannot stand for endless work", () => {
+	const header = sampled(["A f"]).bytes().fill(0x7f, 12, 13);
+	const chunk = new Chunk();
+	const [owner, name] = [chunk.class("A"), chunk.symbol("x".repeat(1 << 20))];
+	const frames = Array.from({ length: 1000 }, () => [chunk.constant("jdk.types.Method", owner, name, 0), 0, 0]);
+
+	assertRefused(Buffer.concat([gzipSync(header), ...Array(2000).fill(gzipSync(Buffer.alloc(1 << 20)))]), /grows past the limit/);
+	assertRefused(chunk.sample(chunk.constant("jdk.types.StackTrace", 0, counted(frames))), /256 times its size/);
+});
