@@ -90,23 +90,6 @@ static bool parse_positive(const char *text, void *target, struct error *error)
 	       (*(unsigned *)target > 0 || error_set(error, "'%s' is not above zero", text));
 }
 
-static bool parse_format(const char *text, void *target, struct error *error)
-{
-	struct destination *output = target;
-	struct buffer list = { 0 };
-
-	output->format = format_named(span_of(text), true);
-	output->rendering = output->format	      ? RENDER_FORMAT :
-			    strcmp(text, "html") == 0 ? RENDER_HTML :
-							RENDER_SVG;
-	if (output->rendering != RENDER_SVG || strcmp(text, "svg") == 0)
-		return true;
-	format_list(&list, true);
-	error_set(error, "'%s' is not one of svg, html, %s", text, buffer_string(&list));
-	buffer_release(&list);
-	return false;
-}
-
 /* What the options say of the output. */
 struct choice {
 	const char *path, *format;
@@ -121,10 +104,11 @@ static void parse(struct request *request, struct choice *choice, int argc, char
 		CLI_HEADING("Output"),
 		CLI_STRING(
 			"output", "FILE", &choice->path,
-			"write FILE, of the kind that its suffix says: .svg, .html or .folded, with .gz or not",
+			"write FILE, of the kind that its suffix says: .svg, .html, .folded, .pb (pprof) or .speedscope.json, with .gz or not",
 			.letter = 'o'),
-		CLI_STRING("format", "NAME", &choice->format,
-			   "write svg (default), html or folded, whatever the suffix"),
+		CLI_STRING(
+			"format", "NAME", &choice->format,
+			"write svg (default), html, folded, pprof or speedscope, whatever the suffix"),
 		CLI_FLAG("html", &choice->html,
 			 "write a page that holds every frame, with more views"),
 		CLI_CUSTOM("top", "N", parse_positive, &o->top,
@@ -241,7 +225,7 @@ static struct destination choose_output(struct choice choice, bool top)
 			"--html, --top and --format each name a kind of output: choose one");
 	if (choice.html || top)
 		output.rendering = top ? RENDER_TOP : RENDER_HTML;
-	if (choice.format && !parse_format(choice.format, &output, &error))
+	if (choice.format && !destination_set_format(&output, choice.format, &error))
 		cli_usage_error("--format: %s", error.text);
 	return output;
 }

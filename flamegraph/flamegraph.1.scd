@@ -181,12 +181,13 @@ name is left to the browser, which draws one that it does not know in black.
 ## Other output
 
 *-o*, *--output* _FILE_
-	Write _FILE_, of the kind that its suffix says: _.svg_, _.html_ or _.folded_,
-	gzipped if _.gz_ follows. Any other gets an SVG. The file is replaced
-	atomically, and only if there is something to draw.
+	Write _FILE_, of the kind that its suffix says: _.svg_, _.html_, _.folded_,
+	_.speedscope.json_, or _.pb_ or _.pprof_ for pprof; gzipped if _.gz_ follows.
+	Any other gets an SVG. The file is replaced atomically, and only if there is
+	something to draw.
 
 *--format* _NAME_
-	Write *svg*, *html* or *folded*, whatever the suffix.
+	Write *svg*, *html*, *folded*, *pprof* or *speedscope*, whatever the suffix.
 
 *--html*
 	Instead of an SVG, write one self-contained page that holds the whole

@@ -28,6 +28,22 @@ struct destination destination_for(const char *path, struct destination usual)
 	return found;
 }
 
+bool destination_set_format(struct destination *output, const char *name, struct error *error)
+{
+	struct buffer list = { 0 };
+
+	output->format = format_named(span_of(name), true);
+	output->rendering = output->format	      ? RENDER_FORMAT :
+			    strcmp(name, "html") == 0 ? RENDER_HTML :
+							RENDER_SVG;
+	if (output->rendering != RENDER_SVG || strcmp(name, "svg") == 0)
+		return true;
+	format_list(&list, true);
+	error_set(error, "'%s' is not one of svg, html, %s", name, buffer_string(&list));
+	buffer_release(&list);
+	return false;
+}
+
 unsigned destination_wants(struct destination destination)
 {
 	if (destination.rendering == RENDER_HTML)

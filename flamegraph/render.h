@@ -13,6 +13,9 @@ struct destination {
 /* Goes by the suffix, and else gives `usual` that path. "-" is stdout. */
 struct destination destination_for(const char *path, struct destination usual);
 
+/* For --format: svg, html, or the name of a format that can be written. */
+bool destination_set_format(struct destination *output, const char *name, struct error *error);
+
 /* What a profile must keep for it: see profile.h. */
 unsigned destination_wants(struct destination destination);
 

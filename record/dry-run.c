@@ -78,6 +78,8 @@ static void show_writer(const struct plan *plan, struct destination to, struct b
 			   "--countname", plan_unit(plan), "--hash");
 		if (number_scale(plan_unit(plan)).is_named)
 			show_words(out, "--human");
+		if (options->format)
+			show_words(out, "--format", options->format);
 	}
 	if (to.path) {
 		if (to.format == &folded_format && span_ends(span_of(to.path), ".gz"))

@@ -135,6 +135,17 @@ static bool parse_output(const char *text, void *target, struct error *error)
 	return true;
 }
 
+static void settle_outputs(struct record_options *options)
+{
+	struct error error;
+
+	if (!options->outputs.count)
+		parse_output("-", &options->outputs, NULL);
+	for (size_t i = 0; options->format && i < options->outputs.count; i++)
+		if (!destination_set_format(&options->outputs.items[i], options->format, &error))
+			cli_usage_error("--format: %s", error.text);
+}
+
 static void check_target(const struct record_options *options)
 {
 	int targets = (options->pids.count > 0) + options->all + (options->command != NULL);
@@ -286,9 +297,12 @@ struct record_options record_options_read(int argc, char **argv)
 		CLI_FLAG("force", &options.force,
 			 "time a function even where a return probe may crash the target"),
 		CLI_HEADING("Output"),
-		CLI_CUSTOM("output", "FILE", parse_output, &options.outputs,
-			   "a graph for .svg or .html, else folded stacks; may be repeated",
-			   .letter = 'o'),
+		CLI_CUSTOM(
+			"output", "FILE", parse_output, &options.outputs,
+			"write FILE: .svg, .html, .pb.gz (pprof), .speedscope.json, or else folded stacks; may be repeated",
+			.letter = 'o'),
+		CLI_STRING("format", "NAME", &options.format,
+			   "write folded, svg, html, pprof or speedscope, whatever the suffix"),
 		TITLE_OPTIONS(&options.graph),
 		CLI_STRING("keep", "FILE", &options.keep, "also save the tracer's capture"),
 		CLI_FLAG("dry-run", &options.dry_run, "print the commands and script; run nothing"),
@@ -308,8 +322,7 @@ struct record_options record_options_read(int argc, char **argv)
 
 	options.graph.title = options.graph.subtitle = NULL;
 	operands = cli_parse(argc, argv, &command);
-	if (!options.outputs.count)
-		parse_output("-", &options.outputs, NULL);
+	settle_outputs(&options);
 	options.command = operands.count ? operands.items : NULL;
 	if (!options.mode && options.slower_than)
 		options.mode = &modes[MODE_LATENCY];

@@ -45,6 +45,7 @@ struct record_options {
 	struct buffer title, subtitle; /* The graph's, unless they are given. */
 
 	struct destinations outputs; /* At least one. */
+	const char *format; /* Of them all; NULL to go by their suffixes. */
 	const char *keep;
 	bool force, dry_run, check;
 };

@@ -150,9 +150,14 @@ _COMMAND_
 
 *-o*, *--output* _FILE_
 	A name that ends in _.svg_ or _.html_ gets a graph with the mode's title,
-	palette and unit. Any other gets folded stacks, and _-_ is standard output.
+	palette and unit; _.pb_ or _.pprof_ a pprof profile; _.speedscope.json_ one for
+	speedscope. Any other gets folded stacks, and _-_ is standard output.
 	A further _.gz_ compresses it. The file is replaced whole, and only if there
 	are stacks. Give *-o* several times for several files from one recording.
+
+*--format* _NAME_
+	Write *folded*, *svg*, *html*, *pprof* or *speedscope*, whatever the suffix,
+	and so also to standard output.
 
 *--title* _TEXT_, *--subtitle* _TEXT_
 	The graph's headings, in place of the mode's name and the target.

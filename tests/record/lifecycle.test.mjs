@@ -196,6 +196,13 @@ test("record needs none of the other commands", needs.sampling, async () => {
 	assert.match(fs.readFileSync(`${alone}.svg`, "utf8"), /<title>after_exec \(/);
 });
 
+test("pprof is written for its suffix, and to stdout for --format", needs.perf, async () => {
+	const words = ["--mode", "kmem", plain(), "faults"];
+	const script = 'record -o a.pb.gz "$@" && record --format pprof "$@" >b && flamegraph --input-format pprof --top 500 a.pb.gz b';
+
+	assert.match((await run(["sh", "-c", script, "sh", ...words], { cwd: folder() })).stdout, /iB .* touch_pages$/m);
+});
+
 test("the last commands of --dry-run make the same files from the capture", needs.perf, async () => {
 	const cwd = folder();
 	const names = ["it's.svg", "a.folded.gz"];
