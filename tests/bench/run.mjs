@@ -6,6 +6,7 @@
 import { accessSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { stdoutOf } from "../support/shell.mjs";
+import { BINARY_PROFILE_ROWS } from "./binary-profiles.mjs";
 import { CPUPROFILE_ROWS } from "./cpuprofiles.mjs";
 import { recordings, restateRecording } from "./inputs.mjs";
 import { inTurn, measure } from "./measure.mjs";
@@ -129,7 +130,7 @@ async function timeFormatRows(rows) {
 if (RELEASE_DIR) accessSync(join(RELEASE_DIR, "flamegraph"));
 mkdirSync(join(work, "recorded"), { recursive: true });
 
-const formatRows = [...CPUPROFILE_ROWS].filter((row) => wanted.test(row.name));
+const formatRows = [...BINARY_PROFILE_ROWS, ...CPUPROFILE_ROWS].filter((row) => wanted.test(row.name));
 
 // Asking for a format spares making the tracers' inputs.
 if (!/cpuprofile|pprof|jfr/.test(wanted.source)) await timeTracerRows();
