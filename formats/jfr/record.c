@@ -48,7 +48,7 @@ static void take_fields(struct cursor *cursor, const struct jfr_type *type, unsi
 void jfr_take_record(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_type *type,
 		     struct jfr_record *record)
 {
-	record->type = type;
+	*record = (struct jfr_record){ .type = type };
 	for (size_t i = 0; i < type->field_count && !cursor->overrun; i++) {
 		const struct jfr_field *field = &type->fields[i];
 		uint32_t start = jfr_position(chunk, cursor);

@@ -65,7 +65,7 @@ static uint64_t choose_parts(const struct pprof_column *column, uint64_t nanosec
 
 	if (parts > 1 && nanoseconds)
 		parts = nanoseconds;
-	while (parts > 1 && column->total / (WEIGHT_ONE / parts) > INT64_MAX)
+	while (parts >= 10 && column->total / (WEIGHT_ONE / parts) > INT64_MAX)
 		parts /= 10;
 	return parts;
 }
@@ -90,7 +90,7 @@ static void choose_unit(struct pprof_column *column, const char *ours)
 
 	snprintf(column->unit, sizeof(column->unit), divided ? "%s/%" PRIu64 : "%s",
 		 parts == nanoseconds ? "nanoseconds" : unit, parts);
-	column->step = WEIGHT_ONE / parts;
+	column->step = WEIGHT_ONE / parts; /* NOLINT(clang-analyzer-core.DivideZero) */
 	if (divided)
 		message("pprof holds only whole numbers, so it will show '%s' %" PRIu64
 			" times as large",
