@@ -10,7 +10,7 @@ import (
 )
 
 func main() {
-	runtime.MemProfileRate = 16
+	runtime.MemProfileRate = 256
 	checked, err := importer.ForCompiler(token.NewFileSet(), "source", nil).Import("net/http")
 	if err != nil {
 		panic(err)
