@@ -93,6 +93,7 @@ const ENTRY = "@[\n    main+1\n]: 2\n";
 const BLOCK = "  main+0x1\n\t2\n";
 
 for (const [tool, before, line, after, expected] of [
+	["collapse-perf", "app 7 1.000000: 5 cycles:\n\t11 work (/app)\n", "Warning: out of order", "\t12 main (/app)\n\n", "app;main;work 5\n"],
 	["collapse-bpftrace", ENTRY, "  812   bash  /etc/passwd", ENTRY, "main+1 4\n"],
 	["collapse-bpftrace", "@[\n    work+1\n", "WARNING: map is full", "    main+1\n]: 2\n", "main+1;work+1 2\n"],
 	["collapse-stap", "  work+0x1\n", "WARNING: Missing unwind data", BLOCK, "main;work 2\n"],

@@ -46,6 +46,7 @@ struct parser {
 	struct span flat_source; /* For the frame on the header's own line. */
 	struct queued_frame queue[32];
 	size_t queued;
+	char *held[3]; /* Copies of the open sample's lines, across a pause. */
 };
 
 static void *open_parser(void *context)
@@ -69,6 +70,8 @@ static void close_parser(void *context)
 	frames_release(&parser->namer);
 	memo_release(&parser->frame_lines);
 	path_release(&parser->frames);
+	for (size_t i = 0; i < COUNT_OF(parser->held); i++)
+		free(parser->held[i]);
 	free(parser);
 }
 
@@ -304,6 +307,25 @@ static bool is_unfinished(const struct parser *parser)
 	return parser->last_frame.len || (!is_padded(parser) && parser->sample.text.len == 0);
 }
 
+/* The chunk's text is about to go, and the open sample points into it. */
+static void hold_sample(struct parser *parser)
+{
+	struct span *lines[] = { &parser->header, &parser->last_frame, &parser->flat_source };
+	uint64_t position = parser->sample.position;
+
+	for (size_t i = 0; i < COUNT_OF(lines); i++) {
+		char *copy = alloc_string(*lines[i]);
+
+		free(parser->held[i]);
+		lines[i]->ptr = parser->held[i] = copy;
+	}
+	if (parser->header.len)
+		parser->sample = header_parse(parser->header, parser->layout.columns).sample;
+	parser->sample.position = position;
+	if (parser->frames.depth > LIMIT_DEPTH)
+		chunk_fail(parser->chunk, LIMIT_DEPTH_MESSAGE);
+}
+
 static void parse(void *context, struct chunk *chunk)
 {
 	struct parser *parser = context;
@@ -328,7 +350,10 @@ static void parse(void *context, struct chunk *chunk)
 				chunk->lines.number - parser->header_number + 1, UNFINISHED);
 		parser->state = BETWEEN_SAMPLES;
 	}
-	end_sample(parser, false);
+	if (!chunk->paused)
+		end_sample(parser, false);
+	else if (parser->state != BETWEEN_SAMPLES)
+		hold_sample(parser);
 }
 
 static size_t cut(void *context, struct span piece)
@@ -342,6 +367,7 @@ bool text_read(struct perf_run *run, struct load *load, struct input *in, struct
 {
 	static const struct chunk_reader reader = {
 		.cut = cut,
+		.pause = chunks_cut_at_line,
 		.open = open_parser,
 		.close = close_parser,
 		.parse = parse,
