@@ -185,8 +185,8 @@ _COMMAND_
 # ENVIRONMENT
 
 *TMPDIR*
-	Where the capture lies, without a name, unless *--keep* is given. The
-	recording ends early when that disk has less than 64 MiB left.
+	Where the capture lies, without a name, unless *--keep* is given. It is
+	compressed once it passes 1 GiB, or a quarter of the free space. The recording ends early when that disk has less than 64 MiB left.
 
 *BPFTRACE_MAX_MAP_KEYS*, or *BPFTRACE_MAP_KEYS_MAX*
 	How many stacks or live blocks bpftrace can hold; either name serves every

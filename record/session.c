@@ -16,6 +16,7 @@
 #include "record/backends/janitor.h"
 #include "record/backends/tracer.h"
 #include "record/backends/uprobes.h"
+#include "record/system/compactor.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
 #include "record/system/terminal.h"
@@ -181,6 +182,8 @@ static bool run_tracer(struct run *run, struct error *error)
 {
 	const struct backend *backend = run->plan->backend;
 	struct session *session = run->session;
+	bool compacts = !run->tracer.scripted && !run->plan->options->keep;
+	struct compactor *compactor = compacts ? compactor_start(session->capture) : NULL;
 	bool ok = false, ready, sound;
 
 	janitor_guard(&run->janitor, run->tracer.pid);
@@ -190,6 +193,7 @@ static bool run_tracer(struct run *run, struct error *error)
 		await_totals(run);
 	}
 	sound = tracer_end(&run->tracer, &session->printed, &session->log);
+	compactor_finish(compactor, &session->capture, &session->mishap);
 	spaces_update(&session->spaces);
 	terminal_clear();
 	if (!ready && run->interrupted)

@@ -67,7 +67,7 @@ test-clang:
 	tests/run $(BUILD)/clang $(or $(SUITES),$(PORTING_SUITES))
 
 # TRACERS lists folders, each with a perf and a bpftrace to use in place of the system's.
-test-tracers: all node_modules
+test-tracers: all
 	$(if $(TRACERS),,$(error name the folders of tracers, as in TRACERS='/a/bin /b/bin'))
 	status=0; for folder in $(abspath $(TRACERS)); do \
 		"$$folder/perf" version && "$$folder/bpftrace" --version && \

@@ -217,6 +217,17 @@ test("a disk that fills up ends the recording in time", needsAll(needs.sampling,
 	assert.match(stderr, /before the capture filled its disk.*TMPDIR/);
 });
 
+test("a capture that would fill its disk is compressed on the way, and loses nothing", needsAll(needs.sampling, needs.namespaces), async () => {
+	const small = folder();
+	// 130 MB of samples, where the recording would stop at 96.
+	const stacks = profileOf(await recordAfter(`mount -t tmpfs -o size=160m none ${small}; export TMPDIR=${small}`,
+		"record", "--call-graph", "dwarf,65528", "sh", "-c", 'for i in 1 2 3; do "$0" cpu; done; "$0" cpu', plain()));
+
+	stacks.expectCpuSplit();
+	stacks.expectNear(stacks.weight("burn"), 4 * 499, 600);
+	assert.doesNotMatch(stacks.stderr, /left out|damaged/);
+});
+
 test("children too brief for perf's clock are told of", needsAll(needs.sampling, withoutCounters), async () => {
 	const { stdout, stderr } = await record("-F", "200", "sh", "-c", "for i in $(seq 2000); do /bin/true; done; times");
 	const sum = (text, numbers) => text.match(numbers)?.reduce((total, number) => total + Number(number), 0) ?? 0;
