@@ -32,9 +32,28 @@ static bool dwarf_would_help(const struct plan *plan)
 
 const char *advice_for_frame_pointers(const struct plan *plan)
 {
+	if (target_find(plan->target, code_file_is_jvm))
+		return "run java with -XX:+PreserveFramePointer";
 	return dwarf_would_help(plan) ?
 		       "use --backend perf --call-graph dwarf, or build with -fno-omit-frame-pointer" :
 		       "build with -fno-omit-frame-pointer";
+}
+
+#define JAVA_MAP \
+	"run java with -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit"
+#define NODE_MAP "run node with --perf-basic-prof"
+
+const char *advice_for_perf_map(const struct plan *plan)
+{
+	if (target_find(plan->target, code_file_is_jvm))
+		return plan->options->command ?
+			       JAVA_MAP :
+			       "run `jcmd PID Compiler.perfmap` before the recording ends";
+	if (target_find(plan->target, code_file_is_v8))
+		return NODE_MAP;
+	if (target_find(plan->target, code_file_is_dotnet))
+		return "run it with DOTNET_PerfMapEnabled=1 in its environment";
+	return NODE_MAP "\n" JAVA_MAP; /* A wrapper hides which it is. */
 }
 
 static void advise_on_frame_pointers(const struct plan *plan)

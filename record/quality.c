@@ -94,11 +94,8 @@ void quality_explain(const struct quality *quality, const struct plan *plan)
 {
 	explain_missed_tasks(quality, plan);
 	if (quality->in_jit >= WORTH_A_WORD_ON_JIT)
-		message("%.0f%% of the frames are JIT code without a perf map: run node with "
-			"--perf-basic-prof\nrun java with -XX:+PreserveFramePointer "
-			"-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit, or use "
-			"`jcmd PID Compiler.perfmap`",
-			100 * quality->in_jit);
+		message("%.0f%% of the frames are JIT code without a perf map: %s",
+			100 * quality->in_jit, advice_for_perf_map(plan));
 	if (quality->in_worst_file >= WORTH_A_WORD)
 		message("%.0f%% of the frames are in '%.*s' and have no symbol: if it is stripped, "
 			"install its debug symbols; if it or its container is gone, end the recording earlier",

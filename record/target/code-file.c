@@ -163,12 +163,25 @@ bool code_file_is_go(const struct code_file *file)
 	       binary_bytes(file->binary, ".gopclntab").len;
 }
 
+/* The JVM, or its launcher. */
+bool code_file_is_jvm(const struct code_file *file)
+{
+	return mentions(file, "JLI_Launch") || mentions(file, "JNI_CreateJavaVM");
+}
+
+bool code_file_is_v8(const struct code_file *file)
+{
+	return mentions(file, "_ZN2v87Isolate10GetCurrentEv");
+}
+
+bool code_file_is_dotnet(const struct code_file *file)
+{
+	return mentions(file, "coreclr_initialize");
+}
+
 bool code_file_has_jit(const struct code_file *file)
 {
-	/* The launcher of the JVM, the JVM itself, V8 and .NET. */
-	return mentions(file, "JLI_Launch") || mentions(file, "JNI_CreateJavaVM") ||
-	       mentions(file, "_ZN2v87Isolate10GetCurrentEv") ||
-	       mentions(file, "coreclr_initialize");
+	return code_file_is_jvm(file) || code_file_is_v8(file) || code_file_is_dotnet(file);
 }
 
 bool code_file_may_throw(const struct code_file *file)

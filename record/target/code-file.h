@@ -45,7 +45,10 @@ const char *code_file_loader(const struct code_file *file);
 
 bool code_file_is_glibc(const struct code_file *file);
 bool code_file_is_go(const struct code_file *file);
-bool code_file_has_jit(const struct code_file *file);
+bool code_file_is_jvm(const struct code_file *file);
+bool code_file_is_v8(const struct code_file *file);
+bool code_file_is_dotnet(const struct code_file *file);
+bool code_file_has_jit(const struct code_file *file); /* Any of those three. */
 bool code_file_may_throw(const struct code_file *file);
 
 /* A judgement from the code, which errs towards false. */

@@ -99,6 +99,32 @@ describe("advice", { concurrency: 2 }, () => {
 			assert.match((await record(...words, "-p", pid, "-d", "0.1")).stderr, /was deleted.*restart the target$/m);
 	});
 
+	const withJava = { skip: !succeeds("javac", "-version") && "Java is not installed" };
+
+	test("a JVM gets Java's flags, and not node's or DWARF", needsAll(needs.sampling, withJava), async () => {
+		const cwd = folder();
+		const recording = (...flags) => profile("--backend", "perf", "java", "-cp", cwd, ...flags, "Spin");
+
+		execFileSync("javac", ["-d", cwd, join(here, "workloads/Spin.java")]);
+		const poor = await recording();
+		const better = await recording(...new Set(poor.stderr.match(/-XX:\S+/g)));
+
+		fs.rmSync(`/tmp/perf-${/pid (\d+)/.exec(better.stderr)[1]}.map`);
+		assert.doesNotMatch(poor.stderr, /node|dwarf|-fno-omit/);
+		assert.doesNotMatch(poor.text, /Spin/);
+		assert.match(better.text, /Spin\W+churn/);
+	});
+
+	test("children too brief for perf's clock", both, async () => {
+		const words = ["-F", "200", "sh", "-c", "for i in $(seq 500); do /bin/true; done"];
+		const poor = await record(...words);
+		// With hardware counters, and on a busy machine, perf may miss too few to speak of it.
+		const cure = /CPU time/.test(poor.stderr) ? advised(poor, /CPU time/) : ["--backend", "bpftrace"];
+		const better = await profile(...cure, ...words);
+
+		assert.ok(better.weight("true") > 0, better.text);
+	});
+
 	const withGo = { skip: !succeeds("go", "version") && "Go is not installed" };
 
 	test("a Go program's waits", needsAll(needs.perf, withGo), async () => {
@@ -109,6 +135,6 @@ describe("advice", { concurrency: 2 }, () => {
 		const [, command] = /goroutines wait unseen.*\n.*`(flamegraph [^`]*)`.*SetBlockProfileRate/.exec(stderr) ?? assert.fail(stderr);
 
 		assert.doesNotMatch(stderr, /C library|dwarf/);
-		assert.equal(command, "flamegraph block.pprof");
+		assert.match((await run(command.split(" "), { cwd })).stdout, /<title>main\.awaitReply \([\d.]+ m?s, /);
 	});
 });

@@ -284,7 +284,7 @@ for (const backend of ["perf", "bpftrace"]) {
 		fs.rmSync(`/tmp/perf-${/pid (\d+)/.exec(named.stderr)[1]}.map`);
 		assert.match(named.text, /\*hot /);
 		assert.doesNotMatch(named.stderr, /without a perf map/);
-		assert.match((await running()).stderr, /without a perf map.*--perf-basic-prof\n.*PreserveFramePointer/);
+		assert.match((await running()).stderr, /without a perf map.*--perf-basic-prof$(?![^]*java)/m);
 	});
 }
 
