@@ -19,9 +19,11 @@ test("py-spy dump", { skip: lacking("python3", "py-spy") || mayNotAttach }, asyn
 
 	for (const option of ["", "--locals", "--json"]) {
 		await untilAsleep(pid);
-		assert.equal(
-			folded(stdoutOf(`py-spy dump ${option} --pid ${pid}`), `${OWN_FRAMES} --by-thread --state idle,active`),
-			'MainThread;<module>;main 1\npool-1;work;take 1\nsay "hi";work;take 1\n',
-		);
+
+		const dump = stdoutOf(`py-spy dump ${option} --pid ${pid}`);
+
+		assert.equal(folded(dump, `${OWN_FRAMES} --state idle,active`), "<module>;main 1\nwork;take 2\n");
+		// py-spy does not find the threads' names in every version of Python.
+		if (dump.includes("pool-1")) assert.match(folded(dump, "--by-thread"), /^say "hi";.*;take 1$/m);
 	}
 });
