@@ -39,23 +39,6 @@ const char *advice_for_frame_pointers(const struct plan *plan)
 		       "build with -fno-omit-frame-pointer";
 }
 
-#define JAVA_MAP \
-	"run java with -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit"
-#define NODE_MAP "run node with --perf-basic-prof"
-
-const char *advice_for_perf_map(const struct plan *plan)
-{
-	if (target_find(plan->target, code_file_is_jvm))
-		return plan->options->command ?
-			       JAVA_MAP :
-			       "run `jcmd PID Compiler.perfmap` before the recording ends";
-	if (target_find(plan->target, code_file_is_v8))
-		return NODE_MAP;
-	if (target_find(plan->target, code_file_is_dotnet))
-		return "run it with DOTNET_PerfMapEnabled=1 in its environment";
-	return NODE_MAP "\n" JAVA_MAP; /* A wrapper hides which it is. */
-}
-
 static void advise_on_frame_pointers(const struct plan *plan)
 {
 	const struct target *target = plan->target;
@@ -105,15 +88,28 @@ static void advise_on_waits(const struct plan *plan)
 			"blocked: use --backend perf --call-graph dwarf");
 }
 
+static void tell_of_environment(const struct command_line *environment)
+{
+	struct buffer settings = { 0 };
+
+	if (!environment->count)
+		return;
+	command_show(environment->argv, &settings);
+	message("set %s for the command; --native leaves it alone", buffer_string(&settings));
+	buffer_release(&settings);
+}
+
 void advice_before(const struct plan *plan)
 {
 	const struct mode *mode = plan->options->mode;
 
-	if (mode->overhead)
+	tell_of_environment(&plan->target->environment);
+	if (mode->overhead && !plan->backend->steward)
 		message("overhead: %s", mode->overhead);
 	if (mode->off_cpu)
 		advise_on_waits(plan);
 	advise_on_frame_pointers(plan);
 	advise_on_allocator(plan);
-	plan->backend->advise(plan);
+	if (plan->backend->advise)
+		plan->backend->advise(plan);
 }

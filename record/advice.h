@@ -14,7 +14,4 @@ const char *advice_or_use(const struct plan *plan, const struct backend *other);
 /* The cure for stacks that frame pointers cut short. */
 const char *advice_for_frame_pointers(const struct plan *plan);
 
-/* The cure for JIT code that has no names. */
-const char *advice_for_perf_map(const struct plan *plan);
-
 #endif

@@ -3,6 +3,7 @@
 #include "flamegraph/number.h"
 #include "record/backends/backend.h"
 #include "record/backends/uprobes.h"
+#include "record/runtimes/steward.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
 
@@ -49,7 +50,12 @@ static void show_collapser(const struct plan *plan, struct buffer *out)
 {
 	const struct perf_options *perf = &plan->reading.perf;
 
-	show_tool(PATH_OF("collapse-%s", plan->backend->name), out);
+	show_tool(PATH_OF("collapse-%s", plan->backend->steward ? "generic" : plan->backend->name),
+		  out);
+	if (plan->reading.metric)
+		show_words(out, "--metric", plan->reading.metric);
+	if (plan->reading.by_thread)
+		show_words(out, "--by-thread");
 	if (perf->samples || perf->off_cpu)
 		show_words(out, perf->samples  ? "--samples" :
 				perf->hot_cold ? "--hot-cold" :
@@ -62,6 +68,8 @@ static void show_collapser(const struct plan *plan, struct buffer *out)
 		show_words(out, "--inline");
 	if (plan->ignored)
 		show_words(out, "--ignore", plan->ignored);
+	if (plan->renamed)
+		show_words(out, "--rename", plan->renamed);
 	if (plan->options->shape_words.count)
 		command_show(plan->options->shape_words.argv, out);
 }
@@ -98,12 +106,16 @@ void dry_run_show(const struct plan *plan, struct buffer *out)
 	if (options->command) {
 		buffer_printf(out, "# Process %d waits for the tracer, and then runs:\n",
 			      plan->target->launch.pid);
+		if (plan->target->environment.count) {
+			show_words(out, "env");
+			command_show(plan->target->environment.argv, out);
+		}
 		command_show(options->command, out);
 		buffer_add_byte(out, '\n');
 	}
 	buffer_printf(out, "# %s\n", plan->backend->steering);
 	show_uprobes(plan, false, out);
-	show_tracer(plan, capture, out);
+	(plan->backend->steward ? plan->backend->steward->show : show_tracer)(plan, capture, out);
 	show_uprobes(plan, true, out);
 	for (size_t i = 0; i < options->outputs.count; i++) {
 		show_collapser(plan, out);

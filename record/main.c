@@ -6,6 +6,7 @@
 #include "record/check.h"
 #include "record/dry-run.h"
 #include "record/result.h"
+#include "record/runtimes/runtime.h"
 
 static bool check(struct error *error)
 {
@@ -60,20 +61,22 @@ static const struct backend *choose_backend(const struct record_options *options
 
 static bool record(const struct record_options *options, struct error *error)
 {
-	const struct backend *backend;
 	struct probe_points points = { 0 };
 	struct target target;
-	bool ok = target_open(&target, options, error) &&
-		  (backend = choose_backend(options, error)) &&
-		  probe_points_find(&points, options, &target, error) &&
-		  (options->dry_run || result_can_be_written(options, error));
+	bool ok = target_open(&target, options, error);
+	const struct backend *backend = ok ? runtime_prepare(&target, options) : NULL;
 
+	ok = ok && target_launch(&target, options, error) &&
+	     (backend || ((backend = choose_backend(options, error)) &&
+			  probe_points_find(&points, options, &target, error))) &&
+	     (options->dry_run || result_can_be_written(options, error));
 	if (ok) {
 		struct plan plan = plan_make(options, backend, &target, &points);
 
 		ok = options->dry_run ? show(&plan, error) : carry_out(&plan, error);
 		plan_release(&plan);
 	}
+	runtime_finish(&target, options);
 	probe_points_release(&points);
 	target_release(&target);
 	return ok;

@@ -41,6 +41,21 @@ static bool parse_backend(const char *text, void *target, struct error *error)
 	return error_set(error, "'%s' is not one of perf, bpftrace and stap", text);
 }
 
+static bool parse_runtime(const char *text, void *target, struct error *error)
+{
+	static const char *const names[] = {
+		[RUNTIME_JAVA] = "java", [RUNTIME_NODE] = "node", [RUNTIME_PYTHON] = "python"
+	};
+
+	for (enum runtime runtime = RUNTIME_JAVA; runtime < RUNTIME_COUNT; runtime++) {
+		if (strcmp(text, names[runtime]) == 0) {
+			*(enum runtime *)target = runtime;
+			return true;
+		}
+	}
+	return error_set(error, "'%s' is not one of java, node and python", text);
+}
+
 static bool parse_pids(const char *text, void *target, struct error *error)
 {
 	struct span rest = span_of(text);
@@ -181,6 +196,8 @@ static void check_mode(const struct record_options *options)
 
 static void check_stacks(const struct record_options *options)
 {
+	if (options->runtime && (options->native || options->backend || options->all))
+		cli_usage_error("--runtime does not go with --native, --backend or -a");
 	if (options->user_only && options->kernel_only)
 		cli_usage_error("--user and --kernel exclude each other: give neither for both");
 	if (options->inlines && !binary_supported())
@@ -292,6 +309,10 @@ struct record_options record_options_read(int argc, char **argv)
 		CLI_HEADING("How"),
 		CLI_CUSTOM("backend", "NAME", parse_backend, &options.backend,
 			   "perf, bpftrace or stap (default: the first that can serve)"),
+		CLI_FLAG("native", &options.native,
+			 "leave Java, node and Python alone, and record them as any other program"),
+		CLI_CUSTOM("runtime", "NAME", parse_runtime, &options.runtime,
+			   "java, node or python: what a script or a wrapper will run"),
 		CLI_CUSTOM("call-graph", "METHOD", parse_call_graph, &options,
 			   "fp, dwarf[,BYTES] or lbr (default: what suits the target)"),
 		CLI_FLAG("force", &options.force,

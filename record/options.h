@@ -10,6 +10,8 @@
 
 enum call_graph { CALL_GRAPH_AUTO, CALL_GRAPH_FP, CALL_GRAPH_DWARF, CALL_GRAPH_LBR };
 
+enum runtime { RUNTIME_NONE, RUNTIME_JAVA, RUNTIME_NODE, RUNTIME_PYTHON, RUNTIME_COUNT };
+
 enum { NO_ARGUMENT = -1 };
 
 struct destinations {
@@ -32,6 +34,8 @@ struct record_options {
 	enum call_graph call_graph;
 	unsigned stack_bytes; /* For CALL_GRAPH_DWARF; 0 for the default. */
 	bool user_only, kernel_only;
+	enum runtime runtime; /* RUNTIME_NONE goes by the target. */
+	bool native;
 
 	const char *function, *event;
 	const char *weight;

@@ -22,6 +22,7 @@ struct plan {
 	struct buffer script; /* The tracer's stdin; empty for perf. */
 	struct read_options reading; /* For the capture. */
 	const char *ignored; /* A pattern for the stacks that must not count, or NULL. */
+	const char *renamed; /* A rule as --rename takes it, or NULL. */
 };
 
 /* The arguments must outlive the plan. */

@@ -3,6 +3,7 @@
 #include "common/tables/dict.h"
 #include "record/advice.h"
 #include "record/backends/backend.h"
+#include "record/runtimes/cures.h"
 #include "record/system/machine.h"
 
 /* Nearly every recording has a few unnamed frames. */
@@ -90,12 +91,11 @@ static void explain_missed_tasks(const struct quality *quality, const struct pla
 			advice_or_use(plan, &bpftrace_backend));
 }
 
-void quality_explain(const struct quality *quality, const struct plan *plan)
+void quality_explain(const struct quality *quality, const struct plan *plan,
+		     const struct profile *profile)
 {
 	explain_missed_tasks(quality, plan);
-	if (quality->in_jit >= WORTH_A_WORD_ON_JIT)
-		message("%.0f%% of the frames are JIT code without a perf map: %s",
-			100 * quality->in_jit, advice_for_perf_map(plan));
+	cures_advise(plan, profile, quality->in_jit >= WORTH_A_WORD_ON_JIT ? quality->in_jit : 0);
 	if (quality->in_worst_file >= WORTH_A_WORD)
 		message("%.0f%% of the frames are in '%.*s' and have no symbol: if it is stripped, "
 			"install its debug symbols; if it or its container is gone, end the recording earlier",

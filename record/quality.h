@@ -16,6 +16,7 @@ struct quality {
 struct quality quality_measure(const struct profile *profile);
 
 /* Names the causes of missing samples and of many unnamed frames, and their cures. */
-void quality_explain(const struct quality *quality, const struct plan *plan);
+void quality_explain(const struct quality *quality, const struct plan *plan,
+		     const struct profile *profile);
 
 #endif

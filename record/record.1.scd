@@ -93,6 +93,24 @@ _COMMAND_
 *event* (perf)
 	Occurrences of the event of *-e*, or the sum of a field.
 
+# LANGUAGES
+
+record names a program's own functions with no flags. It says what it adds to a
+command's environment, and nothing of that outlives the recording.
+
+Java
+	*cpu*, *offcpu* and *memory* use the JVM's flight recorder, from JDK 11 on:
+	through *JAVA_TOOL_OPTIONS* for a command, and through *jcmd* for *-p*.
+
+node
+	A command gets *NODE_OPTIONS* that make it name its code for perf.
+
+Python
+	*cpu* uses *py-spy* where it is installed. Otherwise a command gets
+	*PYTHONPERFSUPPORT*, with which 3.12 and later name their functions for perf.
+
+Java and py-spy take 100 samples a second unless *-F* is given.
+
 # WHAT TO RECORD
 
 *--function* _BINARY_:_NAME_
@@ -129,6 +147,14 @@ _COMMAND_
 
 *--backend* *perf*|*bpftrace*|*stap*
 	Use this tracer.
+
+*--native*
+	Leave Java, node and Python alone, and record them as any other program.
+	*--backend* implies it.
+
+*--runtime* *java*|*node*|*python*
+	Say what a script or a wrapper will run. record knows these by itself also
+	behind *env*, a script's first line or a version manager.
 
 *--call-graph* *fp*|*dwarf*[,_BYTES_]|*lbr*
 	How perf finds the callers: by frame pointers, from a copy of the top

@@ -33,6 +33,19 @@ static bool is_of_target(void *profile, struct stack *stack)
 	return !span_starts(thread, LAUNCH_NAME) && !span_starts(thread, JANITOR_NAME);
 }
 
+static bool apply_rules(const struct plan *plan, struct profile *profile, struct error *error)
+{
+	struct shape shape = { 0 };
+	struct report unsaid = { 0 };
+	bool ok = (!plan->ignored || shape_parse_pattern(plan->ignored, &shape.ignore, error)) &&
+		  (!plan->renamed || shape_parse_rename(plan->renamed, &shape.rename, error)) &&
+		  shape_apply(&shape, profile, &unsaid, error);
+
+	buffer_release(&unsaid.remarks);
+	shape_release(&shape);
+	return ok;
+}
+
 static bool gather(const struct plan *plan, struct session *session, struct profile *profile,
 		   struct error *error)
 {
@@ -40,7 +53,8 @@ static bool gather(const struct plan *plan, struct session *session, struct prof
 
 	for (size_t i = 0; i < options->outputs.count; i++)
 		profile->wants |= destination_wants(options->outputs.items[i]);
-	if (!plan->backend->read(plan, session, profile, error))
+	if (!plan->backend->read(plan, session, profile, error) ||
+	    !apply_rules(plan, profile, error))
 		return false;
 	if (!options->all)
 		profile_filter(profile, is_of_target, profile);
@@ -61,7 +75,7 @@ static bool judge(const struct plan *plan, struct session *session, const struct
 	struct quality quality = quality_measure(profile);
 	char total[WEIGHT_TEXT_SIZE];
 
-	quality_explain(&quality, plan);
+	quality_explain(&quality, plan, profile);
 	if (!profile->total)
 		return error_set(
 			error, "no samples: %s",

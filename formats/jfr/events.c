@@ -7,6 +7,7 @@ const struct jfr_metric_name jfr_metric_names[JFR_METRICS] = {
 	[JFR_ALLOC] = { "alloc", "bytes" },
 	[JFR_LOCK] = { "lock", "ns" },
 	[JFR_PARK] = { "park", "ns" },
+	[JFR_OFF_CPU] = { "offcpu", "ns" },
 	[JFR_LIVE] = { "live", "bytes" },
 	[JFR_NATIVE_MEMORY] = { "nativemem", "bytes" },
 	[JFR_NATIVE_LOCK] = { "nativelock", "ns" },
@@ -30,6 +31,13 @@ static const struct jfr_event_kind {
 	{ "jdk.ObjectAllocationSample", JFR_ALLOC, JFR_WEIGHT, OVERLAPS_TLABS },
 	{ "jdk.JavaMonitorEnter", JFR_LOCK, JFR_DURATION, PLAIN },
 	{ "jdk.ThreadPark", JFR_LOCK, JFR_DURATION, BY_PARKED_CLASS },
+	{ "jdk.JavaMonitorWait", JFR_OFF_CPU, JFR_DURATION, PLAIN },
+	{ "jdk.ThreadSleep", JFR_OFF_CPU, JFR_DURATION, PLAIN },
+	{ "jdk.SocketRead", JFR_OFF_CPU, JFR_DURATION, PLAIN },
+	{ "jdk.SocketWrite", JFR_OFF_CPU, JFR_DURATION, PLAIN },
+	{ "jdk.FileRead", JFR_OFF_CPU, JFR_DURATION, PLAIN },
+	{ "jdk.FileWrite", JFR_OFF_CPU, JFR_DURATION, PLAIN },
+	{ "jdk.FileForce", JFR_OFF_CPU, JFR_DURATION, PLAIN },
 	{ "profiler.LiveObject", JFR_LIVE, JFR_SIZE, PLAIN },
 	{ "profiler.Malloc", JFR_NATIVE_MEMORY, JFR_SIZE, PLAIN },
 	{ "profiler.NativeLock", JFR_NATIVE_LOCK, JFR_DURATION, PLAIN },
@@ -199,5 +207,7 @@ bool jfr_events_weigh(struct jfr_events *events, struct jfr_event *event, struct
 	sample->metrics = kind->trait == BY_STATE	 ? metrics_of_execution(events, record) :
 			  kind->trait == BY_PARKED_CLASS ? metrics_of_park(events, record) :
 							   1U << kind->metric;
+	if (kind->metric == JFR_LOCK)
+		sample->metrics |= 1 << JFR_OFF_CPU;
 	return record->type;
 }

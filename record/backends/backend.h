@@ -17,6 +17,8 @@ struct backend {
 	const char *name;
 	enum tracer tracer;
 	const char *steering; /* What record does besides running the commands, for --dry-run. */
+	const struct steward
+		*steward; /* For a runtime's own profiler, which is not in `backends`. */
 	bool needs_spaces; /* Leaves the naming of user addresses to us. */
 	const struct remedy *remedies; /* Ends in a zeroed one. */
 
@@ -27,7 +29,7 @@ struct backend {
 	/* Whether, being installed, it can do what is asked on this machine. */
 	bool (*can_serve)(const struct record_options *options, struct error *error);
 	void (*plan)(struct plan *plan);
-	void (*advise)(const struct plan *plan);
+	void (*advise)(const struct plan *plan); /* Optional. */
 	/* Fills and seals a new profile, and reports what was lost. */
 	bool (*read)(const struct plan *plan, struct session *session, struct profile *profile,
 		     struct error *error);

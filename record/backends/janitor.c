@@ -10,6 +10,7 @@
 
 #include "common/io/process.h"
 #include "record/backends/uprobes.h"
+#include "record/runtimes/runtime.h"
 #include "record/system/file.h"
 #include "record/system/watch.h"
 
@@ -52,6 +53,7 @@ static _Noreturn void serve(int lifeline, pid_t parent, const struct command_lin
 	closefrom(STDERR_FILENO + 1);
 	watch_stop(stand_by(STDIN_FILENO, parent), SIGTERM, GRACE_MS);
 	uprobes_remove(uprobes);
+	runtime_sweep();
 	_exit(0);
 }
 

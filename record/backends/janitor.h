@@ -1,5 +1,5 @@
 /* janitor.h - a process that outlives record just long enough to end the tracer and remove the
- * probes, so that even SIGKILL leaves neither behind. */
+ * probes and node's logs, so that even SIGKILL leaves none of them behind. */
 #ifndef RECORD_BACKENDS_JANITOR_H
 #define RECORD_BACKENDS_JANITOR_H
 

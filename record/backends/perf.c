@@ -117,7 +117,7 @@ static enum call_graph choose_call_graph(const struct plan *plan)
 	if (mode_uses_uprobes(options->mode))
 		return CALL_GRAPH_DWARF;
 	if (options->all || target_find(plan->target, code_file_has_jit) ||
-	    target_find(plan->target, code_file_is_go))
+	    plan->target->runtime == RUNTIME_NODE || target_find(plan->target, code_file_is_go))
 		return CALL_GRAPH_FP;
 	return CALL_GRAPH_DWARF;
 }
@@ -311,18 +311,6 @@ static void explain_loss(const struct plan *plan, const char *loss)
 		cure, advice_or_use(plan, &bpftrace_backend));
 }
 
-static bool drop_ignored(const char *pattern, struct profile *profile, struct error *error)
-{
-	struct shape shape = { 0 };
-	struct report unsaid = { 0 };
-	bool ok = shape_parse_pattern(pattern, &shape.ignore, error) &&
-		  shape_apply(&shape, profile, &unsaid, error);
-
-	buffer_release(&unsaid.remarks);
-	shape_release(&shape);
-	return ok;
-}
-
 static bool perf_read(const struct plan *plan, struct session *session, struct profile *profile,
 		      struct error *error)
 {
@@ -334,7 +322,7 @@ static bool perf_read(const struct plan *plan, struct session *session, struct p
 		return false;
 	if (session->loss.len)
 		explain_loss(plan, buffer_string(&session->loss));
-	return !plan->ignored || drop_ignored(plan->ignored, profile, error);
+	return true;
 }
 
 static const struct remedy remedies[] = {

@@ -8,6 +8,8 @@
 #include <unistd.h>
 
 #include "common/io/process.h"
+#include "record/backends/backend.h"
+#include "record/runtimes/steward.h"
 #include "record/system/file.h"
 #include "record/system/watch.h"
 
@@ -30,6 +32,8 @@ static bool spawn(struct tracer_process *tracer, const struct plan *plan, pid_t 
 	struct command_line command = { 0 };
 	bool started;
 
+	if (plan->backend->steward)
+		return steward_start(&tracer->pid, plan, setup, error);
 	for (const char *const *word = plan->tracer.argv; *word; word++)
 		command_printf(&command, "%s%s", *word,
 			       plan->needs_companion && !word[1] ? PATH_OF(",%d", companion) : "");
@@ -38,8 +42,8 @@ static bool spawn(struct tracer_process *tracer, const struct plan *plan, pid_t 
 	return started;
 }
 
-bool tracer_start(struct tracer_process *tracer, const struct plan *plan, int capture, pid_t companion,
-		  struct error *error)
+bool tracer_start(struct tracer_process *tracer, const struct plan *plan, int capture,
+		  pid_t companion, struct error *error)
 {
 	struct process_setup setup = { .own_group = true };
 	int ends[2], script;

@@ -49,7 +49,7 @@ static void code_file_close(struct code_file *file)
 }
 
 /* Defined or only used. */
-static bool mentions(const struct code_file *file, const char *name)
+bool code_file_mentions(const struct code_file *file, const char *name)
 {
 	for (struct raw_symbol symbol = { 0 }; binary_next_symbol(file->binary, &symbol);)
 		if (span_is(symbol.name, name))
@@ -153,8 +153,8 @@ bool code_file_is_glibc(const struct code_file *file)
 	struct span name = span_of(file->name);
 
 	if (span_starts(name, "libc.so") || span_starts(name, "libc-") || span_starts(name, "ld-"))
-		return mentions(file, "_rtld_global");
-	return mentions(file, "_int_malloc");
+		return code_file_mentions(file, "_rtld_global");
+	return code_file_mentions(file, "_int_malloc");
 }
 
 bool code_file_is_go(const struct code_file *file)
@@ -166,17 +166,18 @@ bool code_file_is_go(const struct code_file *file)
 /* The JVM, or its launcher. */
 bool code_file_is_jvm(const struct code_file *file)
 {
-	return mentions(file, "JLI_Launch") || mentions(file, "JNI_CreateJavaVM");
+	return code_file_mentions(file, "JLI_Launch") ||
+	       code_file_mentions(file, "JNI_CreateJavaVM");
 }
 
 bool code_file_is_v8(const struct code_file *file)
 {
-	return mentions(file, "_ZN2v87Isolate10GetCurrentEv");
+	return code_file_mentions(file, "_ZN2v87Isolate10GetCurrentEv");
 }
 
 bool code_file_is_dotnet(const struct code_file *file)
 {
-	return mentions(file, "coreclr_initialize");
+	return code_file_mentions(file, "coreclr_initialize");
 }
 
 bool code_file_has_jit(const struct code_file *file)
@@ -188,7 +189,8 @@ bool code_file_may_throw(const struct code_file *file)
 {
 	/* Stripped and static, a program has no symbol left to tell by. glibc's tables serve only
 	 * the cancelling of threads. */
-	return mentions(file, "__cxa_throw") || mentions(file, "_Unwind_RaiseException") ||
+	return code_file_mentions(file, "__cxa_throw") ||
+	       code_file_mentions(file, "_Unwind_RaiseException") ||
 	       (binary_bytes(file->binary, ".gcc_except_table").len && !code_file_is_glibc(file));
 }
 

@@ -43,6 +43,9 @@ struct function_entry *code_file_functions(const struct code_file *file, const c
 /* The path of its dynamic loader, or NULL. */
 const char *code_file_loader(const struct code_file *file);
 
+/* Whether it defines or imports the symbol. */
+bool code_file_mentions(const struct code_file *file, const char *name);
+
 bool code_file_is_glibc(const struct code_file *file);
 bool code_file_is_go(const struct code_file *file);
 bool code_file_is_jvm(const struct code_file *file);

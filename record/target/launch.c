@@ -13,12 +13,15 @@
 
 enum { GRACE_MS = 5000 };
 
-static _Noreturn void wait_and_exec(int gate, const char *const argv[], bool divert)
+static _Noreturn void wait_and_exec(int gate, const char *const argv[],
+				    const struct command_line *settings, bool divert)
 {
 	char go;
 	int failure;
 
 	prctl(PR_SET_NAME, LAUNCH_NAME);
+	for (size_t i = 0; i < settings->count; i++)
+		putenv((char *)settings->argv[i]);
 	if (divert)
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	if (read(gate, &go, 1) != 1)
@@ -29,8 +32,8 @@ static _Noreturn void wait_and_exec(int gate, const char *const argv[], bool div
 	_exit(0);
 }
 
-bool launch_prepare(struct launch *launch, const char *const argv[], bool divert,
-		    struct error *error)
+bool launch_prepare(struct launch *launch, const char *const argv[],
+		    const struct command_line *settings, bool divert, struct error *error)
 {
 	int gate[2];
 	pid_t pid;
@@ -39,7 +42,7 @@ bool launch_prepare(struct launch *launch, const char *const argv[], bool divert
 		return error_set(error, "cannot start a process: %s", strerror(errno));
 	if (pid == 0) {
 		close(gate[0]);
-		wait_and_exec(gate[1], argv, divert);
+		wait_and_exec(gate[1], argv, settings, divert);
 	}
 	close(gate[1]);
 	*launch = (struct launch){ .name = argv[0], .pid = pid, .gate = gate[0] };

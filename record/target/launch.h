@@ -6,6 +6,7 @@
 #include <sys/types.h>
 
 #include "common/base/error.h"
+#include "record/system/command.h"
 
 /* The process's name while it waits. What it does under this name is not the command's doing. */
 #define LAUNCH_NAME "record-launcher"
@@ -17,9 +18,9 @@ struct launch {
 	struct rusage usage; /* With its children's, if it has ended by itself; else zero. */
 };
 
-/* With `divert`, the command's stdout goes to stderr. */
-bool launch_prepare(struct launch *launch, const char *const argv[], bool divert,
-		    struct error *error);
+/* `settings` are NAME=VALUE. With `divert`, the command's stdout goes to stderr. */
+bool launch_prepare(struct launch *launch, const char *const argv[],
+		    const struct command_line *settings, bool divert, struct error *error);
 
 /* Lets the command run, and returns when its exec has succeeded or failed. */
 bool launch_go(struct launch *launch, struct error *error);

@@ -148,8 +148,7 @@ static bool check_program(const char *name, struct error *error)
 					  "no such program");
 }
 
-static bool open_command(struct target *target, const struct record_options *options,
-			 struct error *error)
+bool target_launch(struct target *target, const struct record_options *options, struct error *error)
 {
 	bool shares_stdout = false;
 
@@ -158,10 +157,10 @@ static bool open_command(struct target *target, const struct record_options *opt
 
 		shares_stdout |= !path || file_same(path, "/proc/self/fd/1");
 	}
-	if (!check_program(options->command[0], error))
-		return false;
-	read_command(target, options->command);
-	if (!launch_prepare(&target->launch, options->command, shares_stdout, error))
+	if (!options->command)
+		return true;
+	if (!launch_prepare(&target->launch, options->command, &target->environment, shares_stdout,
+			    error))
 		return false;
 	pids_add(&target->pids, target->launch.pid);
 	target->named = 1;
@@ -186,9 +185,11 @@ static bool open_processes(struct target *target, const struct pids *pids, struc
 
 bool target_open(struct target *target, const struct record_options *options, struct error *error)
 {
-	*target = (struct target){ .all = options->all };
-	if (options->command)
-		return open_command(target, options, error);
+	*target = (struct target){ .all = options->all, .is_command = options->command };
+	if (options->command) {
+		read_command(target, options->command);
+		return check_program(options->command[0], error);
+	}
 	if (!options->all)
 		return open_processes(target, &options->pids, error);
 	make_programs(target, 1);
@@ -226,4 +227,5 @@ void target_release(struct target *target)
 	free(target->programs);
 	code_files_release(&target->files);
 	pids_release(&target->pids);
+	command_release(&target->environment);
 }

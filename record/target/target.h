@@ -13,7 +13,7 @@ struct program {
 };
 
 struct target {
-	bool all;
+	bool all, is_command;
 	struct pids pids; /* Those that were named or launched, then their descendants. */
 	size_t named;
 	struct launch launch;
@@ -24,10 +24,19 @@ struct target {
 	size_t program_count;
 	bool stand_in;
 	struct code_files files;
+
+	/* runtime_prepare() sets these. */
+	enum runtime runtime;
+	struct command_line environment; /* NAME=VALUE, for a command besides ours. */
+	bool cure_was_given; /* For a runtime whose functions cannot be named. */
 };
 
-/* Checks the pids, or prepares the command. Release the target after a failure too. */
+/* Checks the pids or the command, and finds their files. Release the target after a failure too. */
 bool target_open(struct target *target, const struct record_options *options, struct error *error);
+
+/* Then starts a command, which waits to be let go. Does nothing for another target. */
+bool target_launch(struct target *target, const struct record_options *options,
+		   struct error *error);
 
 /* Forgets descendants that have exited since, and says whether there were any. */
 bool target_prune(struct target *target);

@@ -103,16 +103,16 @@ describe("advice", { concurrency: 2 }, () => {
 
 	test("a JVM gets Java's flags, and not node's or DWARF", needsAll(needs.sampling, withJava), async () => {
 		const cwd = folder();
-		const recording = (...flags) => profile("--backend", "perf", "java", "-cp", cwd, ...flags, "Spin");
+		const recording = (...flags) => profile("--backend", "perf", "java", "-cp", cwd, ...flags, "Shop", "work", "1500");
 
-		execFileSync("javac", ["-d", cwd, join(here, "workloads/Spin.java")]);
+		execFileSync("javac", ["-d", cwd, join(here, "workloads/Shop.java")]);
 		const poor = await recording();
 		const better = await recording(...new Set(poor.stderr.match(/-XX:\S+/g)));
 
 		fs.rmSync(`/tmp/perf-${/pid (\d+)/.exec(better.stderr)[1]}.map`);
 		assert.doesNotMatch(poor.stderr, /node|dwarf|-fno-omit/);
-		assert.doesNotMatch(poor.text, /Spin/);
-		assert.match(better.text, /Spin\W+churn/);
+		assert.doesNotMatch(poor.text, /Shop/);
+		assert.match(better.text, /Shop\W+price/);
 	});
 
 	test("children too brief for perf's clock", both, async () => {

@@ -1,0 +1,11 @@
+/* cures.h - what to do about a recording that shows a runtime, and not the program that it ran. */
+#ifndef RECORD_RUNTIMES_CURES_H
+#define RECORD_RUNTIMES_CURES_H
+
+#include "record/plan.h"
+
+/* Says the one thing that would help, if any. `in_jit` is the share of frames that are a JIT's
+ * code without a name, or 0 if that is not worth a word. */
+void cures_advise(const struct plan *plan, const struct profile *profile, double in_jit);
+
+#endif

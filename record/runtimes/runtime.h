@@ -1,0 +1,25 @@
+/* runtime.h - what it takes to see the functions of a program in Java, JavaScript or Python:
+ * the runtime's own profiler, or a setting that makes it name its code for perf. */
+#ifndef RECORD_RUNTIMES_RUNTIME_H
+#define RECORD_RUNTIMES_RUNTIME_H
+
+#include "record/backends/backend.h"
+
+/* Settles target->runtime and a command's environment, before the command is prepared.
+ * Returns the runtime's own back end, or NULL where a tracer is to record. */
+const struct backend *runtime_prepare(struct target *target, const struct record_options *options);
+
+/* Removes the logs that node has left in the working folder since runtime_prepare(), if that
+ * made it write them. A forked process may call it. */
+void runtime_sweep(void);
+
+/* Once the capture has been read: removes the command's perf map, if we asked for it. */
+void runtime_finish(const struct target *target, const struct record_options *options);
+
+/* Whether the file is that runtime's executable. */
+bool runtime_is_in(const struct code_file *file, enum runtime runtime);
+
+/* Whether the process has mapped a file whose base name, with its '/', starts so. */
+bool runtime_is_mapped(pid_t pid, const char *start);
+
+#endif
