@@ -1,6 +1,30 @@
 #include "formats/jfr/bytes.h"
 
+#include <endian.h>
+
+#define EACH_BYTE 0x0101010101010101ULL
+
 enum { STRING_NULL, STRING_EMPTY, STRING_POOLED, STRING_UTF8, STRING_UTF16, STRING_LATIN1 };
+
+/* Eight bytes at a time: each without its top bit ends a number. With none, a ninth does. */
+void jfr_skip_numbers(struct cursor *cursor, uint64_t count)
+{
+	struct span rest = cursor->rest;
+
+	while (count >= 8 && rest.len > 8) {
+		uint64_t word;
+
+		memcpy(&word, rest.ptr, sizeof(word));
+
+		uint64_t ends = ~le64toh(word) >> 7 & EACH_BYTE;
+
+		count -= ends ? ends * EACH_BYTE >> 56 : 1;
+		rest = span_from(rest, ends ? 8 - (size_t)__builtin_clzll(ends) / 8 : 9);
+	}
+	cursor->rest = rest;
+	for (; count && !cursor->overrun; count--)
+		jfr_take_number(cursor);
+}
 
 static void add_character(struct buffer *text, uint32_t code)
 {

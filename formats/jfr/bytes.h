@@ -27,6 +27,8 @@ static inline uint64_t jfr_take_number(struct cursor *cursor)
 	return 0;
 }
 
+void jfr_skip_numbers(struct cursor *cursor, uint64_t count);
+
 static inline unsigned char jfr_take_byte(struct cursor *cursor)
 {
 	unsigned char byte;

@@ -33,8 +33,14 @@ static inline uint64_t take_field(struct cursor *cursor, const struct jfr_field 
 {
 	if (!field->is_array)
 		return take_value(cursor, field->type, field->encoding, level);
-	for (size_t count = jfr_take_count(cursor); count && !cursor->overrun; count--)
-		take_value(cursor, field->type, field->encoding, level);
+
+	size_t count = jfr_take_count(cursor);
+
+	if (field->encoding == JFR_STRUCT && field->type->only_numbers)
+		jfr_skip_numbers(cursor, (uint64_t)count * field->type->field_count);
+	else
+		for (; count && !cursor->overrun; count--)
+			take_value(cursor, field->type, field->encoding, level);
 	return 0;
 }
 
@@ -45,18 +51,38 @@ static void take_fields(struct cursor *cursor, const struct jfr_type *type, unsi
 		take_field(cursor, &type->fields[i], level);
 }
 
-void jfr_take_record(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_type *type,
-		     struct jfr_record *record)
+/* The cursor is copied, so that it can stay in registers. */
+static void take_numbers(struct cursor *cursor, struct jfr_record *record)
 {
-	*record = (struct jfr_record){ .type = type };
-	for (size_t i = 0; i < type->field_count && !cursor->overrun; i++) {
-		const struct jfr_field *field = &type->fields[i];
+	const struct jfr_field *field = record->type->fields,
+			       *end = field + record->type->field_count;
+	struct cursor copy = *cursor;
+
+	for (; field < end && !copy.overrun; field++)
+		record->values[field->role] = jfr_take_number(&copy);
+	*cursor = copy;
+}
+
+static void take_values(struct jfr_chunk *chunk, struct cursor *cursor, struct jfr_record *record)
+{
+	for (size_t i = 0; i < record->type->field_count && !cursor->overrun; i++) {
+		const struct jfr_field *field = &record->type->fields[i];
 		uint32_t start = jfr_position(chunk, cursor);
 		uint64_t number = take_field(cursor, field, 0);
 		bool is_number = field->encoding <= JFR_BYTE || field->encoding == JFR_KEY;
 
 		record->values[field->role] = is_number && !field->is_array ? number : start;
 	}
+}
+
+void jfr_take_record(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_type *type,
+		     struct jfr_record *record)
+{
+	record->type = type;
+	if (type->only_numbers)
+		take_numbers(cursor, record);
+	else
+		take_values(chunk, cursor, record);
 	if (cursor->overrun) {
 		record->type = NULL;
 		jfr_fault(chunk, "an event does not fit what the metadata says of it");
@@ -105,6 +131,7 @@ void jfr_constant(struct jfr_chunk *chunk, const struct jfr_type *type, uint32_t
 	struct cursor cursor = jfr_cursor_at(chunk, type->pool.starts[index]);
 	size_t before = cursor.rest.len;
 
+	*constant = (struct jfr_record){ 0 };
 	jfr_take_record(chunk, &cursor, type, constant);
 	jfr_spend(chunk, before - cursor.rest.len);
 }

@@ -3,6 +3,7 @@
 #include "common/base/limits.h"
 
 #define LAMBDA "$$Lambda"
+#define RECENT_BITS 13
 
 void jfr_stacks_open(struct jfr_stacks *stacks, struct jfr_chunk *chunk, struct profile *profile)
 {
@@ -11,11 +12,13 @@ void jfr_stacks_open(struct jfr_stacks *stacks, struct jfr_chunk *chunk, struct 
 		.chunk = chunk,
 		.profile = profile,
 		.methods = jfr_type_named(&chunk->types, "jdk.types.Method"),
+		.recent = alloc_zeroed(1 << RECENT_BITS, sizeof(*stacks->recent)),
 	};
 }
 
 void jfr_stacks_close(struct jfr_stacks *stacks)
 {
+	free(stacks->recent);
 	id_map_release(&stacks->places);
 	path_release(&stacks->frames);
 	buffer_release(&stacks->owner);
@@ -79,11 +82,8 @@ static struct frame describe(struct jfr_stacks *stacks, const struct jfr_record 
 	return result;
 }
 
-static uint32_t frame_id(struct jfr_stacks *stacks, const struct jfr_record *frame)
+static uint32_t look_up(struct jfr_stacks *stacks, const struct jfr_record *frame, int32_t line)
 {
-	int32_t line = stacks->profile->wants & WANTS_PLACES ?
-			       (int32_t)jfr_number(frame, JFR_LINE) :
-			       0;
 	uint32_t method;
 
 	if (!jfr_find(frame, JFR_METHOD, stacks->methods, &method)) {
@@ -102,11 +102,25 @@ static uint32_t frame_id(struct jfr_stacks *stacks, const struct jfr_record *fra
 	return stacks->frames.frames[place];
 }
 
+/* Nearly every frame has been met lately, and that spares it two look-ups. */
+static uint32_t frame_id(struct jfr_stacks *stacks, const struct jfr_record *frame)
+{
+	bool wants_line = stacks->profile->wants & WANTS_PLACES;
+	int32_t line = wants_line ? (int32_t)jfr_number(frame, JFR_LINE) : 0;
+	uint64_t key = frame->values[JFR_METHOD];
+	uint64_t hash = (key ^ (uint64_t)line << 40) * 0x9e3779b97f4a7c15;
+	struct jfr_recent_frame *recent = &stacks->recent[hash >> (64 - RECENT_BITS)];
+
+	if (!recent->id_plus_one || recent->method_key != key || recent->line != line)
+		*recent = (struct jfr_recent_frame){ key, line, 1 + look_up(stacks, frame, line) };
+	return recent->id_plus_one - 1;
+}
+
 bool jfr_stacks_push(struct jfr_stacks *stacks, uint32_t index, struct path *path)
 {
 	const struct jfr_field *list = jfr_field_of(stacks->type, JFR_FRAMES);
 	struct jfr_chunk *chunk = stacks->chunk;
-	struct jfr_record trace, frame;
+	struct jfr_record trace, frame = { 0 };
 	size_t start = path->depth;
 
 	jfr_constant(chunk, stacks->type, index, &trace);

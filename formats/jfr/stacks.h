@@ -16,6 +16,11 @@ struct jfr_stacks {
 	const struct jfr_type *methods;
 	struct id_map places; /* Of a method, and a line in it if lines are kept. */
 	struct path frames; /* By the index of the place. */
+	struct jfr_recent_frame {
+		uint64_t method_key;
+		int32_t line;
+		uint32_t id_plus_one;
+	} * recent;
 	struct buffer owner, name, other;
 };
 

@@ -165,6 +165,7 @@ static void read_element(struct parser *parser, uint32_t parent, unsigned level)
 
 static bool link_fields(struct jfr_types *types, struct jfr_type *type)
 {
+	type->only_numbers = type->field_count > 0;
 	for (size_t i = 0; i < type->field_count; i++) {
 		struct jfr_field *field = &type->fields[i];
 
@@ -173,6 +174,8 @@ static bool link_fields(struct jfr_types *types, struct jfr_type *type)
 			return false;
 		if (field->encoding != JFR_KEY)
 			field->encoding = field->type->encoding;
+		type->only_numbers &= !field->is_array &&
+				      (field->encoding == JFR_NUMBER || field->encoding == JFR_KEY);
 	}
 	return true;
 }

@@ -24,10 +24,10 @@ function assertRefused(input, cause) {
 
 test("each chunk has its own types and keys, which may be negative", () => {
 	const reversed = Object.fromEntries(Object.entries(TYPES).reverse());
-	const last = sampled(["c/C h"], { key: (index) => -1 - index });
+	const last = sampled(Array(9).fill("c/C h"), { key: (index) => (index % 3 ? -1 - index : index << 9) });
 
 	last.pools["java.lang.Thread"] = [];
-	assert.equal(read(bytesOf(sampled(["a/A f"]), sampled(["b/B g"], { types: reversed }), last)).stdout, "a.A.f 1\nb.B.g 1\nc.C.h 1\n");
+	assert.equal(read(bytesOf(sampled(["a/A f"]), sampled(["b/B g"], { types: reversed }), last), "--collapse-recursion").stdout, "a.A.f 1\nb.B.g 1\nc.C.h 1\n");
 });
 
 test("a method is one frame in any tier and any run, and a C function has no class", () => {
