@@ -14,11 +14,10 @@ const compiled = (work) =>
 			tests/formats/workloads/Recorded.java "$OUT.made" >&2 && cat "$OUT.made" && rm -r "$OUT".made*`,
 	);
 
-/** Ours and the converter both draw a page. */
-const jfrRow = (metric, events, converterOptions) => ({
-	name: `flamegraph --html --metric ${metric} javac.jfr`,
+const jfrRow = (options, events, converterOptions) => ({
+	name: `flamegraph ${options} javac.jfr`,
 	prepare: compiled,
-	ours: `flamegraph --html --metric ${metric} "$IN"`,
+	ours: `flamegraph ${options} "$IN"`,
 	peers: {
 		"jfr print": `jfr print --events ${events} "$IN"`,
 		...(process.env.JFR_CONVERTER && {
@@ -34,6 +33,8 @@ export const BINARY_PROFILE_ROWS = [
 		ours: 'flamegraph --top 1000 "$IN"',
 		peers: { "pprof -top": 'go tool pprof -symbolize=none -top "$IN"' },
 	},
-	jfrRow("cpu", "jdk.ExecutionSample", ""),
-	jfrRow("alloc", "jdk.ObjectAllocationInNewTLAB", "--alloc --total"),
+	jfrRow("--metric cpu", "jdk.ExecutionSample", ""),
+	jfrRow("--metric alloc", "jdk.ObjectAllocationInNewTLAB", "--alloc --total"),
+	// Our page holds every metric, line and sample, and the converter's one graph.
+	jfrRow("--html", "jdk.ExecutionSample", ""),
 ];
