@@ -44,8 +44,7 @@ static void begin_interval(struct pairing *pairing, struct interval *interval)
 	pairing->innermost = waiting->innermost = begun;
 }
 
-/* An E ends the innermost interval of its name; or, as it need not have one, the innermost of all.
- */
+/* An E ends the innermost B of its name; or, as it need not have one, the innermost of all. */
 static void end_interval(struct pairing *pairing, const struct interval *end)
 {
 	while (pairing->innermost && pairing->innermost->interval->end != INTERVAL_UNFINISHED)
@@ -79,8 +78,7 @@ static int outer_first(const void *left, const void *right)
 	return a->start == b->start && a->end != b->end ? ORDER(b->end, a->end) : by_start(a, b);
 }
 
-/* Leaves only the intervals that take time, outer before inner. Returns the last time of any event.
- */
+/* Leaves only those that take time, outer before inner. Returns the last time of any event. */
 static int64_t pair_events(interval_list *intervals, struct unpaired *unpaired)
 {
 	struct pairing pairing = { .unpaired = unpaired };
@@ -135,8 +133,7 @@ static void push_level(struct sweep *sweep, const struct interval *interval)
 				 interval->end < outer.until ? interval->end : outer.until });
 }
 
-/* An interval that outlasts one around it goes on without that. One whose E was lost ends with it.
- */
+/* One that outlasts its caller goes on without it. One whose E was lost ends with it. */
 static bool pop_ended(struct sweep *sweep)
 {
 	size_t depth = sweep->stack.count;

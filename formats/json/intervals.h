@@ -1,7 +1,5 @@
-/* intervals.h - one thread's B, E and X events, and the stacks that they make. An interval is the
- * time from a B to its E, or that of an X. They may come in any order, lack their partners, and
- * overlap.
- */
+/* intervals.h - one thread's B, E and X events, and the stacks that they make. They may come in any
+ * order, lack their partners, and overlap. An interval lasts from a B to its E, or is an X. */
 #ifndef FORMATS_JSON_INTERVALS_H
 #define FORMATS_JSON_INTERVALS_H
 
@@ -11,8 +9,8 @@
 #define INTERVAL_UNFINISHED INT64_MAX
 
 struct interval {
-	int64_t start,
-		end; /* In nanoseconds. INTERVAL_UNFINISHED is the end of all but a whole X. */
+	/* In nanoseconds. Until they are paired, only an X with a duration has an end. */
+	int64_t start, end;
 	uint32_t name, frame; /* The name is a text of the reader's. */
 	uint32_t arrival;
 	char phase;

@@ -1,4 +1,4 @@
-/* tokens.h - takes the values of a JSON input one by one, holding only a block of it at a time.
+/* tokens.h - takes the values of a JSON input one by one, holding only a few blocks at a time.
  *
  *	FOR_EACH_MEMBER(tokens, key)
  *		if (span_is(key, "name"))
