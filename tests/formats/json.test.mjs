@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { seeded } from "../support/random.mjs";
-import { bash, stdoutOf } from "../support/shell.mjs";
+import { bash, memoryIsNotOurs, stdoutOf } from "../support/shell.mjs";
 
 const FOLD = "flamegraph --format folded";
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
@@ -117,7 +117,8 @@ function assertRefused(input, message, command = FOLD) {
 const deepHeap = (depth) =>
 	`{"head":${'{"functionName":"f","children":['.repeat(depth - 1)}{"functionName":"f","selfSize":8}${"]}".repeat(depth - 1)}}`;
 
-test("nodes may be nested as deep as a stack, and no deeper", () => {
+// The parser grows its stack in small steps, and a sanitizer copies all of it for each.
+test("nodes may be nested as deep as a stack, and no deeper", { skip: memoryIsNotOurs }, () => {
 	assert.equal(stdoutOf(FOLD, { input: deepHeap(1e6) }), `${"f;".repeat(1e6 - 1)}f 8\n`);
 	assertRefused(deepHeap(1e6 + 1), /deeper than the limit of 1,000,000 frames/);
 });
