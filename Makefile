@@ -31,13 +31,19 @@ INLINED := libxxhash
 # An optional library is opened at run time, so the build needs only its headers. Where they are
 # missing, or with `make NAME=no`, each PATH of its sources, which is PATH.c or the folder PATH/,
 # gives way to the stand-in PATH-absent.c.
-OPTIONAL := ELFUTILS ZSTD
+OPTIONAL := ELFUTILS ZSTD LZMA DEBUGINFOD
 ELFUTILS.packages := libdw
 ELFUTILS.headers := elfutils/libdw.h
 ELFUTILS.sources := common/symbols/elf
 ZSTD.packages := libzstd
 ZSTD.headers := zstd.h
 ZSTD.sources := formats/perf/data/file/zstd
+LZMA.packages := liblzma
+LZMA.headers := lzma.h
+LZMA.sources := common/symbols/stripped/xz
+DEBUGINFOD.packages := libdebuginfod
+DEBUGINFOD.headers := elfutils/debuginfod.h
+DEBUGINFOD.sources := common/symbols/stripped/debuginfod
 
 # $(call package_flags,KIND,PACKAGES) asks pkg-config. Without it, libNAME is linked as -lNAME.
 package_flags = $(foreach package,$2,$(shell $(PKG_CONFIG) --$1 $(package) 2>/dev/null || \

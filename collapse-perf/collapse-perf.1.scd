@@ -143,6 +143,12 @@ Text has its names already, so these bear only on perf.data and on *--inline*.
 *--help*, *--version*
 	Show a summary of the options, or the version.
 
+# ENVIRONMENT
+
+*DEBUGINFOD_URLS*
+	The servers to ask for the symbols of stripped programs. One that has sent
+	nothing after 5 seconds is given up, unless *DEBUGINFOD_TIMEOUT* sets another limit.
+
 # EXIT STATUS
 
 0 on success, also when the input holds no samples at all; 1 on a read or write

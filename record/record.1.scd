@@ -218,8 +218,11 @@ Java and py-spy take 100 samples a second unless *-F* is given.
 	How many stacks or live blocks bpftrace can hold; either name serves every
 	version. Unless it is set, record uses 65536, or 262144 for *leaks*. What does not fit is reported.
 
-*SYSTEMTAP_RELEASE*, *DEBUGINFOD_URLS*
-	When set, SystemTap is left to find the kernel's files through them.
+*DEBUGINFOD_URLS*
+	The servers to ask for the symbols of stripped programs.
+
+*SYSTEMTAP_RELEASE*
+	When this or the above is set, SystemTap is left to find the kernel's files.
 
 # EXIT STATUS
 

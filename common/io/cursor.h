@@ -59,6 +59,25 @@ static inline uint64_t take_u64(struct cursor *cursor)
 	return value;
 }
 
+#define VARINT_SIZE_MAX 10
+
+/* Seven bits to a byte, the lowest first. */
+static inline uint64_t take_varint(struct cursor *cursor)
+{
+	const unsigned char *bytes = (const unsigned char *)cursor->rest.ptr;
+	uint64_t value = 0;
+
+	for (size_t i = 0; i < cursor->rest.len; i++) {
+		value |= (uint64_t)(bytes[i] & 0x7f) << 7 * i;
+		if (bytes[i] < 0x80 || i + 1 == VARINT_SIZE_MAX) {
+			cursor->rest = span_from(cursor->rest, i + 1);
+			return value;
+		}
+	}
+	*cursor = (struct cursor){ SPAN(""), true };
+	return 0;
+}
+
 /* For a field that only some records have. */
 static inline uint64_t take_u64_if(struct cursor *cursor, bool present)
 {

@@ -1,8 +1,9 @@
 /* binary.h - what a program or a library says of its code: names, inlined calls and unwinding.
  *
- * That may be in the file itself, in a separate debug file or in a cache. A file of another build
- * is never used. A binary belongs to one thread at a time, and what it returns lives as long as it.
- * elf/ implements this with elfutils; elf-absent.c stands in for that, and finds no file.
+ * That may be in the file itself, in a separate debug file, in a cache or on a server. A file of
+ * another build is never used. A binary belongs to one thread at a time, and what it returns lives
+ *as long as it. elf/ implements this with elfutils; elf-absent.c stands in for that, and finds no
+ *file.
  *
  *	struct binary *binary = binary_open(&(struct binary_request){ .path = path });
  *	const struct symbol *symbol = binary_find(binary, address - map_start + map_offset);
@@ -18,6 +19,7 @@ struct binary_request {
 	struct build_id build_id; /* If unknown, the file at `path` is taken at its word. */
 	const char *symfs; /* A folder that stands for /, or NULL. */
 	const char *root; /* The process's own /, such as /proc/PID/root, or NULL. */
+	uint16_t machine; /* Such as EM_AARCH64, if files for any other are of no use; else 0. */
 	bool alone; /* Use no file but the one at `path`. */
 	bool old_plt; /* Name the PLT as perf did before 6.3. */
 	bool kernel; /* A vmlinux: its symbols go by address, not by offset. */
@@ -26,6 +28,9 @@ struct binary_request {
 struct binary {
 	uint16_t machine; /* Such as EM_X86_64; EM_NONE if its code was not found. */
 	bool has_names, has_debug_info;
+	bool stripped; /* Its code was found, but no full table of its symbols. */
+	const char *server_trouble; /* Why a debuginfod server that was wanted gave no answer, or
+				       NULL. */
 	bool rebuilt; /* Nothing was found but a file of another build. */
 	uint64_t identity[3][2]; /* Equal only for binaries found in the very same files. */
 

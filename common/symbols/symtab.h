@@ -17,6 +17,7 @@ struct symbol {
 	enum symbol_binding binding;
 	bool mangled; /* The name is still to be demangled, */
 	bool plt; /* and then to get "@plt". */
+	bool from_go_table; /* Its inlined calls then cost nothing to find. */
 };
 
 struct symtab {

@@ -89,7 +89,7 @@ static void read_frames(struct reader *reader, struct cursor *list, struct facts
 	uint32_t index;
 
 	while (list->rest.len && path->depth <= LIMIT_DEPTH) {
-		if (!id_map_find(ids, wire_take_varint(list), &index)) {
+		if (!id_map_find(ids, take_varint(list), &index)) {
 			pprof_lacks(&reader->file, "location");
 			return;
 		}
@@ -105,8 +105,7 @@ static void read_frames(struct reader *reader, struct cursor *list, struct facts
 static void read_values(struct reader *reader, struct cursor *list, struct facts *facts)
 {
 	for (; list->rest.len; facts->values++)
-		reader->types[facts->values % PPROF_MOST_TYPES].value =
-			(int64_t)wire_take_varint(list);
+		reader->types[facts->values % PPROF_MOST_TYPES].value = (int64_t)take_varint(list);
 }
 
 static void read_label(struct reader *reader, struct span message, struct facts *facts)

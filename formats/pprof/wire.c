@@ -7,7 +7,7 @@ bool wire_next(struct cursor *message, struct wire_field *field)
 	if (!message->rest.len)
 		return false;
 
-	uint64_t tag = wire_take_varint(message);
+	uint64_t tag = take_varint(message);
 	struct span start = message->rest;
 
 	*field = (struct wire_field){ tag >> TYPE_BITS, tag % (1 << TYPE_BITS), 0, SPAN("") };
@@ -15,11 +15,11 @@ bool wire_next(struct cursor *message, struct wire_field *field)
 		return false;
 	switch (field->number ? field->type : WIRE_INVALID) {
 	case WIRE_VARINT:
-		field->value = wire_take_varint(message);
+		field->value = take_varint(message);
 		field->bytes = span_before(start, start.len - message->rest.len);
 		break;
 	case WIRE_BYTES:
-		field->value = wire_take_varint(message);
+		field->value = take_varint(message);
 		field->bytes = take_bytes(message, field->value);
 		break;
 	case WIRE_64_BITS:
@@ -48,7 +48,7 @@ bool wire_read_numbers(struct span message, uint64_t *values, size_t count)
 
 void wire_add_varint(struct buffer *message, uint64_t value)
 {
-	char *end = buffer_reserve(message, WIRE_VARINT_SIZE);
+	char *end = buffer_reserve(message, VARINT_SIZE_MAX);
 
 	for (; value >= 0x80; value >>= 7)
 		*end++ = (char)(value | 0x80);

@@ -6,8 +6,6 @@
 #include "common/base/buffer.h"
 #include "common/io/cursor.h"
 
-#define WIRE_VARINT_SIZE 10 /* At most. */
-
 enum wire_type { WIRE_VARINT, WIRE_64_BITS, WIRE_BYTES, WIRE_32_BITS = 5, WIRE_INVALID = 8 };
 
 struct wire_field {
@@ -17,22 +15,6 @@ struct wire_field {
 	struct span
 		bytes; /* For a varint its encoding, so that it reads as a packed list of one. */
 };
-
-static inline uint64_t wire_take_varint(struct cursor *cursor)
-{
-	const unsigned char *bytes = (const unsigned char *)cursor->rest.ptr;
-	uint64_t value = 0;
-
-	for (size_t i = 0; i < cursor->rest.len; i++) {
-		value |= (uint64_t)(bytes[i] & 0x7f) << 7 * i;
-		if (bytes[i] < 0x80 || i + 1 == WIRE_VARINT_SIZE) {
-			cursor->rest = span_from(cursor->rest, i + 1);
-			return value;
-		}
-	}
-	*cursor = (struct cursor){ SPAN(""), true };
-	return 0;
-}
 
 /* False at the end of the message, and with `overrun` for a field that is cut or WIRE_INVALID. */
 bool wire_next(struct cursor *message, struct wire_field *field);

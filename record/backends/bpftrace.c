@@ -256,6 +256,7 @@ static bool bpftrace_read(const struct plan *plan, struct session *session, stru
 
 	builder_close(&builder, profile);
 	tell_durations(plan, session);
+	spaces_explain(&session->spaces);
 	if (summary.unattributed) {
 		buffer_printf(&session->loss, "%" PRIu64 " %s", summary.unattributed,
 			      plan_unit(plan));

@@ -175,6 +175,15 @@ void spaces_name(struct spaces *spaces, const struct task_space *space, uint64_t
 	path_release(&frames);
 }
 
+void spaces_explain(const struct spaces *spaces)
+{
+	struct report report = { 0 };
+
+	if (spaces->objects)
+		objects_report(spaces->objects, spaces->naming.sites_met, &report);
+	report_print(&report);
+}
+
 void spaces_release(struct spaces *spaces)
 {
 	for (size_t i = 0; i < spaces->latest.count; i++) {

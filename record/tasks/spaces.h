@@ -48,6 +48,9 @@ const struct task_space *spaces_find(const struct spaces *spaces, pid_t pid, uin
 void spaces_name(struct spaces *spaces, const struct task_space *space, uint64_t address,
 		 struct buffer *out);
 
+/* Says which files could not lend their names, and what would cure that. */
+void spaces_explain(const struct spaces *spaces);
+
 void spaces_release(struct spaces *spaces);
 
 #endif

@@ -17,6 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (!span_starts((struct span){ (const char *)data, size }, "PERFILE2"))
 		return 0;
+	unsetenv("DEBUGINFOD_URLS");
 	setenv("PATH", "/dev/null", 1);
 
 	int status = run_command(options[size % COUNT_OF(options)], as_file(data, size), "",

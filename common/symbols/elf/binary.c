@@ -2,6 +2,8 @@
 #include <zlib.h>
 
 #include "common/symbols/elf/parts.h"
+#include "common/symbols/stripped/debuginfod.h"
+#include "common/symbols/stripped/xz.h"
 
 struct search {
 	struct binary *binary;
@@ -46,13 +48,25 @@ static void consider(struct search *search, struct image *image)
 		image_close(image);
 }
 
+/* Returns the image, or closes one that cannot have run there. Accepts NULL. */
+static struct image *if_for_machine(const struct search *search, struct image *image)
+{
+	uint16_t machine = search->request->machine;
+	uint16_t older = machine == EM_X86_64 ? EM_386 : EM_ARM; /* Its programs of 32 bits. */
+
+	if (!image || !machine || image->machine == machine || image->machine == older)
+		return image;
+	image_close(image);
+	return NULL;
+}
+
 /* Opens the path that has been put together, and starts the next. */
 static struct image *open_path(struct search *search)
 {
 	struct image *image = image_open(buffer_string(&search->path));
 
 	search->path.len = 0;
-	return image;
+	return if_for_machine(search, image);
 }
 
 static void read_debuglink(struct search *search, const struct image *image)
@@ -151,6 +165,24 @@ static void search_tree(struct search *search, const char *top)
 	consider(search, open_path(search));
 }
 
+/* Only for what has no names otherwise, since a debug file may take long to come. */
+static void search_servers(struct search *search)
+{
+	struct binary *binary = search->binary;
+	struct image **images = binary->parts->images;
+	const char **trouble = &binary->server_trouble;
+
+	if (!search->build_id.len || search->request->kernel || !debuginfod_is_wanted() ||
+	    (images[CODE] && image_has(images[CODE], ".go.buildinfo")))
+		return;
+	if (!images[NAMES] &&
+	    debuginfod_fetch(&search->build_id, DEBUGINFOD_DEBUG_INFO, &search->path, trouble))
+		consider(search, open_path(search));
+	if (!images[CODE] && !*trouble &&
+	    debuginfod_fetch(&search->build_id, DEBUGINFOD_EXECUTABLE, &search->path, trouble))
+		consider(search, open_path(search));
+}
+
 static void search_everywhere(struct binary *binary, const struct binary_request *request)
 {
 	struct search search = { .binary = binary,
@@ -159,14 +191,15 @@ static void search_everywhere(struct binary *binary, const struct binary_request
 
 	if (request->alone) {
 		consider(&search, image_open(request->path));
-	} else if (strcmp(request->path, "[vdso]") == 0) {
+	} else if (binary->parts->vdso) {
 		search_cache(&search, "vdso");
 		search_packages(&search, request->symfs ? request->symfs : "");
-		consider(&search, image_open_own_vdso());
+		consider(&search, if_for_machine(&search, image_open_own_vdso()));
 	} else {
 		if (request->root && !request->symfs)
 			search_tree(&search, request->root);
 		search_tree(&search, request->symfs ? request->symfs : "");
+		search_servers(&search);
 	}
 	buffer_release(&search.path);
 }
@@ -189,6 +222,18 @@ static void fill_open_roles(struct image **images)
 		images[NAMES] = images[CODE];
 }
 
+/* What a stripped file may still hold: some of its symbols packed by xz, or Go's table. */
+static void open_remains(struct binary *binary)
+{
+	struct binary_parts *parts = binary->parts;
+	struct span packed = binary_bytes(binary, ".gnu_debugdata");
+
+	if (!parts->images[DEBUG_INFO])
+		parts->go = go_table_open(binary);
+	if (binary->stripped && packed.len && xz_unpack(packed, &parts->mini_bytes))
+		parts->mini = image_open_bytes(buffer_span(&parts->mini_bytes));
+}
+
 struct binary *binary_open(const struct binary_request *request)
 {
 	struct binary *binary = alloc_zeroed(1, sizeof(*binary));
@@ -196,13 +241,17 @@ struct binary *binary_open(const struct binary_request *request)
 	struct image **images = parts->images;
 
 	parts->kernel = request->kernel;
+	parts->vdso = strcmp(request->path, "[vdso]") == 0;
 	parts->old_plt = request->old_plt;
 	if (binary_supported())
 		search_everywhere(binary, request);
+	binary->stripped = images[CODE] && !images[NAMES];
 	fill_open_roles(images);
+	if (!request->alone)
+		open_remains(binary);
 	binary->machine = images[CODE] ? images[CODE]->machine : EM_NONE;
 	binary->has_names = images[NAMES];
-	binary->has_debug_info = images[DEBUG_INFO];
+	binary->has_debug_info = images[DEBUG_INFO] || parts->go;
 	binary->rebuilt &= !images[CODE];
 	for (enum role role = 0; role < ROLES; role++)
 		if (images[role])
@@ -219,6 +268,9 @@ void binary_close(struct binary *binary)
 	struct binary_parts *parts = binary->parts;
 
 	source_close(parts->source);
+	go_table_close(parts->go);
+	image_close(parts->mini);
+	buffer_release(&parts->mini_bytes);
 	if (parts->eh_frame)
 		libdw.dwarf_cfi_end(parts->eh_frame);
 	if (parts->dwarf)

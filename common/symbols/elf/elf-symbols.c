@@ -100,6 +100,11 @@ struct symtab *binary_symbols(struct binary *binary)
 	parts->symbols_loaded = true;
 	for (size_t i = 0; i < COUNT_OF(tables); i++)
 		load_section(&binary->symbols, names, code, image_section(names, tables[i]));
+	if (parts->mini)
+		load_section(&binary->symbols, parts->mini, code,
+			     image_section(parts->mini, ".symtab"));
+	if (parts->go && binary->stripped)
+		go_table_add_symbols(parts->go, &binary->symbols);
 	if (code && binary->symbols.tree.root)
 		(parts->old_plt ? plt_add_old_symbols : plt_add_symbols)(&binary->symbols, code);
 	return &binary->symbols;

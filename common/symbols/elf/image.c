@@ -74,6 +74,11 @@ struct image *image_open(const char *path)
 	return image_new(elf, status.st_dev, status.st_ino);
 }
 
+struct image *image_open_bytes(struct span bytes)
+{
+	return image_new(libelf.elf_memory((char *)bytes.ptr, bytes.len), 0, UINT64_MAX);
+}
+
 struct image *image_open_own_vdso(void)
 {
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel passes it as a number. */
@@ -85,7 +90,7 @@ struct image *image_open_own_vdso(void)
 	/* The section headers come last. */
 	size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
 
-	return image_new(libelf.elf_memory((char *)header, size), 0, UINT64_MAX);
+	return image_open_bytes((struct span){ (const char *)header, size });
 }
 
 void image_close(struct image *image)

@@ -21,8 +21,9 @@ struct section {
 	GElf_Shdr header;
 };
 
-/* Both return NULL for what is not ELF. An image holds no descriptor open. */
+/* All return NULL for what is not ELF. An image holds no descriptor open. */
 struct image *image_open(const char *path);
+struct image *image_open_bytes(struct span bytes); /* They must outlive it. */
 struct image *image_open_own_vdso(void);
 
 void image_close(struct image *image); /* Accepts NULL. */

@@ -4,6 +4,7 @@
 
 #include "common/symbols/binary.h"
 #include "common/symbols/elf/image.h"
+#include "common/symbols/stripped/go-table.h"
 #include "common/tables/intern.h"
 
 /* What we want of a binary. One file may serve for several. */
@@ -11,12 +12,15 @@ enum role { NAMES, CODE, DEBUG_INFO, ROLES };
 
 struct binary_parts {
 	struct image *images[ROLES]; /* NULL where none was found. */
-	bool kernel, old_plt;
+	bool kernel, vdso, old_plt;
 
 	bool symbols_loaded, dwarf_tried, eh_frame_tried;
 	Dwarf *dwarf;
 	Dwarf_CFI *eh_frame;
 	struct source *source;
+	struct go_table *go; /* NULL unless it is a Go program without debug information. */
+	struct image *mini; /* What .gnu_debugdata holds, or NULL. */
+	struct buffer mini_bytes;
 	struct intern rules; /* Most functions share theirs with many others. */
 	struct buffer draft_rule;
 };

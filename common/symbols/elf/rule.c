@@ -5,6 +5,7 @@
 #include "common/symbols/process/maps.h"
 
 #define VALUES_MAX 16
+#define ARM64_ADDRESS_BITS ((UINT64_C(1) << 48) - 1)
 #define FRAME_MAX 0x4000 /* A BP further than this above SP is taken for an ordinary number. */
 
 struct evaluator {
@@ -134,6 +135,9 @@ static bool run(struct span rule, const struct unwinding *callee, struct unwindi
 			break;
 		case OP_INTERRUPTED:
 			state->interrupted = true;
+			break;
+		case OP_UNSIGN_IP:
+			state->registers[REGISTER_IP] &= ARM64_ADDRESS_BITS;
 			break;
 		case OP_CHECK_BP:
 			if (callee->registers[REGISTER_BP] - callee->registers[REGISTER_SP] >

@@ -11,6 +11,7 @@ enum {
 	OP_SET, /* Pops the caller's value of a register. */
 	OP_RESTORE, /* Pops the address at which that value was saved. */
 	OP_INTERRUPTED, /* This is a signal's frame. */
+	OP_UNSIGN_IP, /* Clears the signature that arm64 may keep in a return address. */
 	OP_CHECK_BP, /* Fails unless BP looks like a frame pointer. */
 };
 

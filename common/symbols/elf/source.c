@@ -218,6 +218,9 @@ static struct unit *unit_at(struct binary_parts *parts, uint64_t offset, uint64_
 
 struct scope *binary_scope(struct binary *binary, uint64_t offset)
 {
+	if (binary->parts->go)
+		return go_table_scope(binary->parts->go, offset);
+
 	uint64_t address;
 	struct unit *unit = unit_at(binary->parts, offset, &address);
 
@@ -256,6 +259,9 @@ static struct source_line call_line(struct unit *unit, Dwarf_Die *call)
 
 struct source_line binary_line(struct binary *binary, uint64_t offset, struct scope *callee)
 {
+	if (binary->parts->go)
+		return go_table_line(binary->parts->go, offset, callee);
+
 	uint64_t address;
 	struct unit *unit = unit_at(binary->parts, offset, &address);
 

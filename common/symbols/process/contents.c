@@ -88,6 +88,7 @@ struct contents *object_contents(struct object *object)
 		.build_id = object->identity.build_id,
 		.symfs = object->all->host.symfs,
 		.root = object->container.namespace ? root : NULL,
+		.machine = object->all->host.machine,
 		.old_plt = object->all->host.old_plt,
 	});
 

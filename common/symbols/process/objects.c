@@ -60,61 +60,6 @@ void objects_free(struct objects *objects)
 	free(objects);
 }
 
-/* Nothing shows that this machine's file is the one that ran on another. */
-static bool is_taken_on_trust(const struct object *object)
-{
-	const struct objects *all = object->all;
-
-	return object->contents && object->contents->binary->has_names &&
-	       !object->identity.build_id.len && all->host.name && *all->host.name &&
-	       !all->same_host && !all->host.symfs;
-}
-
-static void report_kernel(const struct objects *objects, struct report *report)
-{
-	if (objects->kernel_symbols && kernel_is_guessed(objects->kernel_symbols))
-		report_remark(
-			report,
-			"the recording does not say which kernel it is from, so the names of kernel frames are "
-			"the running kernel's and may be wrong; --kallsyms can supply the right ones");
-	if (!objects->kernel_symbols || kernel_has_symbols(objects->kernel_symbols))
-		return;
-	if (objects->host.kallsyms)
-		report_remark(
-			report,
-			"kernel frames have no names: '%s' is not a regular file of symbols with "
-			"their addresses; copy /proc/kallsyms as root",
-			objects->host.kallsyms);
-	else
-		report_remark(
-			report,
-			"kernel frames have no names: the recording's kernel is not the one "
-			"running, or kptr_restrict hides its symbols; --kallsyms can supply them");
-}
-
-void objects_report(const struct objects *objects, struct report *report)
-{
-	size_t trusted = 0;
-
-	for (size_t i = 0; i < objects->all.count; i++) {
-		const struct object *object = objects->all.items[i];
-
-		trusted += is_taken_on_trust(object);
-		if (object->rebuilt)
-			report_remark(report,
-				      "'%s' has changed since the recording, so its frames have no "
-				      "names; --symfs can point to a copy of the old one",
-				      object->name);
-	}
-	if (trusted)
-		report_remark(
-			report,
-			"the recording is from '%.200s' and has no build-id for %zu of its binaries, "
-			"so names from this machine's may be wrong; --symfs can point to copies",
-			objects->host.name, trusted);
-	report_kernel(objects, report);
-}
-
 /* The last of the ids on the line is the one that the process knows itself by. */
 static int32_t inner_pid_of(int32_t pid)
 {

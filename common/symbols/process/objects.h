@@ -17,7 +17,8 @@ struct host {
 	const char *name, *release; /* As uname prints them; NULL or empty if unknown. */
 	struct timespec time; /* A file that is newer cannot be the one that ran; 0 if unknown. */
 	const char *symfs, *kallsyms; /* As in struct kernel_request. */
-	bool old_plt; /* As in struct binary_request. */
+	uint16_t machine; /* As in struct binary_request, */
+	bool old_plt; /* and so is this. */
 	bool keeps_junk; /* Each address gets its own site even where there are no symbols. */
 };
 
@@ -37,7 +38,8 @@ struct container {
 struct site_key {
 	uint64_t offset; /* In the object. */
 	uint64_t shown; /* The address as perf would print it, if that matters; else the offset. */
-	uint64_t unwound; /* Whether it was reached by DWARF, which also finds inlined calls. */
+	uint32_t unwound; /* Whether it was reached by DWARF, which also finds inlined calls. */
+	uint32_t returned_to; /* Whether it lies just after the call that it stands for. */
 };
 
 /* It does not change once it is returned, but for its last part. */
@@ -48,12 +50,13 @@ struct site {
 	const char *name; /* NULL if unknown. */
 	uint64_t distance; /* From the start of the symbol. */
 
-	/* If unwound. */
-	struct span rule;
-	const struct symbol *symbol; /* NULL unless perf would look for inlined calls. */
+	struct span rule; /* If unwound. */
+	const struct symbol *symbol; /* NULL unless its inlined calls are to be shown. */
 	struct scope *scope; /* May be NULL. */
 
 	/* Zero at first, and the caller's to use. */
+	uint64_t
+		unnamed_frames; /* How often it was met, if it has no name: see objects_report(). */
 	bool first_in_scope;
 	struct site_frames {
 		size_t start, end;
@@ -65,8 +68,8 @@ struct site {
 struct objects *objects_new(struct host host);
 void objects_free(struct objects *objects);
 
-/* Tells of the files that could not lend their names. */
-void objects_report(const struct objects *objects, struct report *report);
+/* Tells of the files that could not lend their names. There were so many `frames` in all. */
+void objects_report(const struct objects *objects, uint64_t frames, struct report *report);
 
 struct container objects_container_of(const struct objects *objects, int32_t pid);
 

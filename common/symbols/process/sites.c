@@ -53,9 +53,12 @@ static void describe_in_file(struct object *object, struct site *site)
 
 	if (site->key.unwound)
 		site->rule = binary_rule(contents->binary, site->key.offset);
-	if (site->key.unwound && symbol && !symbol->plt && site->module[0] != '[') {
+	if (symbol && (site->key.unwound || symbol->from_go_table) && !symbol->plt &&
+	    site->module[0] != '[') {
 		site->symbol = symbol;
-		site->scope = binary_scope(contents->binary, site->key.offset);
+		site->scope =
+			binary_scope(contents->binary,
+				     site->key.offset - (site->key.returned_to && site->distance));
 	}
 	pthread_mutex_unlock(&contents->lock);
 }
@@ -105,7 +108,7 @@ struct site *object_site(struct object *object, struct site_key key, bool wait)
 {
 	/* A broken chain of frame pointers yields endless junk, all of it one frame. */
 	if (object->kind == OBJECT_NOTHING && !object->all->host.keeps_junk)
-		key.offset = key.shown = 0;
+		key.offset = key.shown = key.returned_to = 0;
 	if (wait)
 		pthread_mutex_lock(&object->lock);
 	else if (pthread_mutex_trylock(&object->lock) != 0)

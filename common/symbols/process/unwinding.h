@@ -1,14 +1,30 @@
-/* unwinding.h - from the registers of one x86-64 frame to those of its caller.
+/* unwinding.h - from the registers of one frame to those of its caller, on x86-64 and arm64.
  *
  * Reading a binary's call frame information is slow. So what it says of one address is kept as a
  * rule: a few operations, which any thread may then run for every sample that passes there. */
 #ifndef COMMON_SYMBOLS_PROCESS_UNWINDING_H
 #define COMMON_SYMBOLS_PROCESS_UNWINDING_H
 
+#include <elf.h>
+
 #include "common/base/span.h"
 
-/* By DWARF's numbers. */
-enum { REGISTER_BP = 6, REGISTER_SP = 7, REGISTER_IP = 16, REGISTERS };
+/* DWARF's numbers for x86-64. Those of arm64 that a caller's frame may depend on share them. */
+enum { REGISTER_BP = 6, REGISTER_SP = 7, REGISTER_LINK = 12, REGISTER_IP = 16, REGISTERS };
+
+/* From DWARF's number on a machine. Gives REGISTERS for one that is not kept. */
+static inline unsigned unwinding_register(uint16_t machine, uint64_t number)
+{
+	/* x19 to x28, which a callee saves; the frame pointer, the link, the stack pointer, the pc.
+	 */
+	static const uint8_t from_x19[] = {
+		0, 1, 2, 3, 4, 5, 8, 9, 10, 11, REGISTER_BP, REGISTER_LINK, REGISTER_SP, REGISTER_IP
+	};
+
+	if (machine == EM_AARCH64)
+		return number - 19 < COUNT_OF(from_x19) ? from_x19[number - 19] : REGISTERS;
+	return number < REGISTERS ? (unsigned)number : REGISTERS;
+}
 
 struct unwinding {
 	uint64_t registers[REGISTERS];

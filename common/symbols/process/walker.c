@@ -22,7 +22,7 @@ struct site *walker_search(const struct walker *walker, const struct space *spac
 	const struct mapping *mapping = maps_find(space->maps, address);
 	uint64_t offset = mapping ? address - mapping->bias : address;
 	struct site_key key = { offset, walker->shows_address[source] ? address : offset,
-				source == FROM_UNWINDING };
+				source == FROM_UNWINDING, source == FROM_CHAIN };
 
 	return object_site(mapping ? mapping->object : walker->objects->nowhere, key,
 			   !walker->hurried);

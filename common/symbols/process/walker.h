@@ -8,7 +8,13 @@
 #define WALKER_RECENT_BITS 15
 
 /* Where an address was found. One site is seldom right for two of these. */
-enum address_source { FROM_CHAIN, FROM_IP, FROM_UNWINDING, ADDRESS_SOURCES };
+enum address_source {
+	FROM_CHAIN, /* A return address. */
+	FROM_CHAIN_START,
+	FROM_IP,
+	FROM_UNWINDING,
+	ADDRESS_SOURCES
+};
 
 struct walker {
 	struct site **sites; /* Of the stacks walked so far, each with its leaf first. */

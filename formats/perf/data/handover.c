@@ -1,5 +1,6 @@
 #include "formats/perf/data/handover.h"
 
+#include <elf.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/utsname.h>
@@ -10,13 +11,9 @@
 #include "formats/perf/data/file/zstd.h"
 #include "formats/perf/text/text.h"
 
-#ifdef __x86_64__
-#define CAN_UNWIND true
-#else
-#define CAN_UNWIND false
-#endif
-
-#define X86_BP_SP_IP 0x1c0 /* In sample_regs_user. */
+/* In sample_regs_user. */
+#define X86_BP_SP_IP UINT64_C(0x1c0)
+#define ARM64_FP_LR_SP_PC (UINT64_C(0xf) << 29)
 
 /* perf_event_attr.defer_callchain, which is newer than most <linux/perf_event.h>. */
 static bool defers_chains(const struct perf_event_attr *attr)
@@ -27,9 +24,10 @@ static bool defers_chains(const struct perf_event_attr *attr)
 	return flags >> 38 & 1;
 }
 
-static const char *reason_in_sampler(const struct sampler *sampler)
+static const char *reason_in_sampler(const struct sampler *sampler, uint16_t machine)
 {
 	const struct perf_event_attr *attr = &sampler->attr;
+	uint64_t needed = machine == EM_AARCH64 ? ARM64_FP_LR_SP_PC : X86_BP_SP_IP;
 
 	if (sampler_has(sampler, PERF_SAMPLE_BRANCH_STACK) &&
 	    attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK)
@@ -38,11 +36,10 @@ static const char *reason_in_sampler(const struct sampler *sampler)
 		return "has deferred call chains";
 	if (strcmp(sampler->name, "offcpu-time") == 0)
 		return "has samples from 'perf record --off-cpu'";
-	/* On arm64, perf unwinds a step even with frame pointers, to find a leaf's caller. */
 	if (sampler_has(sampler, PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER) &&
-	    (!CAN_UNWIND || (sampler_has(sampler, PERF_SAMPLE_STACK_USER) &&
-			     (attr->sample_regs_user & X86_BP_SP_IP) != X86_BP_SP_IP)))
-		return "needs unwinding, which we do only for x86-64 programs";
+	    (!machine || (sampler_has(sampler, PERF_SAMPLE_STACK_USER) &&
+			  (attr->sample_regs_user & needed) != needed)))
+		return "needs unwinding, which we do only for x86-64 and arm64 programs";
 	return NULL;
 }
 
@@ -51,7 +48,8 @@ static bool is_foreign(const struct recording *recording)
 	struct utsname system;
 
 	return recording->swapped ||
-	       (recording->architecture.len && uname(&system) == 0 &&
+	       (!recording_machine(recording) && recording->architecture.len &&
+		uname(&system) == 0 &&
 		!span_is(buffer_span(&recording->architecture), system.machine));
 }
 
@@ -70,7 +68,8 @@ const char *handover_reason(const struct recording *recording)
 	if (recording->compressed && !zstd_supported())
 		return "needs libzstd, which is not installed or was left out of this build";
 	for (size_t i = 0; !reason && i < recording->samplers.count; i++)
-		reason = reason_in_sampler(&recording->samplers.items[i]);
+		reason = reason_in_sampler(&recording->samplers.items[i],
+					   recording_machine(recording));
 	return reason;
 }
 

@@ -12,9 +12,11 @@ static void add_frame(struct naming *naming, const struct site *site, struct spa
 {
 	/* perf prints as inlined, with no module, whatever has another name than the symbol. */
 	bool inlined = site->name && !span_is(symbol, site->name);
+	/* As for its scope: what follows a call may have been inlined from elsewhere. */
+	bool into_call = site->symbol && site->key.returned_to && site->distance;
 	struct perf_frame frame = {
-		.address = site->key.shown,
-		.distance = site->distance,
+		.address = site->key.shown - into_call,
+		.distance = site->distance - into_call,
 		.has_distance = site->name,
 		.symbol = symbol,
 		.module = inlined ? SPAN("") : span_of(site->module),
@@ -70,9 +72,12 @@ static void add_site(struct naming *naming, struct site *site, bool java)
 void naming_add(struct naming *naming, struct site *const *sites, size_t count, bool java,
 		struct path *path)
 {
+	naming->sites_met += count;
 	for (size_t i = 0; i < count; i++) {
 		struct site_frames *frames = &sites[i]->frames[java];
 
+		if (!sites[i]->name)
+			sites[i]->unnamed_frames++;
 		if (!frames->known) {
 			size_t start = naming->runs.depth;
 

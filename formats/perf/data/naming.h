@@ -12,6 +12,7 @@ struct naming {
 	struct frame_namer namer;
 	struct path runs; /* Each site's frames are a part of this. */
 	struct buffer symbol;
+	uint64_t sites_met;
 };
 
 /* Adds the sites' frames to a path that has its leaf first. */

@@ -17,6 +17,7 @@ struct replay {
 	const struct perf_options *options;
 	const struct recording *recording;
 	const struct objects *objects;
+	uint16_t machine;
 
 	pthread_mutex_t timeline_lock; /* Guards the next two. */
 	struct timeline timeline;
@@ -61,7 +62,7 @@ static bool take_batch(struct replay *replay, struct worker *worker)
 }
 
 /* What another thread is busy with is put off at first, so that several files load at once. */
-static void walk_batch(struct worker *worker)
+static void walk_batch(struct worker *worker, uint16_t machine)
 {
 	struct walker *walker = &worker->walker;
 
@@ -76,7 +77,7 @@ static void walk_batch(struct worker *worker)
 			if (wait && range->done)
 				continue;
 			range->start = walker->count;
-			range->done = !entry->sampler || walk_sample(walker, entry);
+			range->done = !entry->sampler || walk_sample(walker, entry, machine);
 			range->end = walker->count;
 		}
 	}
@@ -163,7 +164,7 @@ static void work(void *context, size_t index)
 		worker.walker.shows_address[source] = frames_need_address(replay->options) &&
 						      (!prints_offsets || source == FROM_IP);
 	while (take_batch(replay, &worker)) {
-		walk_batch(&worker);
+		walk_batch(&worker, replay->machine);
 		count_batch(replay, &worker);
 	}
 	walker_close(&worker.walker);
@@ -183,6 +184,7 @@ static struct host host_of(struct recording *recording, const struct perf_option
 		.time = is_file ? status.st_mtim : (struct timespec){ 0 },
 		.symfs = options->symfs,
 		.kallsyms = options->kallsyms,
+		.machine = recording_machine(recording),
 		.old_plt = recording_perf_before(recording, PERF_VERSION(6, 3)),
 		.keeps_junk = options->addrs,
 	};
@@ -242,6 +244,7 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 		.options = options,
 		.recording = recording,
 		.objects = objects,
+		.machine = recording_machine(recording),
 		.timeline_lock = PTHREAD_MUTEX_INITIALIZER,
 		.timeline = timeline_open(recording, stream, objects),
 		.sink_lock = PTHREAD_MUTEX_INITIALIZER,
@@ -257,7 +260,7 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 	progress_end(&replay.progress);
 	load->chunks += (replay.samples >> POSITION_BITS) + 1;
 	report_omissions(&replay, stream, load->report);
-	objects_report(objects, load->report);
+	objects_report(objects, replay.naming.sites_met, load->report);
 
 	sink_close(replay.sink);
 	naming_release(&replay.naming);

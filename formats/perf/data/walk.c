@@ -12,20 +12,79 @@ static bool add_ip(struct walker *walker, const struct timeline_entry *entry)
 	return walker_add(walker, space, entry->sample.ip, FROM_IP);
 }
 
+/* DWARF's number for a bit of sample_regs_user, or -1. On arm64 they are the same. */
+static int dwarf_number(uint16_t machine, unsigned bit)
+{
+	/* AX BX CX DX SI DI BP SP IP, seven others, R8 to R15. */
+	static const int8_t x86[] = { 0,  3,  2,  1,  4, 5, 6,	7,  16, -1, -1, -1,
+				      -1, -1, -1, -1, 8, 9, 10, 11, 12, 13, 14, 15 };
+
+	return machine == EM_AARCH64 ? (int)bit : bit < COUNT_OF(x86) ? x86[bit] : -1;
+}
+
+static struct unwinding first_frame(const struct timeline_entry *entry, uint16_t machine)
+{
+	struct cursor values = cursor_over(entry->sample.registers);
+	struct unwinding state = { .interrupted = true, .stack = entry->sample.stack };
+
+	for (uint64_t bits = entry->sampler->attr.sample_regs_user; bits; bits &= bits - 1) {
+		unsigned reg = unwinding_register(
+			machine, (uint64_t)dwarf_number(machine, (unsigned)__builtin_ctzll(bits)));
+		uint64_t value = take_u64(&values);
+
+		if (reg < REGISTERS)
+			unwinding_set(&state, reg, value);
+	}
+	state.stack_address = state.registers[REGISTER_SP];
+	return state;
+}
+
+static bool add_unwound(struct walker *walker, const struct timeline_entry *entry, uint16_t machine)
+{
+	struct unwinding state = first_frame(entry, machine);
+
+	state.maps = entry->task.user.maps;
+	return walker_unwind(walker, &entry->task.user, &state, sampler_depth(entry->sampler));
+}
+
+/* A function on arm64 that has made no frame has its caller only in the link register, which perf
+ * records for that reason. With no stack to read, unwinding succeeds in just that case. */
+static bool add_link(struct walker *walker, const struct timeline_entry *entry, uint64_t leaf,
+		     uint64_t next)
+{
+	struct unwinding state = first_frame(entry, EM_AARCH64);
+	const struct site *site = walker_add(walker, &entry->task.user, leaf, FROM_UNWINDING);
+
+	walker->count--;
+	unwinding_set(&state, REGISTER_IP, leaf);
+	unwinding_set(&state, REGISTER_SP, 0);
+	if (!site || !unwinding_step(&state, site->rule) || state.registers[REGISTER_IP] == next)
+		return site;
+	return walker_add(walker, &entry->task.user, state.registers[REGISTER_IP] - 1,
+			  FROM_CHAIN_START);
+}
+
 /* The highest numbers are not addresses, but say whose the next ones are. */
-static bool add_chain(struct walker *walker, const struct timeline_entry *entry)
+static bool add_chain(struct walker *walker, const struct timeline_entry *entry, bool has_link)
 {
 	const struct space *space = &entry->task.user;
-	struct span chain = entry->sample.chain;
+	enum address_source source = FROM_CHAIN_START;
 	size_t start = walker->count;
-	uint64_t address;
 
-	for (size_t at = 0; at < chain.len; at += sizeof(address)) {
-		memcpy(&address, chain.ptr + at, sizeof(address));
+	for (struct cursor chain = cursor_over(entry->sample.chain); chain.rest.len > 0;) {
+		uint64_t address = take_u64(&chain);
+
 		if (address < (uint64_t)PERF_CONTEXT_MAX) {
-			if (!walker_add(walker, space, address, FROM_CHAIN))
+			if (!walker_add(walker, space, address, source) ||
+			    (has_link && source == FROM_CHAIN_START && space == &entry->task.user &&
+			     !add_link(walker, entry, address,
+				       take_u64(&(struct cursor){ chain.rest, false }))))
 				return false;
-		} else if (address == (uint64_t)PERF_CONTEXT_USER) {
+			source = FROM_CHAIN;
+			continue;
+		}
+		source = FROM_CHAIN_START;
+		if (address == (uint64_t)PERF_CONTEXT_USER) {
 			space = &entry->task.user;
 		} else if (address == (uint64_t)PERF_CONTEXT_KERNEL) {
 			space = &entry->task.kernel;
@@ -39,34 +98,12 @@ static bool add_chain(struct walker *walker, const struct timeline_entry *entry)
 	return true;
 }
 
-static bool add_unwound(struct walker *walker, const struct timeline_entry *entry)
+bool walk_sample(struct walker *walker, const struct timeline_entry *entry, uint16_t machine)
 {
-	/* DWARF's numbers in perf's order: AX BX CX DX SI DI BP SP IP, seven others, R8 to R15. */
-	static const int8_t numbers[] = { 0,  3,  2,  1,  4, 5, 6,  7,	16, -1, -1, -1,
-					  -1, -1, -1, -1, 8, 9, 10, 11, 12, 13, 14, 15 };
-	const struct space *space = &entry->task.user;
-	struct cursor values = cursor_over(entry->sample.registers);
-	struct unwinding state = { .interrupted = true,
-				   .stack = entry->sample.stack,
-				   .maps = space->maps };
-
-	for (size_t bit = 0; bit < COUNT_OF(numbers); bit++) {
-		bool present = entry->sampler->attr.sample_regs_user >> bit & 1;
-		uint64_t value = take_u64_if(&values, present);
-
-		if (present && numbers[bit] >= 0)
-			unwinding_set(&state, (unsigned)numbers[bit], value);
-	}
-	state.stack_address = state.registers[REGISTER_SP];
-	return walker_unwind(walker, space, &state, sampler_depth(entry->sampler));
-}
-
-bool walk_sample(struct walker *walker, const struct timeline_entry *entry)
-{
-	const struct raw_sample *sample = &entry->sample;
+	bool has_registers = entry->sample.registers.len, has_stack = entry->sample.stack.len;
 
 	if (!sampler_has(entry->sampler, PERF_SAMPLE_CALLCHAIN))
 		return !entry->sampler->shows_ip || add_ip(walker, entry);
-	return add_chain(walker, entry) &&
-	       (!sample->registers.len || !sample->stack.len || add_unwound(walker, entry));
+	return add_chain(walker, entry, machine == EM_AARCH64 && has_registers && !has_stack) &&
+	       (!has_registers || !has_stack || add_unwound(walker, entry, machine));
 }

@@ -7,6 +7,6 @@
 #include "formats/perf/data/timeline.h"
 
 /* Only a hurried walker fails. What it has added by then is of no use. */
-bool walk_sample(struct walker *walker, const struct timeline_entry *entry);
+bool walk_sample(struct walker *walker, const struct timeline_entry *entry, uint16_t machine);
 
 #endif

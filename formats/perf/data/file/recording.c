@@ -1,5 +1,8 @@
 #include "formats/perf/data/file/recording.h"
 
+#include <elf.h>
+#include <sys/utsname.h>
+
 #include "common/base/limits.h"
 
 #define MAGIC_OLD "PERFFILE" /* Before perf 3.4. */
@@ -392,6 +395,18 @@ bool recording_read(struct recording *recording, struct input *in, struct stream
 		return false;
 	samplers_settle(&recording->samplers);
 	return true;
+}
+
+uint16_t recording_machine(const struct recording *recording)
+{
+	struct span name = buffer_span(&recording->architecture);
+	struct utsname system;
+
+	if (!name.len && uname(&system) == 0)
+		name = span_of(system.machine);
+	if (span_is(name, "x86_64"))
+		return EM_X86_64;
+	return span_is(name, "aarch64") || span_is(name, "arm64") ? EM_AARCH64 : EM_NONE;
 }
 
 void recording_release(struct recording *recording)

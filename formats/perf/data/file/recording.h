@@ -42,6 +42,9 @@ void recording_add_build_id(struct recording *recording, uint16_t misc, struct s
 /* The result is zeroed if the file does not know. */
 struct build_id recording_build_id(const struct recording *recording, struct span path);
 
+/* EM_X86_64 or EM_AARCH64, whose stacks we can unwind; else EM_NONE. */
+uint16_t recording_machine(const struct recording *recording);
+
 /* What perf prints has changed over time; we follow the version that made the recording. */
 static inline bool recording_perf_before(const struct recording *recording, unsigned version)
 {
