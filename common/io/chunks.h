@@ -14,6 +14,7 @@
 #include "common/io/lines.h"
 
 #define SKIP_REASONS 16
+#define CHUNK_LINE_BITS 36 /* Of a chunk_position(). */
 
 /* Lines that were left out for one reason. A list of these has SKIP_REASONS, and starts zeroed. */
 struct skip {
@@ -71,7 +72,7 @@ size_t chunks_cut_at_line(void *context, struct span piece);
 /* Orders the current line among all lines of the run, whichever thread reads them. */
 static inline uint64_t chunk_position(const struct chunk *chunk)
 {
-	return (chunk->index << 36) + chunk->lines.number;
+	return (chunk->index << CHUNK_LINE_BITS) + chunk->lines.number;
 }
 
 /* Notes that `count` lines were left out, from `line` on (a value of chunk->lines.number).

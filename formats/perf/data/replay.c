@@ -10,7 +10,6 @@
 #include "formats/perf/data/walk.h"
 #include "formats/perf/naming/module.h"
 
-#define POSITION_BITS 28 /* As in chunk_position(). */
 #define PERCENT_WORTH_A_WORD 5
 
 struct replay {
@@ -253,12 +252,12 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 		.naming.namer = perf_run_namer(run),
 		.tracepoints = tracepoints_read(buffer_span(&recording->tracepoint_formats)),
 		.progress = progress_start(stream->in),
-		.first_position = load->chunks << POSITION_BITS,
+		.first_position = load->chunks << CHUNK_LINE_BITS,
 	};
 
 	workers_run(threads, threads, work, &replay);
 	progress_end(&replay.progress);
-	load->chunks += (replay.samples >> POSITION_BITS) + 1;
+	load->chunks += (replay.samples >> CHUNK_LINE_BITS) + 1;
 	report_omissions(&replay, stream, load->report);
 	objects_report(objects, replay.naming.sites_met, load->report);
 
