@@ -64,7 +64,7 @@ FORMATS(FORMAT_DECLARE)
 extern const struct format *const formats[]; /* Ends in NULL. */
 
 /* The format that fits best, or NULL. *rival becomes one that fits as well, if both fit well. */
-const struct format *format_detect(struct span head, enum fit *fit, const struct format **rival);
+const struct format *format_detect(struct span head, enum fit *best, const struct format **rival);
 
 /* Looks past the input's head for a format that is in logs. Leaves *found alone if there is none.
  */

@@ -235,7 +235,7 @@ static bool end_load(struct load *load, bool ok, struct error *error)
 			      "--by-thread has no effect: the input names no threads");
 	if (ok && load->sum->count && load->options->states && !load->has_states)
 		report_remark(load->report, "--state has no effect: the input tells no states");
-	for (size_t i = 0; ok && load->sum->count && formats[i]; i++)
+	for (size_t i = 0; ok && load->format && load->sum->count && formats[i]; i++)
 		if (!(load->formats_read >> i & 1) && has_options(load->options, formats[i]))
 			report_remark(load->report,
 				      "the options for input from %.*s have no effect on %s",

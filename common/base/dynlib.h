@@ -34,7 +34,7 @@ static inline bool dynlib_load(const char *soname, const char *const names[], vo
 #define DYNLIB_REQUIRED(library, soname, FUNCTIONS) \
 	static struct {                             \
 		FUNCTIONS(DYNLIB_POINTER)           \
-	} library = { FUNCTIONS(DYNLIB_ADDRESS) };  \
+	}(library) = { FUNCTIONS(DYNLIB_ADDRESS) }; \
 	static void library##_load(void)            \
 	{                                           \
 	}
@@ -42,7 +42,7 @@ static inline bool dynlib_load(const char *soname, const char *const names[], vo
 #define DYNLIB_REQUIRED(library, soname, FUNCTIONS)                                         \
 	static struct {                                                                     \
 		FUNCTIONS(DYNLIB_POINTER)                                                   \
-	} library;                                                                          \
+	}(library);                                                                         \
 	static void library##_open(void)                                                    \
 	{                                                                                   \
 		if (!dynlib_load(soname, (const char *[]){ FUNCTIONS(DYNLIB_NAME) NULL },   \

@@ -29,6 +29,12 @@ static inline void frame_spell_name(struct buffer *spelling, struct span name)
 /* The result points into the spelling, which is not that of a run. */
 struct frame frame_of(struct span spelling);
 
+/* Takes the spelling of the outermost frame off a run. */
+static inline struct span frame_take(struct span *run)
+{
+	return span_split(run, ';');
+}
+
 /* The spelling of the same function at no particular place. */
 static inline struct span frame_without_place(struct span spelling)
 {

@@ -71,7 +71,7 @@ static struct run *split_names(struct profile *profile, struct path *parts)
 
 		runs[name].start = parts->depth;
 		while (span_has(rest, ';'))
-			path_push(parts, profile_name(profile, span_split(&rest, ';')));
+			path_push(parts, profile_name(profile, frame_take(&rest)));
 		path_push(parts, profile_name(profile, rest));
 		runs[name].length = parts->depth - runs[name].start;
 	}

@@ -153,26 +153,15 @@ const struct task_space *spaces_find(const struct spaces *spaces, pid_t pid, uin
 	return space;
 }
 
-void spaces_name(struct spaces *spaces, const struct task_space *space, uint64_t address,
-		 struct buffer *out)
+const struct profile *spaces_frames(struct spaces *spaces, const struct task_space *space,
+				    uint64_t address, struct path *frames)
 {
-	struct path frames = { 0 };
-
-	if (!space) {
-		buffer_add_string(out, "[unknown]");
-		return;
-	}
-
 	struct site *site = walker_search(&spaces->walker, &space->space, address,
 					  spaces->inlines ? FROM_UNWINDING : FROM_CHAIN);
 
-	naming_add(&spaces->naming, &site, 1, false, &frames);
-	while (frames.depth-- > 0) {
-		buffer_add(out,
-			   profile_text(spaces->naming.namer.profile, frames.frames[frames.depth]));
-		buffer_add_string(out, frames.depth ? ";" : "");
-	}
-	path_release(&frames);
+	frames->depth = 0;
+	naming_add(&spaces->naming, &site, 1, false, frames);
+	return spaces->naming.namer.profile;
 }
 
 void spaces_explain(const struct spaces *spaces)

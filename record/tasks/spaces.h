@@ -43,10 +43,10 @@ void spaces_update(struct spaces *spaces);
 /* The space that the process had at that time, or NULL. */
 const struct task_space *spaces_find(const struct spaces *spaces, pid_t pid, uint64_t time);
 
-/* Adds a frame's name as collapse-perf gives it: the symbol, else [file], else [unknown]. With
- * `inlines` that may be a run, "f;inlined". The space may be NULL. */
-void spaces_name(struct spaces *spaces, const struct task_space *space, uint64_t address,
-		 struct buffer *out);
+/* Replaces `frames` with those that collapse-perf gives an address, the leaf first, and returns the
+ * profile that they are ids of. */
+const struct profile *spaces_frames(struct spaces *spaces, const struct task_space *space,
+				    uint64_t address, struct path *frames);
 
 /* Says which files could not lend their names, and what would cure that. */
 void spaces_explain(const struct spaces *spaces);

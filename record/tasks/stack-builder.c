@@ -24,12 +24,20 @@ void builder_add_name(struct stack_builder *builder, struct span name)
 void builder_add_address(struct stack_builder *builder, const struct task_space *space,
 			 uint64_t address)
 {
+	struct path *frames = &builder->at_address;
 	size_t start = builder->path.depth;
 
-	builder->text.len = 0;
-	spaces_name(builder->spaces, space, address, &builder->text);
-	for (struct span run = buffer_span(&builder->text); run.len;)
-		builder_add_name(builder, span_split(&run, ';'));
+	if (!space) {
+		builder_add_name(builder, SPAN("[unknown]"));
+		return;
+	}
+
+	const struct profile *names = spaces_frames(builder->spaces, space, address, frames);
+
+	while (frames->depth > 0)
+		for (struct span run = profile_text(names, frames->frames[--frames->depth]);
+		     run.len;)
+			builder_add_name(builder, frame_take(&run));
 	path_reverse(&builder->path, start);
 }
 
@@ -50,5 +58,6 @@ void builder_close(struct stack_builder *builder, struct profile *profile)
 	profile_seal(builder->profile, &ERROR_INIT); /* Only a run can make it fail. */
 	profile_absorb(profile, builder->profile);
 	path_release(&builder->path);
+	path_release(&builder->at_address);
 	buffer_release(&builder->text);
 }

@@ -13,7 +13,7 @@ struct stack_builder {
 	/* Private. */
 	struct profile *profile;
 	struct tally *tally;
-	struct path path;
+	struct path path, at_address;
 	struct buffer text;
 };
 
