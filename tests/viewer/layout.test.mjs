@@ -118,6 +118,7 @@ test("a label drops its types and package before its name", async (t) => {
 	const page = await open(
 		t,
 		`${folded.join("")}std::vector<std::pair<int, char> >::push_back<int&>(int&) 23\n`,
+		["--fonttype", "DejaVu Sans"],
 	);
 
 	assert.deepEqual(

@@ -15,7 +15,7 @@ import { ROOT_NAME } from "../profile/names.js";
 const FADE_UNMATCHED = 0.72;
 const FADE_ANCESTOR = 0.6;
 const INK_SOFTNESS = 0.06;
-const LEAST_CONTRAST = 4.6;
+const LEAST_CONTRAST = 4.55;
 
 const probe = /** @type {OffscreenCanvasRenderingContext2D} */ (
 	new OffscreenCanvas(1, 1).getContext("2d")
@@ -97,13 +97,13 @@ function contrast(a, b) {
 }
 
 /**
- * Black or white, whichever reads better on that colour; softened, if it still reads well then.
+ * White if that reads well on the colour, and else black, which then does; softened, if it still reads well then.
  * @param {Rgb} fill
  * @param {number} softness  how far it may go toward the fill
  * @returns {Rgb}
  */
 export function inkOn(fill, softness) {
-	const ink = contrast(0, fill) > contrast(0xffffff, fill) ? 0 : 0xffffff;
+	const ink = contrast(0xffffff, fill) >= LEAST_CONTRAST ? 0xffffff : 0;
 	const soft = mix(ink, fill, softness);
 	return contrast(soft, fill) >= LEAST_CONTRAST ? soft : ink;
 }

@@ -123,10 +123,10 @@ export function describeBox({ frame, crowd }, scene) {
 	const { names, format } = profile;
 	const label = names.label(frame.name);
 	const notes = [
-		originOf(profile.recording, frame.name),
 		format.units.scale.length > 0 && scene.side !== "diff"
 			? format.exact(frame[scene.side])
 			: "",
+		originOf(profile.recording, frame.name),
 		label.length > LONGEST_IN_TOOLTIP ? "The name is shortened: Details (e) has all of it" : "",
 	];
 	return [
