@@ -60,7 +60,7 @@ is a file with the marks of two formats.
 *--time* _START_,_END_
 	Keep this span of any input that has times: in seconds on its own clock, or
 	with a plus from its first sample, as in *+2,+3*. Either end may be empty. An
-	_END_ with a plus is not included. A wait or a traced call is cut at the ends.
+	_END_ with a plus is not included. What lasts, such as a wait, is cut at the ends.
 
 These three commands also take the options of *collapse-perf*(1) and
 *collapse-bpftrace*(1), spelled in full.

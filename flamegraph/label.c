@@ -38,7 +38,7 @@ static bool is_attached(struct span rest)
 	bool is_rust_hash = word.len == 17 && word.ptr[0] == 'h' &&
 			    span_all(span_from(word, 1), is_hex);
 
-	if (rest.len == 0 || is_digit(rest.ptr[0]) || rest.ptr[0] == '<' || rest.ptr[0] == '{')
+	if (rest.len == 0 || is_digit(rest.ptr[0]) || strchr("<{.", rest.ptr[0]))
 		return true;
 	word.len -= span_trailing(word, is_digit);
 	for (size_t i = 0; i < COUNT_OF(words); i++)

@@ -137,12 +137,14 @@ static void begin_format(struct load *load, const struct format *format)
 	load->profile = load->format ? profile_new() : load->sum;
 	load->time = load->options->time;
 	load->wants = load->sum->wants;
-	load->profile->wants = load->wants | (load->time.given ? WANTS_SAMPLES : 0);
+	load->profile->wants = load->wants;
+	if (load->time.given) /* The first sample may be any metric's, as in the page. */
+		load->profile->wants |= WANTS_SAMPLES | WANTS_ALL_METRICS;
 	load->profile->in_sequence = load->sum->in_sequence;
 	load->format = format;
 	load->state = alloc_zeroed(1, format->state_size);
 	load->metrics = (struct metrics){ .asked = load->options->metric,
-					  .wants_all = load->sum->wants & WANTS_ALL_METRICS };
+					  .wants_all = load->profile->wants & WANTS_ALL_METRICS };
 	load->skipped = count_skipped(load->report);
 	for (size_t i = 0; formats[i]; i++)
 		load->formats_read |= (uint64_t)(formats[i] == format) << i;
@@ -157,9 +159,9 @@ static bool finish_format(struct load *load, struct error *error)
 		return false;
 	if (!found && !load->profile->count && count_skipped(load->report) > load->skipped)
 		return load_found_nothing(load, error);
+	load->profile->wants = load->wants;
 	if (load->time.given && !time_range_apply(load->time, load->profile, load->report, error))
 		return false;
-	load->profile->wants = load->wants;
 
 	if (!found && load->side != SIDE_ONLY && load->format != &folded_format)
 		report_remark(load->report, "one side holds no stacks");

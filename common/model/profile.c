@@ -244,10 +244,15 @@ void profile_forget_places(struct profile *profile)
 	profile->wants &= ~WANTS_PLACES;
 }
 
-static void forget_metrics(struct profile *profile)
+void profile_drop_aside(struct profile *profile)
 {
 	while (profile->aside_count)
 		profile->aside[--profile->aside_count]->depth = 0;
+}
+
+static void forget_metrics(struct profile *profile)
+{
+	profile_drop_aside(profile);
 	profile->metric_count = 0;
 }
 

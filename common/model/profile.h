@@ -91,6 +91,7 @@ void profile_add_metric(struct profile *profile, struct span name, const char *u
 
 /* Once all are described, leaves only the stacks of the chosen ones, and sets the unit. */
 void profile_choose_metrics(struct profile *profile);
+void profile_drop_aside(struct profile *profile);
 
 /* Keeps the stacks that `keep` accepts, in their order, also among those set aside. It may change
  * a stack, though never deepen it. One left without a frame becomes PROFILE_NO_STACK. */

@@ -159,9 +159,7 @@ static bool advance(struct sweep *sweep, int64_t to)
 		int64_t start = sweep->now;
 
 		sweep->now = top.until < to ? top.until : to;
-		sweep->reader->collector.length = (uint64_t)sweep->now - (uint64_t)start;
-		if (!reader_add(sweep->reader, top.call, start,
-				reader_weight_between(start, sweep->now)) ||
+		if (!reader_add_between(sweep->reader, top.call, start, sweep->now) ||
 		    !pop_ended(sweep))
 			return false;
 	}

@@ -67,4 +67,12 @@ static inline weight_t reader_weight_between(int64_t start, int64_t end)
 /* Accounts for work on so many frames. A small tree can stand for stacks of a billion. */
 bool reader_spend(struct reader *reader, size_t frames);
 
+/* Adds a call for the stretch of time from `start` to `end`. */
+static inline bool reader_add_between(struct reader *reader, uint32_t call, int64_t start,
+				      int64_t end)
+{
+	reader->collector.length = (uint64_t)end - (uint64_t)start;
+	return reader_add(reader, call, start, reader_weight_between(start, end));
+}
+
 #endif

@@ -334,9 +334,8 @@ static bool add_samples(struct reader *reader, struct trace *trace, struct threa
 	LIST_SORT(thread->samples, by_time);
 	for (size_t i = 0; ok && i + 1 < thread->samples.count; i++)
 		if (samples[i].time < samples[i + 1].time)
-			ok = reader_add(
-				reader, samples[i].call, samples[i].time,
-				reader_weight_between(samples[i].time, samples[i + 1].time));
+			ok = reader_add_between(reader, samples[i].call, samples[i].time,
+						samples[i + 1].time);
 	return ok;
 }
 

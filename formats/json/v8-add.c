@@ -134,8 +134,7 @@ static bool add_timed_samples(struct reader *reader, const struct v8_profile *pr
 			stated = nanoseconds_of(profile, profile->end);
 		if (stated <= now)
 			continue;
-		if (!reader_add(reader, profile->samples.items[i], now,
-				reader_weight_between(now, stated)))
+		if (!reader_add_between(reader, profile->samples.items[i], now, stated))
 			return false;
 		now = stated;
 	}

@@ -40,6 +40,7 @@ static void a_part_that_says_little_keeps_the_one_before_it(void **state)
 {
 	static const char *const cases[][3] = {
 		{ "void java.lang.String.<init>", "lang.String.<init>", "String.<init>" },
+		{ "Module._extensions..js", "", "_extensions..js" },
 		{ "main.serve.func1", "", "serve.func1" },
 		{ "a::B::f::{lambda(int)#1}::operator()", "B::f::{lambda(int)#1}::operator()",
 		  "f::{lambda(int)#1}::operator()" },

@@ -124,6 +124,8 @@ bool time_range_apply(struct time_range range, struct profile *profile, struct r
 		       error_set(error, "--time needs times, and the input has none");
 
 	time_range_anchor(&range, extent.first);
+	if (!(profile->wants & WANTS_ALL_METRICS))
+		profile_drop_aside(profile);
 	profile_filter(profile, forget_weight, NULL);
 	for (size_t i = 0; i < samples->count; i++) {
 		struct sample sample = samples->items[i];

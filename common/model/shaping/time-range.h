@@ -54,8 +54,9 @@ static inline void time_extent_add(struct time_extent *extent, uint64_t time)
 void time_range_report(struct report *report, uint64_t left_out, uint64_t all, bool is_empty,
 		       struct time_extent extent);
 
-/* Weighs a sealed profile's stacks anew, by their samples within the range, of which one that lasts
- * is cut at its ends. It needs WANTS_SAMPLES, and fails for input without times. */
+/* Weighs a sealed profile's stacks anew, by their logged samples within the range. One that lasts
+ * is cut at its ends. Drops the other metrics unless they are wanted. Fails for input without
+ * times. */
 bool time_range_apply(struct time_range range, struct profile *profile, struct report *report,
 		      struct error *error);
 
