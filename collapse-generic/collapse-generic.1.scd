@@ -55,7 +55,7 @@ with no symbol is _[unknown]_. They leave C++ and Rust names mangled: see
 
 # SHAPING
 
-*--demangle*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
+*--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
 *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
 	Narrow and simplify the profile. See *flamekit*(7).
 

@@ -126,7 +126,7 @@ Text has its names already, so these bear only on perf.data and on *--inline*.
 
 # SHAPING
 
-*--demangle*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
+*--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
 *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
 	Narrow and simplify the profile. See *flamekit*(7).
 

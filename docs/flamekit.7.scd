@@ -148,6 +148,32 @@ below, and the weight of dropped stacks is reported on standard error.
 	profile-libbpf -f 30 | flamegraph --demangle > cpu.svg
 	```
 
+*--tidy*
+	Remove from names what differs between runs or builds of the same code. The
+	patterns see the result, and marks such as \_[k] stay.
+
+[[ *what*
+:[ *from*
+:[ *to*
+|  JIT tiers
+:  JS:\*f, JS:^f, LazyCompile:~f
+:  JS:f
+|  lines, columns, offsets
+:  f a.js:10:5, run (job.py:12), g+0x1f
+:  f a.js, run (job.py), g
+|  a JVM's own classes
+:  A$$Lambda$7/0x00007f.get, $Proxy12
+:  A$$Lambda.get, $Proxy
+|  Rust's hashes
+:  swap::hcb834a1162e5ad6c
+:  swap
+|  a compiler's copies
+:  f.cold, f.isra.0, f.part.1, f.llvm.88
+:  f
+|  numbers of threads
+:  pool-1-thread-3, GC\_Thread#0, kworker/3:1
+:  pool-thread, GC\_Thread, kworker
+
 *--focus* _RE_
 	Keep only the stacks in which a frame matches.
 

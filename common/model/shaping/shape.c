@@ -2,6 +2,7 @@
 
 #include "common/cli/pattern.h"
 #include "common/model/shaping/mangled.h"
+#include "common/model/shaping/tidy.h"
 
 /* --demangle is suggested for this many names, if they are this share of all. */
 #define MANY_MANGLED 3
@@ -188,6 +189,12 @@ bool shape_apply(const struct shape *shape, struct profile *profile, struct repo
 {
 	if (!shape->demangle)
 		suggest_demangling(profile, report);
+	/* A Rust symbol is known by its hash, so that must last until it is demangled. */
+	if (shape->tidy && shape->demangle &&
+	    !shape_apply(&(struct shape){ .demangle = true }, profile, report, error))
+		return false;
+	if (shape->tidy)
+		tidy_profile(profile);
 	if (!shape->demangle && !shape->focus.count && !shape->ignore.count &&
 	    !shape->root_at.count && !shape->hide.count && !shape->rename.count &&
 	    !shape->collapse_recursion && !shape->max_depth)

@@ -16,6 +16,7 @@ struct shape_rules {
 /* In the order in which they apply. */
 struct shape {
 	bool demangle;
+	bool tidy; /* The patterns see its result. */
 	struct shape_rules focus, ignore, root_at, hide, rename;
 	bool collapse_recursion;
 	unsigned max_depth;
@@ -29,6 +30,8 @@ cli_parser shape_parse_pattern, shape_parse_rename, shape_parse_depth;
 	CLI_HEADING("Shaping (RE is a PCRE2 pattern, matched within each frame's name)"),          \
 	CLI_FLAG("demangle", &(shape)->demangle,                                                   \
 		 "make C++ and Rust symbols readable, before the rest"),                           \
+	CLI_FLAG("tidy", &(shape)->tidy,                                                           \
+		 "remove what differs between runs: JIT tiers, lines, hashes, thread numbers"),    \
 	CLI_CUSTOM("focus", "RE", shape_parse_pattern, &(shape)->focus,                            \
 		   "keep only the stacks with a matching frame"),                                  \
 	CLI_CUSTOM("ignore", "RE", shape_parse_pattern, &(shape)->ignore,                          \

@@ -1,0 +1,10 @@
+/* tidy.h - --tidy: takes out of names what differs between runs or builds of the same code. */
+#ifndef COMMON_MODEL_SHAPING_TIDY_H
+#define COMMON_MODEL_SHAPING_TIDY_H
+
+#include "common/model/profile.h"
+
+/* Takes a sealed profile. Frames keep their kinds and places. */
+void tidy_profile(struct profile *profile);
+
+#endif
