@@ -2,7 +2,7 @@ difffolded(1)
 
 # NAME
 
-difffolded - join two profiles for a differential flame graph
+difffolded - compare two profiles, for a graph or for a verdict
 
 # SYNOPSIS
 
@@ -18,24 +18,43 @@ shrinkage in blue. Either file may be *-* for standard input, and may be
 gzipped. Each may be in any format: see *flamekit*(7), also for the options of
 the formats. Lines with no count are left out and reported.
 
+Either may also be a folder with a file for each run, such as *record --repeat*
+makes. Its hidden files are ignored, and the runs are summed. A warning says when
+less than a fifth of the weight is in stacks that both sides have.
+
+With *--report* or *--fail-above* it prints a verdict instead: what has changed
+by more than the runs differ among themselves. That takes about five runs a side.
+_docs/comparing.md_ has the method, and a recipe for CI.
+
 # OPTIONS
 
 *-n*, *--normalize*
 	Scale the counts of _BEFORE_ so that they add up to those of _AFTER_, for
 	runs of different length or load. Each result is cut to a whole number. The
-	totals are those of the whole files, whatever shaping drops.
+	totals are those of the whole files, whatever shaping drops. A verdict
+	scales every run to the same total, and so compares shares.
 
 *-s*, *--strip-hex*
 	Write every hex number such as _0x7f3a_ as _0x..._, so that stacks still
 	match when addresses have moved. *-ns* gives both options.
 
+*--report* text|markdown|json
+	List the functions that surely changed: before, after, the change with its
+	interval, and the path that leads there. The first explains the most, and the
+	callers above it are left out. Text and Markdown stop at 20. Implies *--tidy*.
+
+*--fail-above* _PERCENT_
+	Exit with 3 if a function, or the whole, has surely grown by more than that
+	share of the whole before. Implies *--report text* unless another is given.
+
 *--input-format* _NAME_, *--metric* _NAME_, *--by-thread*, *--state* _LIST_
 	Choose the format, what to weigh, whether threads stay apart, and which of a
 	dump's threads count. See *flamekit*(7).
 
-*--demangle*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
+*--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
 *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
-	Narrow and simplify both profiles. See *flamekit*(7).
+	Narrow and simplify both profiles. See *flamekit*(7). Here *--tidy* also
+	follows a program that has been renamed, and says so.
 
 *--threads* _N_
 	Use at most _N_ threads. The default is one for each CPU.
@@ -43,10 +62,33 @@ the formats. Lines with no count are left out and reported.
 *--help*, *--version*
 	Show a summary of the options, or the version.
 
+# JSON
+
+_fails_
+	Whether the exit status is 3.
+
+_limit_, _shares_, _runs_, _unit_
+	*--fail-above* or null; *-n*; the number of runs _before_ and _after_; what
+	the weights count, or null.
+
+_noise_
+	Where it is taken from: "runs", "sampling" (one run a side) or "unknown".
+
+_whole_, _changes_
+	The whole, and an array of functions. Each has _before_ and _after_, the mean
+	weights of a run; _change_ and its _interval_, in percent of the whole before;
+	and _fails_. The whole also has _changed_, which is false within the noise.
+
+A function also has _function_, its name; _weight_, which is "self" or "total";
+_part\_of_, the caller whose change this is part of, or null; _path_, from the
+root; and _by\_path_, the percentage of the change that came that way.
+
 # EXIT STATUS
 
 0 on success; 1 on a read or write error, or when a file holds text but no
-stack; 2 on a usage error.
+stack; 2 on a usage error; 3 for a regression above *--fail-above*. That option
+gives 1 where there can be no verdict: one run a side, of weights that are not
+samples.
 
 # EXAMPLES
 
@@ -62,6 +104,14 @@ difffolded -n --rename 'worker-[0-9]+=worker' before.folded after.folded |
 	flamegraph --diff-total > diff.svg
 ```
 
+Fail a build in which a function grew by more than 2% of the whole:
+
+```
+record --repeat 5 -o before/ -- old/bench
+record --repeat 5 -o after/ -- new/bench
+difffolded --report markdown --fail-above 2 before after
+```
+
 # SEE ALSO
 
-*flamekit*(7), *flamegraph*(1)
+*flamekit*(7), *flamegraph*(1), *record*(1)

@@ -1,92 +1,185 @@
+#include <math.h>
+
 #include "common/model/shaping/shape.h"
 #include "common/model/sort.h"
+#include "difffolded/join.h"
+#include "difffolded/program.h"
+#include "difffolded/verdict/writers.h"
 #include "formats/folded/folded.h"
-#include "formats/load.h"
+
+#define EXIT_REGRESSION 3
+#define MOST_RENAMINGS 8 /* Each costs a pass over the profile. */
 
 struct options {
 	bool normalize, strip_hex;
+	verdict_writer *writer; /* NULL for a plain diff. */
+	double limit;
 	struct shape shape;
 	struct read_options read;
-	struct report report;
 };
 
-/* weight * to / from, cut to a whole number as Perl's is. Exact for whole numbers. */
-static weight_t scale(weight_t weight, weight_t to, weight_t from)
+static bool parse_report(const char *text, void *target, struct error *error)
 {
-	if (weight % WEIGHT_ONE == 0 && to % WEIGHT_ONE == 0 && from % WEIGHT_ONE == 0)
-		return weight_of(
-			(uint64_t)(weight / WEIGHT_ONE * (to / WEIGHT_ONE) / (from / WEIGHT_ONE)));
-
-	double scaled = weight_to_double(weight) * weight_to_double(to) / weight_to_double(from);
-
-	return scaled < 0x1p64 ? weight_of((uint64_t)scaled) : WEIGHT_MAX;
+	return (*(verdict_writer **)target = verdict_writer_named(text)) ||
+	       error_set(error, "'%s' is not text, markdown or json", text);
 }
 
-static bool compare(struct profile *profile, struct options *options, struct cli_operands files,
-		    struct error *error)
+static bool parse_limit(const char *text, void *target, struct error *error)
 {
-	const struct cli_operands sides[] = { { files.items, 1 }, { files.items + 1, 1 } };
+	struct span number = span_of(text);
+	weight_t percent;
 
-	if (!load_sides(profile, &options->read, sides, &options->report, error))
-		return false;
-
-	/* The totals stand for the lengths of the runs, which shaping does not change. */
-	weight_t from = profile->total_before, to = profile->total;
-
-	if (!shape_apply(&options->shape, profile, &options->report, error))
-		return false;
-	profile_sort(profile, PROFILE_BY_STACK, options->read.threads);
-	if (options->normalize && from && from != to)
-		for (size_t i = 0; i < profile->count; i++)
-			profile->stacks[i]->before = scale(profile->stacks[i]->before, to, from);
+	span_strip_suffix(&number, "%");
+	if (!weight_parse(number, &percent))
+		return error_set(error, "'%s' is not a percentage of 0 or more", text);
+	*(double *)target = weight_to_double(percent) / 100;
 	return true;
 }
 
-int main(int argc, char **argv)
+static struct cli_operands parse(struct options *options, int argc, char **argv)
 {
-	struct options options = { 0 };
 	const struct cli_option table[] = {
-		CLI_FLAG("normalize", &options.normalize,
-			 "scale the counts before so that they add up to those after",
+		CLI_FLAG("normalize", &options->normalize,
+			 "compare shares: scale the counts before to add up to those after",
 			 .letter = 'n'),
-		CLI_FLAG("strip-hex", &options.strip_hex,
+		CLI_FLAG("strip-hex", &options->strip_hex,
 			 "write every 0x1f as 0x..., so that addresses that moved still match",
 			 .letter = 's'),
-		SHAPE_OPTIONS(&options.shape),
-		READ_OPTIONS(&options.read),
+		CLI_HEADING("A verdict (best from five runs a side: see record --repeat)"),
+		CLI_CUSTOM("report", "text|markdown|json", parse_report, &options->writer,
+			   "list what changed beyond the noise; implies --tidy"),
+		CLI_CUSTOM("fail-above", "PERCENT", parse_limit, &options->limit,
+			   "exit 3 if a function or the whole surely grew by more of the whole"),
+		SHAPE_OPTIONS(&options->shape),
+		READ_OPTIONS(&options->read),
 		CLI_HEADING("General"),
-		THREADS_OPTION(&options.read),
+		THREADS_OPTION(&options->read),
 		CLI_END,
 	};
 	const struct cli_command command = {
 		.usage = "[OPTION]... BEFORE AFTER",
 		.summary =
 			"Join two profiles of any format into `stack before after` lines, which\n"
-			"flamegraph draws with growth in red and shrinkage in blue. Either may be -.",
+			"flamegraph draws with growth in red and shrinkage in blue. Either may be -,\n"
+			"or a folder with a file for each run.",
 		.options = table,
 	};
 	struct cli_operands files = cli_parse(argc, argv, &command);
-	struct error error = ERROR_INIT;
 
-	perf_options_check(&options.read.perf);
+	perf_options_check(&options->read.perf);
 	if (files.count != 2)
 		cli_usage_error("needs two files, the one before and the one after");
 	if (strcmp(files.items[0], "-") == 0 && strcmp(files.items[1], "-") == 0)
 		cli_usage_error("only one of the files can be stdin");
+	if (!options->writer && isfinite(options->limit))
+		options->writer = verdict_writer_named("text");
+	options->shape.tidy |= options->writer != NULL;
+	return files;
+}
 
+static void match_programs(struct profile *profile, struct report *report)
+{
+	struct renaming renaming;
+
+	for (int i = 0; i < MOST_RENAMINGS && program_find_renaming(profile, &renaming); i++) {
+		report_remark(report, "taking '%.*s' before for '%.*s' after",
+			      SPAN_ARG(profile_text(profile, renaming.before)),
+			      SPAN_ARG(profile_text(profile, renaming.after)));
+		program_rename(profile, renaming);
+	}
+}
+
+static bool shape(struct profile *profile, struct options *options, struct report *report,
+		  struct error *error)
+{
+	if (options->strip_hex &&
+	    !shape_parse_rename("0x[0-9a-fA-F]+=0x...", &options->shape.rename, error))
+		return false;
+	if (!shape_apply(&options->shape, profile, report, error))
+		return false;
+	if (options->shape.tidy)
+		match_programs(profile, report);
+	return true;
+}
+
+static bool join(struct profile *profile, struct options *options, const struct cli_operands *sides,
+		 struct report *report, struct error *error)
+{
+	if (!load_sides(profile, &options->read, sides, report, error))
+		return false;
+
+	/* The totals stand for the lengths of the runs, which shaping does not change. */
+	weight_t from = profile->total_before, to = profile->total;
+
+	if (!shape(profile, options, report, error))
+		return false;
+	profile_sort(profile, PROFILE_BY_STACK, options->read.threads);
+	join_check(profile, options->shape.tidy, report);
+	if (options->normalize)
+		join_scale(profile, to, from);
+	else if (sides[BEFORE].count != sides[AFTER].count)
+		report_remark(report,
+			      "the sides are sums of %zu and %zu runs; -n makes them compare",
+			      sides[BEFORE].count, sides[AFTER].count);
+	return true;
+}
+
+static int print_diff(struct options *options, const struct cli_operands *sides,
+		      struct error *error)
+{
 	struct profile *profile = profile_new();
-	bool ok = (!options.strip_hex ||
-		   shape_parse_rename("0x[0-9a-fA-F]+=0x...", &options.shape.rename, &error)) &&
-		  compare(profile, &options, files, &error);
 	struct output out = OUTPUT_STDOUT;
+	struct report report = { 0 };
+	bool ok = join(profile, options, sides, &report, error);
 
-	report_print(&options.report);
+	report_print(&report);
 	if (ok)
 		folded_write(&out, profile);
-	ok = ok && output_close(&out, &error);
-	if (!ok)
-		error_print(&error);
+	ok = ok && output_close(&out, error);
 	profile_free(profile);
+	return ok && !report.damaged ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int print_verdict(struct options *options, const struct cli_operands *sides,
+			 struct error *error)
+{
+	struct verdict verdict = { .of_shares = options->normalize, .limit = options->limit };
+	struct output out = OUTPUT_STDOUT;
+	struct report report = { 0 };
+	struct runs runs = { 0 };
+	bool ok = runs_read(&runs, sides, &options->read, &report, error) &&
+		  shape(runs.profile, options, &report, error) &&
+		  verdict_reach(&verdict, &runs, error);
+
+	report_print(&report);
+	if (ok)
+		options->writer(&out.pending, &verdict);
+	ok = ok && output_close(&out, error);
+	/* A gate that could never close must not look as if it had been passed. */
+	if (ok && verdict.basis == BASIS_NONE && isfinite(verdict.limit))
+		ok = error_set(error,
+			       "--fail-above needs more runs, as the noise of these is unknown");
+	verdict_release(&verdict);
+	runs_release(&runs);
+	if (!ok || report.damaged)
+		return EXIT_FAILURE;
+	return verdict.fails ? EXIT_REGRESSION : EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+	struct options options = { .limit = INFINITY };
+	struct cli_operands operands = parse(&options, argc, argv), sides[SIDES] = { 0 };
+	struct error error = ERROR_INIT;
+	int status = EXIT_FAILURE;
+
+	if (side_list(&sides[BEFORE], operands.items[BEFORE], &error) &&
+	    side_list(&sides[AFTER], operands.items[AFTER], &error))
+		status = (options.writer ? print_verdict : print_diff)(&options, sides, &error);
+	if (status == EXIT_FAILURE && *error.text)
+		error_print(&error);
+	side_release(&sides[BEFORE]);
+	side_release(&sides[AFTER]);
 	shape_release(&options.shape);
-	return ok && !options.report.damaged ? EXIT_SUCCESS : EXIT_FAILURE;
+	return status;
 }

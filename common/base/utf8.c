@@ -69,3 +69,22 @@ struct span utf8_tail(struct span text, size_t count)
 		utf8_take_last(&rest);
 	return span_from(text, rest.len);
 }
+
+bool utf8_is_control(uint32_t code)
+{
+	return code < ' ' || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+	       (code >= 0x2066 && code <= 0x2069);
+}
+
+void utf8_add_printable(struct buffer *out, struct span text)
+{
+	while (text.len) {
+		struct span character = text;
+		uint32_t code = utf8_take(&text);
+
+		character.len -= text.len;
+		if (code == UTF8_REPLACEMENT || utf8_is_control(code))
+			character = SPAN(UTF8_REPLACEMENT_TEXT);
+		buffer_add(out, character);
+	}
+}

@@ -1,0 +1,59 @@
+#include "difffolded/join.h"
+
+#include <math.h>
+
+#include "difffolded/program.h"
+
+#define LITTLE_IN_COMMON 0.2
+
+/* weight * to / from, cut to a whole number as Perl's is. Exact for whole numbers. */
+static weight_t scale(weight_t weight, weight_t to, weight_t from)
+{
+	if (weight % WEIGHT_ONE == 0 && to % WEIGHT_ONE == 0 && from % WEIGHT_ONE == 0)
+		return weight_of(
+			(uint64_t)(weight / WEIGHT_ONE * (to / WEIGHT_ONE) / (from / WEIGHT_ONE)));
+
+	double scaled = weight_to_double(weight) * weight_to_double(to) / weight_to_double(from);
+
+	return scaled < 0x1p64 ? weight_of((uint64_t)scaled) : WEIGHT_MAX;
+}
+
+/* The share of the weight that is in stacks of both sides, for the side where it is larger. */
+static double share_in_common(const struct profile *profile)
+{
+	weight_t before = 0, after = 0;
+
+	for (size_t i = 0; i < profile->count; i++) {
+		before += profile->stacks[i]->weight ? profile->stacks[i]->before : 0;
+		after += profile->stacks[i]->before ? profile->stacks[i]->weight : 0;
+	}
+	return fmax(weight_to_double(before) / weight_to_double(profile->total_before),
+		    weight_to_double(after) / weight_to_double(profile->total));
+}
+
+void join_check(const struct profile *profile, bool tidied, struct report *report)
+{
+	double share = profile->total_before && profile->total ? share_in_common(profile) : 1;
+	struct buffer cure = { 0 };
+	struct renaming renaming;
+
+	if (share >= LITTLE_IN_COMMON)
+		return;
+	if (tidied)
+		buffer_add_string(&cure, "try -s, --rename or --max-depth");
+	else if (program_find_renaming(profile, &renaming))
+		buffer_printf(&cure, "if '%.*s' is now called '%.*s', add --tidy",
+			      SPAN_ARG(profile_text(profile, renaming.before)),
+			      SPAN_ARG(profile_text(profile, renaming.after)));
+	else
+		buffer_add_string(&cure, "if names differ from run to run, try --tidy or -s");
+	report_remark(report, "only %.0f%% of the weight is in stacks that both sides have; %s",
+		      100 * share, buffer_string(&cure));
+	buffer_release(&cure);
+}
+
+void join_scale(struct profile *profile, weight_t to, weight_t from)
+{
+	for (size_t i = 0; from && from != to && i < profile->count; i++)
+		profile->stacks[i]->before = scale(profile->stacks[i]->before, to, from);
+}

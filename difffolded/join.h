@@ -1,0 +1,14 @@
+/* join.h - what a plain diff needs once its sides are summed and sorted. */
+#ifndef DIFFFOLDED_JOIN_H
+#define DIFFFOLDED_JOIN_H
+
+#include "common/model/profile.h"
+#include "common/model/report.h"
+
+/* Remarks if the sides have too few stacks in common for a graph of their difference. */
+void join_check(const struct profile *profile, bool tidied, struct report *report);
+
+/* Multiplies each weight before by to / from. */
+void join_scale(struct profile *profile, weight_t to, weight_t from);
+
+#endif

@@ -1,0 +1,29 @@
+/* runs.h - the runs before and after a change, read into one differential profile but kept apart.
+ * Each stack has the number of its run as its `metric`, and its weight in its side's column. */
+#ifndef DIFFFOLDED_VERDICT_RUNS_H
+#define DIFFFOLDED_VERDICT_RUNS_H
+
+#include "difffolded/side.h"
+#include "difffolded/verdict/sampling.h"
+#include "formats/load.h"
+
+/* Starts zeroed. */
+struct runs {
+	struct profile *profile;
+	size_t count[SIDES]; /* Those before have the lower numbers. */
+	struct sampling sampling[SIDES];
+	const char *units[SIDES]; /* NULL if unknown. */
+	double *lengths; /* By run: its weight as it was read, whatever shaping drops. */
+};
+
+/* Prints what the readers have to say of each run. Refuses one without weight. */
+bool runs_read(struct runs *runs, const struct cli_operands files[SIDES],
+	       const struct read_options *options, struct report *report, struct error *error);
+void runs_release(struct runs *runs);
+
+static inline size_t runs_count(const struct runs *runs)
+{
+	return runs->count[BEFORE] + runs->count[AFTER];
+}
+
+#endif

@@ -1,0 +1,92 @@
+#include "difffolded/verdict/sampling.h"
+
+#include <math.h>
+
+/* As nanoseconds, perf's shortest. The typical stack of a real profile has far fewer samples. */
+#define LEAST_PERIOD 10000
+#define MANY_STACKS 20 /* So many have no common divisor by chance. */
+#define MANY_SAMPLES 100
+#define GUESSED_SAMPLES 1000 /* A run whose period is unknown is taken to have at least these. */
+
+static weight_t weight_in_run(const struct stack *stack)
+{
+	return stack->before + stack->weight;
+}
+
+static weight_t common_divisor(const struct profile *side)
+{
+	weight_t divisor = 0;
+
+	for (size_t i = 0; i < side->count; i++) {
+		for (weight_t other = weight_in_run(side->stacks[i]); other;) {
+			weight_t rest = divisor % other;
+
+			divisor = other;
+			other = rest;
+		}
+	}
+	return divisor;
+}
+
+static int lightest_first(const void *left, const void *right)
+{
+	const double *a = left, *b = right;
+
+	return (*a > *b) - (*a < *b);
+}
+
+static double median_weight(const struct profile *side)
+{
+	double *weights = alloc_resize(NULL, side->count, sizeof(*weights));
+	size_t count = 0;
+
+	for (size_t i = 0; i < side->count; i++)
+		if (weight_in_run(side->stacks[i]))
+			weights[count++] = weight_to_double(weight_in_run(side->stacks[i]));
+	qsort(weights, count, sizeof(*weights), lightest_first);
+
+	double median = weights[count / 2];
+
+	free(weights);
+	return median;
+}
+
+/* The mean period, where the input has every sample and they weigh about the same; else 0.
+ * Waits and allocations are far more unequal, and are not sampled. */
+static double logged_period(const struct profile *side, double total)
+{
+	const struct samples *samples = &side->samples;
+	double mean = total / (double)(samples->count ? samples->count : 1);
+	weight_t logged = 0, far_above = 0;
+
+	for (size_t i = 0; i < samples->count; i++) {
+		weight_t weight = samples->items[i].weight;
+
+		logged += weight;
+		far_above += weight_to_double(weight) > 3 * mean ? weight : 0;
+	}
+	return samples->count >= MANY_SAMPLES && logged == side->total_before + side->total &&
+			       far_above < logged / 10 ?
+		       mean :
+		       0;
+}
+
+struct sampling sampling_of(const struct profile *side, size_t runs)
+{
+	const char *unit = side->unit ? side->unit : "";
+	weight_t divisor = common_divisor(side);
+	bool whole = divisor % WEIGHT_ONE == 0, sampled = strcmp(unit, "bytes") != 0;
+	double total = weight_to_double(side->total_before + side->total);
+	double logged = logged_period(side, total), median = median_weight(side);
+
+	if (strcmp(unit, "samples") == 0 && whole)
+		return (struct sampling){ 1, true };
+	if (sampled && logged > 0)
+		return (struct sampling){ logged, true };
+	if (sampled && whole && divisor > WEIGHT_ONE &&
+	    (divisor >= weight_of(LEAST_PERIOD) || side->count >= MANY_STACKS * runs))
+		return (struct sampling){ weight_to_double(divisor), true };
+	if (!*unit && whole && median < LEAST_PERIOD)
+		return (struct sampling){ 1, true };
+	return (struct sampling){ fmin(median, total / (double)runs / GUESSED_SAMPLES), false };
+}

@@ -1,0 +1,169 @@
+#include "difffolded/verdict/verdict.h"
+
+#include <math.h>
+
+#include "difffolded/verdict/suspects.h"
+
+/* The chances of a false alarm. They add up to less than the 5% that is promised, as real noise has
+ * longer tails than the normal distribution. */
+#define WHOLE_RISK 0.005
+#define OWN_RISK 0.02
+#define CALLEES_RISK 0.005
+
+#define INTERVALS_RISK 0.05 /* That any of the findings' intervals misses. */
+
+/* A suspect that is to be a finding. */
+struct line {
+	const struct suspect *suspect, *head; /* The head is its cause, or else itself. */
+	struct change change;
+	bool group_fails;
+};
+
+static struct change change_of(const struct verdict *verdict, struct estimate estimate, double risk)
+{
+	struct change change = { .before = estimate.before, .after = estimate.after };
+
+	if (verdict->basis == BASIS_NONE)
+		return change;
+	change.margin = estimate_margin(estimate, risk);
+	change.sure = estimate_is_sure(estimate, risk);
+	change.fails = change.sure && change_size(change) - change.margin > verdict->limit;
+	return change;
+}
+
+static struct line line_of(const struct verdict *verdict, const struct suspect *suspect,
+			   double risk)
+{
+	return (struct line){ .suspect = suspect,
+			      .head = suspect->cause ? suspect->cause : suspect,
+			      .change = change_of(verdict, suspect->estimate, risk) };
+}
+
+static size_t list_named(const struct verdict *verdict, struct suspects suspects,
+			 struct line *lines)
+{
+	size_t named = 0, count = 0;
+
+	for (size_t i = 0; i < suspects.count; i++)
+		named += suspects.items[i].named;
+	for (size_t i = 0; i < suspects.count; i++)
+		if (suspects.items[i].named)
+			lines[count++] = line_of(
+				verdict, &suspects.items[i],
+				fmax(suspects.items[i].risk, INTERVALS_RISK / (double)named));
+	return count;
+}
+
+/* Changes that each keep within the limit may add up past it in a caller. */
+static bool find_failing_caller(const struct verdict *verdict, struct suspects suspects,
+				struct line *line)
+{
+	for (size_t i = 0; i < suspects.count; i++) {
+		const struct suspect *suspect = &suspects.items[i];
+
+		if (suspect->named || estimate_change(suspect->estimate) <= verdict->limit)
+			continue;
+		*line = line_of(verdict, suspect, suspect->risk);
+		if (line->change.fails)
+			return true;
+	}
+	return false;
+}
+
+static int by_importance(const struct suspect *a, const struct suspect *b)
+{
+	if (a->importance != b->importance)
+		return a->importance > b->importance ? -1 : 1;
+	return (a > b) - (a < b);
+}
+
+static int in_order_of_report(const void *left, const void *right)
+{
+	const struct line *a = left, *b = right;
+
+	if (a->group_fails != b->group_fails)
+		return a->group_fails ? -1 : 1;
+	if (a->head != b->head)
+		return by_importance(a->head, b->head);
+	if (!a->suspect->cause != !b->suspect->cause)
+		return a->suspect->cause ? 1 : -1;
+	return by_importance(a->suspect, b->suspect);
+}
+
+/* Returns whether any line fails. */
+static bool sort_lines(struct line *lines, size_t count, struct suspects suspects)
+{
+	bool *fails = alloc_zeroed(suspects.count, sizeof(*fails)), any = false;
+
+	for (size_t i = 0; i < count; i++)
+		fails[lines[i].head - suspects.items] |= lines[i].change.fails;
+	for (size_t i = 0; i < count; i++)
+		any |= lines[i].group_fails = fails[lines[i].head - suspects.items];
+	qsort(lines, count, sizeof(*lines), in_order_of_report);
+	free(fails);
+	return any;
+}
+
+static void find_changes(struct verdict *verdict, struct ledger *ledger)
+{
+	struct suspects suspects = suspects_find(ledger, OWN_RISK, CALLEES_RISK);
+	struct line *lines = alloc_zeroed(suspects.count + 1, sizeof(*lines));
+
+	verdict->count = list_named(verdict, suspects, lines);
+	verdict->fails |= sort_lines(lines, verdict->count, suspects);
+	if (!verdict->fails && find_failing_caller(verdict, suspects, &lines[verdict->count])) {
+		verdict->count++;
+		verdict->fails = true;
+	}
+	verdict->findings = alloc_zeroed(verdict->count, sizeof(*verdict->findings));
+	for (size_t i = 0; i < verdict->count; i++) {
+		const struct suspect *suspect = lines[i].suspect;
+		struct finding *finding = &verdict->findings[i];
+
+		finding->function = suspect->name;
+		finding->with_callees = suspect->account.with_callees;
+		finding->cause = suspect->cause ? suspect->cause->name : SPAN("");
+		finding->change = lines[i].change;
+		finding->path_part = ledger_trace(ledger, suspect->account, &finding->path);
+	}
+	free(lines);
+	free(suspects.items);
+}
+
+static enum basis basis_of(const struct runs *runs)
+{
+	if (runs_count(runs) > SIDES)
+		return BASIS_RUNS;
+	return runs->sampling[BEFORE].known && runs->sampling[AFTER].known ? BASIS_SAMPLING :
+									     BASIS_NONE;
+}
+
+bool verdict_reach(struct verdict *verdict, const struct runs *runs, struct error *error)
+{
+	const char *const *units = runs->units;
+	struct ledger ledger;
+
+	if (!runs->profile->total_before)
+		return error_set(error, "shaping left nothing of the runs before to compare with");
+	if (!verdict->of_shares && units[BEFORE] && units[AFTER] &&
+	    strcmp(units[BEFORE], units[AFTER]) != 0)
+		return error_set(error, "a verdict needs one unit, or -n to compare shares");
+	ledger_open(&ledger, runs, verdict->of_shares);
+	verdict->runs = runs;
+	verdict->basis = basis_of(runs);
+	verdict->whole_before = ledger.whole_before;
+	verdict->whole = change_of(verdict, noise_estimate(&ledger.noise, ledger.wholes),
+				   WHOLE_RISK);
+	verdict->fails = verdict->whole.fails;
+	if (verdict->basis != BASIS_NONE)
+		find_changes(verdict, &ledger);
+	ledger_release(&ledger);
+	return true;
+}
+
+void verdict_release(struct verdict *verdict)
+{
+	for (size_t i = 0; i < verdict->count; i++)
+		path_release(&verdict->findings[i].path);
+	free(verdict->findings);
+}
