@@ -31,10 +31,12 @@ INLINED := libxxhash
 # An optional library is opened at run time, so the build needs only its headers. Where they are
 # missing, or with `make NAME=no`, each PATH of its sources, which is PATH.c or the folder PATH/,
 # gives way to the stand-in PATH-absent.c.
-OPTIONAL := ELFUTILS ZSTD LZMA DEBUGINFOD
+OPTIONAL := ELFUTILS ZSTD LZMA DEBUGINFOD NCURSES
 ELFUTILS.packages := libdw
 ELFUTILS.headers := elfutils/libdw.h
 ELFUTILS.sources := common/symbols/elf
+NCURSES.headers := curses.h termcap.h
+NCURSES.sources := flamegraph/terminal/screen
 ZSTD.packages := libzstd
 ZSTD.headers := zstd.h
 ZSTD.sources := formats/perf/data/file/zstd

@@ -2,7 +2,7 @@
 
 #include "common/base/alloc.h"
 #include "flamegraph/color/palette.h"
-#include "flamegraph/svg/layout.h"
+#include "flamegraph/layout.h"
 
 #define LARGEST_FONT 10000
 #define LARGEST_FACTOR 1e30
@@ -50,6 +50,7 @@ static bool parse_min_width(const char *text, void *target, struct error *error)
 	if (!weight_parse(number, &value))
 		return error_set(error, "'%s' is neither pixels (0.1) nor a percentage (1%%)",
 				 text);
+	options->min_width_is_given = true;
 	options->min_width = strtod(text, NULL);
 	return true;
 }
@@ -84,6 +85,14 @@ static bool parse_truncate(const char *text, void *target, struct error *error)
 	return error_set(error, "'%s' is not 'right', 'left' or 'smart'", text);
 }
 
+static bool parse_ranking(const char *text, enum ranking *by, struct error *error)
+{
+	for (*by = BY_SELF; *by <= BY_CHANGE; ++*by)
+		if (strcmp(text, ranking_name(*by)) == 0)
+			return true;
+	return error_set(error, "'%s' is not self, total or change", text);
+}
+
 static bool parse_positive(const char *text, void *target, struct error *error)
 {
 	return cli_unsigned(text, target, error) &&
@@ -92,8 +101,8 @@ static bool parse_positive(const char *text, void *target, struct error *error)
 
 /* What the options say of the output. */
 struct choice {
-	const char *path, *format;
-	bool html;
+	const char *path, *format, *by;
+	bool html, tree, terminal;
 };
 
 static void parse(struct request *request, struct choice *choice, int argc, char **argv)
@@ -111,8 +120,14 @@ static void parse(struct request *request, struct choice *choice, int argc, char
 			"write svg (default), html, folded, pprof or speedscope, whatever the suffix"),
 		CLI_FLAG("html", &choice->html,
 			 "write a page that holds every frame, with more views"),
+		CLI_HEADING("Without a browser"),
+		CLI_FLAG("terminal", &choice->terminal, "explore the graph here; ? lists the keys"),
+		CLI_FLAG("tree", &choice->tree,
+			 "print the call tree, or with --reverse the callers, down to --minwidth"),
 		CLI_CUSTOM("top", "N", parse_positive, &o->top,
 			   "print a table of the N heaviest functions"),
+		CLI_STRING("by", "self|total|change", &choice->by,
+			   "order of that table (default: self)"),
 		CLI_HEADING("Words"),
 		TITLE_OPTIONS(o),
 		CLI_STRING("countname", "TEXT", &o->count_name,
@@ -137,7 +152,8 @@ static void parse(struct request *request, struct choice *choice, int argc, char
 		CLI_CUSTOM("height", "PIXELS", parse_positive, &o->frame_height,
 			   "height of a frame (default: 16; in HTML, 18)", .perl = true),
 		CLI_CUSTOM("minwidth", "PIXELS|N%", parse_min_width, o,
-			   "leave out narrower frames (default: 0.1)", .perl = true),
+			   "leave out narrower frames (default: 0.1; with --tree, 0.5%)",
+			   .perl = true),
 		CLI_CUSTOM("total", "COUNT", parse_total, &o->total,
 			   "the count that the whole width stands for", .perl = true),
 		CLI_FLAG("inverted", &o->inverted, "icicle graph: root at the top", .perl = true),
@@ -220,11 +236,17 @@ static struct destination choose_output(struct choice choice, bool top)
 		destination_for(choice.path, (struct destination){ .rendering = RENDER_SVG });
 	struct error error;
 
-	if (choice.html + top + (choice.format != NULL) > 1)
-		cli_usage_error(
-			"--html, --top and --format each name a kind of output: choose one");
+	if (choice.html + top + choice.tree + choice.terminal + (choice.format != NULL) > 1)
+		cli_usage_error("--html, --top, --tree, --terminal and --format each name a kind "
+				"of output: choose one");
+	if (choice.terminal && choice.path)
+		cli_usage_error("--terminal writes no file, so it takes no --output");
+	if (choice.by && !top && !choice.terminal)
+		cli_usage_error("--by orders the table of --top or --terminal: add one of them");
 	if (choice.html || top)
 		output.rendering = top ? RENDER_TOP : RENDER_HTML;
+	if (choice.tree || choice.terminal)
+		output.rendering = choice.tree ? RENDER_TREE : RENDER_TERMINAL;
 	if (choice.format && !destination_set_format(&output, choice.format, &error))
 		cli_usage_error("--format: %s", error.text);
 	return output;
@@ -234,8 +256,11 @@ struct request request_parse(int argc, char **argv)
 {
 	struct request request = { .graph = graph_options_default() };
 	struct choice choice = { 0 };
+	struct error error;
 
 	parse(&request, &choice, argc, argv);
+	if (choice.by && !parse_ranking(choice.by, &request.graph.by, &error))
+		cli_usage_error("--by: %s", error.text);
 	check(&request.graph);
 	perf_options_check(&request.read.perf);
 	request.graph.threads = request.read.threads;

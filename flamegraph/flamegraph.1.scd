@@ -206,9 +206,26 @@ name is left to the browser, which draws one that it does not know in black.
 	differential input, _change_ is that of _self_, or with *--diff-total* that
 	of _total_.
 
+*--by* self|total|change
+	The order of that table, and at first of the one in *--terminal*. By
+	_change_, rises and falls rank by their size, functions that are _new_ or
+	_gone_ say so, and *--top* leaves out those that did not change.
+
+*--tree*
+	Instead of a graph, print the call tree with the heaviest first: each line
+	has a frame's share, for differential input the change in that, and its
+	indented name. Frames under 0.5% are left out, unless *--minwidth* says
+	otherwise. With *--reverse* it lists each function's callers.
+
+*--terminal*
+	Explore the graph on the terminal; the input may still be standard input.
+	Press *?* for the keys, and *q* to quit. *--inverted*, *--reverse* and
+	*--diff-total* choose the first view. If *NO\_COLOR* is set, it uses no
+	colour. It needs ncursesw.
+
 ## Shaping
 
-*--demangle*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_, *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
+*--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_, *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
 	Narrow and simplify the profile before it is drawn, and before *--reverse*
 	turns it round. See *flamekit*(7).
 

@@ -1,4 +1,5 @@
 #include "flamegraph/command-line.h"
+#include "flamegraph/terminal/screen.h"
 
 #define EXIT_NO_STACK 2
 #define FEW_SAMPLES 100
@@ -36,15 +37,22 @@ static void reconcile(struct graph_options *options, enum rendering rendering,
 		message("ignoring --diff-total, as the input is not differential; see difffolded");
 		options->diff_total = false;
 	}
+	if (options->by == BY_CHANGE && !profile->differential) {
+		message("ignoring --by change, as the input is not differential; see difffolded");
+		options->by = BY_SELF;
+	}
 	if (rendering == RENDER_HTML && *options->name_attributes)
 		message("ignoring --nameattr, which only the SVG has a use for");
 }
 
 static int run(struct profile *profile, struct request *request, struct error *error)
 {
-	bool shows_before = request->graph.diff_total || request->output.rendering == RENDER_HTML;
+	bool shows_before = request->graph.diff_total || request->graph.by == BY_CHANGE ||
+			    request->output.rendering == RENDER_HTML;
 	struct report report = { 0 };
 
+	if (request->output.rendering == RENDER_TERMINAL && !screen_check(error))
+		return EXIT_FAILURE;
 	profile->in_sequence = request->graph.flamechart || request->read.perf.time_order;
 	profile->wants = destination_wants(request->output);
 

@@ -4,6 +4,8 @@
 #include "flamegraph/color/palette.h"
 #include "flamegraph/number.h"
 
+#define TREE_MIN_PERCENT 0.5
+
 static const struct {
 	const char *name;
 	const char *stops[2];
@@ -70,6 +72,11 @@ struct graph_options graph_options_complete(const struct graph_options *given,
 		options.title = options.flamechart ? "Flame Chart" :
 				options.inverted   ? "Icicle Graph" :
 						     "Flame Graph";
+	if (rendering == RENDER_TREE && !options.min_width_is_given) {
+		options.min_width = TREE_MIN_PERCENT;
+		options.min_width_is_percent = true;
+	}
+	options.sort_by_width |= rendering == RENDER_TREE && !options.flamechart;
 	if (!options.frame_height)
 		options.frame_height = rendering == RENDER_HTML ? 18 : 16;
 	if (options.truncation == TRUNCATE_USUAL)

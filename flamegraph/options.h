@@ -9,7 +9,14 @@
 
 struct palette;
 
-enum rendering { RENDER_SVG, RENDER_HTML, RENDER_TOP, RENDER_FORMAT };
+enum rendering { RENDER_SVG, RENDER_HTML, RENDER_TOP, RENDER_TREE, RENDER_TERMINAL, RENDER_FORMAT };
+
+enum ranking { BY_SELF, BY_TOTAL, BY_CHANGE };
+
+static inline const char *ranking_name(enum ranking by)
+{
+	return by == BY_SELF ? "self" : by == BY_TOTAL ? "total" : "change";
+}
 
 struct color_rule {
 	struct pattern *pattern;
@@ -35,6 +42,7 @@ struct graph_options {
 	bool diff_total;
 
 	unsigned top; /* Rows of the table to print instead of a graph, or 0. */
+	enum ranking by;
 	weight_t total; /* Weight of the whole width; 0 unless it is given and exceeds the input's.
 			 */
 
@@ -52,7 +60,7 @@ struct graph_options {
 	unsigned width;
 	unsigned frame_height;
 	double min_width;
-	bool min_width_is_percent;
+	bool min_width_is_percent, min_width_is_given;
 	bool inverted;
 	bool fluid;
 	bool sort_by_width;

@@ -4,8 +4,10 @@
 
 #include "flamegraph/color/palette.h"
 #include "flamegraph/html/html.h"
-#include "flamegraph/svg/layout.h"
+#include "flamegraph/layout.h"
 #include "flamegraph/svg/svg.h"
+#include "flamegraph/terminal/explore.h"
+#include "flamegraph/text/outline.h"
 #include "flamegraph/text/top.h"
 
 struct destination destination_for(const char *path, struct destination usual)
@@ -64,14 +66,28 @@ static bool write_svg(struct output *out, const struct tree *tree, struct painte
 	return ok;
 }
 
-static bool draw(struct output *out, struct profile *profile, const struct graph_options *options,
-		 struct error *error)
+static bool write_tree(struct output *out, const struct tree *tree, struct painter *painter,
+		       const struct graph_options *options, enum rendering rendering,
+		       struct error *error)
 {
+	if (rendering == RENDER_TERMINAL)
+		return explore_tree(tree, painter, options, error);
+	if (rendering == RENDER_SVG)
+		return write_svg(out, tree, painter, options, error);
+	outline_write(out, tree, options);
+	return true;
+}
+
+static bool draw(struct output *out, struct profile *profile, const struct graph_options *options,
+		 enum rendering rendering, struct error *error)
+{
+	/* The terminal keeps every frame, and reverses them when the user asks. */
+	bool interactive = rendering == RENDER_TERMINAL;
 	const struct tree_options tree_options = {
-		.reverse = options->reverse,
+		.reverse = options->reverse && !interactive,
 		.in_input_order = options->flamechart,
 		.mark_wakers = options->palette->marks_wakers,
-		.min_weight = layout_min_weight(profile, options),
+		.min_weight = interactive ? 0 : layout_min_weight(profile, options),
 		.threads = options->threads,
 	};
 	struct tree tree;
@@ -79,7 +95,7 @@ static bool draw(struct output *out, struct profile *profile, const struct graph
 	tree_build(&tree, profile, &tree_options);
 
 	struct painter *painter = painter_new(options, profile, error);
-	bool ok = painter && write_svg(out, &tree, painter, options, error) &&
+	bool ok = painter && write_tree(out, &tree, painter, options, rendering, error) &&
 		  output_close(out, error) && painter_save(painter, error);
 
 	painter_free(painter);
@@ -106,10 +122,10 @@ static bool render_one(struct profile *profile, const struct graph_options *give
 		top_write(&out, profile, &options);
 	else if (to.rendering == RENDER_FORMAT)
 		ok = to.format->write(&out, profile, options.threads, error);
-	if (to.rendering == RENDER_SVG)
-		ok = draw(&out, profile, &options, error);
-	else if (to.rendering == RENDER_HTML)
+	if (to.rendering == RENDER_HTML)
 		ok = html_write(&out, profile, &options, error);
+	else if (to.rendering != RENDER_TOP && to.rendering != RENDER_FORMAT)
+		ok = draw(&out, profile, &options, to.rendering, error);
 	else
 		ok = ok && output_close(&out, error);
 	output_release(&out);

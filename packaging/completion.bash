@@ -17,6 +17,8 @@ _flamekit() {
 		# The complaint about an unknown name lists the known ones.
 		choices=$("$command" "$previous" '?' 2>&1 </dev/null | sed -n 's/.* is not one of //p' | tr -d ,)
 		;;
+	--by) choices='self total change' ;;
+	--report) choices='text markdown json' ;;
 	--sort) choices='name width' ;;
 	--truncate) choices='left right' ;;
 	*)

@@ -89,6 +89,8 @@ static void show_writer(const struct plan *plan, struct destination to, struct b
 		if (options->format)
 			show_words(out, "--format", options->format);
 	}
+	if (to.rendering == RENDER_TERMINAL)
+		show_words(out, "--terminal");
 	if (to.path) {
 		if (to.format == &folded_format && span_ends(span_of(to.path), ".gz"))
 			buffer_add_string(out, " | gzip");

@@ -1,4 +1,5 @@
 #include <signal.h>
+#include <unistd.h>
 
 #include "common/io/output.h"
 #include "record/advice.h"
@@ -7,6 +8,7 @@
 #include "record/dry-run.h"
 #include "record/result.h"
 #include "record/runtimes/runtime.h"
+#include "record/system/series.h"
 
 static bool check(struct error *error)
 {
@@ -29,7 +31,8 @@ static bool carry_out(struct plan *plan, struct error *error)
 	struct session session;
 	bool ok;
 
-	advice_before(plan);
+	if (!plan->options->was_advised)
+		advice_before(plan);
 	/* perf gives up if one of the target's children exits while it attaches. */
 	while (!(ok = session_run(&session, plan, error)) && session.failed_to_start &&
 	       target_prune(plan->target)) {
@@ -82,6 +85,31 @@ static bool record(const struct record_options *options, struct error *error)
 	return ok;
 }
 
+/* Stops at the first run that fails. A dry run shows the first. */
+static bool repeat(struct record_options options, struct error *error)
+{
+	struct destination file = options.outputs.items[0];
+	const char *folder = file.path;
+	struct buffer path = { 0 };
+
+	file.path = series_path(&path, folder, options.dry_run ? 1 : SERIES_DRAFT);
+	options.outputs.items = &file;
+
+	bool ok = options.dry_run ? record(&options, error) : series_make_folder(folder, error);
+
+	for (unsigned run = 1; ok && !options.dry_run && run <= options.repeat; run++) {
+		options.was_advised = run > 1;
+		ok = record(&options, error) && series_keep(folder, file.path, run, error);
+		if (!ok) {
+			unlink(file.path);
+			error_set(error, "run %u of %u is not kept: %s", run, options.repeat,
+				  error->text);
+		}
+	}
+	buffer_release(&path);
+	return ok;
+}
+
 int main(int argc, char **argv)
 {
 	struct record_options options = record_options_read(argc, argv);
@@ -89,7 +117,10 @@ int main(int argc, char **argv)
 	bool ok;
 
 	signal(SIGCHLD, SIG_DFL); /* If it were ignored, no exit status would reach us. */
-	ok = options.check ? check(&error) : record(&options, &error);
+	if (options.check)
+		ok = check(&error);
+	else
+		ok = options.repeat ? repeat(options, &error) : record(&options, &error);
 	if (!ok)
 		error_print(&error);
 	record_options_release(&options);

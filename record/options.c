@@ -140,13 +140,17 @@ static bool parse_call_graph(const char *text, void *target, struct error *error
 	return true;
 }
 
+static void add_output(struct destinations *outputs, struct destination output)
+{
+	ARRAY_RESERVE(outputs->items, outputs->capacity, outputs->count + 1);
+	outputs->items[outputs->count++] = output;
+}
+
 static bool parse_output(const char *text, void *target, struct error *error)
 {
 	const struct destination folded = { .rendering = RENDER_FORMAT, .format = &folded_format };
-	struct destinations *outputs = target;
 
-	ARRAY_RESERVE(outputs->items, outputs->capacity, outputs->count + 1);
-	outputs->items[outputs->count++] = destination_for(text, folded);
+	add_output(target, destination_for(text, folded));
 	return true;
 }
 
@@ -154,11 +158,34 @@ static void settle_outputs(struct record_options *options)
 {
 	struct error error;
 
-	if (!options->outputs.count)
+	if (!options->outputs.count && !options->terminal)
 		parse_output("-", &options->outputs, NULL);
 	for (size_t i = 0; options->format && i < options->outputs.count; i++)
 		if (!destination_set_format(&options->outputs.items[i], options->format, &error))
 			cli_usage_error("--format: %s", error.text);
+	if (options->terminal)
+		add_output(&options->outputs, (struct destination){ .rendering = RENDER_TERMINAL });
+}
+
+static bool parse_repeat(const char *text, void *target, struct error *error)
+{
+	return (cli_unsigned(text, target, error) && *(unsigned *)target > 0) ||
+	       error_set(error, "'%s' is not a number of runs", text);
+}
+
+static void check_repeat(const struct record_options *options)
+{
+	const struct destination *output = options->outputs.items;
+
+	if (!options->repeat)
+		return;
+	if (options->outputs.count != 1 || !output->path || !*output->path ||
+	    output->format != &folded_format)
+		cli_usage_error("--repeat needs one -o FOLDER for its runs, and no other output");
+	if (options->keep)
+		cli_usage_error("--keep saves one capture, so it does not go with --repeat");
+	if (!options->command && options->seconds == 0)
+		cli_usage_error("--repeat needs a command, or -d SECONDS to end each run");
 }
 
 static void check_target(const struct record_options *options)
@@ -324,6 +351,9 @@ struct record_options record_options_read(int argc, char **argv)
 			.letter = 'o'),
 		CLI_STRING("format", "NAME", &options.format,
 			   "write folded, svg, html, pprof or speedscope, whatever the suffix"),
+		CLI_FLAG("terminal", &options.terminal, "explore the graph here, at the end"),
+		CLI_CUSTOM("repeat", "N", parse_repeat, &options.repeat,
+			   "record N runs into the folder that -o names, for difffolded"),
 		TITLE_OPTIONS(&options.graph),
 		CLI_STRING("keep", "FILE", &options.keep, "also save the tracer's capture"),
 		CLI_FLAG("dry-run", &options.dry_run, "print the commands and script; run nothing"),
@@ -356,6 +386,7 @@ struct record_options record_options_read(int argc, char **argv)
 	check_stacks(&options);
 	check_weight(&options);
 	check_files(&options);
+	check_repeat(&options);
 	complete_graph(&options);
 	options.frequency_given = options.frequency > 0;
 	if (!options.frequency_given)

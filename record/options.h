@@ -50,8 +50,10 @@ struct record_options {
 
 	struct destinations outputs; /* At least one. */
 	const char *format; /* Of them all; NULL to go by their suffixes. */
+	unsigned repeat; /* If not 0, the one output is a folder for so many runs. */
+	bool was_advised; /* By an earlier run of those. */
 	const char *keep;
-	bool force, dry_run, check;
+	bool terminal, force, dry_run, check;
 };
 
 /* Exits by itself on a usage error. */

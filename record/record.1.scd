@@ -185,10 +185,20 @@ Java and py-spy take 100 samples a second unless *-F* is given.
 	Write *folded*, *svg*, *html*, *pprof* or *speedscope*, whatever the suffix,
 	and so also to standard output.
 
+*--terminal*
+	At the end, explore the graph on the terminal, as in *flamegraph*(1). Any
+	*-o* is written first.
+
+*--repeat* _N_
+	Record _N_ times, for *difffolded*(1) to tell a change from noise. *-o* then
+	names a folder, which gets _run-1.folded_ and so on in place of any such files
+	that it had. The target is a command, or else *-d* ends each run. A run that
+	fails or is interrupted is not kept, and ends the series with exit status 1.
+
 *--title* _TEXT_, *--subtitle* _TEXT_
 	The graph's headings, in place of the mode's name and the target.
 
-*--focus*, *--ignore*, *--root-at*, *--hide*, *--rename*, *--collapse-recursion*, *--max-depth*
+*--tidy*, *--focus*, *--ignore*, *--root-at*, *--hide*, *--rename*, *--collapse-recursion*, *--max-depth*
 	Shape the stacks of every *-o*, as in *flamegraph*(1).
 
 *--keep* _FILE_

@@ -1,4 +1,5 @@
 #include "record/result.h"
+#include "flamegraph/terminal/screen.h"
 
 #include <sys/stat.h>
 
@@ -23,7 +24,7 @@ bool result_can_be_written(const struct record_options *options, struct error *e
 			return false;
 		output_release(&out);
 	}
-	return true;
+	return !options->terminal || screen_check(error);
 }
 
 static bool is_of_target(void *profile, struct stack *stack)
@@ -75,7 +76,8 @@ static bool judge(const struct plan *plan, struct session *session, const struct
 	struct quality quality = quality_measure(profile);
 	char total[WEIGHT_TEXT_SIZE];
 
-	quality_explain(&quality, plan, profile);
+	if (!plan->options->was_advised)
+		quality_explain(&quality, plan, profile);
 	if (!profile->total)
 		return error_set(
 			error, "no samples: %s",

@@ -164,6 +164,8 @@ static bool record(struct run *run, struct error *error)
 	if (run->by_key || (!run->interrupted && quit_early))
 		launch_await(&target->launch);
 	launch_end(&target->launch, run->interrupted ? &ERROR_INIT : &session->mishap);
+	if (run->interrupted && options->repeat)
+		error_set(&session->mishap, "it was interrupted");
 	terminal_take_back(terminal);
 	return ok;
 }

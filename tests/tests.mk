@@ -21,7 +21,8 @@ export ABSENT_LIBRARIES := $(ABSENT)
 EVERY_CORE = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 .PHONY: units check test test-quick test-asan test-tsan test-clang test-aarch64 test-long \
-	test-tracers oracle-digests coverage fuzz fuzzers bench bench-scaling bench-viewer
+	test-tracers oracle-digests coverage fuzz fuzzers bench bench-scaling bench-viewer \
+	bench-verdicts bench-terminal
 
 # A test links against any tool's modules, and takes from the archives only what it calls.
 TEST_LIBRARIES := $(BUILD)/libtools.a $(LIBRARY)
@@ -125,6 +126,13 @@ bench: all
 
 bench-scaling: all
 	PATH="$(abspath $(BUILD))/bin:$$PATH" node tests/bench/scaling.mjs $(BENCH_INPUTS)
+
+bench-verdicts: all
+	PATH="$(abspath $(BUILD))/bin:$$PATH" node tests/bench/verdicts.mjs simulated real
+
+bench-terminal: all
+	PATH="$(abspath $(BUILD))/bin:$$PATH" node tests/bench/terminal.mjs \
+		$(firstword $(shell ls -S $(BENCH_INPUTS)/*.folded))
 
 bench-viewer: all node_modules
 	PATH="$(abspath $(BUILD))/bin:$$PATH" node tests/bench/viewer.mjs \

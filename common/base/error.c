@@ -43,10 +43,14 @@ void message(const char *format, ...)
 	va_end(args);
 }
 
+void (*before_dying)(void);
+
 void die(const char *format, ...)
 {
 	va_list args;
 
+	if (before_dying)
+		before_dying();
 	va_start(args, format);
 	print(format, args);
 	va_end(args);

@@ -29,4 +29,7 @@ PRINTF_LIKE(1) void message(const char *format, ...);
 /* A message, then exit 1. For what no caller could recover from. */
 PRINTF_LIKE(1) _Noreturn void die(const char *format, ...);
 
+/* If set, die() calls it before its message. */
+extern void (*before_dying)(void);
+
 #endif

@@ -13,6 +13,25 @@ struct color css_rgb(const uint8_t channels[3])
 	return color;
 }
 
+bool css_channels(struct color color, uint8_t channels[3])
+{
+	struct span text = span_of(color.css);
+	bool decimal = span_strip_prefix(&text, "rgb(") && span_strip_suffix(&text, ")");
+	bool hex = span_strip_prefix(&text, "#") && (text.len == 3 || text.len == 6);
+	size_t digits = text.len / 3;
+	uint64_t level;
+
+	for (size_t i = 0; i < 3; i++) {
+		if (decimal && span_to_decimal(span_trim(span_split(&text, ',')), &level))
+			channels[i] = level < UINT8_MAX ? (uint8_t)level : UINT8_MAX;
+		else if (hex && span_to_hex(span_slice(text, i * digits, (i + 1) * digits), &level))
+			channels[i] = (uint8_t)(digits == 1 ? 0x11 * level : level);
+		else
+			return false;
+	}
+	return true;
+}
+
 static bool is_in_arguments(char c)
 {
 	return is_digit(c) || c == ',' || c == '.' || c == '%' || c == '/' || c == ' ';

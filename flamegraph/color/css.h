@@ -11,6 +11,9 @@ struct color {
 
 struct color css_rgb(const uint8_t channels[3]);
 
+/* The other way round. It knows rgb(R,G,B), #rgb and #rrggbb. */
+bool css_channels(struct color color, uint8_t channels[3]);
+
 /* Takes #rgb and its longer forms, rgb(...), hsl(...), and a word, which the browser must know. */
 bool css_parse_color(struct span text, struct color *color);
 

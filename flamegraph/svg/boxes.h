@@ -4,8 +4,8 @@
 
 #include "common/io/output.h"
 #include "flamegraph/color/painter.h"
+#include "flamegraph/layout.h"
 #include "flamegraph/svg/attributes.h"
-#include "flamegraph/svg/layout.h"
 
 struct drawing {
 	const struct graph_options *options;

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 
 #include "flamegraph/color/palette.h"
-#include "flamegraph/svg/layout.h"
+#include "flamegraph/layout.h"
 #include "flamegraph/svg/svg.h"
 #include "flamegraph/text/top.h"
 #include "formats/load.h"

@@ -1,4 +1,4 @@
-#include "flamegraph/svg/layout.h"
+#include "flamegraph/layout.h"
 
 #include "common/base/alloc.h"
 #include "flamegraph/number.h"
@@ -122,34 +122,67 @@ static void push_children(struct placer *placer, struct box *parent)
 	reverse(placer->pending + first, placer->count - first);
 }
 
-void layout_build(struct layout *layout, const struct tree *tree,
-		  const struct graph_options *options)
+static struct placer placer_for(const struct tree *tree, const struct graph_options *options)
 {
-	const struct node *root = &tree->nodes[TREE_ROOT];
-	struct placer placer = {
+	return (struct placer){
 		.tree = tree,
 		.sort_by_width = options->sort_by_width,
 		.ghosts = options->diff_total ? measure_ghosts(tree) : NULL,
 	};
-	weight_t whole = larger(root->after, options->total) +
-			 (size_of(&placer, TREE_ROOT) - root->after);
+}
 
-	*layout = (struct layout){ .total = number_whole(root->before, root->after, options),
-				   .scale = scale_for(whole, options) };
-	placer.min_size = min_size_for(whole, options);
-	if (weight_to_double(size_of(&placer, TREE_ROOT)) >= placer.min_size)
-		push(&placer, (struct box){ .node = TREE_ROOT, .size = whole });
-	while (placer.count) {
-		struct box box = placer.pending[--placer.count];
+/* The root stands for all of --total. */
+static weight_t full_width(const struct placer *placer, uint32_t node,
+			   const struct graph_options *options)
+{
+	weight_t after = placer->tree->nodes[node].after;
 
-		push_children(&placer, &box);
+	return size_of(placer, node) +
+	       (node == TREE_ROOT ? larger(after, options->total) - after : 0);
+}
+
+/* Uses the placer up. */
+static void place_all(struct layout *layout, struct placer *placer, struct box first,
+		      const struct graph_options *options)
+{
+	const struct node *nodes = placer->tree->nodes;
+
+	layout->total = number_whole(nodes[TREE_ROOT].before, nodes[TREE_ROOT].after, options);
+	if (weight_to_double(size_of(placer, first.node)) >= placer->min_size)
+		push(placer, first);
+	while (placer->count) {
+		struct box box = placer->pending[--placer->count];
+
+		push_children(placer, &box);
 		ARRAY_RESERVE(layout->boxes, layout->capacity, layout->count + 1);
 		layout->boxes[layout->count++] = box;
-		if (tree->nodes[box.node].depth > layout->depth)
-			layout->depth = tree->nodes[box.node].depth;
+		if (nodes[box.node].depth > layout->depth)
+			layout->depth = nodes[box.node].depth;
 	}
-	free(placer.pending);
-	free(placer.ghosts);
+	free(placer->pending);
+	free(placer->ghosts);
+}
+
+void layout_build(struct layout *layout, const struct tree *tree,
+		  const struct graph_options *options)
+{
+	struct placer placer = placer_for(tree, options);
+	weight_t whole = full_width(&placer, TREE_ROOT, options);
+
+	*layout = (struct layout){ .scale = scale_for(whole, options) };
+	placer.min_size = min_size_for(whole, options);
+	place_all(layout, &placer, (struct box){ .node = TREE_ROOT, .size = whole }, options);
+}
+
+void layout_zoom(struct layout *layout, const struct tree *tree, uint32_t node, int cells,
+		 const struct graph_options *options)
+{
+	struct placer placer = placer_for(tree, options);
+	weight_t whole = larger(full_width(&placer, node, options), 1);
+
+	*layout = (struct layout){ .scale = cells / weight_to_double(whole) };
+	placer.min_size = weight_to_double(whole) / cells;
+	place_all(layout, &placer, (struct box){ .node = node, .size = whole }, options);
 }
 
 void layout_release(struct layout *layout)

@@ -1,6 +1,6 @@
 /* layout.h - where each frame that is wide enough goes. Lengths are exact weights, not pixels. */
-#ifndef FLAMEGRAPH_SVG_LAYOUT_H
-#define FLAMEGRAPH_SVG_LAYOUT_H
+#ifndef FLAMEGRAPH_LAYOUT_H
+#define FLAMEGRAPH_LAYOUT_H
 
 #include "common/model/tree.h"
 #include "flamegraph/options.h"
@@ -20,7 +20,7 @@ struct layout {
 	size_t count, capacity;
 	uint32_t depth; /* Of the deepest box. */
 	weight_t total; /* What percentages are of. */
-	double scale; /* Pixels for a weight of one. */
+	double scale; /* Pixels, or cells, for a weight of one. */
 };
 
 /* A tree_options.min_weight that spares every frame with a box. */
@@ -28,6 +28,11 @@ weight_t layout_min_weight(const struct profile *profile, const struct graph_opt
 
 void layout_build(struct layout *layout, const struct tree *tree,
 		  const struct graph_options *options);
+
+/* The same for one frame and all under it, across so many cells. Each box is at least one wide. */
+void layout_zoom(struct layout *layout, const struct tree *tree, uint32_t node, int cells,
+		 const struct graph_options *options);
+
 void layout_release(struct layout *layout);
 
 #endif

@@ -1,0 +1,13 @@
+/* explore.h - --terminal: an interactive flame graph on the user's terminal. */
+#ifndef FLAMEGRAPH_TERMINAL_EXPLORE_H
+#define FLAMEGRAPH_TERMINAL_EXPLORE_H
+
+#include "common/model/tree.h"
+#include "flamegraph/color/painter.h"
+
+/* Returns when the user quits. Takes a whole tree that is not reversed, whatever the options say.
+ */
+bool explore_tree(const struct tree *tree, struct painter *painter,
+		  const struct graph_options *options, struct error *error);
+
+#endif

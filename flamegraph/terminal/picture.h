@@ -1,0 +1,12 @@
+/* picture.h - draws a view on the screen: a heading, the graph or the table, and three lines below.
+ */
+#ifndef FLAMEGRAPH_TERMINAL_PICTURE_H
+#define FLAMEGRAPH_TERMINAL_PICTURE_H
+
+#include "flamegraph/color/painter.h"
+#include "flamegraph/terminal/view.h"
+
+/* Fits the view to the screen first. */
+void picture_draw(struct view *view, struct painter *painter);
+
+#endif

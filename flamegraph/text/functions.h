@@ -1,0 +1,27 @@
+/* functions.h - what each function weighs, wherever it is called from. Names are the profile's. */
+#ifndef FLAMEGRAPH_TEXT_FUNCTIONS_H
+#define FLAMEGRAPH_TEXT_FUNCTIONS_H
+
+#include "flamegraph/options.h"
+
+struct sum {
+	weight_t before, after;
+};
+
+struct function {
+	struct sum self, total; /* The total counts recursion once. */
+	struct span name;
+	uint32_t id; /* Among the profile's names. */
+};
+
+struct functions {
+	struct function *items; /* The caller frees them. */
+	size_t count;
+};
+
+struct functions functions_weigh(const struct profile *profile);
+
+/* The largest first. A change is that of the total under --diff-total, and its sign is ignored. */
+void functions_rank(struct functions functions, const struct graph_options *options);
+
+#endif
