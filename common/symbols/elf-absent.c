@@ -56,3 +56,8 @@ bool unwinding_step(struct unwinding *state, struct span rule)
 {
 	return false;
 }
+
+struct span unwinding_trampoline_rule(void)
+{
+	return SPAN("");
+}

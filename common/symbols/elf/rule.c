@@ -139,6 +139,11 @@ static bool run(struct span rule, const struct unwinding *callee, struct unwindi
 		case OP_UNSIGN_IP:
 			state->registers[REGISTER_IP] &= ARM64_ADDRESS_BITS;
 			break;
+		case OP_FOLLOW_BP:
+			if (callee->registers[REGISTER_BP] == callee->registers[REGISTER_SP])
+				assign(&evaluator, state, REGISTER_BP,
+				       read_memory(&evaluator, callee->registers[REGISTER_SP]));
+			break;
 		case OP_CHECK_BP:
 			if (callee->registers[REGISTER_BP] - callee->registers[REGISTER_SP] >
 			    FRAME_MAX)
@@ -161,4 +166,15 @@ bool unwinding_step(struct unwinding *state, struct span rule)
 		return true;
 	*state = callee;
 	return false;
+}
+
+struct span unwinding_trampoline_rule(void)
+{
+	static const struct operation rule[] = {
+		{ DW_OP_bregx, REGISTER_SP, 16 }, { OP_SET_CFA, 0, 0 },
+		{ DW_OP_bregx, REGISTER_SP, 8 },  { OP_RESTORE, REGISTER_IP, 0 },
+		{ OP_FOLLOW_BP, 0, 0 },
+	};
+
+	return (struct span){ (const char *)rule, sizeof(rule) };
 }

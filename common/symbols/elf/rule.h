@@ -13,6 +13,7 @@ enum {
 	OP_INTERRUPTED, /* This is a signal's frame. */
 	OP_UNSIGN_IP, /* Clears the signature that arm64 may keep in a return address. */
 	OP_CHECK_BP, /* Fails unless BP looks like a frame pointer. */
+	OP_FOLLOW_BP, /* Restores BP if the frame has saved it at its very top. */
 };
 
 struct __attribute__((packed)) operation {

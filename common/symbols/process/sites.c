@@ -3,6 +3,7 @@
 
 #include "common/symbols/perf-map.h"
 #include "common/symbols/process/object.h"
+#include "common/symbols/process/unwinding.h"
 
 static void load_jit(struct object *object)
 {
@@ -88,6 +89,9 @@ static void describe(struct object *object, struct site *site)
 			load_jit(object);
 		object->loaded = true;
 		name_from(site, &object->jit_symbols);
+		/* A JIT's code has no unwind tables, but CPython's is always the same few lines. */
+		if (site->name && span_starts(span_of(site->name), "py::"))
+			site->rule = unwinding_trampoline_rule();
 		break;
 	case OBJECT_KERNEL:
 		describe_in_kernel(all, site);

@@ -45,4 +45,7 @@ static inline void unwinding_set(struct unwinding *state, unsigned reg, uint64_t
 /* Runs a binary_rule(). Fails, and changes nothing, if the caller cannot be found. */
 bool unwinding_step(struct unwinding *state, struct span rule);
 
+/* The rule for code that only calls on, from a frame of two words. */
+struct span unwinding_trampoline_rule(void);
+
 #endif
