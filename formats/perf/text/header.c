@@ -251,7 +251,7 @@ static bool scan(struct scanner *scanner, struct span line, size_t comm_end)
 		header->kind = HEADER_RECORD;
 		header->sample.text = span_trim_start(header->sample.text);
 	} else if (!is_end_of_columns(header->sample.text)) {
-		return has(scanner, ~(unsigned)(COLUMN_COMM | COLUMN_MISC));
+		return has(scanner, ~(unsigned)COLUMN_COMM);
 	}
 	header->likeness += SIGN / 8;
 	return true;

@@ -70,9 +70,9 @@ static void choose_columns(struct layout *layout, const struct poll *poll)
 			layout->columns = poll->proposals[i];
 		}
 	}
-	/* One misfit may be a damaged line. An id or a time would show where any comm ends. */
+	/* One misfit may be a damaged line. A time would show where any comm ends. */
 	layout->doubtful = (one_fits_all && misfits_of_best > 1) ||
-			   (!(layout->columns & (COLUMN_IDS | COLUMN_TIME)) &&
+			   (!(layout->columns & COLUMN_TIME) &&
 			    2 * poll->unlike_comms > poll->line_count);
 }
 
