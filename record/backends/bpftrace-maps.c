@@ -140,19 +140,19 @@ uint64_t bpftrace_maps_scalar(struct span printed, const char *label)
 	return value;
 }
 
-struct maps_summary bpftrace_maps_read(struct span text, struct stack_builder *builder)
+struct maps_summary bpftrace_maps_read(struct span printed, struct stack_builder *builder)
 {
-	uint64_t start = bpftrace_maps_scalar(text, "@began: "),
-		 end = bpftrace_maps_scalar(text, "@ended: ");
-	uint64_t missing = bpftrace_maps_scalar(text, "@total: ");
+	uint64_t start = bpftrace_maps_scalar(printed, "@began: "),
+		 end = bpftrace_maps_scalar(printed, "@ended: ");
+	uint64_t missing = bpftrace_maps_scalar(printed, "@total: ");
 	bool timed = strcmp(builder->options->mode->unit, "us") == 0;
 	uint64_t divisor = timed ? NANOSECONDS_PER_MICROSECOND : 1;
 	struct maps_summary summary = { 0 };
 	struct map_entry entry;
 
-	while (text.len) {
-		if (!take_entry(&text, &entry)) {
-			span_split(&text, '\n');
+	while (printed.len) {
+		if (!take_entry(&printed, &entry)) {
+			span_split(&printed, '\n');
 			continue;
 		}
 		if (entry.began < start)

@@ -21,6 +21,8 @@ enum {
 
 	/* At perf's default of 512 KiB a CPU, half of a burst of DWARF samples is lost. */
 	BUFFER_KB = 32 << 10,
+	/* Allocations come at a gigabyte of stacks a second, and the disk may stall meanwhile. */
+	ALLOCATION_BUFFER_KB = 256 << 10,
 	ALL_BUFFERS_KB = 512 << 10,
 };
 
@@ -122,10 +124,12 @@ static enum call_graph choose_call_graph(const struct plan *plan)
 	return CALL_GRAPH_DWARF;
 }
 
-static unsigned long buffer_kilobytes(void)
+static unsigned long buffer_kilobytes(const struct mode *mode)
 {
-	unsigned long cpus = (unsigned long)get_nprocs(), size = BUFFER_KB;
-	unsigned long most = ALL_BUFFERS_KB / cpus;
+	unsigned long cpus = (unsigned long)get_nprocs();
+	unsigned long size = mode->allocators ? ALLOCATION_BUFFER_KB : BUFFER_KB;
+	unsigned long spare = (unsigned long)(get_phys_pages() / 16 * (getpagesize() / 1024));
+	unsigned long most = (spare < ALL_BUFFERS_KB ? spare : ALL_BUFFERS_KB) / cpus;
 	struct rlimit locked;
 
 	/* Half of the limit on locked memory is left for watching blocked threads. */
@@ -163,7 +167,7 @@ static void plan_stacks(struct plan *plan)
 	else if (options->user_only || !may_reach(REACH_KERNEL, &ERROR_INIT))
 		command_add(tracer, "--user-callchains");
 	command_add(tracer, "-m");
-	command_printf(tracer, "%luK", buffer_kilobytes());
+	command_printf(tracer, "%luK", buffer_kilobytes(options->mode));
 }
 
 static void plan_kmem(struct plan *plan)

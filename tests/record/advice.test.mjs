@@ -79,7 +79,7 @@ describe("advice", { concurrency: 2 }, () => {
 	test("leaks warns that a lost free shows as a leak", both, async () => {
 		const pidFile = join(folder(), "pid");
 		const env = withFake("perf", `echo $$ >${pidFile}; exec ${pathOf("perf")} "$@"`);
-		const stall = 'read perf <"$1"; kill -STOP $perf; "$0" leaks; "$0" leaks; kill -CONT $perf; sleep 0.1';
+		const stall = 'read perf <"$1"; kill -STOP $perf; "$0" burst; kill -CONT $perf; sleep 0.1';
 		const program = framed();
 		const { stderr } = await run(["record", "--mode", "leaks", "sh", "-c", stall, program, pidFile], {
 			env: { ...env, LD_LIBRARY_PATH: scratch }, // So that the shell has the C library of the workload.
