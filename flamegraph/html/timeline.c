@@ -11,6 +11,7 @@
 /* Base64 makes four bytes of three. A tiny timeline is not worth rounding. */
 #define BYTES_A_SAMPLE 2.95
 #define FREE_BYTES 1024
+#define TRIAL_SAMPLES 200000
 
 struct precision {
 	unsigned ticks_merged, weight_bits;
@@ -198,6 +199,21 @@ static bool fits(struct span bytes, size_t sample_count)
 	return size <= FREE_BYTES || (double)size <= BYTES_A_SAMPLE * (double)sample_count;
 }
 
+/* Packing millions of samples takes seconds, so a precision is tried on some of them first. */
+static bool is_worth_trying(struct timeline trial, struct precision precision)
+{
+	if (trial.count <= 2 * (size_t)TRIAL_SAMPLES)
+		return true;
+	trial.count = TRIAL_SAMPLES;
+	trial.threads.len = 0;
+
+	struct buffer bytes = packed(&trial, precision);
+	bool fit = fits(buffer_span(&bytes), trial.count);
+
+	buffer_release(&bytes);
+	return fit;
+}
+
 void timeline_pack(struct buffer *out, const struct profile *profile, uint32_t metric,
 		   size_t row_count)
 {
@@ -213,9 +229,13 @@ void timeline_pack(struct buffer *out, const struct profile *profile, uint32_t m
 	timeline.count_lasts = count_lasts(&timeline);
 	timeline.unit = common_unit(&timeline);
 	for (size_t i = 0; i < COUNT_OF(precisions); i++) {
+		bool is_last = i + 1 == COUNT_OF(precisions);
+
+		if (!is_last && !is_worth_trying(timeline, precisions[i]))
+			continue;
 		buffer_release(&bytes);
 		bytes = packed(&timeline, precisions[i]);
-		if (fits(buffer_span(&bytes), timeline.count))
+		if (is_last || fits(buffer_span(&bytes), timeline.count))
 			break;
 	}
 	column_move(out, &bytes);

@@ -1,5 +1,13 @@
 // Reads the numbers and texts that column.h writes.
 
+/** @param {string} base64 */
+function decodeBase64(base64) {
+	const text = atob(base64);
+	const bytes = new Uint8Array(text.length);
+	for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+	return bytes;
+}
+
 export class Reader {
 	at = 0;
 
@@ -10,10 +18,9 @@ export class Reader {
 
 	/** @param {string} base64  of deflated bytes */
 	static async inflate(base64) {
-		const text = atob(base64);
-		const packed = new Uint8Array(text.length);
-		for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
-		const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+		const stream = new Blob([decodeBase64(base64)])
+			.stream()
+			.pipeThrough(new DecompressionStream("deflate"));
 		return new Reader(new Uint8Array(await new Response(stream).arrayBuffer()));
 	}
 
@@ -32,6 +39,7 @@ export class Reader {
 	}
 
 	number() {
+		if (this.data[this.at] < 128) return this.data[this.at++];
 		let value = 0;
 		for (let scale = 1, byte = 128; byte >= 128; scale *= 128) {
 			byte = this.data[this.at++];
@@ -40,9 +48,19 @@ export class Reader {
 		return value;
 	}
 
+	/**
+	 * Like fill(), but with one kind of column, which makes it fast enough for millions.
+	 * @param {number} count
+	 */
+	numbers(count) {
+		const column = new Uint32Array(count);
+		for (let i = 0; i < count; i++) column[i] = this.number();
+		return column;
+	}
+
 	signed() {
 		const value = this.number();
-		return value % 2 ? -(value + 1) / 2 : value / 2;
+		return value & 1 ? -(value + 1) / 2 : value / 2;
 	}
 
 	bigint() {

@@ -80,16 +80,9 @@ export class Samples {
 	 * @param {Span[]} spans
 	 */
 	weighStacks(threads, ...spans) {
-		const { stack } = this;
 		const sums = new Float64Array(this.stackCount);
 
-		for (const thread of threads) {
-			for (const span of spans) {
-				const [first, end] = this.within(thread, span);
-				for (let i = first; i < end; i++)
-					sums[stack[i]] += this.weightIn(i, span[0], span[1]);
-			}
-		}
+		for (const thread of threads) for (const span of spans) this.#addStacks(sums, thread, span);
 		return sums;
 	}
 
@@ -99,26 +92,53 @@ export class Samples {
 	 * @param {Uint8Array} kinds  a value of STACK for each stack
 	 * @returns {Bins}
 	 */
-	bin(threads, { step, span: [from, to] }, kinds) {
-		const { time, stack } = this;
-		const count = Math.ceil((to - from) / step);
-		const [all, lit] = [new Float64Array(count), new Float64Array(count)];
+	bin(threads, grid, kinds) {
+		const count = Math.ceil((grid.span[1] - grid.span[0]) / grid.step);
+		const bins = { all: new Float64Array(count), lit: new Float64Array(count) };
 
-		for (const thread of threads) {
-			const [first, end] = this.within(thread, [from, from + count * step]);
-			for (let i = first; i < end; i++) {
-				const kind = kinds[stack[i]];
-				let bin = Math.max(0, Math.floor((time[i] - from) / step));
+		for (const thread of threads) this.#addBins(bins, thread, grid, kinds);
+		return bins;
+	}
 
-				for (; kind !== STACK.dropped && bin < count; bin++) {
-					const part = this.weightIn(i, from + bin * step, from + (bin + 1) * step);
-					if (part === 0) break;
-					all[bin] += part;
-					if (kind === STACK.lit) lit[bin] += part;
-				}
+	/**
+	 * @param {Float64Array} sums
+	 * @param {Thread} thread
+	 * @param {Span} span
+	 */
+	#addStacks(sums, thread, span) {
+		const { stack, weight, pace } = this;
+		const [first, end] = this.within(thread, span);
+
+		for (let i = first; i < end; i++)
+			sums[stack[i]] += pace === 0 ? weight[i] : this.weightIn(i, span[0], span[1]);
+	}
+
+	/**
+	 * @param {Bins} bins
+	 * @param {Thread} thread
+	 * @param {Grid} grid
+	 * @param {Uint8Array} kinds
+	 */
+	#addBins({ all, lit }, thread, { step, span: [from] }, kinds) {
+		const { time, stack, weight, pace } = this;
+		const [first, end] = this.within(thread, [from, from + all.length * step]);
+
+		for (let i = first, bin = 0, start = from; i < end; i++) {
+			const kind = kinds[stack[i]];
+			if (kind === STACK.dropped) continue;
+
+			for (; time[i] >= start + step; start += step) bin++;
+			// One that lasts goes on into the next bins.
+			for (let on = 0; bin + on < all.length; on++) {
+				const part =
+					pace === 0
+						? weight[i]
+						: this.weightIn(i, start + on * step, start + (on + 1) * step);
+				all[bin + on] += part;
+				if (kind === STACK.lit) lit[bin + on] += part;
+				if (pace === 0 || part === 0) break;
 			}
 		}
-		return { all, lit };
 	}
 
 	/** @param {Thread} thread */
@@ -168,6 +188,7 @@ function readStacks(reader, count, stackCount) {
  */
 function readWeights(reader, count) {
 	const octave = 2 ** reader.number();
+	const powers = Float64Array.from({ length: 128 }, (_, power) => 2 ** power);
 	const weight = new Float64Array(count);
 
 	for (let i = 0, code = 0, value = 0; i < count; i++) {
@@ -175,7 +196,7 @@ function readWeights(reader, count) {
 		if (step !== 0) {
 			code += step;
 			const shift = Math.max(0, Math.floor(code / octave) - 1);
-			value = (code - shift * octave) * 2 ** shift;
+			value = (code - shift * octave) * powers[shift];
 		}
 		weight[i] = value;
 	}
@@ -195,6 +216,11 @@ function scaleToStacks(weight, stack, ofStack) {
 	for (let i = 0; i < weight.length; i++) weight[i] *= factors[stack[i]];
 }
 
+/** @param {Uint32Array} steps  each becomes the sum of those up to it */
+function accumulate(steps) {
+	for (let i = 1; i < steps.length; i++) steps[i] += steps[i - 1];
+}
+
 /**
  * @param {Reader} reader
  * @param {Column} ofStack  the weight of each stack
@@ -206,13 +232,13 @@ export function readSamples(reader, ofStack, decimals) {
 
 	const [nanoseconds, length, countLasts, exact] = reader.fill(new Float64Array(4));
 	const threads = readThreads(reader);
-	const time = reader.fill(new Uint32Array(count));
+	const time = reader.numbers(count);
 	const stack = readStacks(reader, count, ofStack.length);
 	const weight = readWeights(reader, count);
 
 	scaleToStacks(weight, stack, ofStack);
 	for (const thread of threads) {
-		for (let i = thread.first + 1; i < thread.end; i++) time[i] += time[i - 1];
+		accumulate(time.subarray(thread.first, thread.end));
 		thread.weight = sumOf(weight.subarray(thread.first, thread.end));
 	}
 	threads.sort((a, b) => b.weight - a.weight);
