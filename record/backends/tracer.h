@@ -13,8 +13,8 @@ struct tracer_process {
 };
 
 /* It starts with recording off. perf writes to `capture`. The companion is an idle process. */
-bool tracer_start(struct tracer_process *tracer, const struct plan *plan, int capture, pid_t companion,
-		  struct error *error);
+bool tracer_start(struct tracer_process *tracer, const struct plan *plan, int capture,
+		  pid_t companion, struct error *error);
 
 /* Reads what the channel holds. */
 void tracer_listen(struct tracer_process *tracer);

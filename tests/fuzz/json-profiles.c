@@ -1,4 +1,5 @@
-/* V8's profiles, trace events and speedscope have one reader. Half the runs write speedscope too. */
+/* V8's profiles, trace events and speedscope have one reader. Half the runs write speedscope too.
+ */
 #include "tests/fuzz/command.h"
 
 #include "flamegraph/main.c" /* NOLINT(bugprone-suspicious-include) */

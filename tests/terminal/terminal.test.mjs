@@ -109,7 +109,7 @@ test("no control character of a name reaches the terminal, and wide ones keep in
 	const { shows, press } = await explore(t, { input, options: "--title '\"$(printf 'x\\033c')\"'" });
 
 	await shows(/^x�c: [^]*^\|a�\[2Jwiped���b {5}\|日本語 {13}\|�z$/m);
-	await press("t", /%  a�\[2Jwiped���b$/m);
+	await press("t", /% {2}a�\[2Jwiped���b$/m);
 	await (await explore(t, { input, before: "LC_ALL=C" })).shows(/\|a\?\[2Jwiped\?\?\?b {5}\|\?\?\? /);
 });
 

@@ -458,25 +458,13 @@ static const struct {
 	const char *name;
 	void (*run)(void);
 } workloads[] = {
-	{ "cpu", cpu },
-	{ "sleeps", sleeps },
-	{ "mixed", mixed },
-	{ "family", family },
-	{ "after-exec", after_exec },
-	{ "siblings", siblings },
-	{ "rivals", rivals },
-	{ "deadlock", deadlock },
-	{ "memory", memory },
-	{ "leaks", leaks },
-	{ "burst", burst }, { "churn", churn },
-	{ "spikes", spikes },
-	{ "faults", touch_pages },
-	{ "calls", calls },
-	{ "inlined", inlined },
-	{ "recursive", recursive },
-	{ "forever", forever },
-	{ "headless", headless },
-	{ "become", become },
+	{ "cpu", cpu },		  { "sleeps", sleeps },		{ "mixed", mixed },
+	{ "family", family },	  { "after-exec", after_exec }, { "siblings", siblings },
+	{ "rivals", rivals },	  { "deadlock", deadlock },	{ "memory", memory },
+	{ "leaks", leaks },	  { "burst", burst },		{ "churn", churn },
+	{ "spikes", spikes },	  { "faults", touch_pages },	{ "calls", calls },
+	{ "inlined", inlined },	  { "recursive", recursive },	{ "forever", forever },
+	{ "headless", headless }, { "become", become },
 };
 
 NAMED void wait_at_gate(void)
