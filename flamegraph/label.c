@@ -112,7 +112,7 @@ static struct parts copy_parts(struct span rest, struct buffer *out)
 
 struct short_labels label_shorten(struct span name, struct buffer *room)
 {
-	struct short_labels labels = { 0 };
+	struct short_labels labels = { SPAN(""), SPAN("") };
 
 	room->len = 0;
 	if (span_starts(name, "["))

@@ -9,8 +9,8 @@ static void assert_labels(const char *const cases[][3], size_t count)
 	for (size_t i = 0; i < count; i++) {
 		struct short_labels labels = label_shorten(span_of(cases[i][0]), &room);
 
-		assert_span(labels.scoped.len ? labels.scoped : SPAN(""), cases[i][1]);
-		assert_span(labels.bare.len ? labels.bare : SPAN(""), cases[i][2]);
+		assert_span(labels.scoped, cases[i][1]);
+		assert_span(labels.bare, cases[i][2]);
 	}
 	buffer_release(&room);
 }
