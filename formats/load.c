@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include "common/io/slicer.h"
+
 bool load_parse_format(const char *text, void *target, struct error *error)
 {
 	struct buffer list = { 0 };
@@ -97,7 +99,7 @@ static const struct format *choose(struct load *load, struct input *in, struct e
 
 	if (load->options->format)
 		return load->options->format;
-	found = format_detect(in->head, &fit, &rival);
+	found = format_detect(load->head, &fit, &rival);
 	if (!load->options->stays_home && may_be_log(in, found, fit) &&
 	    !format_search(in, &found, error))
 		return NULL;
@@ -107,7 +109,7 @@ static const struct format *choose(struct load *load, struct input *in, struct e
 	if (found == home->includes)
 		return home;
 	if (load->options->stays_home) {
-		if (found == home || fit <= home->probe(in->head) + 1)
+		if (found == home || fit <= home->probe(load->head) + 1)
 			return home;
 	} else if (rival) {
 		error_set(error,
@@ -205,7 +207,7 @@ static bool end_format(struct load *load, bool ok, struct error *error)
 	return ok;
 }
 
-static bool add_input(struct load *load, struct input *in, struct error *error)
+static bool choose_and_read(struct load *load, struct input *in, struct error *error)
 {
 	const struct format *format = choose(load, in, error);
 
@@ -219,6 +221,20 @@ static bool add_input(struct load *load, struct input *in, struct error *error)
 		begin_format(load, format);
 	}
 	return format->read(load, in, error);
+}
+
+static bool add_input(struct load *load, struct input *in, struct error *error)
+{
+	char *copy = alloc_string(in->head);
+
+	load->head = (struct span){ copy, in->head.len };
+	if (!span_has(in->head, '\0'))
+		load->head = slicer_without_colours(copy, in->head.len);
+
+	bool ok = choose_and_read(load, in, error);
+
+	free(copy);
+	return ok;
 }
 
 static bool has_options(const struct read_options *options, const struct format *format)

@@ -77,6 +77,7 @@ struct load {
 	struct profile *profile;
 	struct report *report;
 	void *state;
+	struct span head; /* The input's, as a parser of lines will see it: without colour codes. */
 	enum { SIDE_ONLY, SIDE_BEFORE, SIDE_AFTER } side; /* Only the folded reader heeds it. */
 	struct metrics metrics; /* If the reader adds any, one is chosen after `finish`. */
 	bool has_threads; /* The stacks are rooted as --by-thread asks. */

@@ -178,7 +178,7 @@ static size_t colour_code_length(struct span text)
 	return at < text.len && (text.ptr[at] == 'm' || text.ptr[at] == 'K') ? at + 1 : 0;
 }
 
-static struct span without_colours(char *text, size_t len)
+struct span slicer_without_colours(char *text, size_t len)
 {
 	struct span rest = { text, len };
 	size_t kept = span_find(rest, '\x1b');
@@ -206,7 +206,7 @@ static size_t cut_plain(const struct slicer *slicer, struct span piece, bool *pa
 static size_t cut_coloured(const struct slicer *slicer, struct span piece, bool *pauses)
 {
 	char *copy = alloc_string(piece);
-	struct span plain = without_colours(copy, piece.len), rest = piece;
+	struct span plain = slicer_without_colours(copy, piece.len), rest = piece;
 
 	plain.len = cut_plain(slicer, plain, pauses);
 	for (; span_has(plain, '\n'); span_split(&plain, '\n'))
@@ -273,7 +273,7 @@ bool slicer_next(struct slicer *slicer, struct slice *slice)
 	/* Only the carried part has not been searched yet. */
 	if (slice->text.len &&
 	    (coloured || span_has(span_before(slice->text, slice->text.len - piece.cut), '\x1b')))
-		slice->text = without_colours(text, slice->text.len);
+		slice->text = slicer_without_colours(text, slice->text.len);
 	return true;
 }
 

@@ -1,4 +1,4 @@
-/* slicer.h - deals an input out to threads in slices of whole records. Private to common/.
+/* slicer.h - deals an input out to threads in slices of whole records.
  *
  * Each thread reads a piece into its own buffer, where the bytes are still in its cache when it
  * parses them. A file's pieces are read side by side, a stream's in turn. What follows a piece's
@@ -42,6 +42,9 @@ unsigned slicer_useful_threads(const struct slicer *slicer, unsigned threads);
  * A thread goes on until it gets no more slices. */
 bool slicer_next(struct slicer *slicer, struct slice *slice);
 void slicer_stop(struct slicer *slicer);
+
+/* Takes terminal colour codes out of a text, in place, as is done for each slice. */
+struct span slicer_without_colours(char *text, size_t len);
 
 void slice_release(struct slice *slice);
 

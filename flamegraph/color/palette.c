@@ -58,6 +58,16 @@ static bool is_from_jdk(struct span name)
 	return span_has(type, '.') || (type.len && type.ptr[0] >= 'A' && type.ptr[0] <= 'Z');
 }
 
+/* JFR and thread dumps have `package.Class.method`. */
+static bool is_dotted_method(struct span name)
+{
+	struct span class = span_before(name, span_find_last(name, '.'));
+	size_t dot = span_find_last(class, '.');
+
+	return span_all(class, is_java_type_byte) && dot + 1 < class.len &&
+	       class.ptr[dot + 1] >= 'A' && class.ptr[dot + 1] <= 'Z';
+}
+
 static const struct hue *java_hue(struct span name)
 {
 	static const char *const packages[] = {
@@ -66,7 +76,7 @@ static const struct hue *java_hue(struct span name)
 
 	if (frame_of(name).kind == FRAME_INLINED)
 		return &aqua;
-	if (is_from_jdk(name))
+	if (is_from_jdk(name) || is_dotted_method(name))
 		return &green;
 	span_strip_prefix(&name, "L");
 	if (frame_of(name).kind == FRAME_JIT || starts_with_any(name, packages) ||

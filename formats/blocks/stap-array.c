@@ -231,7 +231,7 @@ bool stap_array_read(struct load *load, struct input *in, struct error *error)
 		.close = close_parser,
 		.parse = parse,
 	};
-	struct file file = { load, stap_array_in(in->head) };
+	struct file file = { load, stap_array_in(load->head) };
 
 	return load_text(load, in, &reader, &file, false, error);
 }

@@ -90,9 +90,9 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 		.parse = parse,
 	};
 
-	if (!load->options->compat && !load->options->format && is_from_dtrace_or_bcc(in->head))
+	if (!load->options->compat && !load->options->format && is_from_dtrace_or_bcc(load->head))
 		return load_refuse(in, &blocks_format, error);
-	if (is_array_dump(in->head))
+	if (is_array_dump(load->head))
 		return stap_array_read(load, in, error);
 	return load_text(load, in, &reader, load, false, error);
 }

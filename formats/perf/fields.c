@@ -37,7 +37,7 @@ static bool read_field(const struct field *field, struct span bytes, uint64_t *n
 		uint16_t u16;
 		uint32_t u32;
 		uint64_t u64;
-	} value;
+	} value = { .u64 = 0 };
 	struct cursor cursor = cursor_over(bytes);
 	uint64_t size = field->size;
 

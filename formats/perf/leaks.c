@@ -120,7 +120,8 @@ static void add_leak(struct leaks *leaks, const struct allocation *block, struct
 	struct span frames = leaks->stacks.texts[block->stack];
 
 	path->depth = frames.len / sizeof(*path->frames);
-	ARRAY_RESERVE(path->frames, path->capacity, path->depth + 1);
+	path->frames = alloc_resize(path->frames, path->depth, sizeof(*path->frames));
+	path->capacity = path->depth;
 	memcpy(path->frames, frames.ptr, frames.len);
 
 	bool added = tally_add_sample(leaks->tally, path, 0, block->sample);

@@ -49,6 +49,9 @@ for (const [format, command] of FILTERS) {
 			[".", /cannot read \. \(Is a directory/],
 			["/proc/self/mem", /cannot read .* \(Input\/output error/],
 		]) {
+			// To difffolded, a folder holds runs.
+			if (path === "." && command.startsWith("difffolded")) continue;
+
 			const { status, stderr } = bash(`${command} ${path}`, options);
 
 			assert.equal(status, 1);

@@ -89,5 +89,6 @@ for (const shape of Object.keys(EVERY_SHAPE))
 		const options = EVERY_SHAPE[shape].command.replace(/^\S+/, "");
 
 		assert.equal(stdoutOf(`flamegraph --format folded ${options}`, { input }), folded(samples));
-		assert.equal(stdoutOf(`collapse-generic ${options}`, { input }), folded(samples));
+		for (const text of [input, HARMLESS["coloured lines"](input)])
+			assert.equal(stdoutOf(`collapse-generic ${options}`, { input: text }), folded(samples));
 	});

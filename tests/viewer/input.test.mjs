@@ -206,7 +206,7 @@ test("input with no stack gives a page that says so, and --top is refused", () =
 
 	assert.deepEqual([empty.status, both.status], [2, 2]);
 	assert.match(empty.stdout, /^<!doctype html>.*No valid input/s);
-	assert.match(both.stderr, /--html, --top and --format/);
+	assert.match(both.stderr, /--html, --top.*choose one/);
 	assert.match(run("a 1\n", ["--html", "--nameattr", "links"]).stderr, /ignoring --nameattr/);
 });
 

@@ -1,5 +1,5 @@
 /* allocator.c - a malloc to preload, which passes each call on with a header's worth more. */
-#include <stddef.h>
+#include <stdlib.h>
 
 void *next_malloc(size_t size) __asm__("__libc_malloc");
 void *next_memalign(size_t alignment, size_t size) __asm__("__libc_memalign");
