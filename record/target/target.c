@@ -104,7 +104,7 @@ static char *find_program(const char *const words[])
 /* What a script's first line names; NULL for any other file. Free it. */
 static char *find_interpreter(const char *path)
 {
-	char head[256]; /* As much as the kernel reads. */
+	char head[256] = ""; /* As much as the kernel reads. */
 	int fd = path ? regular_file_open(path) : -1;
 	ssize_t got = fd >= 0 ? read(fd, head, sizeof(head)) : 0;
 	struct span rest = { head, got > 0 ? (size_t)got : 0 }, line = span_split(&rest, '\n');
