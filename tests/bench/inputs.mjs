@@ -90,7 +90,7 @@ async function* restated(folded, format) {
 
 /** Records perf.data files of our own workloads, once. */
 export function recordings(work) {
-	if (!filesEnding(work, ".data").length) stdoutOf('tests/bench/record-inputs "$WORK"', { env: { WORK: work } });
+	stdoutOf('tests/bench/record-inputs "$WORK"', { env: { WORK: work } });
 	return filesEnding(work, ".data");
 }
 

@@ -119,9 +119,13 @@ export async function textRows(folder, work) {
 }
 
 export const recordingRow = (recording) => ({
-	name: `${basename(recording)}, folded and drawn`,
+	name: `flamegraph ${basename(recording)}`,
 	input: recording,
-	ours: 'collapse-perf "$IN" | flamegraph',
+	ours: 'flamegraph "$IN"',
+	single: 'flamegraph --threads 1 "$IN"',
+	release: 'collapse-perf "$IN" | flamegraph',
+	// By a name without .gz it is spared compressing.
+	samply: 'samply import --save-only --output /dev/null "$IN"',
 	inferno: drawn('perf script -i "$IN"', "inferno"),
 	floor: 'wc -l "$IN"',
 });

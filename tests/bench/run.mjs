@@ -1,5 +1,5 @@
-// Times each tool beside a former release, inferno and Perl, and then beside the tools of other
-// profilers' formats, and prints Markdown tables.
+// Times each tool beside a former release, samply, inferno and Perl, and then beside the tools of
+// other profilers' formats, and prints Markdown tables.
 // docs/performance.md has the method and the settings.
 // An argument keeps only the rows whose names match it.
 
@@ -16,10 +16,12 @@ const { BENCH_DIR, INFERNO_DIR, FLAMEGRAPH_DIR, RELEASE_DIR } = process.env;
 const work = resolve(process.env.BENCH_WORK ?? "build/bench");
 const wanted = new RegExp(process.argv[2] ?? "");
 
-/** The columns, less the peers that are not at hand. */
+/** The columns, less the peers that are not at hand. A table has those that one of its rows has. */
 const COLUMNS = [
 	["ours", "flamekit"],
+	["single", "on one thread"],
 	RELEASE_DIR && ["release", "former release"],
+	stdoutOf("command -v samply || true") && ["samply", "samply"],
 	INFERNO_DIR && ["inferno", "inferno"],
 	FLAMEGRAPH_DIR && ["perl", "Perl"],
 ].filter(Boolean);
@@ -75,33 +77,38 @@ function cell(row, results, who) {
 		if (withMemory) parts.push(`${ratio("megabytes", 2)} the memory`);
 		parts.push(result.digest === ours.digest ? "the same bytes" : "**other bytes**");
 	} else if (who !== "ours") {
-		parts.push(`**${ratio("seconds", 1)}**`);
+		parts.push(`**${ratio("seconds", who === "single" ? 2 : 1)}**`);
 	}
-	if (result.weight !== ours.weight) parts.push(`total weight ${result.weight}, not ${ours.weight}`);
+	if (result.weight && result.weight !== ours.weight)
+		parts.push(`total weight ${result.weight}, not ${ours.weight}`);
 	return parts.join(", ");
 }
 
 const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
 
+function timeTable(everyRow) {
+	const rows = everyRow.filter((row) => wanted.test(row.name));
+	const columns = COLUMNS.filter(([who]) => rows.some((row) => commandOf(row, who)));
+
+	if (!rows.length) return;
+	console.log();
+	printRow(["work", ...columns.map(([, title]) => title), "floor"]);
+	console.log(`${"|---".repeat(columns.length + 2)}|`);
+	for (const row of rows) {
+		const results = compete(row);
+		const cells = columns.map(([who]) => cell(row, results, who));
+
+		printRow([row.name, ...cells, duration(results.floor.seconds)]);
+	}
+}
+
 async function timeTracerRows() {
 	const recorded = !BENCH_DIR || wanted.test(".data") ? recordings(work) : [];
 	const folder = BENCH_DIR ? resolve(BENCH_DIR) : join(work, "recorded");
 
-	if (!BENCH_DIR)
-		await restateRecording(
-			recorded.find((path) => !path.includes("dwarf")),
-			folder,
-		);
-	printRow(["work", ...COLUMNS.map(([, title]) => title), "floor"]);
-	console.log(`${"|---".repeat(COLUMNS.length + 2)}|`);
-	for (const row of [...(await textRows(folder, work)), ...recorded.map(recordingRow)]) {
-		if (!wanted.test(row.name)) continue;
-
-		const results = compete(row);
-		const cells = COLUMNS.map(([who]) => cell(row, results, who));
-
-		printRow([row.name, ...cells, duration(results.floor.seconds)]);
-	}
+	if (!BENCH_DIR) await restateRecording(join(work, "algebra.data"), folder);
+	timeTable(await textRows(folder, work));
+	timeTable(recorded.map(recordingRow));
 }
 
 /** Such a row has `prepare(work)`, which gives its input, and the commands of its `peers` by name. */
