@@ -4,6 +4,7 @@
 
 #include "common/base/alloc.h"
 #include "common/base/dynlib.h"
+#include "common/base/utf8.h"
 
 #define YAJL_FUNCTIONS(X) \
 	X(yajl_alloc) X(yajl_config) X(yajl_parse) X(yajl_get_bytes_consumed) X(yajl_free)
@@ -88,4 +89,24 @@ bool json_feed(struct json *json, struct span text)
 size_t json_stopped_at(const struct json *json)
 {
 	return yajl.yajl_get_bytes_consumed(json->parser);
+}
+
+void json_add_string(struct buffer *out, struct span text, bool keeps_bytes)
+{
+	buffer_add_byte(out, '"');
+	while (text.len) {
+		struct span before = text;
+		uint32_t code = utf8_take(&text);
+		struct span bytes = span_before(before, before.len - text.len);
+
+		if (code == '"' || code == '\\')
+			buffer_printf(out, "\\%c", (char)code);
+		else if (code == UTF8_REPLACEMENT && bytes.len == 1 && keeps_bytes)
+			buffer_printf(out, "\\udc%02x", (unsigned char)bytes.ptr[0]);
+		else if (code == UTF8_REPLACEMENT || utf8_is_control(code))
+			buffer_printf(out, "\\u%04x", code);
+		else
+			buffer_add(out, bytes);
+	}
+	buffer_add_byte(out, '"');
 }

@@ -3,7 +3,7 @@
 #ifndef COMMON_IO_JSON_H
 #define COMMON_IO_JSON_H
 
-#include "common/base/span.h"
+#include "common/base/buffer.h"
 
 enum json_token { JSON_KEY, JSON_STRING, JSON_NUMBER, JSON_LITERAL, JSON_OPEN, JSON_CLOSE };
 
@@ -19,5 +19,9 @@ bool json_feed(struct json *json, struct span text);
 
 /* After a failure: how many bytes of the last text were taken. */
 size_t json_stopped_at(const struct json *json);
+
+/* Writes a string, with its quotes. A byte that is not UTF-8 becomes U+FFFD; or, with
+ * `keeps_bytes`, one of U+DC80 to U+DCFF, which strict parsers refuse but ours turns back. */
+void json_add_string(struct buffer *out, struct span text, bool keeps_bytes);
 
 #endif

@@ -1,30 +1,13 @@
 /* difffolded(1) describes the members. Scripts read them, so they may only be added to. */
 #include <math.h>
 
-#include "common/base/utf8.h"
+#include "common/io/json.h"
 #include "difffolded/verdict/writers.h"
-
-static void add_string(struct buffer *out, struct span text)
-{
-	buffer_add_byte(out, '"');
-	while (text.len) {
-		struct span character = text;
-		uint32_t code = utf8_take(&text);
-
-		if (code == '"' || code == '\\')
-			buffer_printf(out, "\\%c", (char)code);
-		else if (code == UTF8_REPLACEMENT || utf8_is_control(code))
-			buffer_printf(out, "\\u%04x", code);
-		else
-			buffer_add(out, span_before(character, character.len - text.len));
-	}
-	buffer_add_byte(out, '"');
-}
 
 static void add_string_or_null(struct buffer *out, struct span text)
 {
 	if (text.len)
-		add_string(out, text);
+		json_add_string(out, text, false);
 	else
 		buffer_add_string(out, "null");
 }
@@ -53,7 +36,7 @@ static void add_finding(struct buffer *out, const struct verdict *verdict,
 			const struct finding *finding)
 {
 	buffer_add_string(out, "{\"function\": ");
-	add_string(out, finding->function);
+	json_add_string(out, finding->function, false);
 	buffer_printf(out, ", \"weight\": \"%s\", ", finding->with_callees ? "total" : "self");
 	add_change(out, verdict, finding->change);
 	buffer_add_string(out, ", \"part_of\": ");
@@ -61,7 +44,8 @@ static void add_finding(struct buffer *out, const struct verdict *verdict,
 	buffer_add_string(out, ", \"path\": [");
 	for (size_t i = 0; i < finding->path.depth; i++) {
 		buffer_add_string(out, i ? ", " : "");
-		add_string(out, profile_text(verdict->runs->profile, finding->path.frames[i]));
+		json_add_string(out, profile_text(verdict->runs->profile, finding->path.frames[i]),
+				false);
 	}
 	buffer_printf(out, "], \"by_path\": %.1f}", 100 * finding->path_part);
 }

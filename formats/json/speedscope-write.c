@@ -1,8 +1,8 @@
 /* speedscope-write.c - writes sampled profiles: one for each thread, in the order of time, where
  * the samples were logged; a "before" and an "after" for a diff; and otherwise one of all the
  * stacks. */
-#include "common/base/utf8.h"
 #include "common/base/version.h"
+#include "common/io/json.h"
 #include "common/model/sort.h"
 #include "formats/json/speedscope.h"
 
@@ -14,27 +14,6 @@ struct writer {
 	struct path used; /* The frames in that order. */
 	size_t profiles;
 };
-
-/* A byte that is not UTF-8 becomes one of U+DC80 to U+DCFF, which lexer.c turns back. */
-static void add_quoted(struct buffer *json, struct span text)
-{
-	buffer_add_byte(json, '"');
-	while (text.len) {
-		struct span before = text;
-		uint32_t code = utf8_take(&text);
-		struct span bytes = span_before(before, before.len - text.len);
-
-		if (code == '"' || code == '\\')
-			buffer_printf(json, "\\%c", (char)code);
-		else if (code < ' ')
-			buffer_printf(json, "\\u%04x", code);
-		else if (code == UTF8_REPLACEMENT && bytes.len == 1)
-			buffer_printf(json, "\\udc%02x", (unsigned char)bytes.ptr[0]);
-		else
-			buffer_add(json, bytes);
-	}
-	buffer_add_byte(json, '"');
-}
 
 static void add_index(struct buffer *json, uint32_t index)
 {
@@ -71,7 +50,7 @@ static void write_profile(struct writer *writer, struct span name, const struct 
 	for (size_t i = 0; i < count; i++)
 		total += samples[i].weight;
 	output_printf(out, "%s\n{\"type\":\"sampled\",\"name\":", writer->profiles++ ? "," : "");
-	add_quoted(&out->pending, name);
+	json_add_string(&out->pending, name, true);
 	output_printf(out, ",\"unit\":\"%s\",\"startValue\":0,\"endValue\":%s,\n\"samples\":[",
 		      writer->unit->name, weight_format(total, digits).ptr);
 	for (size_t i = 0; i < count; i++) {
@@ -179,10 +158,10 @@ static void write_frame(struct output *out, struct span spelling)
 	struct frame frame = frame_of(spelling);
 
 	output_add_string(out, "\n{\"name\":");
-	add_quoted(&out->pending, frame_without_place(spelling));
+	json_add_string(&out->pending, frame_without_place(spelling), true);
 	if (frame.file.len || frame.module.len) {
 		output_add_string(out, ",\"file\":");
-		add_quoted(&out->pending, frame.file.len ? frame.file : frame.module);
+		json_add_string(&out->pending, frame.file.len ? frame.file : frame.module, true);
 	}
 	if (frame.line)
 		output_printf(out, ",\"line\":%u", frame.line);
