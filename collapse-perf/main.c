@@ -4,7 +4,10 @@ int main(int argc, char **argv)
 {
 	struct collapse run = { .read = { .home = &perf_format, .stays_home = true } };
 	const struct cli_option table[] = {
-		PERF_OPTIONS(&run.read.perf, true),
+		CLI_HEADING("Frames"),
+		PERF_FRAME_OPTIONS(&run.read.perf, true),
+		CLI_HEADING("Samples and weights"),
+		PERF_SAMPLE_OPTIONS(&run.read.perf, true),
 		TIME_OPTION(&run.read.time),
 		COLLAPSE_OPTIONS(&run),
 		CLI_END,

@@ -40,24 +40,24 @@ cli_parser load_parse_format;
 
 #define BPFTRACE_OPTIONS(options)                                                                  \
 	CLI_STRING("map", "NAME", &(options)->bpftrace.map,                                        \
-		   "fold this map (default: @, or else the first with stacks)"),                   \
-	CLI_FLAG("strip-offsets", &(options)->bpftrace.strip_offsets,                              \
-		 "write main+52 as main, so that a function is one frame")
+		   "fold this map (default: @, or the first with stacks)"),                        \
+	CLI_FLAG("strip-offsets", &(options)->bpftrace.strip_offsets, "write main+52 as main")
 
 /* For a command that reads every format. Call perf_options_check() after parsing. */
 #define READ_OPTIONS(options)                                                                      \
 	CLI_HEADING("Input"),                                                                      \
-	CLI_CUSTOM("input-format", "NAME", load_parse_format, &(options)->format,                  \
-		   "read the input as this, whatever it looks like"),           \
 	CLI_STRING("metric", "NAME", &(options)->metric,                                           \
 		   "what to weigh, where the input offers a choice"),                              \
-	CLI_FLAG("by-thread", &(options)->by_thread, "root each stack in its thread's name"),      \
-	CLI_STRING("state", "LIST", &(options)->states,                                            \
-		   "of a thread dump, keep only the threads in these states"),                     \
 	TIME_OPTION(&(options)->time),                                                             \
-	CLI_HEADING("Input from bpftrace"),                                                        \
-	BPFTRACE_OPTIONS(options),                                                                 \
-	PERF_OPTIONS(&(options)->perf, false)
+	CLI_FLAG("by-thread", &(options)->by_thread, "root each stack in its thread's name"),      \
+	CLI_STRING("state", "LIST", &(options)->states, "keep a dump's threads in these states"),  \
+	CLI_CUSTOM("input-format", "NAME", load_parse_format, &(options)->format,                  \
+		   "read the input as this, whatever it looks like"),                              \
+	CLI_HEADING("Input from perf", .brief = true),                                             \
+	PERF_FRAME_OPTIONS(&(options)->perf, false),                                               \
+	PERF_SAMPLE_OPTIONS(&(options)->perf, false),                                              \
+	CLI_HEADING("Input from bpftrace", .brief = true),                                         \
+	BPFTRACE_OPTIONS(options)
 /* clang-format on */
 
 /* Both fill a new profile and seal it. Files of several formats are summed.

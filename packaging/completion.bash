@@ -20,10 +20,10 @@ _flamekit() {
 	--by) choices='self total change' ;;
 	--report) choices='text markdown json' ;;
 	--sort) choices='name width' ;;
-	--truncate) choices='left right' ;;
+	--truncate) choices='right left smart' ;;
 	*)
 		[[ $word == -* ]] || return
-		choices=$("$command" --help 2>/dev/null | sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p')
+		choices=$("$command" --help 2>/dev/null | grep -oE '^  -([^ ]| [^ ])*' | grep -oE -- '--[a-z-]+')
 		;;
 	esac
 	mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")

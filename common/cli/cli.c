@@ -154,8 +154,8 @@ static void parse_option(struct parser *parser, const char *argument)
 		option = find_abbreviated(parser, word);
 	if (option)
 		apply(parser, option, text[word.len] ? text + word.len + 1 : NULL);
-	else if (abbreviates(word, "help"))
-		help_exit(parser->command);
+	else if (abbreviates(word, "help") || spells(word, "help-all"))
+		help_exit(parser->command, spells(word, "help-all"));
 	else if (spells(word, "version"))
 		help_exit_with_version();
 	else

@@ -19,6 +19,7 @@ struct cli_option {
 	const char *help;
 	char letter; /* Also spelled -x, in this letter case, and bundled as getopt() does. */
 	bool perl; /* Only Perl's options may be abbreviated, so a new one breaks no script. */
+	bool brief; /* Of a heading: the options under it are explained by --help-all alone. */
 };
 
 cli_parser cli_set, cli_string, cli_unsigned, cli_double;
@@ -36,7 +37,7 @@ cli_parser cli_set, cli_string, cli_unsigned, cli_double;
 	CLI_CUSTOM(name, value, cli_unsigned, (unsigned *){ target }, __VA_ARGS__)
 #define CLI_DOUBLE(name, value, target, ...) \
 	CLI_CUSTOM(name, value, cli_double, (double *){ target }, __VA_ARGS__)
-#define CLI_HEADING(text) CLI_CUSTOM(NULL, NULL, NULL, NULL, text)
+#define CLI_HEADING(...) CLI_CUSTOM(NULL, NULL, NULL, NULL, __VA_ARGS__)
 #define CLI_END CLI_HEADING(NULL)
 
 struct cli_command {

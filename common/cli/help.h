@@ -4,7 +4,7 @@
 
 #include "common/cli/cli.h"
 
-_Noreturn void help_exit(const struct cli_command *command);
+_Noreturn void help_exit(const struct cli_command *command, bool explains_all);
 _Noreturn void help_exit_with_version(void);
 
 #endif

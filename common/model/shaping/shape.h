@@ -28,20 +28,18 @@ cli_parser shape_parse_pattern, shape_parse_rename, shape_parse_depth;
 /* clang-format off */
 #define SHAPE_OPTIONS(shape)                                                                       \
 	CLI_HEADING("Shaping (RE is a PCRE2 pattern, matched within each frame's name)"),          \
-	CLI_FLAG("demangle", &(shape)->demangle,                                                   \
-		 "make C++ and Rust symbols readable, before the rest"),                           \
-	CLI_FLAG("tidy", &(shape)->tidy,                                                           \
-		 "remove what differs between runs: JIT tiers, lines, hashes, thread numbers"),    \
+	CLI_FLAG("demangle", &(shape)->demangle, "make C++ and Rust symbols readable"),            \
+	CLI_FLAG("tidy", &(shape)->tidy, "remove JIT tiers, lines, hashes and thread numbers"),    \
 	CLI_CUSTOM("focus", "RE", shape_parse_pattern, &(shape)->focus,                            \
 		   "keep only the stacks with a matching frame"),                                  \
 	CLI_CUSTOM("ignore", "RE", shape_parse_pattern, &(shape)->ignore,                          \
 		   "drop the stacks with a matching frame"),                                       \
 	CLI_CUSTOM("root-at", "RE", shape_parse_pattern, &(shape)->root_at,                        \
-		   "start each stack at its outermost matching frame; drop those with none"),      \
+		   "start stacks at a matching frame; drop the others"),                           \
 	CLI_CUSTOM("hide", "RE", shape_parse_pattern, &(shape)->hide,                              \
-		   "remove matching frames; their callers keep the weight"),                       \
+		   "remove matching frames; callers keep the weight"),                             \
 	CLI_CUSTOM("rename", "RE=TEXT", shape_parse_rename, &(shape)->rename,                      \
-		   "replace each match in a name with TEXT, where $1 is a group"),                 \
+		   "replace each match with TEXT, where $1 is a group"),                           \
 	CLI_FLAG("collapse-recursion", &(shape)->collapse_recursion,                               \
 		 "merge a function's direct calls to itself"),                                     \
 	CLI_CUSTOM("max-depth", "N", shape_parse_depth, &(shape)->max_depth,                       \

@@ -15,10 +15,9 @@ struct time_range {
 
 cli_parser time_range_parse;
 
-#define TIME_OPTION(range)                                    \
-	CLI_CUSTOM(                                           \
-		"time", "START,END", time_range_parse, range, \
-		"keep this span, in seconds on the input's clock, or from its first sample: +2,+3")
+#define TIME_OPTION(range)                                       \
+	CLI_CUSTOM("time", "START,END", time_range_parse, range, \
+		   "keep these seconds; +2,+3 counts from the first sample")
 
 static inline bool time_range_is_relative(const struct time_range *range)
 {
