@@ -9,7 +9,7 @@
 /* A zeroed one is unknown. */
 struct build_id {
 	uint8_t bytes[BUILD_ID_MAX]; /* Zero past len. */
-	uint8_t len;
+	uint32_t len; /* Wide enough to leave no padding in a key. */
 };
 
 struct build_id build_id_of(struct span bytes);

@@ -1,6 +1,7 @@
 #include "formats/folded/numbered-names.h"
 
-#include "common/tables/memo.h"
+#include "common/tables/dict.h"
+#include "common/tables/hash.h"
 
 /* A pid or an index is a whole number. A weight of 0 after is a stack that has gone. */
 static bool could_all_be_names(const struct profile *profile)
@@ -32,10 +33,9 @@ static size_t count_repeated(const struct profile *profile)
 
 	for (size_t i = 0; i < profile->count; i++) {
 		const struct stack *stack = profile->stacks[i];
-		struct fingerprint key = fingerprint_of((struct span){
-			(const char *)stack->frames, stack->depth * sizeof(stack->frames[0]) });
+		uint64_t key = hash_bytes(stack->frames, stack->depth * sizeof(stack->frames[0]));
 
-		intern_add(&seen, (struct span){ (const char *)&key, sizeof(key) });
+		intern_add(&seen, DICT_KEY(key));
 	}
 
 	size_t repeated = profile->count - seen.count;
