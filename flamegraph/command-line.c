@@ -99,6 +99,12 @@ static bool parse_positive(const char *text, void *target, struct error *error)
 	       (*(unsigned *)target > 0 || error_set(error, "'%s' is not above zero", text));
 }
 
+static bool parse_output(const char *text, void *target, struct error *error)
+{
+	return *(const char **)target ? error_set(error, "only one file can be written at a time") :
+					cli_string(text, target, error);
+}
+
 /* What the options say of the output. */
 struct choice {
 	const char *path, *format, *by;
@@ -111,7 +117,7 @@ static void parse(struct request *request, struct choice *choice, int argc, char
 	const char *encoding;
 	const struct cli_option table[] = {
 		CLI_HEADING("Output (default: an SVG on standard output)"),
-		CLI_STRING("output", "FILE", &choice->path,
+		CLI_CUSTOM("output", "FILE", parse_output, &choice->path,
 			   "write a .svg, .html, .folded, .pb.gz (pprof) or .speedscope.json",
 			   .letter = 'o'),
 		CLI_STRING("format", "NAME", &choice->format,
@@ -235,9 +241,20 @@ static struct destination choose_output(struct choice choice, bool top)
 		output.rendering = top ? RENDER_TOP : RENDER_HTML;
 	if (choice.tree || choice.terminal)
 		output.rendering = choice.tree ? RENDER_TREE : RENDER_TERMINAL;
+	if (output.path && output.rendering == RENDER_SVG && !choice.format &&
+	    strchr(basename(output.path), '.') && !strcasestr(basename(output.path), ".svg"))
+		message("'%s' has no suffix that we know, so it will be an SVG", output.path);
 	if (choice.format && !destination_set_format(&output, choice.format, &error))
 		cli_usage_error("--format: %s", error.text);
 	return output;
+}
+
+/* A profile may be shaped in place, but a picture of it cannot be read back. */
+static void check_output(struct destination output, struct cli_operands files)
+{
+	for (size_t i = 0; output.path && output.rendering != RENDER_FORMAT && i < files.count; i++)
+		if (file_same(output.path, files.items[i]))
+			cli_usage_error("--output would replace the input '%s'", files.items[i]);
 }
 
 struct request request_parse(int argc, char **argv)
@@ -253,6 +270,7 @@ struct request request_parse(int argc, char **argv)
 	perf_options_check(&request.read.perf);
 	request.graph.threads = request.read.threads;
 	request.output = choose_output(choice, request.graph.top);
+	check_output(request.output, request.files);
 	return request;
 }
 

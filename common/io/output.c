@@ -128,3 +128,11 @@ void output_release(struct output *out)
 	free(out->target);
 	*out = (struct output){ .name = out->name, .fd = -1 };
 }
+
+bool file_same(const char *a, const char *b)
+{
+	struct stat one, other;
+
+	return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
+	       one.st_ino == other.st_ino;
+}

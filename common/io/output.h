@@ -23,6 +23,9 @@ struct output {
  * the old file whole. A device or a pipe is written in place. `path` must outlive the output. */
 bool output_replace(struct output *out, const char *path, struct error *error);
 
+/* Whether both paths lead to one file. */
+bool file_same(const char *a, const char *b);
+
 /* Gzips all that is written. Call it first; a second call does nothing. */
 void output_compress(struct output *out);
 

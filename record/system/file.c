@@ -4,7 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/symbols/files.h"
@@ -43,14 +42,6 @@ int file_in_memory(struct span text)
 	if (fd < 0 || pwrite(fd, text.ptr, text.len, 0) != (ssize_t)text.len)
 		die("cannot make a file in memory: %s", strerror(errno));
 	return fd;
-}
-
-bool file_same(const char *a, const char *b)
-{
-	struct stat one, other;
-
-	return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
-	       one.st_ino == other.st_ino;
 }
 
 void file_close(int *fd)

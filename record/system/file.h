@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "common/base/buffer.h"
+#include "common/io/output.h"
 
 /* Formats a path that lives until the end of the enclosing block. */
 #define PATH_OF(...) file_path((char[PATH_MAX]){ "" }, __VA_ARGS__)
@@ -16,9 +16,6 @@ void file_read_back(int fd, struct buffer *text);
 
 /* A rewound file in memory that holds the text. */
 int file_in_memory(struct span text);
-
-/* Whether both paths lead to one file. */
-bool file_same(const char *a, const char *b);
 
 /* Closes a descriptor unless it is -1, and makes it so. */
 void file_close(int *fd);
