@@ -14,6 +14,9 @@ void report_remark(struct report *report, const char *format, ...)
 	va_start(args, format);
 	vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
+	for (struct span rest = buffer_span(&report->remarks); rest.len;)
+		if (span_equal(span_split(&rest, '\0'), span_of(text)))
+			return;
 	buffer_add(&report->remarks, (struct span){ text, strlen(text) + 1 });
 }
 

@@ -21,6 +21,7 @@ struct report {
 	bool refused; /* The failure is that the input holds no stack that we can read. */
 };
 
+/* One that was made before is not added again. */
 PRINTF_LIKE(2) void report_remark(struct report *report, const char *format, ...);
 
 /* Words all of it on stderr, and frees the remarks. */

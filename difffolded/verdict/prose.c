@@ -11,6 +11,7 @@
 #define LONGEST_NAME 120
 
 #define ENOUGH_RUNS 5
+#define ENOUGH_SAMPLES 1000
 #define NEARLY_ALL 0.9
 
 typedef void name_writer(struct buffer *out, struct span name);
@@ -167,6 +168,7 @@ static void add_notes(struct buffer *out, const struct verdict *verdict, name_wr
 {
 	const struct runs *runs = verdict->runs;
 	const char *caveat = caveat_of(verdict);
+	double samples = verdict->whole_before / runs->sampling[BEFORE].period;
 
 	if (verdict->count > MOST_ROWS)
 		buffer_printf(out,
@@ -182,12 +184,14 @@ static void add_notes(struct buffer *out, const struct verdict *verdict, name_wr
 	}
 	buffer_add_string(out, " a run");
 	if (runs->sampling[BEFORE].known && runs->sampling[BEFORE].period != 1)
-		buffer_printf(out, ", taken as %.0f samples",
-			      verdict->whole_before / runs->sampling[BEFORE].period);
+		buffer_printf(out, ", taken as %.0f samples", samples);
 	buffer_add_string(out, ".\n");
 	if (caveat)
 		buffer_printf(out, "%s\nRecord five runs a side, as `record --repeat 5` does.\n",
 			      caveat);
+	if (runs->sampling[BEFORE].known && samples < ENOUGH_SAMPLES)
+		buffer_add_string(out, "So few samples show only large changes: record for longer, "
+				       "or at a higher rate.\n");
 }
 
 static void add_text_figures(struct buffer *out, const struct verdict *verdict,

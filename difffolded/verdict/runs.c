@@ -24,12 +24,9 @@ static bool number_stack(void *context, struct stack *stack)
 static bool load_run(struct reader *reader, struct profile *run, const char *path,
 		     struct error *error)
 {
-	struct report report = { 0 };
-	bool ok = load_files(run, &reader->options, (struct cli_operands){ &path, 1 }, &report,
-			     error);
+	bool ok = load_files(run, &reader->options, (struct cli_operands){ &path, 1 },
+			     reader->report, error);
 
-	report_print(&report);
-	reader->report->damaged |= report.damaged;
 	if (!ok)
 		return strstr(error->text, path) ? false :
 						   error_set(error, "%s: %s", path, error->text);

@@ -16,7 +16,7 @@ struct runs {
 	double *lengths; /* By run: its weight as it was read, whatever shaping drops. */
 };
 
-/* Prints what the readers have to say of each run. Refuses one without weight. */
+/* Refuses a run without weight. */
 bool runs_read(struct runs *runs, const struct cli_operands files[SIDES],
 	       const struct read_options *options, struct report *report, struct error *error);
 void runs_release(struct runs *runs);

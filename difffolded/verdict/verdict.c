@@ -147,7 +147,9 @@ bool verdict_reach(struct verdict *verdict, const struct runs *runs, struct erro
 		return error_set(error, "shaping left nothing of the runs before to compare with");
 	if (!verdict->of_shares && units[BEFORE] && units[AFTER] &&
 	    strcmp(units[BEFORE], units[AFTER]) != 0)
-		return error_set(error, "a verdict needs one unit, or -n to compare shares");
+		return error_set(error,
+				 "one side counts %s and the other %s; -n compares their shares",
+				 units[BEFORE], units[AFTER]);
 	ledger_open(&ledger, runs, verdict->of_shares);
 	verdict->runs = runs;
 	verdict->basis = basis_of(runs);

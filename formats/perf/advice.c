@@ -121,7 +121,12 @@ void advice_give(const struct findings *findings, const struct perf_options *opt
 	if (counts[FOUND_SAMPLES] && !counts[FOUND_CHAINS] && !options->leaks)
 		report_remark(report, "the samples have no call chains, so the graph will be flat; "
 				      "record with 'perf record -g'");
-	report->unnamed.share = unresolved_share(profile);
+
+	double unnamed = unresolved_share(profile);
+
+	if (unnamed < report->unnamed.share)
+		return;
+	report->unnamed.share = unnamed;
 	report->unnamed.cure =
 		"Install debug symbols, build with -fno-omit-frame-pointer or record "
 		"with '--call-graph dwarf', and have a JIT write its perf map";
