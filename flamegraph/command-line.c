@@ -23,8 +23,7 @@ static bool parse_color_rule(const char *text, void *target, struct error *error
 		pattern_free(rule.pattern);
 		return false;
 	}
-	ARRAY_RESERVE(rules->items, rules->capacity, rules->count + 1);
-	rules->items[rules->count++] = rule;
+	LIST_ADD(*rules, rule);
 	return true;
 }
 

@@ -68,7 +68,7 @@ static int widest_first(const void *left, const void *right)
 
 	if (a->size != b->size)
 		return a->size > b->size ? -1 : 1;
-	return (a->node > b->node) - (a->node < b->node);
+	return ORDER(a->node, b->node);
 }
 
 static void pack_by_width(struct box *boxes, size_t count)

@@ -18,6 +18,7 @@ struct span {
 #define SPAN_ARG(span) (int)((span).len < 200 ? (span).len : 200), (span).ptr
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b))) /* What a comparison for qsort() returns. */
 
 /* Classes of ASCII bytes. Unlike <ctype.h>, these inline and take any char. */
 static inline bool is_blank(char c)

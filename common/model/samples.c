@@ -4,8 +4,6 @@
 
 #include "common/model/profile.h"
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 uint32_t samples_thread(struct profile *profile, struct span name, int64_t tid)
 {
 	struct buffer text = { 0 };

@@ -36,8 +36,7 @@ static void add_line(struct kallsyms *list, struct span line, struct span anchor
 		return;
 	item.name = terminate(list, name);
 	item.module = module.len ? terminate(list, module) : NULL;
-	ARRAY_RESERVE(list->items, list->capacity, list->count + 1);
-	list->items[list->count++] = item;
+	LIST_ADD(*list, item);
 }
 
 static int compare(const void *left, const void *right)

@@ -32,7 +32,7 @@ static int lightest_first(const void *left, const void *right)
 {
 	const double *a = left, *b = right;
 
-	return (*a > *b) - (*a < *b);
+	return ORDER(*a, *b);
 }
 
 static double median_weight(const struct profile *side)

@@ -42,8 +42,7 @@ static void test_all(struct suspects *suspects, const struct ledger *ledger, boo
 		if ((with_callees && !suspect.name.len) ||
 		    !estimate_is_sure(suspect.estimate, suspect.risk))
 			continue;
-		ARRAY_RESERVE(suspects->items, suspects->capacity, suspects->count + 1);
-		suspects->items[suspects->count++] = suspect;
+		LIST_ADD(*suspects, suspect);
 	}
 }
 

@@ -74,7 +74,7 @@ static int by_importance(const struct suspect *a, const struct suspect *b)
 {
 	if (a->importance != b->importance)
 		return a->importance > b->importance ? -1 : 1;
-	return (a > b) - (a < b);
+	return ORDER(a, b);
 }
 
 static int in_order_of_report(const void *left, const void *right)

@@ -3,7 +3,6 @@
 #include "common/model/tree.h"
 
 #define UNLISTED UINT32_MAX
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 struct lister {
 	struct rows *rows;

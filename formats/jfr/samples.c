@@ -155,8 +155,7 @@ static int by_time(const void *left, const void *right)
 {
 	const struct timed *a = left, *b = right;
 
-	return a->time != b->time ? (a->time > b->time) - (a->time < b->time) :
-				    (a->start > b->start) - (a->start < b->start);
+	return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->start, b->start);
 }
 
 /* Takes the next event that counts. *start becomes where it is. */

@@ -3,7 +3,6 @@
 #ifndef FORMATS_JSON_INTERVALS_H
 #define FORMATS_JSON_INTERVALS_H
 
-#include "formats/json/list.h"
 #include "formats/json/reader.h"
 
 #define INTERVAL_UNFINISHED INT64_MAX

@@ -6,7 +6,6 @@
 #include "common/base/arena.h"
 #include "common/base/buffer.h"
 #include "common/io/input.h"
-#include "formats/json/list.h"
 
 enum token_kind {
 	TOKEN_END, /* Of a batch. */

@@ -3,7 +3,6 @@
 #ifndef FORMATS_JSON_SPEEDSCOPE_H
 #define FORMATS_JSON_SPEEDSCOPE_H
 
-#include "formats/json/list.h"
 #include "formats/json/reader.h"
 
 struct speedscope_unit {

@@ -4,7 +4,6 @@
 #ifndef FORMATS_JSON_V8_H
 #define FORMATS_JSON_V8_H
 
-#include "formats/json/list.h"
 #include "formats/json/reader.h"
 
 #define V8_NO_ID UINT32_MAX

@@ -117,7 +117,7 @@ static int by_first_sighting(const void *a, const void *b)
 	uint64_t first_a = ((const struct event *)a)->seen.first;
 	uint64_t first_b = ((const struct event *)b)->seen.first;
 
-	return (first_a > first_b) - (first_a < first_b);
+	return ORDER(first_a, first_b);
 }
 
 /* Lists the named events that are kept, or those that are not. Returns how many there are. */

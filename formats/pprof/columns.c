@@ -21,7 +21,7 @@ static int by_type(const void *left, const void *right)
 	const struct pprof_column *a = left, *b = right;
 	int order = strcmp(a->type, b->type);
 
-	return order ? order : (a->metric > b->metric) - (a->metric < b->metric);
+	return order ? order : ORDER(a->metric, b->metric);
 }
 
 static void list_columns(struct pprof_columns *columns, const struct profile *profile)

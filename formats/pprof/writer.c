@@ -138,7 +138,7 @@ static int by_frames(const void *left, const void *right, void *profile)
 		if (a->frames[i] != b->frames[i])
 			return span_compare(profile_text(profile, a->frames[i]),
 					    profile_text(profile, b->frames[i]));
-	return (a->depth > b->depth) - (a->depth < b->depth);
+	return ORDER(a->depth, b->depth);
 }
 
 static void write_samples(struct writer *writer, struct profile *profile)

@@ -33,8 +33,7 @@ static bool add_rule(struct shape_rules *rules, struct pattern *pattern, struct 
 {
 	if (!pattern)
 		return false;
-	ARRAY_RESERVE(rules->items, rules->capacity, rules->count + 1);
-	rules->items[rules->count++] = (struct shape_rule){ pattern, replacement };
+	LIST_ADD(*rules, (struct shape_rule){ pattern, replacement });
 	return true;
 }
 

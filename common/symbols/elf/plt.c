@@ -50,7 +50,7 @@ static int compare_slots(const void *a, const void *b)
 {
 	uint64_t x = ((const GElf_Rela *)a)->r_offset, y = ((const GElf_Rela *)b)->r_offset;
 
-	return (x > y) - (x < y);
+	return ORDER(x, y);
 }
 
 static void relocations_sort(struct relocations *list)

@@ -118,8 +118,7 @@ static bool locate(struct inliner *inliner, struct module *module, const struct 
 
 static void add_call(struct inline_calls *calls, const char *function, struct source_line line)
 {
-	ARRAY_RESERVE(calls->items, calls->capacity, calls->count + 1);
-	calls->items[calls->count++] = (struct inline_call){ function, line.file, line.number };
+	LIST_ADD(*calls, (struct inline_call){ function, line.file, line.number });
 }
 
 /* The symbol is the fuller name of a function that the debug information names barely. addr2line,
