@@ -106,6 +106,29 @@ test("the heat map shows the stall, lights up a search, and picks cells", async 
 	await assertShows(page, between(3400, 3600));
 });
 
+test("idle time is no activity, though it stays in the graph and a search lights it", async (t) => {
+	const stacks = [
+		["node", "(idle)"],
+		["swapper", "do_idle", "pv_native_safe_halt"],
+		["swapper", "do_idle", "net_rx_action"],
+		["shop", "close_idle"],
+	];
+	const text = Array.from({ length: 400 }, (_, i) => {
+		const [thread, ...frames] = stacks[Math.floor(i / 100)];
+		const lines = frames.reverse().map((name) => `\t4011a0 ${name}+0x1 (/tmp/perf-7.map)\n`);
+		return `${thread} 7 ${(100 + i / 100).toFixed(6)}: 10 cycles:\n${lines.join("")}\n`;
+	});
+	const page = await open(t, text.join(""), ["--search-color", "#00ff80"]);
+	const colors = () => Promise.all([0.1, 0.4, 0.6, 0.9].map((x) => colorAt(page, "heat", x, 0.51)));
+
+	await button(page, "Heat map").click();
+	const [v8, kernel, interrupt, work] = await colors();
+	assert.deepEqual([v8, interrupt], [kernel, work]);
+	assert.notEqual(v8, work);
+	assert.deepEqual(await search(page, "(idle)"), ["1 name", "25.00% of all"]);
+	assert.notEqual((await colors())[0], v8);
+});
+
 test("threads are picked by their tracks", async (t) => {
 	const page = await open(t, capture);
 

@@ -53,7 +53,7 @@ export class Viewer {
 		this.lens = new Lens(recording);
 		this.store = new Store(choicesFor(settings, recording), () => this.render());
 		this.searchBar = new SearchBar(this.names, () => this.render());
-		this.timeline = new Timeline(this.store);
+		this.timeline = new Timeline(this.store, this.names);
 		this.inspector = new Inspector();
 		this.tableView = new TableView(this.store, settings, (event) => {
 			this.sandwichGraph = this.graphs.callees;

@@ -17,7 +17,8 @@ import { Tracks } from "./tracks.js";
 /** @import { Move } from "../base/magnify.js" */
 /** @import { Theme } from "../graph/colors.js" */
 /** @import { Store } from "../page/state.js" */
-/** @import { Metric } from "../profile/decode.js" */
+/** @import { Metric, Shape } from "../profile/decode.js" */
+/** @import { Names } from "../profile/names.js" */
 /** @import { Reshaped } from "../profile/reshape.js" */
 /** @import { Span, Thread } from "../profile/samples.js" */
 /** @import { Cell, LaneListener, TimeScene } from "./lane.js" */
@@ -26,14 +27,36 @@ const AXIS_SPACING = 80;
 const FEWEST_TICKS = 20;
 
 /**
+ * V8 and perf go on sampling when there is nothing to do, which would fill the lanes evenly.
+ * @param {Shape} shape
+ * @param {Names} names
+ * @returns {(node: number) => boolean}
+ */
+function idleTest(shape, { bare }) {
+	const inIdleTask = reachFrom(
+		shape,
+		Uint8Array.from(bare, (name) => Number(/^swapper\b/.test(name))),
+	);
+	return (node) => {
+		const name = bare[shape.name[node]];
+		return name === "(idle)" || (inIdleTask[node] > 0 && /idle|halt/.test(name));
+	};
+}
+
+/**
  * @param {Reshaped} reshaped
+ * @param {Names} names
  * @param {Uint8Array | null} lit  1 for each name to light up
  */
-function kindsOf({ shape, kept }, lit) {
+function kindsOf({ shape, kept }, names, lit) {
 	const reach = lit && reachFrom(shape, lit);
-	return kept.map((stays, stack) =>
-		!stays ? STACK.dropped : reach?.[shape.leaf[stack]] ? STACK.lit : STACK.plain,
-	);
+	const isIdle = idleTest(shape, names);
+
+	return kept.map((stays, stack) => {
+		const leaf = shape.leaf[stack];
+		if (stays && reach?.[leaf]) return STACK.lit;
+		return stays && !isIdle(leaf) ? STACK.plain : STACK.dropped;
+	});
 }
 
 export class Timeline {
@@ -42,8 +65,11 @@ export class Timeline {
 	/** The drag that picks the second span: "" for none, and null for whichever comes next. */
 	#secondDrag = /** @type {string | null} */ ("");
 
-	/** @param {Store} store */
-	constructor(store) {
+	/**
+	 * @param {Store} store
+	 * @param {Names} names
+	 */
+	constructor(store, names) {
 		/** @type {LaneListener} */
 		const listener = {
 			pick: (span, second, gesture) => this.#pick(span, second, gesture),
@@ -53,6 +79,7 @@ export class Timeline {
 		const tracks = find("#tracks");
 
 		this.store = store;
+		this.names = names;
 		this.element = find("#timeline");
 		/** Set by show(), which comes before all else. */
 		this.scene = /** @type {TimeScene} */ ({});
@@ -84,7 +111,7 @@ export class Timeline {
 			picks: readPicks(state, samples),
 			threadKey: state.threads,
 			window: readSpan(state.window, samples) ?? [0, samples.length],
-			kinds: this.#kinds.get([reshaped, lit], () => kindsOf(reshaped, lit)),
+			kinds: this.#kinds.get([reshaped, lit], () => kindsOf(reshaped, this.names, lit)),
 			lighting: lit !== null,
 			format: new Format(units, decimals),
 			theme,
