@@ -262,7 +262,11 @@ struct request request_parse(int argc, char **argv)
 	struct choice choice = { 0 };
 	struct error error;
 
+	request.graph.palette = NULL;
 	parse(&request, &choice, argc, argv);
+	if (!request.graph.palette)
+		request.graph.palette = palette_find(request.read.perf.hot_cold ? "hotcold" :
+										  "hot");
 	if (choice.by && !parse_ranking(choice.by, &request.graph.by, &error))
 		cli_usage_error("--by: %s", error.text);
 	check(&request.graph);
