@@ -52,7 +52,9 @@ static bool add_id(struct pprof_file *file, struct pprof_table *table, struct sp
 
 	pprof_numbers(file, message, fields, COUNT_OF(fields));
 	if (id_map_add(&table->ids, fields[PPROF_ID]) != table->count - 1)
-		pprof_corrupt(file, "two mappings, locations or functions share an id");
+		pprof_corrupt(
+			file,
+			"two mappings, locations or functions share an id, as in files joined by cat");
 	return !file->failed;
 }
 
