@@ -129,9 +129,8 @@ $(BUILD)/bin/flamekit-overlay: scripts/flamekit-overlay
 	install -D $< $@
 
 demo: all
-	$(BUILD)/bin/collapse-perf --kernel --samples docs/demo/demo.perf.gz >$(BUILD)/demo.folded
-	$(BUILD)/bin/flamegraph --title Demo $(BUILD)/demo.folded >$(BUILD)/demo.svg
-	$(BUILD)/bin/flamegraph --title Demo --html $(BUILD)/demo.folded >$(BUILD)/demo.html
+	$(BUILD)/bin/flamegraph --title Demo docs/demo/demo.perf.gz -o $(BUILD)/demo.svg
+	$(BUILD)/bin/flamegraph --title Demo docs/demo/demo.perf.gz -o $(BUILD)/demo.html
 	@echo "Open $(BUILD)/demo.svg or $(BUILD)/demo.html in a browser."
 
 clean:

@@ -14,8 +14,8 @@ collapse-generic - fold any profiler's output, and merge folded files
 
 Reads every format that *flamekit*(7) lists, with its options, from the files or
 from standard input. This page covers its own: blocks of frames, leaf first, each
-closed by a count, as DTrace and bcc print them. It also reads lines that are folded already, whose names it
-leaves alone. Prints _root;...;leaf count_ for each distinct stack, sorted, for
+closed by a count, as DTrace and bcc print them. Folded lines keep their names.
+Prints _root;...;leaf count_ for each distinct stack, sorted, for
 *flamegraph*(1). Sums are exact, so collapsing in parts and merging the results
 gives the same bytes as collapsing the whole.
 
@@ -49,9 +49,10 @@ with no symbol is _[unknown]_. They leave C++ and Rust names mangled: see
 
 # INPUT
 
-*--input-format* _NAME_, *--metric* _NAME_, *--by-thread*, *--state* _LIST_
-	Choose the format, what to weigh, whether threads stay apart, and which of a
-	dump's threads count. See *flamekit*(7).
+*--input-format* _NAME_, *--metric* _NAME_, *--time* _START_,_END_, *--by-thread*, *--state* _LIST_
+	Choose the format, what to weigh, and which time and threads count. See
+	*flamekit*(7). The options of *collapse-perf*(1) and *collapse-bpftrace*(1)
+	apply to their input.
 
 # SHAPING
 
@@ -69,8 +70,8 @@ with no symbol is _[unknown]_. They leave C++ and Rust names mangled: see
 	Use at most _N_ threads. The default is one for each CPU. The output does
 	not depend on it.
 
-*--help*, *--version*
-	Show a summary of the options, or the version.
+*--help*, *--help-all*, *--version*
+	Show a summary of the main options, one of all, or the version.
 
 # EXIT STATUS
 
@@ -93,10 +94,12 @@ The sum of a fleet's profiles:
 collapse-generic host*.folded.gz | flamegraph > fleet.svg
 ```
 
-Each machine folds its own recording, and only the folded stacks travel:
+Each machine folds its own recording, and only the folded stacks travel. With
+pipefail, one that is down or has no recording fails the whole:
 
 ```
-parallel --nonall --sshloginfile hosts 'collapse-perf /var/tmp/perf.data | gzip' |
+set -o pipefail
+parallel --nonall --ssh 'ssh -C' --sshloginfile hosts collapse-perf perf.data |
 	collapse-generic > fleet.folded
 ```
 

@@ -26,8 +26,8 @@ weight is the sample's period where one is printed, and otherwise 1.
 
 Different counters do not add up, so only the first one seen is kept, and the
 others are named on standard error. Tracepoints are kept when there is no
-counter. Lost events, gaps in a hardware trace, missing call chains and a large share of frames with no
-symbol are reported too, with the cure.
+counter. Lost events, gaps in a hardware trace, missing call chains and a large
+share of frames with no symbol are reported too, with the cure.
 
 The Perl script's options (*--pid*, *--tid*, *--kernel*, *--jit*, *--all*,
 *--addrs*, *--srcline*, *--inline*, *--context*, *--event-filter*) may be

@@ -15,8 +15,7 @@ difffolded - compare two profiles, for a graph or for a verdict
 Prints _stack before after_ for each stack in either file, sorted by stack.
 *flamegraph*(1) draws that with the widths of _AFTER_, growth in red and
 shrinkage in blue. Either file may be *-* for standard input, and may be
-gzipped. Each may be in any format: see *flamekit*(7), also for the options of
-the formats. Lines with no count are left out and reported.
+in any format of *flamekit*(7). Lines with no count are left out and reported.
 
 Either may also be a folder with a file for each run, such as *record --repeat*
 makes. Its hidden files are ignored, and the runs are summed. A warning says when
@@ -24,7 +23,7 @@ less than a fifth of the weight is in stacks that both sides have.
 
 With *--report* or *--fail-above* it prints a verdict instead: what has changed
 by more than the runs differ among themselves. That takes about five runs a side.
-_docs/comparing.md_ has the method, and a recipe for CI.
+comparing.md, in flamekit's documentation, has the method and a recipe for CI.
 
 # OPTIONS
 
@@ -47,9 +46,10 @@ _docs/comparing.md_ has the method, and a recipe for CI.
 	Exit with 3 if a function, or the whole, has surely grown by more than that
 	share of the whole before. Implies *--report text* unless another is given.
 
-*--input-format* _NAME_, *--metric* _NAME_, *--by-thread*, *--state* _LIST_
-	Choose the format, what to weigh, whether threads stay apart, and which of a
-	dump's threads count. See *flamekit*(7).
+*--input-format* _NAME_, *--metric* _NAME_, *--time* _START_,_END_, *--by-thread*, *--state* _LIST_
+	Choose the format, what to weigh, and which time and threads count. See
+	*flamekit*(7). The options of *collapse-perf*(1) and *collapse-bpftrace*(1)
+	apply to their input.
 
 *--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
 *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
@@ -59,8 +59,8 @@ _docs/comparing.md_ has the method, and a recipe for CI.
 *--threads* _N_
 	Use at most _N_ threads. The default is one for each CPU.
 
-*--help*, *--version*
-	Show a summary of the options, or the version.
+*--help*, *--help-all*, *--version*
+	Show a summary of the main options, one of all, or the version.
 
 # JSON
 

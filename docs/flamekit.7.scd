@@ -7,17 +7,17 @@ flamekit - flame graph tools, and the options that they share
 # SYNOPSIS
 
 ```
-record -p PID -d 30 -o cpu.html
 flamegraph perf.data -o a.html
 perf script | collapse-perf | flamegraph > a.svg
+record -p PID -d 30 -o cpu.html
 difffolded a.folded b.folded | flamegraph > diff.svg
 ```
 
 # DESCRIPTION
 
-A collapser turns a tracer's output into folded stacks, one line for each:
-_root;...;leaf count_. *flamegraph*(1) draws them, *difffolded*(1) compares two
-sets, and *record*(1) runs the tracer and the rest for you.
+*flamegraph*(1) draws any profile, *difffolded*(1) compares two, and *record*(1)
+runs the tracer for you. A collapser turns a profile into folded stacks, one line
+for each: _root;...;leaf count_.
 
 Every filter reads the files named, or standard input. gzip, a UTF-8 BOM, CRLF,
 trailing blanks and terminal colour codes change nothing. Text is bytes: no
@@ -162,11 +162,11 @@ below, and the weight of dropped stacks is reported on standard error.
 :  f a.js:10:5, run (job.py:12), g+0x1f
 :  f a.js, run (job.py), g
 |  a JVM's own classes
-:  A$$Lambda$7/0x00007f.get, $Proxy12
-:  A$$Lambda.get, $Proxy
+:  A$$Lambda$7/0x7f, $Proxy12
+:  A$$Lambda, $Proxy
 |  Rust's hashes
-:  swap::hcb834a1162e5ad6c
-:  swap
+:  f::hcb834a1162e5ad6c
+:  f
 |  a compiler's copies
 :  f.cold, f.isra.0, f.part.1, f.llvm.88
 :  f

@@ -12,10 +12,11 @@ flamegraph - draw a profile as an interactive flame graph
 
 # DESCRIPTION
 
-*flamegraph* reads a profile from the files, or from standard input, and prints
-one self-contained SVG. The input is folded stacks or a profiler's own file, such
-as perf.data; *flamekit*(7) covers the formats and their options. It takes every
-option of flamegraph.pl, and is also installed under that name.
+*flamegraph* reads a profile from the files, or from standard input, and draws it
+as one self-contained SVG, as an HTML page, or on the terminal. The input is
+folded stacks or a profiler's own file, such as perf.data; *flamekit*(7) covers
+the formats. It takes every option of flamegraph.pl, and is also installed under
+that name.
 
 Each line of folded input holds a stack, root first, and a count:
 
@@ -42,11 +43,57 @@ A name may end in a mark, which is hidden and only guides some palettes:
 Those of flamegraph.pl may be abbreviated. *flamekit*(7) gives the other
 spellings.
 
+## Output
+
+*-o*, *--output* _FILE_
+	Write _FILE_, of the kind that its suffix says: _.svg_, _.html_, _.folded_,
+	_.speedscope.json_, or _.pb_ or _.pprof_ for pprof; gzipped if _.gz_ follows.
+	Any other gets an SVG, with a note. The file is replaced atomically, and only
+	if there is something to draw. A graph or a table never replaces an input.
+
+*--format* _NAME_
+	Write *svg*, *html*, *folded*, *pprof* or *speedscope*, whatever the suffix.
+
+*--html*
+	Instead of an SVG, write one self-contained page that holds the whole
+	profile. It switches between flame, icicle and reversed graphs, and a table
+	of functions with their callers and callees; for differential input, also
+	between before, after and the difference. Input that has times gets a
+	timeline, in which spans and threads are picked and compared. The page also
+	switches metrics, reshapes, and saves its view. Press *?* in it for the keys.
+	Options such as *--inverted* and *--reverse* choose the first view.
+	*--width*, *--minwidth*, *--fluid*, *--fontwidth* and *--nameattr* have no
+	effect, and the default font and background are the page's own.
+
+*--top* _N_
+	Instead of a graph, print a table of the _N_ functions with the most weight
+	of their own. _total_ adds what they call, counting recursion once. For
+	differential input, _change_ is that of _self_, or with *--diff-total* that
+	of _total_.
+
+*--by* self|total|change
+	The order of that table, and at first of the one in *--terminal*. By
+	_change_, rises and falls rank by their size, functions that are _new_ or
+	_gone_ say so, and *--top* leaves out those that did not change.
+
+*--tree*
+	Instead of a graph, print the call tree with the heaviest first: each line
+	has a frame's share, for differential input the change in that, and its
+	indented name. Frames under 0.5% are left out, unless *--minwidth* says
+	otherwise. With *--reverse* it lists each function's callers.
+
+*--terminal*
+	Explore the graph on the terminal; the input may still be standard input.
+	Press *?* for the keys, and *q* to quit. *--inverted*, *--reverse* and
+	*--diff-total* choose the first view. If *NO\_COLOR* is set, it uses no
+	colour. It needs ncursesw.
+
 ## Input
 
-*--input-format* _NAME_, *--metric* _NAME_, *--by-thread*, *--state* _LIST_
-	Choose the format, what to weigh, whether threads stay apart, and which of a
-	dump's threads count. See *flamekit*(7).
+*--input-format* _NAME_, *--metric* _NAME_, *--time* _START_,_END_, *--by-thread*, *--state* _LIST_
+	Choose the format, what to weigh, and which time and threads count. See
+	*flamekit*(7). The options of *collapse-perf*(1) and *collapse-bpftrace*(1)
+	apply to their input.
 
 ## Words
 
@@ -136,7 +183,7 @@ Text in options stays text: *<* and *&* need no escaping, and an entity such as
 
 *--colors* _PALETTE_
 	See *PALETTES*. The default is *hot*, which also stands in, with a warning,
-	for an unknown palette.
+	for an unknown palette. With *--hot-cold* it is *hotcold*.
 
 *--color-rule* _PATTERN_*=*_COLOR_
 	Colour the frames whose name, with its mark, matches a PCRE2 pattern. It may
@@ -178,51 +225,6 @@ name is left to the browser, which draws one that it does not know in black.
 *--negate*
 	Swap red and blue, and the sign of each change.
 
-## Other output
-
-*-o*, *--output* _FILE_
-	Write _FILE_, of the kind that its suffix says: _.svg_, _.html_, _.folded_,
-	_.speedscope.json_, or _.pb_ or _.pprof_ for pprof; gzipped if _.gz_ follows.
-	Any other gets an SVG. The file is replaced atomically, and only if there is
-	something to draw.
-
-*--format* _NAME_
-	Write *svg*, *html*, *folded*, *pprof* or *speedscope*, whatever the suffix.
-
-*--html*
-	Instead of an SVG, write one self-contained page that holds the whole
-	profile. It switches between flame, icicle and reversed graphs, and a table
-	of functions with their callers and callees; for differential input, also
-	between before, after and the difference. Input that has times gets a
-	timeline, in which spans and threads are picked and compared. The page also
-	switches metrics, reshapes, and saves its view. Press *?* in it for the keys.
-	Options such as *--inverted* and *--reverse* choose the first view.
-	*--width*, *--minwidth*, *--fluid*, *--fontwidth* and *--nameattr* have no
-	effect, and the default font and background are the page's own.
-
-*--top* _N_
-	Instead of a graph, print a table of the _N_ functions with the most weight
-	of their own. _total_ adds what they call, counting recursion once. For
-	differential input, _change_ is that of _self_, or with *--diff-total* that
-	of _total_.
-
-*--by* self|total|change
-	The order of that table, and at first of the one in *--terminal*. By
-	_change_, rises and falls rank by their size, functions that are _new_ or
-	_gone_ say so, and *--top* leaves out those that did not change.
-
-*--tree*
-	Instead of a graph, print the call tree with the heaviest first: each line
-	has a frame's share, for differential input the change in that, and its
-	indented name. Frames under 0.5% are left out, unless *--minwidth* says
-	otherwise. With *--reverse* it lists each function's callers.
-
-*--terminal*
-	Explore the graph on the terminal; the input may still be standard input.
-	Press *?* for the keys, and *q* to quit. *--inverted*, *--reverse* and
-	*--diff-total* choose the first view. If *NO\_COLOR* is set, it uses no
-	colour. It needs ncursesw.
-
 ## Shaping
 
 *--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_, *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
@@ -235,8 +237,8 @@ name is left to the browser, which draws one that it does not know in black.
 	Use at most _N_ threads. The default is one for each CPU. The output is the
 	same for any number.
 
-*--help*, *--version*
-	Print a summary of the options, or the version.
+*--help*, *--help-all*, *--version*
+	Show a summary of the main options, one of all, or the version.
 
 # PALETTES
 
@@ -247,7 +249,7 @@ name is left to the browser, which draws one that it does not know in black.
 	Shades of one colour. *wakeup* is aqua on a blue background.
 
 *hotcold*
-	For *collapse-perf --hot-cold*: warm on the CPU, and blue for frames marked
+	For *--hot-cold*: warm on the CPU, and blue for frames marked
 	*\_[o]*, which are off it. *[preempted]* is aqua. Only this palette hides
 	that mark.
 
@@ -345,10 +347,10 @@ flamegraph perf.data -o cpu.svg
 perf script | collapse-perf | flamegraph --title 'Checkout' > cpu.svg
 ```
 
-Keep every frame, in one file to attach to a ticket:
+Keep every frame and the timeline, in one file to attach to a ticket:
 
 ```
-flamegraph --html --title 'Checkout' app.folded > app.html
+flamegraph --title 'Checkout' app.jfr -o app.html
 ```
 
 Fill the window, heaviest first, keeping the methods of long Java names:
@@ -372,11 +374,10 @@ flamegraph --colors rust server.folded > server.svg
 flamegraph --colors python job.folded > job.svg
 ```
 
-Show time on and off the CPU together, in readable units:
+Show time on and off the CPU together:
 
 ```
-flamegraph --colors hotcold --countname us --human \\
-	both.folded > both.svg
+flamegraph --hot-cold perf.data -o both.svg
 ```
 
 See which subtrees grew, shrank or vanished:
