@@ -20,10 +20,20 @@ struct span {
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b))) /* What a comparison for qsort() returns. */
 
+static inline size_t lesser(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
 /* Classes of ASCII bytes. Unlike <ctype.h>, these inline and take any char. */
 static inline bool is_blank(char c)
 {
 	return c == ' ' || c == '\t' || c == '\r';
+}
+
+static inline bool is_space(char c)
+{
+	return is_blank(c) || c == '\n';
 }
 
 static inline bool is_digit(char c)

@@ -80,11 +80,6 @@ static size_t agreement(const struct stack *a, const struct stack *b, size_t fra
 	return frame;
 }
 
-static size_t lesser(size_t a, size_t b)
-{
-	return a < b ? a : b;
-}
-
 /* Fetches what a comparison will soon read of a stack. */
 static inline __attribute__((always_inline)) void prefetch_after(const struct item *item,
 								 const struct item *end)

@@ -65,11 +65,6 @@ static uint32_t child_named(struct builder *builder, uint32_t parent, uint32_t n
 	return id;
 }
 
-static size_t lesser(size_t a, size_t b)
-{
-	return a < b ? a : b;
-}
-
 /* Returns the frame that the names lead to. The first `shared` are those of the previous call. */
 static struct node *descend(struct builder *builder, const uint32_t *names, size_t depth,
 			    size_t shared)

@@ -32,4 +32,16 @@ struct span weight_format(weight_t weight, char text[WEIGHT_TEXT_SIZE]);
 
 double weight_to_double(weight_t weight);
 
+/* The greatest one. That of a weight and 0 is the weight. */
+static inline weight_t weight_common_divisor(weight_t a, weight_t b)
+{
+	while (b && b != a) {
+		weight_t rest = a % b;
+
+		a = b;
+		b = rest;
+	}
+	return a;
+}
+
 #endif

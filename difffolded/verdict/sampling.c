@@ -17,14 +17,8 @@ static weight_t common_divisor(const struct profile *side)
 {
 	weight_t divisor = 0;
 
-	for (size_t i = 0; i < side->count; i++) {
-		for (weight_t other = weight_in_run(side->stacks[i]); other;) {
-			weight_t rest = divisor % other;
-
-			divisor = other;
-			other = rest;
-		}
-	}
+	for (size_t i = 0; i < side->count; i++)
+		divisor = weight_common_divisor(divisor, weight_in_run(side->stacks[i]));
 	return divisor;
 }
 

@@ -114,14 +114,8 @@ static weight_t common_unit(const struct timeline *timeline)
 {
 	weight_t unit = 0;
 
-	for (size_t i = 0; i < timeline->count; i++) {
-		for (weight_t other = timeline->samples[i]->weight; other != 0 && other != unit;) {
-			weight_t rest = unit % other;
-
-			unit = other;
-			other = rest;
-		}
-	}
+	for (size_t i = 0; i < timeline->count; i++)
+		unit = weight_common_divisor(unit, timeline->samples[i]->weight);
 	return unit;
 }
 

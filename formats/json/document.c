@@ -108,11 +108,6 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 		in->name);
 }
 
-static bool is_space(char c)
-{
-	return c == '\n' || is_blank(c);
-}
-
 static bool is_opening(char c)
 {
 	return c == '{' || c == '[' || is_space(c);

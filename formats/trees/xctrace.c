@@ -374,11 +374,6 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 	return ok;
 }
 
-static bool is_space(char c)
-{
-	return is_blank(c) || c == '\n';
-}
-
 static enum fit probe(struct span head)
 {
 	if (span_strip_prefix(&head, "<?xml"))
