@@ -194,6 +194,7 @@ bool speedscope_read_member(struct reader *reader, struct speedscope *file, stru
 			tokens_skip(tokens);
 			continue;
 		}
+		reader->recognized = true; /* py-spy writes no profile for an idle process. */
 		FOR_EACH_ITEM(tokens)
 			LIST_ADD(file->frames, take_frame(reader));
 	}
