@@ -79,16 +79,18 @@ static void choose_columns(struct layout *layout, const struct poll *poll)
 static void settle_columns(struct layout *layout, struct span head)
 {
 	struct poll poll = { .line_count = 0 };
-	struct span previous = SPAN("");
+	struct span previous = SPAN(""), earlier = SPAN("");
 	struct lines lines;
 
 	lines_init(&lines, head);
 	for (struct span line; poll.line_count < HEADERS_ASKED && lines_next(&lines, &line);
-	     previous = line) {
+	     earlier = previous, previous = line) {
 		if (!previous.len || previous.ptr[0] == '\t')
 			continue;
 
-		bool heads_chain = is_tabbed_frame(line) && !other_line_is_source(previous) &&
+		/* A padded id may be indented as a source line is, but that follows its frame. */
+		bool is_source = earlier.len && other_line_is_source(previous);
+		bool heads_chain = is_tabbed_frame(line) && !is_source &&
 				   !other_line_is_remark(previous);
 
 		layout->tabbed |= heads_chain;
