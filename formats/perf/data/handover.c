@@ -74,7 +74,7 @@ const char *handover_reason(const struct recording *recording)
 }
 
 struct command {
-	const char *words[16];
+	const char *words[20];
 	size_t count;
 	char depth[16];
 };
@@ -88,7 +88,7 @@ static void add_option(struct command *command, const char *option, const char *
 /* Any -F makes perf drop a tracepoint's call chain, unless that is asked for too. */
 static void add_fields(struct command *command, const struct samplers *samplers)
 {
-	bool tracepoint_chains = false;
+	bool tracepoint_chains = false, dwarf = false;
 	unsigned depth = 0;
 
 	for (size_t i = 0; i < samplers->count; i++) {
@@ -96,6 +96,7 @@ static void add_fields(struct command *command, const struct samplers *samplers)
 
 		tracepoint_chains |= sampler->attr.type == PERF_TYPE_TRACEPOINT &&
 				     sampler->shows_ip;
+		dwarf |= (sampler->attr.sample_type & PERF_SAMPLE_STACK_USER) != 0;
 		depth = sampler_depth(sampler) > depth ? sampler_depth(sampler) : depth;
 	}
 	/* With no events to go by, only the default is safe. */
@@ -104,6 +105,8 @@ static void add_fields(struct command *command, const struct samplers *samplers)
 	add_option(command, "-F", tracepoint_chains ? "+pid,+ip,+sym,+symoff,+dso" : "+pid");
 	snprintf(command->depth, sizeof(command->depth), "%u", depth);
 	add_option(command, "--max-stack", command->depth);
+	if (!dwarf) /* From version 7, perf would add inlined calls to these chains too. */
+		command->words[command->count++] = "--no-inline";
 }
 
 static void compose(struct command *command, const struct perf_options *options, const char *path,
