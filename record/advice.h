@@ -11,7 +11,7 @@ void advice_before(const struct plan *plan);
 /* ", or use --backend NAME" if that one could serve the same command; else "". */
 const char *advice_or_use(const struct plan *plan, const struct backend *other);
 
-/* The cure for stacks that frame pointers cut short. */
-const char *advice_for_frame_pointers(const struct plan *plan);
+/* Afterwards: this share of the frames lies in no code. */
+void advice_on_stray_frames(const struct plan *plan, double share);
 
 #endif

@@ -8,6 +8,7 @@
 #include "record/dry-run.h"
 #include "record/result.h"
 #include "record/runtimes/runtime.h"
+#include "record/runtimes/sweeper.h"
 #include "record/system/series.h"
 
 static bool check(struct error *error)
@@ -28,9 +29,15 @@ static bool show(const struct plan *plan, struct error *error)
 
 static bool carry_out(struct plan *plan, struct error *error)
 {
+	const struct target *target = plan->target;
+	struct survivor sweeper = { 0 };
 	struct session session;
 	bool ok;
 
+	/* A capture that is kept needs the maps for its names. */
+	if (runtime_writes_maps(target) &&
+	    !sweeper_start(&sweeper, target->launch.pid, plan->options->keep, error))
+		return false;
 	if (!plan->options->was_advised)
 		advice_before(plan);
 	/* perf gives up if one of the target's children exits while it attaches. */
@@ -47,6 +54,7 @@ static bool carry_out(struct plan *plan, struct error *error)
 		ok = false;
 	}
 	session_release(&session);
+	survivor_end(&sweeper);
 	return ok;
 }
 
@@ -79,7 +87,6 @@ static bool record(const struct record_options *options, struct error *error)
 		ok = options->dry_run ? show(&plan, error) : carry_out(&plan, error);
 		plan_release(&plan);
 	}
-	runtime_finish(&target, options);
 	probe_points_release(&points);
 	target_release(&target);
 	return ok;

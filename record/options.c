@@ -3,6 +3,7 @@
 #include "common/symbols/binary.h"
 #include "flamegraph/color/palette.h"
 #include "record/backends/backend.h"
+#include "record/runtimes/runtime.h"
 #include "record/system/file.h"
 #include "record/target/probe-points.h"
 
@@ -43,12 +44,8 @@ static bool parse_backend(const char *text, void *target, struct error *error)
 
 static bool parse_runtime(const char *text, void *target, struct error *error)
 {
-	static const char *const names[] = {
-		[RUNTIME_JAVA] = "java", [RUNTIME_NODE] = "node", [RUNTIME_PYTHON] = "python"
-	};
-
 	for (enum runtime runtime = RUNTIME_JAVA; runtime < RUNTIME_COUNT; runtime++) {
-		if (strcmp(text, names[runtime]) == 0) {
+		if (strcmp(text, runtime_name(runtime)) == 0) {
 			*(enum runtime *)target = runtime;
 			return true;
 		}
@@ -329,7 +326,8 @@ struct record_options record_options_read(int argc, char **argv)
 		CLI_STRING("weight", "argN|FIELD", &options.weight,
 			   "sum an argument of the function, or a field of the tracepoint"),
 		CLI_CUSTOM("frequency", "HZ", parse_frequency, &options.frequency,
-			   "samples a second (default: 499, or 97 with -a)", .letter = 'F'),
+			   "samples a second (default: 499; 97 with -a; 100 for Java and py-spy)",
+			   .letter = 'F'),
 		CLI_FLAG("user", &options.user_only, "user stacks only"),
 		CLI_FLAG("kernel", &options.kernel_only, "kernel stacks only"),
 		CLI_FLAG("inline", &options.inlines, "add inlined calls, from debug information"),

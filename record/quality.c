@@ -4,13 +4,11 @@
 #include "record/advice.h"
 #include "record/backends/backend.h"
 #include "record/runtimes/cures.h"
+#include "record/system/file.h"
 #include "record/system/machine.h"
 
 /* Nearly every recording has a few unnamed frames. */
 #define WORTH_A_WORD 0.05
-
-/* A runtime's own frames far outnumber those of the program that it runs. */
-#define WORTH_A_WORD_ON_JIT 0.01
 
 /* Fewer samples than this may be missed by chance, and at a higher rate the kernel throttles. */
 enum { MIN_SAMPLES_DUE = 20, MAX_STEADY_FREQUENCY = 5000 };
@@ -92,15 +90,20 @@ static void explain_missed_tasks(const struct quality *quality, const struct pla
 }
 
 void quality_explain(const struct quality *quality, const struct plan *plan,
-		     const struct profile *profile)
+		     const struct profile *profile, struct span naming_cures)
 {
+	const char *file = PATH_OF("/%.*s'", SPAN_ARG(quality->worst_file));
+
 	explain_missed_tasks(quality, plan);
-	cures_advise(plan, profile, quality->in_jit >= WORTH_A_WORD_ON_JIT ? quality->in_jit : 0);
-	if (quality->in_worst_file >= WORTH_A_WORD)
+	/* Until the program's own functions show, the runtime's missing names do not matter. */
+	if (cures_advise(plan, profile, quality->in_jit))
+		return;
+	for (struct span rest = naming_cures; rest.len;)
+		message("%s", span_split(&rest, '\0').ptr);
+	if (quality->in_worst_file >= WORTH_A_WORD && !span_contains(naming_cures, file))
 		message("%.0f%% of the frames are in '%.*s' and have no symbol: if it is stripped, "
 			"install its debug symbols; if it or its container is gone, end the recording earlier",
 			100 * quality->in_worst_file, SPAN_ARG(quality->worst_file));
-	if (quality->nowhere >= WORTH_A_WORD && plan->call_graph == CALL_GRAPH_FP)
-		message("%.0f%% of the frames lead nowhere, as in code without frame pointers: %s",
-			100 * quality->nowhere, advice_for_frame_pointers(plan));
+	if (quality->nowhere >= WORTH_A_WORD)
+		advice_on_stray_frames(plan, quality->nowhere);
 }

@@ -16,14 +16,14 @@ record - record stacks with perf, bpftrace or SystemTap, and fold or draw them
 
 # DESCRIPTION
 
-Picks a tracer that is installed and can serve the mode, runs it with the right
-options, and prints the folded stacks for *flamegraph*(1). With *-o* it draws the
-graph itself.
+Picks a tracer that is installed and can serve the mode, or the profiler of the
+target's language, runs it with the right options, and prints the folded stacks
+for *flamegraph*(1). With *-o* it draws the graph itself.
 
 The recording ends at Ctrl-C, SIGTERM or SIGHUP, after *-d*, or when the target
 exits; each of these still gives the stacks. No tracer, probe or temporary file
-is left, even after SIGKILL. Nothing passes through a shell, and no argument
-becomes text in a generated script.
+is left, even after SIGKILL, though a command then runs on. Nothing passes
+through a shell, and no argument becomes text in a generated script.
 
 Warnings about overhead, loss and missing names go to standard error, each with
 its cure. If that is a terminal, it also shows progress, and then the total, the
@@ -34,8 +34,9 @@ loss and the share of unnamed frames.
 *-p*, *--pid* _PID_[,_PID_]...
 	Running processes, with their threads and with the children that they have
 	or make. Blanks may part the ids too, as in *-p "$(pidof nginx)"*. The
-	recording ends when the last of those named has exited. They are never
-	stopped or signalled.
+	recording ends when the last of those named has exited. record never
+	stops or signals them, but *jcmd* calls a JVM by SIGQUIT, and *py-spy* pauses
+	Python for each sample.
 
 *-a*, *--all*
 	The whole machine.
@@ -96,7 +97,7 @@ _COMMAND_
 # LANGUAGES
 
 record names a program's own functions with no flags. It says what it adds to a
-command's environment, and nothing of that outlives the recording.
+command's environment, and removes the files that the runtime writes for it.
 
 Java
 	*cpu*, *offcpu* and *memory* use the JVM's flight recorder, from JDK 11 on:
@@ -108,8 +109,6 @@ node
 Python
 	*cpu* uses *py-spy* where it is installed. Otherwise a command gets
 	*PYTHONPERFSUPPORT*, with which 3.12 and later name their functions for perf.
-
-Java and py-spy take 100 samples a second unless *-F* is given.
 
 # WHAT TO RECORD
 
@@ -127,14 +126,15 @@ Java and py-spy take 100 samples a second unless *-F* is given.
 	An event as *perf list* shows it; the mode is then *event*. Every
 	tracepoint, page fault and context switch is recorded unless *-F* is given.
 	Other counters are sampled, and each sample weighs its period. Tracepoints
-	that a wildcard or a list names are added up.
+	that a wildcard or a list names are added up; of other events one is kept.
 
 *--weight* *arg*_N_|_FIELD_
 	For *calls*, sum an integer argument, from *arg0* to *arg5*. For *event*, sum
 	a field of the tracepoint, as *collapse-perf*(1) does.
 
 *-F*, *--frequency* _HZ_
-	Samples a second. The default is 499, or 97 with *-a*.
+	Samples a second. The default is 499; with *-a* it is 97, and for the flight
+	recorder and py-spy 100.
 
 *--user*, *--kernel*
 	Keep only the user frames, or only the kernel's. The weights stay the same.
@@ -161,10 +161,10 @@ Java and py-spy take 100 samples a second unless *-F* is given.
 	_BYTES_ of the stack, or by the CPU's branch records. The default is
 	*dwarf*, which needs no frame pointers, with 16384 bytes for *cpu* and 8192
 	otherwise. A deeper stack loses its root; the most is 65528. With *-a*, and
-	for Java, Node.js, .NET and Go, the default is *fp*, except where a mode
-	probes functions. record knows these by the command, also behind *env* or a
-	script's first line; behind any other wrapper, give *fp* yourself. bpftrace
-	always uses *fp*, and SystemTap *dwarf*.
+	for Java, node, .NET and Go, the default is *fp*. A mode that probes functions
+	keeps *dwarf*, except for a node that record starts. bpftrace always uses
+	*fp*, and SystemTap *dwarf*. With this option, Java and Python are recorded by
+	a tracer and not by their own profilers.
 
 *--force*
 	Measure *latency* though the program, or the function's own file, may throw
@@ -198,14 +198,15 @@ Java and py-spy take 100 samples a second unless *-F* is given.
 *--title* _TEXT_, *--subtitle* _TEXT_
 	The graph's headings, in place of the mode's name and the target.
 
-*--tidy*, *--focus*, *--ignore*, *--root-at*, *--hide*, *--rename*, *--collapse-recursion*, *--max-depth*
+*--demangle*, *--tidy*, *--focus*, *--ignore*, *--root-at*, *--hide*, *--rename*, *--collapse-recursion*, *--max-depth*
 	Shape the stacks of every *-o*, as in *flamegraph*(1).
 
 *--keep* _FILE_
 	Save the capture, for the back end's collapser or other tools. perf's is in
-	its pipe layout; bpftrace's has its addresses named. Waits that began before
-	the recording are not in it. A DWARF capture holds copies of the target's
-	stack memory, so a new file is readable by its owner alone.
+	its pipe layout; bpftrace's has its addresses named; Java's is a JFR file,
+	and py-spy's one for speedscope. Perf maps stay in _/tmp_ for it. Waits that
+	began before the recording are not in it. A DWARF capture holds copies of the
+	target's stack memory, so a new file is readable by its owner alone.
 
 *--dry-run*
 	Print the commands and the script, and run none of them. With *--backend*,
@@ -222,17 +223,20 @@ Java and py-spy take 100 samples a second unless *-F* is given.
 
 *TMPDIR*
 	Where the capture lies, without a name, unless *--keep* is given. It is
-	compressed once it passes 1 GiB, or a quarter of the free space. The recording ends early when that disk has less than 64 MiB left.
+	compressed once it passes 1 GiB, or a quarter of the free space. The
+	recording ends early when that disk has less than 64 MiB left.
 
 *BPFTRACE_MAX_MAP_KEYS*, or *BPFTRACE_MAP_KEYS_MAX*
 	How many stacks or live blocks bpftrace can hold; either name serves every
-	version. Unless it is set, record uses 65536, or 262144 for *leaks*. What does not fit is reported.
+	version. Unless it is set, record uses 65536, or 262144 for *leaks*. What
+	does not fit is reported.
 
 *DEBUGINFOD_URLS*
 	The servers to ask for the symbols of stripped programs.
 
 *SYSTEMTAP_RELEASE*
-	When this or the above is set, SystemTap is left to find the kernel's files.
+	When this or *DEBUGINFOD_URLS* is set, SystemTap is left to find the kernel's
+	files.
 
 # EXIT STATUS
 
@@ -304,4 +308,4 @@ record --call-graph dwarf,65528 --user --dry-run -- ./parser big.json
 # SEE ALSO
 
 *flamekit*(7), *flamegraph*(1), *collapse-perf*(1), *collapse-bpftrace*(1),
-*collapse-stap*(1), *perf-record*(1), *bpftrace*(8), *stap*(1)
+*collapse-stap*(1), *perf-record*(1), *bpftrace*(8), *stap*(1), *jcmd*(1)

@@ -1,9 +1,9 @@
 #include "record/result.h"
-#include "flamegraph/terminal/screen.h"
 
 #include <sys/stat.h>
 
 #include "common/model/sort.h"
+#include "flamegraph/terminal/screen.h"
 #include "record/backends/backend.h"
 #include "record/backends/janitor.h"
 #include "record/quality.h"
@@ -77,13 +77,11 @@ static bool judge(const struct plan *plan, struct session *session, const struct
 	char total[WEIGHT_TEXT_SIZE];
 
 	if (!plan->options->was_advised)
-		quality_explain(&quality, plan, profile);
+		quality_explain(&quality, plan, profile, buffer_span(&session->naming_cures));
 	if (!profile->total)
-		return error_set(
-			error, "no samples: %s",
-			plan->options->slower_than ?
-				"no call was that slow; lower --slower-than, or record for longer" :
-				plan->options->mode->silence);
+		return error_set(error, "no samples: %s",
+				 session->silence ? session->silence :
+						    plan->options->mode->silence);
 	if (terminal_is_watching())
 		message("%s %s in %zu stacks over %.1f s; lost %s; %.1f%% of frames unnamed",
 			weight_format(profile->total, total).ptr, profile->unit, profile->count,

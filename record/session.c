@@ -32,7 +32,7 @@ struct run {
 	const struct plan *plan;
 	struct session *session;
 	struct tracer_process tracer;
-	struct janitor janitor;
+	struct survivor janitor;
 	int signals;
 	bool interrupted, by_key;
 
@@ -140,7 +140,9 @@ static bool record(struct run *run, struct error *error)
 	const struct record_options *options = run->plan->options;
 	struct session *session = run->session;
 	struct target *target = run->plan->target;
-	bool with_sleepers = options->mode->off_cpu && !options->command;
+	/* A runtime's own profiler knows which of its threads' waits are the program's. */
+	bool with_sleepers = options->mode->off_cpu && !options->command &&
+			     !run->plan->backend->steward;
 	int terminal = terminal_lend(run->janitor.pid, target->launch.pid);
 	bool ok, quit_early;
 
@@ -254,7 +256,7 @@ static bool run_guarded(struct run *run, struct error *error)
 	     tracer_start(&run->tracer, plan, run->session->capture, run->janitor.pid, error) &&
 	     run_tracer(run, error);
 	uprobes_release(&uprobes);
-	janitor_end(&run->janitor);
+	survivor_end(&run->janitor);
 	return ok;
 }
 
@@ -292,6 +294,51 @@ bool session_save(struct session *session, struct span text, struct error *error
 	return output_close(&out, error);
 }
 
+/* `parts` ends in NULL. */
+static bool mentions(struct span remark, const char *const parts[])
+{
+	while (*parts && !span_contains(remark, *parts))
+		parts++;
+	return *parts;
+}
+
+static void sort_remarks(struct session *session, struct report *report)
+{
+	/* These cures are for one who reads a capture, and record has no such options. */
+	static const char *const foreign[] = { "--symfs", "--kallsyms", "--metric",
+					       "settings=profile", NULL };
+	static const char *const on_names[] = { "is stripped", "JIT code", NULL };
+	struct buffer others = { 0 };
+
+	for (struct span rest = buffer_span(&report->remarks); rest.len;) {
+		struct span remark = span_split(&rest, '\0');
+		struct buffer *kept = mentions(remark, on_names) ? &session->naming_cures : &others;
+
+		if (mentions(remark, foreign))
+			continue;
+		/* What was dropped is worth knowing, but --event-filter is not ours either. */
+		buffer_add(kept, span_before(remark, span_search(remark, ". Choose ")));
+		buffer_add_byte(kept, '\0');
+	}
+	buffer_release(&report->remarks);
+	report->remarks = others;
+}
+
+void session_tell(struct session *session, struct report *report)
+{
+	if (report->lost.events)
+		buffer_printf(&session->loss, "%" PRIu64 " events", report->lost.events);
+	else if (report->lost.tracer)
+		buffer_add_string(&session->loss, "some events");
+	if (report->damaged && !session->mishap.text[0])
+		error_set(&session->mishap, "the capture is damaged, so stacks are missing");
+	report->lost.tracer = NULL;
+	report->lost.events = 0;
+	report->unnamed.share = 0;
+	sort_remarks(session, report);
+	report_print(report);
+}
+
 bool session_load(struct session *session, const struct read_options *options,
 		  struct profile *profile, struct error *error)
 {
@@ -305,16 +352,7 @@ bool session_load(struct session *session, const struct read_options *options,
 	terminal_progress("folding the stacks");
 	ok = load_input(profile, options, &in, &report, error);
 	terminal_clear();
-	if (report.lost.events)
-		buffer_printf(&session->loss, "%" PRIu64 " events", report.lost.events);
-	else if (report.lost.tracer)
-		buffer_add_string(&session->loss, "some events");
-	if (report.damaged && !session->mishap.text[0])
-		error_set(&session->mishap, "the capture is damaged, so stacks are missing");
-	report.lost.tracer = NULL;
-	report.lost.events = 0;
-	report.unnamed.share = 0;
-	report_print(&report);
+	session_tell(session, &report);
 	input_close(&in);
 	return ok;
 }
@@ -325,6 +363,7 @@ void session_release(struct session *session)
 	buffer_release(&session->printed);
 	buffer_release(&session->log);
 	buffer_release(&session->loss);
+	buffer_release(&session->naming_cures);
 	spaces_release(&session->spaces);
 	sleepers_release(&session->sleepers);
 }

@@ -15,6 +15,8 @@ struct session {
 	struct spaces spaces;
 	struct sleepers sleepers;
 	struct buffer loss; /* How much was lost, in words; empty if nothing. */
+	struct buffer naming_cures; /* The reader's remarks on missing names, as in a report. */
+	const char *silence; /* Why there is no sample, where the back end knows; else NULL. */
 
 	/* A failure that still leaves stacks worth having; empty if none. */
 	struct error mishap;
@@ -26,8 +28,11 @@ bool session_run(struct session *session, const struct plan *plan, struct error 
 /* Fills the capture, which a scripted tracer leaves empty. */
 bool session_save(struct session *session, struct span text, struct error *error);
 
-/* Reads the capture into a new profile. Of what the reader has to tell, it leaves the loss, in
- * session->loss, and the frames without a name to the caller. */
+/* Prints what a reader has to tell, but for the loss and the missing names: the session keeps
+ * those, as record knows better cures. */
+void session_tell(struct session *session, struct report *report);
+
+/* Reads the capture into a new profile, and tells of it. */
 bool session_load(struct session *session, const struct read_options *options,
 		  struct profile *profile, struct error *error);
 

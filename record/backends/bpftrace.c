@@ -238,13 +238,16 @@ static bool save_named(struct session *session, const struct profile *profile, s
 	return ok;
 }
 
-static void tell_durations(const struct plan *plan, const struct session *session)
+static void tell_durations(const struct plan *plan, struct session *session)
 {
 	struct buffer sentence = { 0 };
 
 	durations_describe(buffer_span(&session->printed), plan->options, &sentence);
 	if (sentence.len)
 		message("%s", buffer_string(&sentence));
+	if (sentence.len && plan->options->slower_than)
+		session->silence =
+			"no call was that slow; lower --slower-than, or record for longer";
 	buffer_release(&sentence);
 }
 
@@ -253,10 +256,12 @@ static bool bpftrace_read(const struct plan *plan, struct session *session, stru
 {
 	struct stack_builder builder = builder_open(plan->options, &session->spaces);
 	struct maps_summary summary = bpftrace_maps_read(buffer_span(&session->printed), &builder);
+	struct report report = { 0 };
 
 	builder_close(&builder, profile);
 	tell_durations(plan, session);
-	spaces_explain(&session->spaces);
+	spaces_explain(&session->spaces, &report);
+	session_tell(session, &report);
 	if (summary.unattributed) {
 		buffer_printf(&session->loss, "%" PRIu64 " %s", summary.unattributed,
 			      plan_unit(plan));

@@ -1,17 +1,12 @@
 #include "record/backends/janitor.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "common/io/process.h"
 #include "record/backends/uprobes.h"
-#include "record/runtimes/runtime.h"
-#include "record/system/file.h"
 #include "record/system/watch.h"
 
 enum { GRACE_MS = 60000 };
@@ -41,45 +36,27 @@ static struct watch stand_by(int lifeline, pid_t parent)
 	}
 }
 
-static _Noreturn void serve(int lifeline, pid_t parent, const struct command_line *uprobes)
-{
-	sigset_t all;
+struct orders {
+	pid_t parent;
+	const struct command_line *uprobes;
+};
 
-	sigfillset(&all);
-	sigprocmask(SIG_SETMASK, &all, NULL);
-	prctl(PR_SET_NAME, JANITOR_NAME);
-	dup2(lifeline, STDIN_FILENO);
-	close(STDOUT_FILENO);
-	closefrom(STDERR_FILENO + 1);
-	watch_stop(stand_by(STDIN_FILENO, parent), SIGTERM, GRACE_MS);
-	uprobes_remove(uprobes);
-	runtime_sweep();
-	_exit(0);
+static void serve(const void *context)
+{
+	const struct orders *orders = context;
+
+	watch_stop(stand_by(STDIN_FILENO, orders->parent), SIGTERM, GRACE_MS);
+	uprobes_remove(orders->uprobes);
 }
 
-bool janitor_start(struct janitor *janitor, const struct command_line *uprobes, struct error *error)
+bool janitor_start(struct survivor *janitor, const struct command_line *uprobes,
+		   struct error *error)
 {
-	pid_t parent = getpid();
-	int ends[2];
-
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 ||
-	    (janitor->pid = fork()) < 0)
-		return error_set(error, "cannot start a process: %s", strerror(errno));
-	if (janitor->pid == 0)
-		serve(ends[1], parent, uprobes);
-	setpgid(janitor->pid, janitor->pid);
-	close(ends[1]);
-	janitor->lifeline = ends[0];
-	return true;
+	return survivor_start(janitor, JANITOR_NAME, serve, &(struct orders){ getpid(), uprobes },
+			      error);
 }
 
-void janitor_guard(const struct janitor *janitor, pid_t tracer)
+void janitor_guard(const struct survivor *janitor, pid_t tracer)
 {
 	send(janitor->lifeline, &tracer, sizeof(tracer), MSG_NOSIGNAL);
-}
-
-void janitor_end(struct janitor *janitor)
-{
-	file_close(&janitor->lifeline);
-	process_wait(janitor->pid);
 }

@@ -1,26 +1,17 @@
-/* janitor.h - a process that outlives record just long enough to end the tracer and remove the
- * probes and node's logs, so that even SIGKILL leaves none of them behind. */
+/* janitor.h - a survivor that ends the tracer and removes the probes, so that even SIGKILL leaves
+ * neither behind. It also passes the terminal's signals on to record, as SIGINT. */
 #ifndef RECORD_BACKENDS_JANITOR_H
 #define RECORD_BACKENDS_JANITOR_H
 
-#include <sys/types.h>
-
 #include "record/system/command.h"
+#include "record/system/survivor.h"
 
 #define JANITOR_NAME "record-janitor"
 
-struct janitor {
-	pid_t pid; /* It leads a process group, and passes the terminal's signals on as SIGINT. */
-	int lifeline;
-};
-
-/* Start it before adding the probes. After a failure there is nothing to end. */
-bool janitor_start(struct janitor *janitor, const struct command_line *uprobes,
+/* Start it before adding the probes. */
+bool janitor_start(struct survivor *janitor, const struct command_line *uprobes,
 		   struct error *error);
 
-void janitor_guard(const struct janitor *janitor, pid_t tracer);
-
-/* Returns when all is clean. */
-void janitor_end(struct janitor *janitor);
+void janitor_guard(const struct survivor *janitor, pid_t tracer);
 
 #endif

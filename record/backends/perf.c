@@ -10,6 +10,7 @@
 #include "record/advice.h"
 #include "record/backends/backend.h"
 #include "record/backends/perf-probes.h"
+#include "record/runtimes/runtime.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
 
@@ -116,10 +117,14 @@ static enum call_graph choose_call_graph(const struct plan *plan)
 		return options->call_graph;
 	if (!binary_supported() && !perf.unwinds)
 		return CALL_GRAPH_FP;
+	/* Frame pointers miss a probed function's caller, but DWARF would miss all the JavaScript.
+	 */
 	if (mode_uses_uprobes(options->mode))
-		return CALL_GRAPH_DWARF;
-	if (options->all || target_find(plan->target, code_file_has_jit) ||
-	    plan->target->runtime == RUNTIME_NODE || target_find(plan->target, code_file_is_go))
+		return plan->target->runtime == RUNTIME_NODE && runtime_writes_maps(plan->target) ?
+			       CALL_GRAPH_FP :
+			       CALL_GRAPH_DWARF;
+	if (options->all || target_has_jit(plan->target) ||
+	    target_find(plan->target, code_file_is_go))
 		return CALL_GRAPH_FP;
 	return CALL_GRAPH_DWARF;
 }
@@ -294,8 +299,6 @@ static void perf_advise(const struct plan *plan)
 			message("the main thread of %d has exited, so perf cannot name the frames of "
 				"the others: have record start it%s",
 				options->pids.items[i], advice_or_use(plan, &bpftrace_backend));
-	if (plan->call_graph != CALL_GRAPH_DWARF && mode_uses_uprobes(options->mode))
-		message("without --call-graph dwarf, a probed function's caller may be missing");
 	if (options->user_only || mode_uses_uprobes(options->mode))
 		return;
 	if (!may_reach(REACH_KERNEL, &reason) || !machine_shows_kernel_names(&reason))

@@ -4,8 +4,8 @@
 
 #include "record/plan.h"
 
-/* Says the one thing that would help, if any. `in_jit` is the share of frames that are a JIT's
- * code without a name, or 0 if that is not worth a word. */
-void cures_advise(const struct plan *plan, const struct profile *profile, double in_jit);
+/* Says the one thing that would help, and returns whether there is one. `in_jit` is the share of
+ * frames that are a JIT's code without a name. */
+bool cures_advise(const struct plan *plan, const struct profile *profile, double in_jit);
 
 #endif

@@ -22,8 +22,7 @@ enum { USUAL_PERIOD_MS = 10, COPY_SIZE = 1 << 30 };
 
 /* Where a JVM finds its settings and leaves its recording. */
 struct folder {
-	int parent;
-	DIR *entries;
+	int parent, fd;
 };
 
 /* The steward's. */
@@ -61,9 +60,11 @@ void jfr_add_flags(struct buffer *flags)
 {
 	/* Without the log's flag the JVM greets on stdout. Without the next two, it blames the time
 	 * of an inlined method on the nearest safepoint. */
-	buffer_add_string(flags, "-Xlog:jfr*=error -XX:+UnlockDiagnosticVMOptions "
-				 "-XX:+DebugNonSafepoints -XX:FlightRecorderOptions=" STACK_DEPTH
-				 " -XX:StartFlightRecording=");
+	buffer_printf(flags,
+		      "-Xlog:jfr*=error -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints "
+		      "-XX:FlightRecorderOptions=" STACK_DEPTH ",repository=/tmp/%s "
+		      "-XX:StartFlightRecording=",
+		      recording_name());
 	add_arguments(flags, ',', "");
 }
 
@@ -150,6 +151,11 @@ static void add_settings(const struct record_options *options, struct buffer *ou
 	buffer_add_string(out, "</configuration>\n");
 }
 
+static int open_folder(int parent, const char *name)
+{
+	return openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+}
+
 /* The folder is given to the JVM's user only once we have filled it, and is known by its
  * descriptor from then on, so that no link of theirs can lead us elsewhere. `jvm` is 0 for a
  * command. */
@@ -157,28 +163,25 @@ static bool make_folder(const struct plan *plan, pid_t jvm, struct error *error)
 {
 	const char *name = recording_name(),
 		   *tmp = jvm ? PATH_OF("/proc/%d/root/tmp", jvm) : "/tmp";
-	struct folder folder = { open(tmp, O_PATH | O_DIRECTORY | O_CLOEXEC), NULL };
+	struct folder folder = { open(tmp, O_PATH | O_DIRECTORY | O_CLOEXEC), -1 };
 	struct output settings = { .name = "the JVM's settings" };
 	struct stat process;
-	int fd = -1;
 
 	/* JVMs that share a /tmp share the folder too. */
 	if (folder_count && faccessat(folder.parent, name, F_OK, AT_SYMLINK_NOFOLLOW) == 0)
 		return true;
 	if (mkdirat(folder.parent, name, 0700) != 0 ||
-	    (fd = openat(folder.parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)) <
-		    0 ||
-	    !(folder.entries = fdopendir(fd)))
+	    (folder.fd = open_folder(folder.parent, name)) < 0)
 		return error_set(error, "cannot make a folder in %s: %s", tmp, strerror(errno));
 	ARRAY_RESERVE(folders, folder_capacity, folder_count + 1);
 	folders[folder_count++] = folder;
-	settings.fd = openat(fd, SETTINGS, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+	settings.fd = openat(folder.fd, SETTINGS, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
 	add_settings(plan->options, &settings.pending);
 	fchmod(settings.fd, 0644);
 	if (!output_close(&settings, error))
 		return false;
 	return !jvm || stat(PATH_OF("/proc/%d", jvm), &process) != 0 ||
-	       fchown(fd, process.st_uid, (gid_t)-1) == 0 ||
+	       fchown(folder.fd, process.st_uid, (gid_t)-1) == 0 ||
 	       error_set(error, "the JVM is another user's: run as that user, or as root");
 }
 
@@ -260,17 +263,48 @@ static bool add_to_capture(int folder, const char *name, struct error *error)
 	return copied == 0;
 }
 
+static int is_visible(const struct dirent *entry)
+{
+	return entry->d_name[0] != '.';
+}
+
+/* A JVM that was killed leaves a subfolder with its chunks so far. The last is unfinished, and must
+ * end the capture: it does, as the JVM names each by its time. */
+static bool empty_folder(int folder, bool is_wanted, bool with_subfolders, struct error *error)
+{
+	struct dirent **entries = NULL;
+	int count = scandirat(folder, ".", &entries, is_visible, alphasort);
+	bool ok = true;
+
+	for (int i = 0; i < count; i++) {
+		const char *name = entries[i]->d_name;
+
+		if (is_wanted && span_ends(span_of(name), ".jfr"))
+			ok &= add_to_capture(folder, name, error);
+		unlinkat(folder, name, 0);
+	}
+	for (int i = 0; i < count; i++) {
+		const char *name = entries[i]->d_name;
+		int inner = with_subfolders ? open_folder(folder, name) : -1;
+
+		if (inner >= 0) {
+			ok &= empty_folder(inner, is_wanted, false, error);
+			unlinkat(folder, name, AT_REMOVEDIR);
+			close(inner);
+		}
+		free(entries[i]);
+	}
+	free(entries);
+	return ok;
+}
+
 static bool end(const struct plan *plan, bool abandoned, struct error *error)
 {
 	bool ok = true;
 
 	stop_recordings(plan->target, abandoned);
 	for (struct folder *folder = folders; folder < folders + folder_count; folder++) {
-		for (struct dirent *entry; (entry = readdir(folder->entries));) {
-			if (!abandoned && span_ends(span_of(entry->d_name), ".jfr"))
-				ok &= add_to_capture(dirfd(folder->entries), entry->d_name, error);
-			unlinkat(dirfd(folder->entries), entry->d_name, 0);
-		}
+		ok &= empty_folder(folder->fd, !abandoned, true, error);
 		unlinkat(folder->parent, recording_name(), AT_REMOVEDIR);
 	}
 	return ok;
@@ -334,5 +368,12 @@ const struct backend jfr_backend = {
 	.plan = jfr_plan,
 	.advise = jfr_advise,
 	.read = jfr_read,
-	.steward = &(const struct steward){ .begin = begin, .end = end, .show = show },
+	.steward =
+		&(const struct steward){
+			.begin = begin,
+			.end = end,
+			.show = show,
+			.silence = "no Java code did that for long enough, or the JVM was killed; "
+				   "--native records the JVM's own work",
+		},
 };

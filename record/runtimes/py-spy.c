@@ -28,9 +28,7 @@ bool py_spy_can_record(const struct target *target, struct error *error)
 
 	free(path);
 	if (!found)
-		return error_set(
-			error,
-			"install py-spy, as with `pip install py-spy`, and record will use it");
+		return error_set(error, "install py-spy, as with `pip install py-spy`");
 	if (machine_setting("yama/ptrace_scope") > 0 && !machine_has_capability(CAP_SYS_PTRACE))
 		return error_set(error, "run as root, so that py-spy may read the process");
 	return target->named <= 1 ||
@@ -141,5 +139,12 @@ const struct backend py_spy_backend = {
 	.plan = py_spy_plan,
 	.read = py_spy_read,
 	.steward =
-		&(const struct steward){ .begin = begin, .look = look, .end = end, .show = show },
+		&(const struct steward){
+			.begin = begin,
+			.look = look,
+			.end = end,
+			.show = show,
+			.silence = "Python was idle, or ended before py-spy could read it; "
+				   "try --mode offcpu, or --native",
+		},
 };

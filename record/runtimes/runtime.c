@@ -1,10 +1,5 @@
 #include "record/runtimes/runtime.h"
 
-#include <glob.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
-
 #include "record/runtimes/jfr.h"
 #include "record/runtimes/py-spy.h"
 #include "record/system/file.h"
@@ -22,7 +17,10 @@ static const struct {
 	[RUNTIME_PYTHON] = { "python", "Py_BytesMain" },
 };
 
-static time_t node_logs_since; /* 0 if there are none of ours. */
+const char *runtime_name(enum runtime runtime)
+{
+	return signs[runtime].command;
+}
 
 bool runtime_is_in(const struct code_file *file, enum runtime runtime)
 {
@@ -110,16 +108,6 @@ static const struct backend *prepare_java(struct target *target,
 	return &jfr_backend;
 }
 
-/* With --prof, the log is what the user is after. */
-static void prepare_node(struct target *target, const char *const *command)
-{
-	add_flags(target, "NODE_OPTIONS", NODE_FLAGS);
-	node_logs_since = time(NULL);
-	for (; *command; command++)
-		if (strcmp(*command, "--prof") == 0)
-			node_logs_since = 0;
-}
-
 const struct backend *runtime_prepare(struct target *target, const struct record_options *options)
 {
 	target->runtime = recognise(target, options);
@@ -133,37 +121,11 @@ const struct backend *runtime_prepare(struct target *target, const struct record
 	if (target->runtime == RUNTIME_PYTHON && options->command && !getenv("PYTHONPERFSUPPORT"))
 		command_add(&target->environment, "PYTHONPERFSUPPORT=1"); /* Heeded from 3.12 on. */
 	if (target->runtime == RUNTIME_NODE && options->command)
-		prepare_node(target, options->command);
+		add_flags(target, "NODE_OPTIONS", NODE_FLAGS);
 	return NULL;
 }
 
-/* NODE_OPTIONS cannot say where V8's log goes. It is isolate-ADDRESS-PID-v8.log, and one of ours
- * if that process has written a perf map. */
-void runtime_sweep(void)
+bool runtime_writes_maps(const struct target *target)
 {
-	glob_t logs;
-	struct stat status;
-
-	if (!node_logs_since || glob("isolate-*-v8.log", GLOB_NOSORT, NULL, &logs) != 0)
-		return;
-	for (char **log = logs.gl_pathv; *log; log++) {
-		struct span name = span_of(*log);
-
-		span_strip_suffix(&name, "-v8.log");
-
-		struct span pid = span_from(name, name.len - span_trailing(name, is_digit));
-
-		if (lstat(*log, &status) == 0 && status.st_mtime >= node_logs_since &&
-		    access(PATH_OF("/tmp/perf-%.*s.map", SPAN_ARG(pid)), F_OK) == 0)
-			unlink(*log);
-	}
-	globfree(&logs);
-}
-
-void runtime_finish(const struct target *target, const struct record_options *options)
-{
-	/* A capture that is kept needs the map for its names. */
-	if (target->environment.count && target->runtime != RUNTIME_JAVA && target->named &&
-	    !options->keep)
-		unlink(PATH_OF("/tmp/perf-%d.map", target->pids.items[0]));
+	return target->environment.count && target->runtime != RUNTIME_JAVA;
 }

@@ -9,12 +9,11 @@
  * Returns the runtime's own back end, or NULL where a tracer is to record. */
 const struct backend *runtime_prepare(struct target *target, const struct record_options *options);
 
-/* Removes the logs that node has left in the working folder since runtime_prepare(), if that
- * made it write them. A forked process may call it. */
-void runtime_sweep(void);
+/* Whether runtime_prepare() has asked the command for perf maps. */
+bool runtime_writes_maps(const struct target *target);
 
-/* Once the capture has been read: removes the command's perf map, if we asked for it. */
-void runtime_finish(const struct target *target, const struct record_options *options);
+/* As --runtime takes it. */
+const char *runtime_name(enum runtime runtime);
 
 /* Whether the file is that runtime's executable. */
 bool runtime_is_in(const struct code_file *file, enum runtime runtime);

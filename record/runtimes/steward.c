@@ -4,12 +4,12 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "record/backends/backend.h"
+#include "record/system/survivor.h"
 
 enum { LOOK_MS = 10 };
 
@@ -42,12 +42,8 @@ static _Noreturn void serve(const struct plan *plan, struct process_setup setup)
 {
 	const struct steward *steward = plan->backend->steward;
 	struct error error = ERROR_INIT, later;
-	sigset_t all;
 
-	sigfillset(&all);
-	sigprocmask(SIG_SETMASK, &all, NULL);
-	setpgid(0, 0);
-	prctl(PR_SET_NAME, "record-steward");
+	survivor_detach("record-steward");
 	dup2(setup.in, STDIN_FILENO);
 	dup2(setup.out, STDOUT_FILENO);
 	dup2(setup.err, STDERR_FILENO);
@@ -85,6 +81,7 @@ bool steward_load(const struct plan *plan, struct session *session, weight_t div
 {
 	struct samples *samples = &profile->samples;
 
+	session->silence = plan->backend->steward->silence;
 	profile->wants &= ~WANTS_ALL_METRICS;
 	if (lseek(session->capture, 0, SEEK_END) == 0)
 		return profile_seal(profile, error);

@@ -15,6 +15,7 @@ struct steward {
 	bool (*end)(const struct plan *plan, bool abandoned, struct error *error);
 	/* For --dry-run: the commands that would fill a file of this name. */
 	void (*show)(const struct plan *plan, const char *capture, struct buffer *out);
+	const char *silence; /* Why a recording may be empty, and what to try. */
 };
 
 bool steward_start(pid_t *pid, const struct plan *plan, struct process_setup setup,

@@ -219,6 +219,12 @@ const struct code_file *target_find(const struct target *target,
 	return NULL;
 }
 
+bool target_has_jit(const struct target *target)
+{
+	return target->runtime == RUNTIME_JAVA || target->runtime == RUNTIME_NODE ||
+	       target_find(target, code_file_has_jit);
+}
+
 void target_release(struct target *target)
 {
 	launch_end(&target->launch, &ERROR_INIT);

@@ -45,6 +45,9 @@ bool target_prune(struct target *target);
 const struct code_file *target_find(const struct target *target,
 				    bool (*test)(const struct code_file *));
 
+/* By its files, or by what the user has said of it. */
+bool target_has_jit(const struct target *target);
+
 void target_release(struct target *target);
 
 #endif

@@ -164,13 +164,10 @@ const struct profile *spaces_frames(struct spaces *spaces, const struct task_spa
 	return spaces->naming.namer.profile;
 }
 
-void spaces_explain(const struct spaces *spaces)
+void spaces_explain(const struct spaces *spaces, struct report *report)
 {
-	struct report report = { 0 };
-
 	if (spaces->objects)
-		objects_report(spaces->objects, spaces->naming.sites_met, &report);
-	report_print(&report);
+		objects_report(spaces->objects, spaces->naming.sites_met, report);
 }
 
 void spaces_release(struct spaces *spaces)

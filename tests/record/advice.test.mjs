@@ -6,19 +6,11 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import {
-	background, folder, framed, here, needs, needsAll, pathOf, plain, profile, profileOf, readOrEmpty,
-	record, run, scratch, succeeds, until, untilAsleep, withFake,
+	advised, background, bare, folder, framed, here, lineOn, needs, needsAll, pathOf, plain, profile, profileOf,
+	readOrEmpty, record, run, scratch, stripped, succeeds, throwing, until, untilAsleep, withFake,
 } from "./harness.mjs";
 
 const both = needsAll(needs.perf, needs.bpftrace);
-
-/** The options that the line about this topic recommends. */
-function advised({ stderr }, topic) {
-	const line = stderr.split("\n").find((text) => topic.test(text)) ?? assert.fail(`no ${topic} in: ${stderr}`);
-	const options = /--(backend|call-graph|mode) [\w,]*\w( --call-graph \w+)?/.exec(line) ?? assert.fail(line);
-
-	return options[0].split(" ");
-}
 
 describe("advice", { concurrency: 2 }, () => {
 	for (const [mode, workload, frames, first] of [
@@ -40,7 +32,7 @@ describe("advice", { concurrency: 2 }, () => {
 		const timing = (program) => profile("--mode", "latency", "--function", `${program}:descend`, program, "recursive");
 		const poor = await timing(plain());
 
-		assert.match(poor.stderr, /cut short: build with -fno-omit-frame-pointer$/m);
+		assert.match(lineOn(poor, /frame pointers/), /cut short: build with -fno-omit-frame-pointer$/);
 		assert.equal(poor.weight("main"), 0);
 		assert.ok((await timing(framed())).weight("main", "recursive") > 0);
 	});
@@ -58,6 +50,56 @@ describe("advice", { concurrency: 2 }, () => {
 
 		await untilAsleep(pid, 2);
 		assert.ok((await profile(...advised(await record(...words), /no samples/), ...words)).weight("wait_for_lock") > 0);
+	});
+
+	test("a probed function's caller", needs.perf, async () => {
+		const words = ["--mode", "memory", framed(), "memory"];
+		const poor = await profile("--call-graph", "fp", ...words);
+
+		assert.equal(poor.weight("use_malloc"), 0);
+		assert.equal((await profile(...advised(poor, /caller may be missing/), ...words)).weight("use_malloc"), 100000);
+	});
+
+	test("a wrapper's own lack of frame pointers is no reason for DWARF", needs.sampling, async () => {
+		assert.doesNotMatch((await profile("--call-graph", "fp", "nice", framed(), "after-exec")).stderr, /dwarf/);
+	});
+
+	for (const backend of ["perf", "bpftrace"]) {
+		test(`${backend}: a stripped program is spoken of once`, needs[backend], async () => {
+			const poor = await profile("--backend", backend, stripped(), "after-exec");
+
+			assert.match(lineOn(poor, /is stripped/), /use a build with its symbols/);
+			assert.equal(poor.weight("burn"), 0);
+			assert.ok((await profile("--backend", backend, plain(), "after-exec")).weight("burn") > 0);
+		});
+	}
+
+	test("no cure is an option that record lacks", needs.perf, async () => {
+		const copy = join(folder(), "brief");
+
+		fs.copyFileSync(plain(), copy);
+		const gone = await profile("sh", "-c", '"$0" after-exec; rm "$0"', copy);
+
+		assert.match(lineOn(gone, /brief/), /is gone, end the recording earlier$/);
+		assert.match(lineOn(await profile("-e", "page-faults,cs", plain(), "faults"), /dropped/), /samples\)$/);
+	});
+
+	test("a program with no malloc to probe", needs.perf, async () => {
+		const poor = await record("--mode", "memory", bare(), "faults");
+
+		assert.ok((await profile(...advised(poor, /no malloc/), bare(), "faults")).weight() >= 3000);
+	});
+
+	test("a function that may throw", both, async () => {
+		const poor = await record("--mode", "latency", "--function", `${throwing()}:main`, throwing());
+
+		assert.ok((await profile(...advised(poor, /^use /), "-F", "10000", throwing())).weight() > 0);
+	});
+
+	test("--slower-than is not blamed for a function that was never called", needs.bpftrace, async () => {
+		const poor = await record("--slower-than", "1s", "--function", "framed:serve", framed(), "faults");
+
+		assert.match(lineOn(poor, /no samples/), /was not called/);
 	});
 
 	test("a burst that perf lost", needs.sampling, async () => {
@@ -134,7 +176,7 @@ describe("advice", { concurrency: 2 }, () => {
 		const { stderr } = await run(["record", "--mode", "offcpu", "./waits", "block.pprof"], { cwd });
 		const [, command] = /goroutines wait unseen.*\n.*`(flamegraph [^`]*)`.*SetBlockProfileRate/.exec(stderr) ?? assert.fail(stderr);
 
-		assert.doesNotMatch(stderr, /C library|dwarf/);
+		assert.doesNotMatch(stderr, /C library|dwarf|-fno-omit/);
 		assert.match((await run(command.split(" "), { cwd })).stdout, /<title>main\.awaitReply \([\d.]+ m?s, /);
 	});
 });

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import {
 	background, folder, framed, jitting, needs, needsAll, pathOf, plain, profile, profileOf, readOrEmpty,
-	record, run, scratch, stripped, succeeds, until, untilAsleep, withFake,
+	record, run, scratch, succeeds, until, untilAsleep, withFake,
 } from "./harness.mjs";
 
 function expectFailure({ status, stdout, stderr }, pattern, expectedStatus = 1) {
@@ -237,10 +237,6 @@ test("children too brief for perf's clock are told of", needsAll(needs.sampling,
 	// On a busy machine, the kernel may hand one clock from task to task, and few are missed.
 	assert.ok(told ? covered < 0.6 : covered > 0.4, `the samples cover ${covered}: ${stderr}`);
 	assert.doesNotMatch((await profile(plain(), "cpu")).stderr, /CPU time/);
-});
-
-test("a stripped program", needs.sampling, async () => {
-	assert.match((await profile(stripped(), "after-exec")).stderr, /in 'stripped' and have no symbol.*install its debug/);
 });
 
 test("a program that was deleted while it runs", needsAll(needs.perf, needs.bpftrace), async (t) => {

@@ -46,6 +46,7 @@ export const plain = workload("plain", "workload.c");
 export const framed = workload("framed", "workload.c", "-fno-omit-frame-pointer");
 export const stripped = workload("stripped", "workload.c", "-s");
 export const standalone = workload("standalone", "workload.c", "-fno-omit-frame-pointer", "-static");
+export const bare = workload("bare", "workload.c", "-static", "-s");
 export const allocator = workload("liballocator.so", "allocator.c", "-shared", "-fPIC");
 export const withoutPidfds = workload("without-pidfds", "without-pidfds.c");
 export const jitting = workload("jitting", "../../perfdata/workloads/busy.c", "-w");
@@ -182,6 +183,21 @@ export function profileOf({ status, stdout, stderr }) {
 
 /** Runs record, which has to succeed, and returns its stacks. */
 export const profile = async (...words) => profileOf(await record(...words));
+
+/** The line of record's messages that is about this topic. There has to be exactly one. */
+export function lineOn({ stderr }, topic) {
+	const lines = stderr.split("\n").filter((line) => topic.test(line));
+
+	assert.equal(lines.length, 1, `${topic} in: ${stderr}`);
+	return lines[0];
+}
+
+/** The options that that line recommends first. */
+export function advised(result, topic) {
+	const options = /--(backend|call-graph|mode|runtime) [\w,]*\w( --call-graph \w+)?|--native/.exec(lineOn(result, topic));
+
+	return (options ?? assert.fail(result.stderr))[0].split(" ");
+}
 
 /** What the workload "memory" asks for, by caller. */
 export const ALLOCATED = {

@@ -5,8 +5,10 @@ import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
-	background, folder, here, needs, needsAll, pathOf, profile, profileOf, run, scratch, start, succeeds, until,
+	advised, background, folder, here, lineOn, needs, needsAll, pathOf, Profile, profile, profileOf, record, run,
+	scratch, start, succeeds, until,
 } from "./harness.mjs";
 
 const has = (...command) => ({ skip: !succeeds(...command) && `${command[0]} is not installed` });
@@ -39,6 +41,7 @@ const mostlyIn = (stacks, calls) =>
 	assert.ok(stacks.where((frames) => calls.test(frames.join(";"))) > stacks.weight() / 2, stacks.text);
 const PRICING = /^main;Shop.main;Shop.checkout;Shop.price$/;
 const foldersOf = (pid) => fs.readdirSync("/tmp").filter((name) => name.startsWith(`flamekit-${pid}-`));
+const pidIn = (stderr) => /pid (\d+) runs/.exec(stderr)?.[1];
 const recordingsIn = (pid) => execFileSync("jcmd", [pid, "JFR.check"], { encoding: "utf8" });
 
 test("Java: a command's methods, by the cure for its wrapper too", needsAll(needsJava, needs.sampling), async () => {
@@ -51,9 +54,68 @@ test("Java: a command's methods, by the cure for its wrapper too", needsAll(need
 	assert.deepEqual(foldersOf(job.child.pid), []);
 
 	const hidden = wrapped(shop("work", 1500));
-	const [, cure] = /without a perf map: add (.*), or/.exec((await profile(...hidden)).stderr);
+	const poor = await profile("--call-graph", "fp", ...hidden);
 
-	mostlyIn(await profile(...cure.split(" "), ...hidden), PRICING);
+	assert.match(lineOn(poor, /JIT/), /: leave out --call-graph, and add --runtime java, or/);
+	mostlyIn(await profile("--runtime", "java", ...hidden), PRICING);
+});
+
+test("Java: a mode that the flight recorder lacks leads to one that it has", needsAll(needsJava, needs.perf), async () => {
+	const poor = await profile("--mode", "hotcold", ...shop("wait", 10));
+
+	assert.ok((await profile(...advised(poor, /JIT/), ...shop("wait", 2))).weight("Shop.nap") > 0);
+});
+
+test("Java: a JVM that runs no Java code", needsAll(needsJava, needs.sampling), async (t) => {
+	const jvm = background(t, ...shop("hang", 1));
+
+	await until(() => jvm.seen.stderr.includes("runs"), "it runs");
+
+	const poor = await record("--mode", "offcpu", "-p", jvm.pid, "-d", "0.2");
+	const [, command] = /`(jstack PID \| flamegraph)`/.exec(poor.stderr) ?? assert.fail(poor.stderr);
+
+	assert.doesNotMatch(poor.stderr, /--metric|settings=/);
+	assert.match((await run(["sh", "-c", command.replace("PID", jvm.pid)])).stdout, /<title>Shop\.checkout /);
+	if (!needs.perf.skip)
+		assert.ok((await profile(...advised(poor, /no samples/), "--mode", "offcpu", "-p", jvm.pid, "-d", "0.2")).weight() > 0);
+});
+
+test("Java: a running JVM's waits are its program's alone", needsJava, async (t) => {
+	const jvm = background(t, ...shop("wait", 1e9));
+
+	await until(() => jvm.seen.stdout.includes("open"), "it runs");
+	mostlyIn(await profile("--mode", "offcpu", "-p", jvm.pid, "-d", "1"), /^main;Shop.main;Shop.checkout;Shop.nap;/);
+});
+
+test("Java: a command that is killed gives what it had written, and leaves no file", needsJava, async () => {
+	const job = start(["record", ...shop("work", 1e9)]);
+
+	await until(() => pidIn(job.seen.stderr), "it runs");
+	await sleep(4000); // The JVM writes once a second.
+	process.kill(Number(pidIn(job.seen.stderr)), "SIGKILL");
+
+	const { status, stdout, stderr } = await job.done;
+
+	assert.equal(status, 1);
+	mostlyIn(new Profile(stdout), PRICING);
+	assert.match(stderr, /cut short/);
+	assert.deepEqual([...foldersOf(job.child.pid), ...fs.readdirSync("/tmp").filter((name) => name.endsWith(`_${pidIn(stderr)}`))], []);
+});
+
+test("Java: a running JVM under perf gets names from jcmd", needsAll(needsJava, needs.sampling), async (t) => {
+	const jvm = background(t, ...shop("work", 1e9));
+	const words = ["--native", "-p", jvm.pid, "-d", "0.5"];
+
+	await until(() => jvm.seen.stdout.includes("open"), "it runs");
+
+	const [, command] = /`(jcmd PID \S+)`/.exec(lineOn(await profile(...words), /JIT/));
+
+	t.after(() => fs.rmSync(`/tmp/perf-${jvm.pid}.map`, { force: true }));
+	// A map lacks what is compiled after it.
+	for (let tries = 0; !/Shop/.test((await profile(...words)).text); tries++) {
+		assert.ok(tries < 10, "no map gave names");
+		await run(command.replace("PID", jvm.pid).split(" "));
+	}
 });
 
 test("Java: waits in microseconds, and allocations in bytes", needsJava, async () => {
@@ -100,7 +162,7 @@ const SCRIPT = `function price(n) { let sum = 0; for (let i = 0; i < n; i++) sum
 	console.error("pid", process.pid, "runs");
 	for (let i = 0; i < Number(process.argv[1]); i++) checkout();`;
 const node = (rounds) => [process.execPath, "--no-turbo-inlining", "-e", SCRIPT, String(rounds)];
-const pidIn = (stderr) => /pid (\d+) runs/.exec(stderr)[1];
+const hasMap = ({ stderr }) => fs.existsSync(`/tmp/perf-${pidIn(stderr)}.map`);
 
 test("node: a command's functions, and no log or map", needs.sampling, async () => {
 	const cwd = folder();
@@ -111,7 +173,7 @@ test("node: a command's functions, and no log or map", needs.sampling, async () 
 
 	mostlyIn(stacks, /checkout.*;JS:\W?price/);
 	assert.deepEqual(fs.readdirSync(cwd), ["isolate-0x1-0-v8.log"]);
-	assert.ok(!fs.existsSync(`/tmp/perf-${pidIn(stacks.stderr)}.map`));
+	assert.ok(!hasMap(stacks));
 });
 
 test("node: the cures for --native and for a wrapper work", needs.sampling, async () => {
@@ -119,12 +181,35 @@ test("node: the cures for --native and for a wrapper work", needs.sampling, asyn
 
 	assert.doesNotMatch(native.text + native.stderr, /price|NODE_OPTIONS/);
 	assert.match(native.stderr, /leave out --native/);
-	assert.match((await profile(...wrapped(node(100)))).stderr, /add --runtime node/);
 
-	const cured = await profile("--runtime", "node", ...wrapped(node(300)));
+	const hidden = wrapped(["env", "--chdir", folder(), ...node(300)]);
+	const cured = await profile(...advised(await profile(...hidden), /JIT/), ...hidden);
 
-	fs.rmSync(`/tmp/perf-${pidIn(cured.stderr)}.map`, { force: true });
 	mostlyIn(cured, /checkout.*;JS:\W?price/);
+	assert.deepEqual(fs.readdirSync(hidden[3]), [], "a child's log is removed, wherever it is");
+	assert.ok(!hasMap(cured));
+});
+
+test("node: a kill leaves no log or map, and the log of --prof is kept", needs.sampling, async (t) => {
+	const cwd = folder(), job = start(["record", ...node(1e9)], { cwd });
+
+	await until(() => pidIn(job.seen.stderr), "it runs");
+	t.after(() => process.kill(Number(pidIn(job.seen.stderr))));
+	assert.ok(hasMap(job.seen));
+	job.child.kill("SIGKILL");
+	await until(() => !hasMap(job.seen), "the map is gone");
+	assert.deepEqual(fs.readdirSync(cwd), []);
+
+	profileOf(await run(["record", process.execPath, "--prof", ...node(10).slice(1)], { cwd }));
+	assert.match(fs.readdirSync(cwd).join(), /^isolate-.*-v8\.log$/);
+});
+
+test("node: allocations stand on their JavaScript callers", needs.perf, async () => {
+	const script = "function stock() { Buffer.allocUnsafeSlow(1e6); } function checkout() { stock(); } for (let i = 0; i < 200; i++) checkout();";
+	const stacks = await profile("--mode", "memory", process.execPath, "-e", script);
+
+	mostlyIn(stacks, /checkout.*;JS:\W?stock/);
+	assert.doesNotMatch(stacks.stderr, /--call-graph/);
 });
 
 const PYTHON = `import sys, time
@@ -153,8 +238,19 @@ test("Python: without py-spy, the one cure", needsAll(has("python3", "-V"), need
 	const env = { ...withOnly("record", "perf"), PYTHONPERFSUPPORT: "0" };
 	const { stderr } = profileOf(await run(["record", ...python(0.3, executable("python3"))], { env }));
 
-	assert.match(stderr, /install py-spy/);
-	assert.doesNotMatch(stderr, /--call-graph/);
+	assert.match(lineOn({ stderr }, /^record:/), /install py-spy/);
+});
+
+test("Python: the cures for a wrapper and for an idle process", needsAll(has("python3", "-V"), needsPySpy, needs.perf), async () => {
+	const hidden = wrapped(python(0.7, executable("python3")));
+
+	mostlyIn(await profile(...advised(await profile(...hidden), /interpreter/), ...hidden), /checkout;price/);
+
+	const idle = [executable("python3"), "-S", "-c", "import time; time.sleep(0.5)"];
+	const poor = await record("-F", "4", ...idle);
+
+	// On a busy machine py-spy may catch it starting.
+	if (poor.status !== 0) assert.ok((await profile(...advised(poor, /no samples/), ...idle)).weight() >= 450e3);
 });
 
 test("Python: without py-spy, 3.12 names its functions for perf", needsAll(has("python3.12", "-V"), needs.sampling), async () => {
@@ -163,4 +259,10 @@ test("Python: without py-spy, 3.12 names its functions for perf", needsAll(has("
 
 	mostlyIn(stacks, /py::<module>.*py::checkout.*py::price/);
 	assert.doesNotMatch(stacks.stderr, /py-spy|--call-graph/);
+});
+
+test("Python: waits, by the cure for a wrapper", needsAll(has("python3.12", "-V"), needs.perf), async () => {
+	const words = ["--mode", "offcpu", ...wrapped([executable("python3.12"), "-c", "import time\ndef nap(): time.sleep(0.5)\nnap()"])];
+
+	assert.match((await profile(...advised(await profile(...words), /interpreter/), ...words)).text, /py::nap.*nanosleep/);
 });

@@ -20,6 +20,7 @@ public class Shop {
 	static void checkout(String job) throws InterruptedException {
 		if (job.equals("work")) price();
 		else if (job.equals("wait")) nap();
+		else if (job.equals("hang")) Thread.sleep(Long.MAX_VALUE);
 		else stock();
 	}
 

@@ -1,0 +1,51 @@
+#include "record/system/survivor.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "common/io/process.h"
+
+void survivor_detach(const char *name)
+{
+	sigset_t all;
+
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, NULL);
+	setpgid(0, 0);
+	prctl(PR_SET_NAME, name);
+}
+
+bool survivor_start(struct survivor *survivor, const char *name, void (*serve)(const void *context),
+		    const void *context, struct error *error)
+{
+	int ends[2];
+	pid_t pid;
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 || (pid = fork()) < 0)
+		return error_set(error, "cannot start a process: %s", strerror(errno));
+	if (pid == 0) {
+		survivor_detach(name);
+		dup2(ends[1], STDIN_FILENO);
+		close(STDOUT_FILENO);
+		closefrom(STDERR_FILENO + 1);
+		serve(context);
+		_exit(0);
+	}
+	setpgid(pid, pid); /* Here too, as the group may be used before the survivor has run. */
+	close(ends[1]);
+	*survivor = (struct survivor){ pid, ends[0] };
+	return true;
+}
+
+void survivor_end(struct survivor *survivor)
+{
+	if (!survivor->pid)
+		return;
+	close(survivor->lifeline);
+	process_wait(survivor->pid);
+	*survivor = (struct survivor){ 0 };
+}
