@@ -7,7 +7,7 @@
 
 #include "record/system/file.h"
 
-bool pids_has(const struct pids *pids, pid_t pid)
+static bool has(const struct pids *pids, pid_t pid)
 {
 	for (size_t i = 0; i < pids->count; i++)
 		if (pids->items[i] == pid)
@@ -23,7 +23,7 @@ static void append(struct pids *pids, pid_t pid)
 
 void pids_add(struct pids *pids, pid_t pid)
 {
-	if (!pids_has(pids, pid))
+	if (!has(pids, pid))
 		append(pids, pid);
 }
 

@@ -11,8 +11,6 @@ struct pids {
 	size_t count, capacity;
 };
 
-bool pids_has(const struct pids *pids, pid_t pid);
-
 /* Does nothing if the id is there already. */
 void pids_add(struct pids *pids, pid_t pid);
 

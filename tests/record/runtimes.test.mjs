@@ -42,6 +42,18 @@ const mostlyIn = (stacks, calls) =>
 const PRICING = /^main;Shop.main;Shop.checkout;Shop.price$/;
 const foldersOf = (pid) => fs.readdirSync("/tmp").filter((name) => name.startsWith(`flamekit-${pid}-`));
 const pidIn = (stderr) => /pid (\d+) runs/.exec(stderr)?.[1];
+
+/** Starts a JVM for the length of the test. It is not killed, so that it removes its own files. */
+async function runningJvm(t, ...argv) {
+	const job = start(argv);
+
+	await until(() => pidIn(job.seen.stderr), "it runs");
+	const pid = pidIn(job.seen.stderr);
+
+	t.after(() => process.kill(Number(pid)) && job.done);
+	return { pid, parent: String(job.child.pid) };
+}
+
 const recordingsIn = (pid) => execFileSync("jcmd", [pid, "JFR.check"], { encoding: "utf8" });
 
 test("Java: a command's methods, by the cure for its wrapper too", needsAll(needsJava, needs.sampling), async () => {
@@ -67,10 +79,7 @@ test("Java: a mode that the flight recorder lacks leads to one that it has", nee
 });
 
 test("Java: a JVM that runs no Java code", needsAll(needsJava, needs.sampling), async (t) => {
-	const jvm = background(t, ...shop("hang", 1));
-
-	await until(() => jvm.seen.stderr.includes("runs"), "it runs");
-
+	const jvm = await runningJvm(t, ...shop("hang", 1));
 	const poor = await record("--mode", "offcpu", "-p", jvm.pid, "-d", "0.2");
 	const [, command] = /`(jstack PID \| flamegraph)`/.exec(poor.stderr) ?? assert.fail(poor.stderr);
 
@@ -81,9 +90,8 @@ test("Java: a JVM that runs no Java code", needsAll(needsJava, needs.sampling), 
 });
 
 test("Java: a running JVM's waits are its program's alone", needsJava, async (t) => {
-	const jvm = background(t, ...shop("wait", 1e9));
+	const jvm = await runningJvm(t, ...shop("wait", 1e9));
 
-	await until(() => jvm.seen.stdout.includes("open"), "it runs");
 	mostlyIn(await profile("--mode", "offcpu", "-p", jvm.pid, "-d", "1"), /^main;Shop.main;Shop.checkout;Shop.nap;/);
 });
 
@@ -103,11 +111,8 @@ test("Java: a command that is killed gives what it had written, and leaves no fi
 });
 
 test("Java: a running JVM under perf gets names from jcmd", needsAll(needsJava, needs.sampling), async (t) => {
-	const jvm = background(t, ...shop("work", 1e9));
+	const jvm = await runningJvm(t, ...shop("work", 1e9));
 	const words = ["--native", "-p", jvm.pid, "-d", "0.5"];
-
-	await until(() => jvm.seen.stdout.includes("open"), "it runs");
-
 	const [, command] = /`(jcmd PID \S+)`/.exec(lineOn(await profile(...words), /JIT/));
 
 	t.after(() => fs.rmSync(`/tmp/perf-${jvm.pid}.map`, { force: true }));
@@ -127,9 +132,8 @@ test("Java: waits in microseconds, and allocations in bytes", needsJava, async (
 });
 
 test("Java: a running JVM keeps nothing of ours, also after a kill", needsAll(needsJava, needs.sampling), async (t) => {
-	const jvm = background(t, ...shop("work", 1e9));
+	const jvm = await runningJvm(t, ...shop("work", 1e9));
 
-	await until(() => jvm.seen.stdout.includes("open"), "it runs");
 	mostlyIn(await profile("-p", jvm.pid, "-d", "1"), PRICING);
 
 	const job = start(["record", "-p", jvm.pid]);
@@ -140,6 +144,32 @@ test("Java: a running JVM keeps nothing of ours, also after a kill", needsAll(ne
 	assert.match(recordingsIn(jvm.pid), /No available recordings/);
 });
 
+test("Java: a command runs on unharmed when record is killed", needsJava, async () => {
+	const job = start(["record", ...shop("work", 1e9)]);
+
+	await until(() => pidIn(job.seen.stderr), "it runs");
+	try {
+		job.child.kill("SIGKILL");
+		await until(() => foldersOf(job.child.pid).length === 0, "the folder is gone");
+		assert.match(recordingsIn(pidIn(job.seen.stderr)), /No available recordings/);
+	} finally {
+		process.kill(Number(pidIn(job.seen.stderr)));
+	}
+	assert.match((await job.done).stderr, /runs\n$/);
+});
+
+test("Java: a JVM that does not answer jcmd, and one whose parent is given", needsAll(needsJava, needs.sampling), async (t) => {
+	const deaf = await runningJvm(t, "java", "-XX:+DisableAttachMechanism", ...shop("work", 1e9).slice(1));
+	const words = ["-p", deaf.pid, "-d", "0.3"];
+
+	assert.ok((await profile(...advised(await record(...words), /does not answer/), ...words)).weight() > 0);
+
+	const child = await runningJvm(t, ...wrapped(shop("work", 1e9)));
+
+	assert.match(lineOn(await profile("-p", child.parent, "-d", "0.3"), /JIT/), /: give -p the runtime's own process/);
+	mostlyIn(await profile("-p", child.pid, "-d", "1"), PRICING);
+});
+
 test("Java: without jcmd, the cure and perf's graph", needsAll(needsJava, needs.sampling), async (t) => {
 	const home = dirname(dirname(fs.realpathSync(pathOf("java")))), jre = folder();
 
@@ -147,10 +177,7 @@ test("Java: without jcmd, the cure and perf's graph", needsAll(needsJava, needs.
 	fs.copyFileSync(join(home, "bin/java"), join(jre, "bin/java"));
 	for (const part of ["lib", "conf"]) fs.symlinkSync(join(home, part), join(jre, part));
 
-	const jvm = background(t, join(jre, "bin/java"), ...shop("work", 1e9).slice(1));
-
-	await until(() => jvm.seen.stdout.includes("open"), "it runs");
-
+	const jvm = await runningJvm(t, join(jre, "bin/java"), ...shop("work", 1e9).slice(1));
 	const stacks = profileOf(await run(["record", "-p", jvm.pid, "-d", "0.5"], { env: withOnly("record", "perf") }));
 
 	assert.ok(stacks.weight() > 0);
@@ -188,6 +215,20 @@ test("node: the cures for --native and for a wrapper work", needs.sampling, asyn
 	mostlyIn(cured, /checkout.*;JS:\W?price/);
 	assert.deepEqual(fs.readdirSync(hidden[3]), [], "a child's log is removed, wherever it is");
 	assert.ok(!hasMap(cured));
+});
+
+test("node: a running one needs the flag", needs.sampling, async (t) => {
+	const recording = async (...flags) => {
+		const running = background(t, process.execPath, ...flags, ...node(1e9).slice(1));
+
+		t.after(() => fs.rmSync(`/tmp/perf-${running.pid}.map`, { force: true }));
+		await until(() => pidIn(running.seen.stderr), "it runs");
+		return profile("-p", running.pid, "-d", "0.5").finally(() => running.child.kill());
+	};
+	const cured = await recording(/run node with (\S+)/.exec(lineOn(await recording(), /JIT/))[1]);
+
+	mostlyIn(cured, /;JS:\W?price/);
+	assert.equal(cured.stderr, "");
 });
 
 test("node: a kill leaves no log or map, and the log of --prof is kept", needs.sampling, async (t) => {
@@ -232,6 +273,12 @@ test("Python: functions through py-spy, launched and running", needsAll(has("pyt
 
 	await until(() => running.seen.stdout.includes("open"), "it runs");
 	mostlyIn(await profile("-p", running.pid, "-d", "2"), calls);
+	if (needs.sampling.skip) return;
+
+	const other = background(t, executable("python3"), "-c", "print('open', flush=True); input()");
+
+	await until(() => other.seen.stdout.includes("open"), "it runs");
+	assert.match(lineOn(await profile("-p", `${running.pid},${other.pid}`, "-d", "0.3"), /interpreter/), /give one pid/);
 });
 
 test("Python: without py-spy, the one cure", needsAll(has("python3", "-V"), needs.sampling), async () => {
