@@ -31,7 +31,7 @@ INLINED := libxxhash
 # An optional library is opened at run time, so the build needs only its headers. Where they are
 # missing, or with `make NAME=no`, each PATH of its sources, which is PATH.c or the folder PATH/,
 # gives way to the stand-in PATH-absent.c.
-OPTIONAL := ELFUTILS ZSTD LZMA DEBUGINFOD NCURSES
+OPTIONAL := ELFUTILS ZSTD LZMA DEBUGINFOD NCURSES ISAL
 ELFUTILS.packages := libdw
 ELFUTILS.headers := elfutils/libdw.h
 ELFUTILS.sources := common/symbols/elf
@@ -43,6 +43,9 @@ ZSTD.sources := formats/perf/data/file/zstd
 LZMA.packages := liblzma
 LZMA.headers := lzma.h
 LZMA.sources := common/symbols/stripped/xz
+ISAL.packages := libisal
+ISAL.headers := isa-l/igzip_lib.h
+ISAL.sources := common/io/gzip/isal
 DEBUGINFOD.packages := libdebuginfod
 DEBUGINFOD.headers := elfutils/debuginfod.h
 DEBUGINFOD.sources := common/symbols/stripped/debuginfod

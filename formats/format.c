@@ -1,5 +1,6 @@
 #include "formats/format.h"
 
+#include "common/base/alloc.h"
 #include "common/base/limits.h"
 
 #define FORMAT_ADDRESS(name) &name##_format,
@@ -25,23 +26,30 @@ const struct format *format_detect(struct span head, enum fit *best, const struc
 	return found;
 }
 
+static const struct format *detect_in_log(struct span text)
+{
+	for (const struct format *const *row = formats; *row; row++)
+		if ((*row)->is_in_logs && (*row)->probe(text) >= FIT_SURE)
+			return *row;
+	return NULL;
+}
+
 bool format_search(struct input *in, const struct format **found, struct error *error)
 {
 	/* The windows overlap, so that a record's first lines are together in one of them. */
 	const size_t step = INPUT_HEAD_SIZE - INPUT_HEAD_SIZE / 16;
-	struct span text = in->head;
+	char *window = alloc_resize(NULL, INPUT_HEAD_SIZE, 1);
+	const struct format *format = NULL;
+	size_t got = INPUT_HEAD_SIZE;
+	bool ok = true;
 
-	for (size_t at = step; at < text.len && at < LIMIT_SEARCH; at += step) {
-		if (!input_peek(in, at + INPUT_HEAD_SIZE, &text, error))
-			return false;
-		for (const struct format *const *row = formats; *row; row++) {
-			if ((*row)->is_in_logs && (*row)->probe(span_from(text, at)) >= FIT_SURE) {
-				*found = *row;
-				return true;
-			}
-		}
+	for (size_t at = step; ok && !format && got > step && at < LIMIT_SEARCH; at += step) {
+		ok = input_peek(in, window, INPUT_HEAD_SIZE, at, &got, error);
+		format = ok ? detect_in_log((struct span){ window, got }) : NULL;
 	}
-	return true;
+	free(window);
+	*found = format ? format : *found;
+	return ok;
 }
 
 static bool serves(const struct format *format, bool to_write)

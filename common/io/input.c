@@ -3,21 +3,23 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "common/base/alloc.h"
 #include "common/base/limits.h"
+#include "common/io/gzip/gunzip.h"
+#include "common/io/temporary.h"
 
 #define PIPE_SIZE (1 << 20) /* The most that Linux gives an ordinary user. */
-#define GZIP_ONLY (MAX_WBITS + 16)
 
-struct gunzip {
-	z_stream stream;
-	bool between_members;
-	uint64_t taken, given; /* The bytes of all members. */
-	unsigned char packed[INPUT_HEAD_SIZE];
+struct gzip_source {
+	struct gunzip *gunzip;
+	struct span packed; /* What is left of `bytes`. */
+	uint64_t read, given;
+	char bytes[INPUT_HEAD_SIZE];
 };
 
 static bool read_failed(const struct input *in, struct error *error)
@@ -42,61 +44,38 @@ static bool read_raw(struct input *in, void *bytes, size_t size, size_t *got, st
 	return true;
 }
 
-static bool refill_packed(struct input *in, struct error *error)
-{
-	struct gunzip *gunzip = in->gunzip;
-	size_t got;
-
-	if (!read_raw(in, gunzip->packed, sizeof(gunzip->packed), &got, error))
-		return false;
-	gunzip->stream.next_in = gunzip->packed;
-	gunzip->stream.avail_in = (uInt)got;
-	if (got == 0 && !gunzip->between_members)
-		return error_set(error, "%s: the gzip data is cut short", in->name);
-	return true;
-}
-
-/* Not gzread(), which cannot start from bytes already read, and ignores what trails the data. */
 static bool read_gzip(struct input *in, void *bytes, size_t size, size_t *got, struct error *error)
 {
-	struct gunzip *gunzip = in->gunzip;
-	z_stream *stream = &gunzip->stream;
+	struct gzip_source *gzip = in->gzip;
 
-	for (*got = 0; *got < size;) {
-		if (stream->avail_in == 0 && !refill_packed(in, error))
-			return false;
-		if (stream->avail_in == 0)
-			break;
-		stream->next_out = (Bytef *)bytes + *got;
-		stream->avail_out = (uInt)(size - *got < INT32_MAX ? size - *got : INT32_MAX);
+	for (*got = 0;;) {
+		size_t before = *got;
+		const char *damage = gunzip_unpack(gzip->gunzip, &gzip->packed, bytes, size, got);
 
-		uInt offered = stream->avail_in, room = stream->avail_out;
-		int status = inflate(stream, Z_NO_FLUSH);
-
-		gunzip->taken += offered - stream->avail_in;
-		gunzip->given += room - stream->avail_out;
-		*got = (size_t)(stream->next_out - (Bytef *)bytes);
-		gunzip->between_members = status == Z_STREAM_END;
-		if (status == Z_MEM_ERROR)
-			alloc_failed();
-		if (status == Z_STREAM_END)
-			inflateReset(stream);
-		else if (status != Z_OK)
+		gzip->given += *got - before;
+		if (damage)
 			return error_set(error, "%s: the gzip data is corrupt (%s)", in->name,
-					 stream->msg ? stream->msg : zError(status));
+					 damage);
+		if (*got == size)
+			return true;
+		gzip->packed.ptr = gzip->bytes;
+		if (!read_raw(in, gzip->bytes, sizeof(gzip->bytes), &gzip->packed.len, error))
+			return false;
+		gzip->read += gzip->packed.len;
+		if (gzip->packed.len == 0)
+			return gunzip_is_whole(gzip->gunzip) ||
+			       error_set(error, "%s: the gzip data is cut short", in->name);
 	}
-	return true;
 }
 
-static void start_gzip(struct input *in, size_t packed_len)
+static void start_gzip(struct input *in)
 {
-	struct gunzip *gunzip = alloc_zeroed(1, sizeof(*gunzip));
+	struct gzip_source *gzip = in->gzip = alloc_zeroed(1, sizeof(*gzip));
 
-	gunzip->stream.next_in = memcpy(gunzip->packed, in->head_bytes, packed_len);
-	gunzip->stream.avail_in = (uInt)packed_len;
-	if (inflateInit2(&gunzip->stream, GZIP_ONLY) != Z_OK)
-		alloc_failed();
-	in->gunzip = gunzip;
+	gzip->gunzip = gunzip_new(GUNZIP_FASTEST);
+	gzip->packed = (struct span){ memcpy(gzip->bytes, in->head.ptr, in->head.len),
+				      in->head.len };
+	gzip->read = in->head.len;
 }
 
 static bool read_head(struct input *in, struct error *error)
@@ -108,14 +87,12 @@ static bool read_head(struct input *in, struct error *error)
 	bool whole = true;
 
 	if (span_starts(in->head, "\x1f\x8b")) {
-		start_gzip(in, in->head.len);
+		start_gzip(in);
 		whole = read_gzip(in, in->head_bytes, INPUT_HEAD_SIZE, &in->head.len, error);
 	}
 	in->small = whole && in->head.len < INPUT_HEAD_SIZE;
 	span_strip_prefix(&in->head, "\xef\xbb\xbf");
-	in->ahead = in->head;
-	in->ahead_capacity = INPUT_HEAD_SIZE;
-	in->ahead_is_all = in->small;
+	in->drained = in->small;
 	/* The readers of binary formats keep what is whole, and meet the failure later. */
 	return whole || span_has(in->head, '\0');
 }
@@ -125,7 +102,7 @@ static void measure_file(struct input *in, off_t size)
 {
 	off_t position = lseek(in->fd, 0, SEEK_CUR);
 
-	if (in->gunzip || position < 0 || position > size)
+	if (in->gzip || position < 0 || position > size)
 		return;
 	in->seekable = true;
 	in->origin = (uint64_t)position - in->head.len;
@@ -143,7 +120,7 @@ bool input_adopt(struct input *in, int fd, const char *name, struct error *error
 {
 	struct stat status;
 
-	*in = (struct input){ .name = name, .fd = fd };
+	*in = (struct input){ .name = name, .fd = fd, .spool = -1 };
 	if (in->fd < 0 || fstat(in->fd, &status) != 0)
 		return error_set(error, "cannot open %s (%s)", in->name, strerror(errno));
 	if (S_ISFIFO(status.st_mode))
@@ -157,47 +134,24 @@ bool input_adopt(struct input *in, int fd, const char *name, struct error *error
 	return true;
 }
 
-bool input_peek(struct input *in, size_t size, struct span *start, struct error *error)
+static bool read_stream(struct input *in, void *bytes, size_t size, size_t *got,
+			struct error *error)
 {
-	size_t skipped = (size_t)(in->head.ptr - in->head_bytes), got = 0;
-	bool ok = true;
-
-	if (!in->ahead_is_all && size > in->ahead.len) {
-		ARRAY_RESERVE(in->head_bytes, in->ahead_capacity, skipped + size);
-		in->head.ptr = in->ahead.ptr = in->head_bytes + skipped;
-		ok = (in->gunzip ? read_gzip : read_raw)(in,
-							 in->head_bytes + skipped + in->ahead.len,
-							 size - in->ahead.len, &got, error);
-		in->ahead.len += got;
-		in->ahead_is_all = in->ahead.len < size;
-	}
-	*start = in->ahead;
-	return ok;
-}
-
-bool input_read(struct input *in, void *bytes, size_t size, size_t *got, struct error *error)
-{
-	struct span unread = span_from(in->ahead, in->ahead_read);
-	size_t from_head = unread.len < size ? unread.len : size;
-	bool ok = true;
-
-	memcpy(bytes, unread.ptr, from_head);
-	in->ahead_read += from_head;
 	*got = 0;
 	/* Past the end of a terminal's input, another read would wait for more. */
-	if (!in->ahead_is_all)
-		ok = (in->gunzip ? read_gzip : read_raw)(in, (char *)bytes + from_head,
-							 size - from_head, got, error);
-	*got += from_head;
-	return ok;
+	if (in->drained)
+		return true;
+	if (!(in->gzip ? read_gzip : read_raw)(in, bytes, size, got, error))
+		return false;
+	in->drained = *got < size;
+	return true;
 }
 
-bool input_read_at(const struct input *in, void *bytes, size_t size, uint64_t offset,
-		   struct error *error)
+static bool read_exactly(const struct input *in, int fd, void *bytes, size_t size, uint64_t offset,
+			 struct error *error)
 {
 	for (size_t got = 0; got < size;) {
-		ssize_t count = pread(in->fd, (char *)bytes + got, size - got,
-				      (off_t)(in->origin + offset + got));
+		ssize_t count = pread(fd, (char *)bytes + got, size - got, (off_t)(offset + got));
 
 		if (count == 0)
 			return error_set(error, "%s shrank while it was being read", in->name);
@@ -209,14 +163,75 @@ bool input_read_at(const struct input *in, void *bytes, size_t size, uint64_t of
 	return true;
 }
 
+/* Copies what the head and the spool hold from that offset on. */
+static bool read_kept(const struct input *in, char *bytes, size_t size, uint64_t offset,
+		      size_t *got, struct error *error)
+{
+	struct span head = span_from(in->head, MIN(offset, in->head.len));
+	size_t from_head = MIN(head.len, size);
+	uint64_t start = MIN(MAX(offset, in->head.len) - in->head.len, in->spooled);
+	size_t from_spool = MIN(in->spooled - start, size - from_head);
+
+	memcpy(bytes, head.ptr, from_head);
+	*got = from_head + from_spool;
+	return read_exactly(in, in->spool, bytes + from_head, from_spool, start, error);
+}
+
+/* Memory has to serve where there is no folder to write in. */
+static bool open_spool(struct input *in, struct error *error)
+{
+	struct error refusal;
+
+	if (in->spool < 0 && (in->spool = temporary_open(&refusal)) < 0 &&
+	    (in->spool = memfd_create("spool", MFD_CLOEXEC)) < 0)
+		*error = refusal;
+	return in->spool >= 0;
+}
+
+bool input_peek(struct input *in, void *bytes, size_t size, uint64_t offset, size_t *got,
+		struct error *error)
+{
+	if (in->seekable) {
+		*got = offset < in->size ? MIN(size, in->size - offset) : 0;
+		return input_read_at(in, bytes, *got, offset, error);
+	}
+	for (uint64_t kept; !in->drained && (kept = in->head.len + in->spooled) < offset + size;
+	     in->spooled += *got)
+		if (!read_stream(in, bytes, MIN(size, offset + size - kept), got, error) ||
+		    !open_spool(in, error) ||
+		    !temporary_add(in->spool, (struct span){ bytes, *got }, error))
+			return false;
+	return read_kept(in, bytes, size, offset, got, error);
+}
+
+bool input_read(struct input *in, void *bytes, size_t size, size_t *got, struct error *error)
+{
+	size_t kept;
+
+	*got = 0;
+	if (!read_kept(in, bytes, size, in->kept_read, &kept, error))
+		return false;
+	in->kept_read += kept;
+
+	bool ok = read_stream(in, (char *)bytes + kept, size - kept, got, error);
+
+	*got += kept;
+	return ok;
+}
+
+bool input_read_at(const struct input *in, void *bytes, size_t size, uint64_t offset,
+		   struct error *error)
+{
+	return read_exactly(in, in->fd, bytes, size, in->origin + offset, error);
+}
+
 bool input_advance(struct input *in, uint64_t count, struct error *error)
 {
 	in->origin += count;
 	in->size -= count;
-	in->small = in->ahead_is_all = in->size < INPUT_HEAD_SIZE;
-	in->head = in->ahead = (struct span){ in->head_bytes,
-					      in->small ? in->size : INPUT_HEAD_SIZE };
-	in->ahead_read = 0;
+	in->small = in->drained = in->size < INPUT_HEAD_SIZE;
+	in->head = (struct span){ in->head_bytes, in->small ? in->size : INPUT_HEAD_SIZE };
+	in->kept_read = 0;
 	lseek(in->fd, (off_t)(in->origin + in->head.len), SEEK_SET);
 	return input_read_at(in, in->head_bytes, in->head.len, 0, error);
 }
@@ -242,9 +257,10 @@ bool input_check_text(const struct input *in, struct error *error)
 
 bool input_check_growth(const struct input *in, struct error *error)
 {
-	const struct gunzip *gunzip = in->gunzip;
+	const struct gzip_source *gzip = in->gzip;
 
-	return !gunzip || gunzip->given <= LIMIT_TEXT + LIMIT_GROWTH * gunzip->taken ||
+	return !gzip ||
+	       gzip->given <= LIMIT_TEXT + LIMIT_GROWTH * (gzip->read - gzip->packed.len) ||
 	       error_set(
 		       error,
 		       "%s: the gzip data grows past the limit of %d MiB and %d times its size; if it is sound, unpack it with zcat",
@@ -253,9 +269,11 @@ bool input_check_growth(const struct input *in, struct error *error)
 
 void input_close(struct input *in)
 {
-	if (in->gunzip)
-		inflateEnd(&in->gunzip->stream);
-	free(in->gunzip);
+	if (in->gzip)
+		gunzip_free(in->gzip->gunzip);
+	if (in->spool >= 0)
+		close(in->spool);
+	free(in->gzip);
 	free(in->head_bytes);
 	close(in->fd);
 }

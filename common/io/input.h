@@ -18,10 +18,10 @@ struct input {
 
 	/* Private. */
 	char *head_bytes;
-	struct span ahead; /* The head, and what input_peek() has added to it. */
-	size_t ahead_read, ahead_capacity;
-	bool ahead_is_all;
-	struct gunzip *gunzip;
+	int spool; /* A temporary file for what input_peek() has taken from a stream, or -1. */
+	uint64_t spooled, kept_read; /* The second counts in the head, and on in the spool. */
+	bool drained; /* The stream has ended. */
+	struct gzip_source *gzip;
 };
 
 /* "-" is stdin. `path` must outlive the input. After a failure there is nothing to close. */
@@ -30,9 +30,10 @@ bool input_open(struct input *in, const char *path, struct error *error);
 /* The same for an open descriptor, which it takes over, even if it fails. */
 bool input_adopt(struct input *in, int fd, const char *name, struct error *error);
 
-/* Yields at least the first `size` bytes, or all, and leaves them still to be read. Call it only
- * before reading. It moves in->head, and what it yielded before. */
-bool input_peek(struct input *in, size_t size, struct span *start, struct error *error);
+/* Copies bytes from further on, and leaves all still to be read. *got falls short only at the end.
+ * Call it only before reading. */
+bool input_peek(struct input *in, void *bytes, size_t size, uint64_t offset, size_t *got,
+		struct error *error);
 
 /* Reads on. *got falls short of `size` only at the end, or with what came before a failure. */
 bool input_read(struct input *in, void *bytes, size_t size, size_t *got, struct error *error);

@@ -108,8 +108,7 @@ for (const [tool, before, line, after, expected] of [
 		const [, stacks, peak] = /^(.*\n)(\d+)\n$/s.exec(stdoutOf(script, { env, cwd: folderWith(t) }));
 
 		assert.equal(stacks, expected);
-		// collapse-generic first searches 64 MiB of a log for thread dumps.
-		assert.ok(peak < (tool === "collapse-generic" ? 100_000 : 40_000), `${peak} KiB`);
+		assert.ok(peak < 40_000, `${peak} KiB`);
 	});
 
 test("lines are numbered and counted across a run that is parsed as it comes", () => {

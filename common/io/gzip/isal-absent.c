@@ -1,0 +1,15 @@
+#include "common/io/gzip/isal.h"
+
+struct inflate_state *isal_new(void)
+{
+	return NULL;
+}
+
+void isal_begin(struct inflate_state *state)
+{
+}
+
+int isal_continue(struct inflate_state *state, z_stream *stream)
+{
+	return Z_STREAM_ERROR;
+}
