@@ -132,7 +132,7 @@ static int print_diff(struct options *options, const struct cli_operands *sides,
 
 	report_print(&report);
 	if (ok)
-		folded_write(&out, profile);
+		folded_write(&out, profile, options->read.threads);
 	ok = ok && output_close(&out, error);
 	profile_free(profile);
 	return ok && !report.damaged ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -12,7 +12,7 @@ static bool write_profile(const struct collapse *run, struct profile *profile, s
 		     profile->in_sequence ? PROFILE_BY_ARRIVAL :
 					    PROFILE_BY_STACK,
 		     run->read.threads);
-	folded_write(&out, profile);
+	folded_write(&out, profile, run->read.threads);
 	return output_close(&out, error);
 }
 

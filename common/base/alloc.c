@@ -1,5 +1,7 @@
 #include "common/base/alloc.h"
 
+#include <sys/mman.h>
+
 #include "common/base/error.h"
 
 void alloc_failed(void)
@@ -32,10 +34,13 @@ void *alloc_zeroed(size_t count, size_t size)
 
 void *alloc_aligned(size_t size)
 {
+	bool huge = size % HUGE_PAGE == 0;
 	void *memory;
 
-	if (posix_memalign(&memory, CACHE_LINE, size) != 0)
+	if (posix_memalign(&memory, huge ? HUGE_PAGE : CACHE_LINE, size) != 0)
 		alloc_failed();
+	if (huge)
+		madvise(memory, size, MADV_HUGEPAGE); /* A refusal costs only speed. */
 	return memory;
 }
 

@@ -9,12 +9,14 @@
 
 #define NEVER_NULL __attribute__((returns_nonnull))
 #define CACHE_LINE 64
+#define HUGE_PAGE ((size_t)2 << 20)
 
 _Noreturn void alloc_failed(void);
 
 NEVER_NULL void *alloc_zeroed(size_t count, size_t size);
 
-/* Uncleared memory that starts on a cache line, which malloc()'s does not. */
+/* Uncleared memory that starts on a cache line, which malloc()'s does not. Whole huge pages are
+ * asked for as such, which spares 511 page faults in 512, and misses of the TLB. */
 NEVER_NULL void *alloc_aligned(size_t size);
 
 /* realloc() for an array. With NULL, it allocates without clearing. */

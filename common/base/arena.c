@@ -6,7 +6,7 @@
 
 /* Pages double between these, so that a small job stays small and a large one wastes little. */
 #define FIRST_PAGE ((size_t)16 << 10)
-#define LARGEST_PAGE ((size_t)1 << 20)
+#define LARGEST_PAGE HUGE_PAGE
 
 struct arena_page {
 	struct arena_page *older;
@@ -15,17 +15,17 @@ struct arena_page {
 
 static void add_page(struct arena *arena, size_t needed)
 {
-	size_t size = arena->size ? arena->size * 2 : FIRST_PAGE;
+	size_t size = arena->size ? (sizeof(struct arena_page) + arena->size) * 2 : FIRST_PAGE;
 
 	if (size > LARGEST_PAGE)
 		size = LARGEST_PAGE;
-	if (size < needed)
-		size = needed;
+	if (size < sizeof(struct arena_page) + needed)
+		size = sizeof(struct arena_page) + needed;
 
-	struct arena_page *page = alloc_resize(NULL, sizeof(*page) + size, 1);
+	struct arena_page *page = alloc_aligned(size);
 
 	page->older = arena->pages;
-	*arena = (struct arena){ .pages = page, .size = size };
+	*arena = (struct arena){ .pages = page, .size = size - sizeof(*page) };
 }
 
 static void *take(struct arena *arena, size_t size, size_t alignment)

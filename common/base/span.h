@@ -141,12 +141,7 @@ static inline size_t span_find_last(struct span text, char byte)
 	return hit ? (size_t)(hit - text.ptr) : text.len;
 }
 
-static inline size_t span_search(struct span text, const char *needle)
-{
-	const char *hit = memmem(text.ptr, text.len, needle, strlen(needle));
-
-	return hit ? (size_t)(hit - text.ptr) : text.len;
-}
+size_t span_search(struct span text, const char *needle);
 
 static inline bool span_has(struct span text, char byte)
 {

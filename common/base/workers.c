@@ -1,8 +1,9 @@
 #include "common/base/workers.h"
 
 #include <sched.h>
-#include <stdatomic.h>
 #include <unistd.h>
+
+#define YIELDS_BEFORE_SLEEP 200 /* Most waits are shorter than it takes to wake a thread. */
 
 struct team {
 	void (*job)(void *context, size_t index);
@@ -59,4 +60,25 @@ void workers_init_lock(pthread_mutex_t *lock)
 	pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_ADAPTIVE_NP);
 	pthread_mutex_init(lock, &attributes);
 	pthread_mutexattr_destroy(&attributes);
+}
+
+void turns_wait(struct turns *turns, uint64_t turn)
+{
+	for (int i = 0; i < YIELDS_BEFORE_SLEEP; i++) {
+		if (turns->current == turn)
+			return;
+		sched_yield();
+	}
+	pthread_mutex_lock(&turns->lock);
+	while (turns->current != turn)
+		pthread_cond_wait(&turns->changed, &turns->lock);
+	pthread_mutex_unlock(&turns->lock);
+}
+
+void turns_pass(struct turns *turns, uint64_t next)
+{
+	pthread_mutex_lock(&turns->lock);
+	turns->current = next;
+	pthread_cond_broadcast(&turns->changed);
+	pthread_mutex_unlock(&turns->lock);
 }

@@ -3,7 +3,9 @@
 #define COMMON_BASE_WORKERS_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define WORKERS_MAX 256
 
@@ -18,5 +20,21 @@ void workers_run(unsigned threads, size_t jobs, void (*job)(void *context, size_
 
 /* Initializes a mutex that is held only briefly: a waiter spins a little before it sleeps. */
 void workers_init_lock(pthread_mutex_t *lock);
+
+/* Lets threads do something one at a time, in the order of their numbers. The first turn is 0. */
+struct turns {
+	_Atomic uint64_t current;
+	pthread_mutex_t lock;
+	pthread_cond_t changed;
+};
+
+#define TURNS_INIT                                                                     \
+	{                                                                              \
+		.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER \
+	}
+
+/* A turn lasts until its thread passes it on. */
+void turns_wait(struct turns *turns, uint64_t turn);
+void turns_pass(struct turns *turns, uint64_t next);
 
 #endif

@@ -3,23 +3,19 @@
 #ifndef COMMON_IO_LINES_H
 #define COMMON_IO_LINES_H
 
-#include "common/base/scan.h"
-
-/* Newlines are found this many bytes ahead, so the parser meets the bytes again in L1. */
-#define LINES_WINDOW 4096
+#include "common/base/span.h"
 
 struct lines {
 	struct span text;
 	size_t number; /* Of the line last returned, counting from 1. */
+	size_t latest; /* Where that line starts. */
 	size_t start; /* Where the next line starts. */
-	size_t window, scanned; /* The window's bounds in the text. */
-	size_t next, count; /* Within ends[]. */
-	uint32_t ends[LINES_WINDOW + SCAN_SLACK]; /* Counted from the window's start. */
 };
 
-void lines_init(struct lines *lines, struct span text);
-
-bool lines_refill(struct lines *lines); /* For lines_next() alone. */
+static inline void lines_init(struct lines *lines, struct span text)
+{
+	*lines = (struct lines){ .text = text };
+}
 
 static inline struct span line_tidy(struct span line)
 {
@@ -27,17 +23,29 @@ static inline struct span line_tidy(struct span line)
 	return span_trim_end(line);
 }
 
+/* The line last returned or passed. */
+static inline struct span lines_latest(const struct lines *lines)
+{
+	return line_tidy(span_slice(lines->text, lines->latest, lines->start - 1));
+}
+
+/* Passes over `count` lines, of which the last lies between these offsets, with its newline. */
+static inline void lines_pass(struct lines *lines, size_t count, size_t start, size_t end)
+{
+	lines->number += count;
+	lines->latest = start;
+	lines->start = end;
+}
+
 /* The last line needs no newline. */
 static inline bool lines_next(struct lines *lines, struct span *line)
 {
-	if (lines->next == lines->count && !lines_refill(lines))
+	size_t start = lines->start;
+
+	if (start >= lines->text.len)
 		return false;
-
-	size_t end = lines->window + lines->ends[lines->next++];
-
-	*line = line_tidy(span_slice(lines->text, lines->start, end));
-	lines->start = end + 1;
-	lines->number++;
+	lines_pass(lines, 1, start, start + span_find(span_from(lines->text, start), '\n') + 1);
+	*line = lines_latest(lines);
 	return true;
 }
 

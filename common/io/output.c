@@ -67,10 +67,8 @@ static ssize_t write_gzip(struct output *out, struct span bytes)
 	return -1;
 }
 
-void output_flush(struct output *out)
+static void write_all(struct output *out, struct span rest)
 {
-	struct span rest = buffer_span(&out->pending);
-
 	while (rest.len && !out->failure) {
 		ssize_t count = out->gzip ? write_gzip(out, rest) :
 					    write(out->fd, rest.ptr, rest.len);
@@ -82,7 +80,22 @@ void output_flush(struct output *out)
 		else if (errno != EINTR)
 			out->failure = errno;
 	}
+}
+
+void output_flush(struct output *out)
+{
+	write_all(out, buffer_span(&out->pending));
 	out->pending.len = 0;
+}
+
+void output_write(struct output *out, struct span text)
+{
+	if (text.len < OUTPUT_FLUSH_SIZE) {
+		output_add(out, text);
+		return;
+	}
+	output_flush(out);
+	write_all(out, text);
 }
 
 bool output_close(struct output *out, struct error *error)

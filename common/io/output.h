@@ -43,6 +43,9 @@ static inline void output_add(struct output *out, struct span text)
 	output_added(out);
 }
 
+/* The same for a text that may be long, and then is not copied. */
+void output_write(struct output *out, struct span text);
+
 static inline void output_add_string(struct output *out, const char *string)
 {
 	output_add(out, span_of(string));

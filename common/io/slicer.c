@@ -1,9 +1,7 @@
 #include "common/io/slicer.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
-
 #include "common/base/limits.h"
+#include "common/base/workers.h"
 
 #define PIECE_SIZE ((size_t)256 << 10) /* Few system calls, yet it stays in L2. */
 #define HEADROOM ((size_t)64 << 10) /* Before a piece, for the start of its first record. */
@@ -21,9 +19,7 @@ struct slicer {
 	pthread_mutex_t read_lock;
 	uint64_t pieces_taken;
 
-	pthread_mutex_t turn_lock;
-	pthread_cond_t turn_changed;
-	uint64_t turn; /* The piece whose thread may touch the rest. */
+	struct turns turns; /* By piece. Its thread may touch the rest. */
 	struct buffer carry;
 	bool begun; /* Some text has been dealt out. */
 	bool paused; /* The latest slice was. */
@@ -60,8 +56,7 @@ struct slicer *slicer_new(struct input *in, slicer_cut *cut, slicer_cut *pause, 
 	slicer->context = context;
 	slicer->piece_size = slicer_piece_size(PIECE_SIZE);
 	pthread_mutex_init(&slicer->read_lock, NULL);
-	pthread_mutex_init(&slicer->turn_lock, NULL);
-	pthread_cond_init(&slicer->turn_changed, NULL);
+	slicer->turns = (struct turns)TURNS_INIT;
 	return slicer;
 }
 
@@ -72,8 +67,6 @@ bool slicer_finish(struct slicer *slicer, struct error *error)
 	if (failed)
 		*error = slicer->error;
 	pthread_mutex_destroy(&slicer->read_lock);
-	pthread_mutex_destroy(&slicer->turn_lock);
-	pthread_cond_destroy(&slicer->turn_changed);
 	buffer_release(&slicer->carry);
 	free(slicer);
 	return !failed;
@@ -217,19 +210,13 @@ static size_t cut_coloured(const struct slicer *slicer, struct span piece, bool 
 
 static void end_turn(struct slicer *slicer)
 {
-	pthread_mutex_lock(&slicer->turn_lock);
-	slicer->turn++;
-	pthread_cond_broadcast(&slicer->turn_changed);
-	pthread_mutex_unlock(&slicer->turn_lock);
+	turns_pass(&slicer->turns, slicer->turns.current + 1);
 }
 
 /* Waits for the piece's turn, which lasts until end_turn(). */
 static char *take_turn(struct slicer *slicer, struct slice *slice, struct piece *piece)
 {
-	pthread_mutex_lock(&slicer->turn_lock);
-	while (slicer->turn != slice->index)
-		pthread_cond_wait(&slicer->turn_changed, &slicer->turn_lock);
-	pthread_mutex_unlock(&slicer->turn_lock);
+	turns_wait(&slicer->turns, slice->index);
 	if (piece->pauses && !slicer->begun && slicer->carry.len < TOP_SIZE)
 		piece->cut = 0;
 

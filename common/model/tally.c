@@ -16,6 +16,14 @@ struct recent {
 	weight_t unshared;
 };
 
+/* A stack that waits for the next one, while its place among the recent is fetched. */
+struct waiting {
+	struct path path; /* Empty if there is none. */
+	uint32_t metric;
+	struct fingerprint print;
+	weight_t before, weight;
+};
+
 struct tally {
 	struct profile *profile;
 	struct arena memory;
@@ -24,6 +32,7 @@ struct tally {
 	weight_t total, total_before;
 	struct recent (*recent)[2]; /* The newer of a pair comes first. */
 	size_t added;
+	struct waiting waiting;
 	struct stack *latest;
 	struct samples samples;
 };
@@ -41,32 +50,6 @@ static void share(struct tally *tally, const struct recent *recent)
 	if (recent->unshared)
 		stack_set_add_to(tally->profile->set, recent->stack, recent->hash, 0,
 				 recent->unshared);
-}
-
-void tally_close(struct tally *tally)
-{
-	struct profile *profile = tally->profile;
-	struct samples *log = &profile->samples;
-
-	for (size_t i = 0; tally->recent && i < 2 * RECENT_PAIRS; i++)
-		share(tally, &tally->recent[i / 2][i % 2]);
-
-	pthread_mutex_lock(&profile->lock);
-	ARRAY_RESERVE(profile->stacks, profile->capacity, profile->count + tally->count);
-	for (size_t i = 0; i < tally->count; i++)
-		profile->stacks[profile->count++] = tally->created[i];
-	profile->total = weight_add(profile->total, tally->total);
-	profile->total_before = weight_add(profile->total_before, tally->total_before);
-	ARRAY_RESERVE(log->items, log->capacity, log->count + tally->samples.count);
-	for (size_t i = 0; i < tally->samples.count; i++)
-		log->items[log->count++] = tally->samples.items[i];
-	arena_adopt(&profile->memory, &tally->memory);
-	pthread_mutex_unlock(&profile->lock);
-
-	free(tally->samples.items);
-	free(tally->created);
-	free(tally->recent);
-	free(tally);
 }
 
 static void note_created(struct tally *tally, struct stack *stack)
@@ -96,19 +79,14 @@ static struct stack *add_to_recent(struct recent pair[2], uint64_t hash, weight_
 	return recent->stack;
 }
 
-static struct stack *merge(struct tally *tally, struct stack_key *key, weight_t before,
-			   weight_t weight)
+static struct recent *pair_of(const struct tally *tally, struct fingerprint print)
 {
-	struct span bytes = { (const char *)key->frames, key->depth * sizeof(*key->frames) };
-	struct fingerprint print = fingerprint_with(fingerprint_of(bytes), key->metric);
+	return tally->recent ? tally->recent[print.low % RECENT_PAIRS] : NULL;
+}
 
-	key->hash = print.high;
-	if (++tally->added == RECENT_WORTH_AFTER)
-		tally->recent = memset(alloc_aligned(RECENT_SIZE), 0, RECENT_SIZE);
-
-	struct recent *pair = tally->recent && !before ? tally->recent[print.low % RECENT_PAIRS] :
-							 NULL;
-
+static struct stack *merge(struct tally *tally, const struct stack_key *key, struct recent *pair,
+			   weight_t before, weight_t weight)
+{
 	struct stack *stack = pair ? add_to_recent(pair, key->hash, weight) : NULL;
 	bool created;
 
@@ -126,6 +104,36 @@ static struct stack *merge(struct tally *tally, struct stack_key *key, weight_t 
 	return stack;
 }
 
+static void settle(struct tally *tally)
+{
+	struct waiting *waiting = &tally->waiting;
+	struct stack_key key = { waiting->path.frames, (uint32_t)waiting->path.depth,
+				 waiting->metric, waiting->print.high };
+
+	if (key.depth)
+		tally->latest = merge(tally, &key,
+				      waiting->before ? NULL : pair_of(tally, waiting->print),
+				      waiting->before, waiting->weight);
+	waiting->path.depth = 0;
+}
+
+static void add_waiting(struct tally *tally, const struct stack_key *key, weight_t before,
+			weight_t weight)
+{
+	struct span bytes = { (const char *)key->frames, key->depth * sizeof(*key->frames) };
+	struct fingerprint print = fingerprint_with(fingerprint_of(bytes), key->metric);
+	struct path *path = &tally->waiting.path;
+
+	if (++tally->added == RECENT_WORTH_AFTER)
+		tally->recent = memset(alloc_aligned(RECENT_SIZE), 0, RECENT_SIZE);
+	__builtin_prefetch(pair_of(tally, print));
+	settle(tally);
+	ARRAY_RESERVE(path->frames, path->capacity, key->depth);
+	memcpy(path->frames, bytes.ptr, bytes.len);
+	path->depth = key->depth;
+	tally->waiting = (struct waiting){ *path, key->metric, print, before, weight };
+}
+
 bool tally_add_pair(struct tally *tally, const struct path *path, uint32_t metric, weight_t before,
 		    weight_t weight)
 {
@@ -141,8 +149,10 @@ bool tally_add_pair(struct tally *tally, const struct path *path, uint32_t metri
 	}
 	tally->total = weight_add(tally->total, weight);
 	tally->total_before = weight_add(tally->total_before, before);
-	tally->latest = tally->profile->in_sequence ? append(tally, &key, before, weight) :
-						      merge(tally, &key, before, weight);
+	if (tally->profile->in_sequence)
+		tally->latest = append(tally, &key, before, weight);
+	else
+		add_waiting(tally, &key, before, weight);
 	return true;
 }
 
@@ -161,13 +171,15 @@ bool tally_add_sample(struct tally *tally, const struct path *path, uint32_t met
 {
 	if (!tally_add(tally, path, metric, sample.weight))
 		return false;
-	sample.stack = tally->latest;
+	if (tally->profile->wants & WANTS_SAMPLES)
+		sample.stack = tally_latest(tally);
 	log_sample(tally, &sample);
 	return true;
 }
 
-struct stack *tally_latest(const struct tally *tally)
+struct stack *tally_latest(struct tally *tally)
 {
+	settle(tally);
 	return tally->latest;
 }
 
@@ -176,4 +188,32 @@ void tally_repeat(struct tally *tally, const struct sample *sample)
 	tally->total = weight_add(tally->total, sample->weight);
 	sample->stack->weight = weight_add(sample->stack->weight, sample->weight);
 	log_sample(tally, sample);
+}
+
+void tally_close(struct tally *tally)
+{
+	struct profile *profile = tally->profile;
+	struct samples *log = &profile->samples;
+
+	settle(tally);
+	for (size_t i = 0; tally->recent && i < 2 * RECENT_PAIRS; i++)
+		share(tally, &tally->recent[i / 2][i % 2]);
+
+	pthread_mutex_lock(&profile->lock);
+	ARRAY_RESERVE(profile->stacks, profile->capacity, profile->count + tally->count);
+	for (size_t i = 0; i < tally->count; i++)
+		profile->stacks[profile->count++] = tally->created[i];
+	profile->total = weight_add(profile->total, tally->total);
+	profile->total_before = weight_add(profile->total_before, tally->total_before);
+	ARRAY_RESERVE(log->items, log->capacity, log->count + tally->samples.count);
+	for (size_t i = 0; i < tally->samples.count; i++)
+		log->items[log->count++] = tally->samples.items[i];
+	arena_adopt(&profile->memory, &tally->memory);
+	pthread_mutex_unlock(&profile->lock);
+
+	free(tally->samples.items);
+	free(tally->created);
+	free(tally->recent);
+	path_release(&tally->waiting.path);
+	free(tally);
 }

@@ -31,7 +31,7 @@ __attribute__((warn_unused_result)) bool tally_add_sample(struct tally *tally,
 							  struct sample sample);
 
 /* The stack that was last added to. */
-struct stack *tally_latest(const struct tally *tally);
+struct stack *tally_latest(struct tally *tally);
 
 /* Adds a sample to its stack, one from tally_latest(), at no cost for the depth. Only for a profile
  * that no other thread is adding to. */

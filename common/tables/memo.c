@@ -18,8 +18,9 @@ static void place(struct memo *memo, struct memo_entry entry)
 static void grow(struct memo *memo)
 {
 	struct memo larger = { .size = memo->size ? memo->size * 2 : FIRST_SIZE };
+	size_t bytes = larger.size * sizeof(*larger.entries);
 
-	larger.entries = alloc_zeroed(larger.size, sizeof(*larger.entries));
+	larger.entries = memset(alloc_aligned(bytes), 0, bytes);
 	for (size_t i = 0; i < memo->size; i++)
 		if (memo->entries[i].high)
 			place(&larger, memo->entries[i]);

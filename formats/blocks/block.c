@@ -21,7 +21,7 @@ void block_close(struct block *block)
 	tally_close(block->tally);
 	path_release(&block->path);
 	buffer_release(&block->name);
-	memo_release(&block->frames);
+	frame_memo_release(&block->frames);
 	memo_release(&block->prose);
 }
 
@@ -164,7 +164,7 @@ void block_add_name(struct block *block, const struct chunk *chunk, const struct
 	uint32_t name = block_take_name(block);
 
 	if (line)
-		memo_put(&block->frames, *line, name);
+		memo_put(&block->frames.known, *line, name);
 	block_add(block, chunk, name);
 }
 
@@ -200,7 +200,7 @@ void block_add_line(struct block *block, struct chunk *chunk, struct span line,
 			return;
 		name = block_take_name(block);
 		if (key)
-			memo_put(prose ? &block->prose : &block->frames, *key, name);
+			memo_put(prose ? &block->prose : &block->frames.known, *key, name);
 	}
 	block_add(block, chunk, name);
 }

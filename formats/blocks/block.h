@@ -4,8 +4,8 @@
 #define FORMATS_BLOCKS_BLOCK_H
 
 #include "common/base/buffer.h"
-#include "common/io/lookahead.h"
 #include "common/model/tally.h"
+#include "formats/frame-memo.h"
 #include "formats/load.h"
 
 struct block {
@@ -14,7 +14,7 @@ struct block {
 	bool compat;
 	struct path path; /* The frames so far, leaf first. */
 	struct buffer name; /* Where the parser spells the next frame's name. */
-	struct memo frames; /* From a raw line to its name. */
+	struct frame_memo frames; /* From a raw line to its name. */
 	size_t first_line;
 
 	/* Private. */
@@ -53,23 +53,21 @@ static inline void block_add(struct block *block, const struct chunk *chunk, uin
 	path_push(&block->path, name);
 }
 
-/* The fast path: adds the frame of a line that has been met before, or returns false. */
-static inline bool block_add_known(struct block *block, const struct chunk *chunk,
-				   struct fingerprint line)
+/* The fast path: adds the frames of the next lines, as far as they have been met before. Then
+ * yields the line after those, whose key is block->frames.missed. */
+static inline bool block_next_unknown(struct block *block, struct chunk *chunk, struct span *line)
 {
-	uint32_t name;
-
-	if (!memo_get(&block->frames, line, &name))
-		return false;
-	block_add(block, chunk, name);
-	return true;
+	if (block->path.depth == 0)
+		block->first_line = chunk->lines.number + 1;
+	frame_memo_take(&block->frames, 0, &block->path);
+	return lines_next(&chunk->lines, line);
 }
 
 /* Returns the id of block->name, and empties it. */
 uint32_t block_take_name(struct block *block);
 
-/* Adds block->name as a frame, and empties it. `line`, unless NULL, is one that block_add_known()
- * has just missed, and will know from now on. */
+/* Adds block->name as a frame, and empties it. `line`, unless NULL, is the key of one that
+ * the memo has just missed, and will know from now on. */
 void block_add_name(struct block *block, const struct chunk *chunk, const struct fingerprint *line);
 
 /* Spells the frame of a line, which comes without its indent. */

@@ -238,16 +238,14 @@ static void read_line(struct parser *parser, struct chunk *chunk, struct span ra
 
 static void read_blocks(struct parser *parser, struct chunk *chunk)
 {
-	struct lookahead ahead = { .lines = &chunk->lines, .memo = &parser->block.frames };
+	struct block *block = &parser->block;
 
+	frame_memo_begin(&block->frames, &chunk->lines);
 	if (chunk->first)
 		block_skip_title(chunk, true);
-	for (const struct keyed_line *line; (line = lookahead_next(&ahead));) {
-		if (parser->in_histogram)
-			read_line(parser, chunk, line->text, NULL);
-		else if (!block_add_known(&parser->block, chunk, line->key))
-			read_line(parser, chunk, line->text, &line->key);
-	}
+	for (struct span line; parser->in_histogram ? lines_next(&chunk->lines, &line) :
+						      block_next_unknown(block, chunk, &line);)
+		read_line(parser, chunk, line, parser->in_histogram ? NULL : &block->frames.missed);
 }
 
 /* These lines are long and seldom repeat, so looking them up would not pay. */

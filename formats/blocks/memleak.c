@@ -60,13 +60,16 @@ static void add_frame(struct leak_report *report, struct chunk *chunk, struct sp
 	struct block *block = &report->block;
 	struct span text = span_trim_start(line);
 	struct fingerprint key = fingerprint_of(text);
+	uint32_t name;
 
 	report->indents |= report->count && text.len < line.len;
 	if (report->count == 0 || (report->indents && text.len == line.len)) {
 		chunk_skip(chunk, "outside any leak");
 	} else if (block->path.depth - report->leaks[report->count - 1].start == LIMIT_DEPTH) {
 		chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
-	} else if (!block_add_known(block, chunk, key)) {
+	} else if (memo_get(&block->frames.known, key, &name)) {
+		block_add(block, chunk, name);
+	} else {
 		generic_frame_leak_name(text, &block->name);
 		block_add_name(block, chunk, &key);
 	}

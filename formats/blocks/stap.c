@@ -39,16 +39,16 @@ static void close_parser(void *block)
 	free(block);
 }
 
-static void read_new_line(struct block *block, struct chunk *chunk, const struct keyed_line *raw)
+static void read_new_line(struct block *block, struct chunk *chunk, struct span raw)
 {
-	struct span line = stray_without_interrupts(raw->text), text = span_trim_start(line);
+	struct span line = stray_without_interrupts(raw), text = span_trim_start(line);
 	bool number = block_is_count(text);
 
 	if (number &&
 	    (block->compat || !block_number_is_frame(line, block_line_after(chunk, line)))) {
 		block_count(block, chunk, text);
 	} else if (text.len && !stray_line_is(line)) {
-		block_add_line(block, chunk, line, number ? NULL : &raw->key,
+		block_add_line(block, chunk, line, number ? NULL : &block->frames.missed,
 			       block->compat ? stap_frame_perl_name : stap_frame_name);
 	}
 }
@@ -56,13 +56,12 @@ static void read_new_line(struct block *block, struct chunk *chunk, const struct
 static void parse(void *context, struct chunk *chunk)
 {
 	struct block *block = context;
-	struct lookahead ahead = { .lines = &chunk->lines, .memo = &block->frames };
 
+	frame_memo_begin(&block->frames, &chunk->lines);
 	if (chunk->first)
 		block_skip_title(chunk, false);
-	for (const struct keyed_line *line; (line = lookahead_next(&ahead));)
-		if (!block_add_known(block, chunk, line->key))
-			read_new_line(block, chunk, line);
+	for (struct span line; block_next_unknown(block, chunk, &line);)
+		read_new_line(block, chunk, line);
 	block_end_chunk(block, chunk);
 }
 

@@ -3,6 +3,8 @@
 #include "common/base/limits.h"
 #include "formats/bpftrace/stack-line.h"
 
+#define KERNEL_ROOT (UINT32_C(1) << 31) /* Beside a frame's id, until its stack is counted. */
+
 void entry_open(struct entry *entry, struct capture *capture, bool json)
 {
 	*entry = (struct entry){
@@ -15,7 +17,7 @@ void entry_open(struct entry *entry, struct capture *capture, bool json)
 void entry_close(struct entry *entry)
 {
 	tally_close(entry->tally);
-	memo_release(&entry->known_frames);
+	frame_memo_release(&entry->known_frames);
 	memo_release(&entry->known_plain);
 	buffer_release(&entry->name);
 	buffer_release(&entry->nesting.flat);
@@ -47,7 +49,7 @@ static uint32_t name_frame(const struct entry *entry, struct span text)
 		       profile_add_frame(load->profile, (struct frame){ .name = text });
 }
 
-void entry_learn_frame(struct entry *entry, struct span line, struct fingerprint key)
+static uint32_t read_frame(struct entry *entry, struct span line)
 {
 	const struct read_options *options = entry->capture->load->options;
 	struct stack_line frame = stack_line_parse(line, entry->json);
@@ -61,12 +63,20 @@ void entry_learn_frame(struct entry *entry, struct span line, struct fingerprint
 		buffer_add(&entry->name, options->bpftrace.strip_offsets ? SPAN("") : frame.offset);
 		buffer_add(&entry->name, frame.source);
 	}
+	return name_frame(entry, buffer_span(&entry->name)) |
+	       (stack_line_is_kernel_root(&frame) ? KERNEL_ROOT : 0);
+}
 
-	uint32_t known = name_frame(entry, buffer_span(&entry->name)) |
-			 (stack_line_is_kernel_root(&frame) ? ENTRY_KERNEL_ROOT : 0);
+void entry_add_frame(struct entry *entry, struct span line)
+{
+	struct fingerprint key = fingerprint_of(line);
+	uint32_t frame;
 
-	memo_put(&entry->known_frames, key, known);
-	entry_push(entry, known);
+	if (!memo_get(&entry->known_frames.known, key, &frame)) {
+		frame = read_frame(entry, line);
+		memo_put(&entry->known_frames.known, key, frame);
+	}
+	path_push(&entry->frames, frame);
 }
 
 static void end_stack(struct entry *entry)
@@ -76,7 +86,7 @@ static void end_stack(struct entry *entry)
 	if (frames->depth == entry->stack_start)
 		return;
 	entry->shape = KEY_FRAMES;
-	if (entry->latest & ENTRY_KERNEL_ROOT) {
+	if (frames->frames[frames->depth - 1] & KERNEL_ROOT) {
 		for (size_t i = entry->stack_start; i < frames->depth; i++)
 			path_push(&entry->kernel_frames, frames->frames[i]);
 		frames->depth = entry->stack_start;
@@ -162,7 +172,7 @@ static void add_root_first(struct path *path, const struct path *leaf_first)
 {
 	ARRAY_RESERVE(path->frames, path->capacity, path->depth + leaf_first->depth);
 	for (size_t i = leaf_first->depth; i > 0; i--)
-		path->frames[path->depth++] = leaf_first->frames[i - 1];
+		path->frames[path->depth++] = leaf_first->frames[i - 1] & ~KERNEL_ROOT;
 }
 
 static bool count_stack(struct entry *entry, weight_t weight)

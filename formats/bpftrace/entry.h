@@ -12,15 +12,13 @@
 #define FORMATS_BPFTRACE_ENTRY_H
 
 #include "common/base/buffer.h"
-#include "common/io/lookahead.h"
 #include "common/model/tally.h"
 #include "formats/bpftrace/capture.h"
 #include "formats/bpftrace/nesting.h"
-
-#define ENTRY_KERNEL_ROOT (UINT32_C(1) << 31) /* Beside a name's id in the memo. */
+#include "formats/frame-memo.h"
 
 struct entry {
-	struct memo known_frames;
+	struct frame_memo known_frames; /* A parser of text begins it for each chunk. */
 
 	/* Private. */
 	struct capture *capture;
@@ -38,7 +36,6 @@ struct entry {
 	struct path plain; /* In key order. */
 	struct path frames, kernel_frames; /* In key order, and each stack leaf first. */
 	size_t stack_start; /* Of the open stack, within `frames`. */
-	uint32_t latest; /* The open stack's root so far, as in the memo. */
 };
 
 void entry_open(struct entry *entry, struct capture *capture, bool json);
@@ -53,31 +50,14 @@ bool entry_is_plain(const struct entry *entry, struct span line);
 /* `stack_follows` is false for a key's last line. */
 void entry_add_plain(struct entry *entry, struct span text, bool stack_follows);
 
-static inline void entry_push(struct entry *entry, uint32_t frame)
+/* The fast path: adds the frames of the chunk's next lines, as far as they have been met before. */
+static inline void entry_add_known(struct entry *entry)
 {
-	entry->latest = frame;
-	path_push(&entry->frames, frame & ~ENTRY_KERNEL_ROOT);
+	frame_memo_take(&entry->known_frames, 0, &entry->frames);
 }
 
-/* The fast path: adds the frame of a line that has been met before, or returns false. */
-static inline bool entry_add_known(struct entry *entry, struct fingerprint line)
-{
-	uint32_t frame;
-
-	if (!memo_get(&entry->known_frames, line, &frame))
-		return false;
-	entry_push(entry, frame);
-	return true;
-}
-
-/* Adds the line that entry_add_known() has just missed, as a frame. */
-void entry_learn_frame(struct entry *entry, struct span line, struct fingerprint key);
-
-static inline void entry_add_frame(struct entry *entry, struct span line, struct fingerprint key)
-{
-	if (!entry_add_known(entry, key))
-		entry_learn_frame(entry, line, key);
-}
+/* Adds any line as a frame. */
+void entry_add_frame(struct entry *entry, struct span line);
 
 static inline size_t entry_depth(const struct entry *entry)
 {

@@ -47,7 +47,7 @@ static void read_key(struct entry *entry, struct span key)
 		if (first || last || entry_is_plain(entry, line))
 			entry_add_plain(entry, line, !last);
 		else if (line.len)
-			entry_add_frame(entry, line, fingerprint_of(line));
+			entry_add_frame(entry, line);
 	}
 }
 

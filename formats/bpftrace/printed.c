@@ -37,7 +37,7 @@ void printed_read(struct entry *entry, struct chunk *chunk, struct span text)
 			continue;
 		entry_begin(entry, MAP_OF_PRINTED);
 		for (; printed_continues_stack(line); line = span_split(&text, '\n'))
-			entry_add_frame(entry, line, fingerprint_of(line));
+			entry_add_frame(entry, line);
 		printed_count(entry, chunk);
 	}
 }

@@ -212,17 +212,17 @@ static void open_stack(struct parser *parser, struct chunk *chunk, struct span l
 	}
 	parser->place = IN_PRINTED_STACK;
 	entry_begin(&parser->entry, MAP_OF_PRINTED);
-	entry_add_frame(&parser->entry, line, fingerprint_of(line));
+	entry_add_frame(&parser->entry, line);
 }
 
 /* Returns false for the line that ends the stack. */
-static bool read_in_stack(struct parser *parser, struct chunk *chunk, const struct keyed_line *raw)
+static bool read_in_stack(struct parser *parser, struct chunk *chunk, struct span line)
 {
-	struct span line = raw->text, value;
+	struct span value;
 
 	if (printed_continues_stack(line) && !span_starts(span_trim_start(line), "@")) {
 		if (parser->place == IN_PRINTED_STACK)
-			entry_add_frame(&parser->entry, line, raw->key);
+			entry_add_frame(&parser->entry, line);
 		return true;
 	}
 	if (take_value(&line, &value)) /* It was a key after all, whose start is missing. */
@@ -248,9 +248,9 @@ static void read_between_entries(struct parser *parser, struct chunk *chunk, str
 		capture->other_text = true;
 }
 
-static void read_line(struct parser *parser, struct chunk *chunk, const struct keyed_line *raw)
+static void read_line(struct parser *parser, struct chunk *chunk, struct span raw)
 {
-	struct span line = stray_without_interrupts(raw->text), map;
+	struct span line = stray_without_interrupts(raw), map;
 
 	if ((parser->place == IN_PRINTED_STACK || parser->place == IN_VALUE_STACK) &&
 	    read_in_stack(parser, chunk, raw))
@@ -263,7 +263,7 @@ static void read_line(struct parser *parser, struct chunk *chunk, const struct k
 		   (is_plain(line) || entry_is_plain(&parser->entry, line))) {
 		read_plain(parser, chunk, span_trim_start(line));
 	} else if (parser->place == IN_KEY && !is_other_text(line)) {
-		entry_learn_frame(&parser->entry, line, raw->key);
+		entry_add_frame(&parser->entry, line);
 	} else if (parser->place != IN_HISTOGRAM || !read_bucket(parser, span_trim_start(line))) {
 		leave_entry(parser, chunk, chunk->lines.number);
 		read_between_entries(parser, chunk, line);
@@ -273,11 +273,15 @@ static void read_line(struct parser *parser, struct chunk *chunk, const struct k
 static void parse(void *context, struct chunk *chunk)
 {
 	struct parser *parser = context;
-	struct lookahead ahead = { .lines = &chunk->lines, .memo = &parser->entry.known_frames };
 
-	for (const struct keyed_line *line; (line = lookahead_next(&ahead));)
-		if (parser->place != IN_KEY || !entry_add_known(&parser->entry, line->key))
-			read_line(parser, chunk, line);
+	frame_memo_begin(&parser->entry.known_frames, &chunk->lines);
+	for (struct span line;;) {
+		if (parser->place == IN_KEY)
+			entry_add_known(&parser->entry);
+		if (!lines_next(&chunk->lines, &line))
+			break;
+		read_line(parser, chunk, line);
+	}
 	if (!chunk->paused) {
 		leave_entry(parser, chunk, chunk->lines.number + 1);
 		parser->value_line = 0;

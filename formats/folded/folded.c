@@ -2,6 +2,7 @@
 
 #include "common/base/limits.h"
 #include "common/base/scan.h"
+#include "common/io/batches.h"
 
 #define SCAN_WINDOW                                                                   \
 	((size_t)4096) /* Bounds the room that scanning needs, however long the line. \
@@ -104,30 +105,43 @@ static void prefetch_after(const struct profile *profile, size_t index)
 		__builtin_prefetch(profile_text(profile, next->frames[frame]).ptr);
 }
 
-void folded_write(struct output *out, const struct profile *profile)
+/* A line starts as a copy of the part that it shares with the line before. */
+static size_t add_lines(const void *context, struct buffer *text, size_t first, size_t end)
 {
-	struct buffer line = { 0 }; /* The latest stack, with ';' after every frame. */
-	size_t *ends = NULL, capacity = 0;
+	const struct profile *profile = context;
+	size_t *ends = NULL, capacity = 0; /* Of the frames in the latest line, with their ';'. */
+	size_t i = first;
 
-	for (size_t i = 0; i < profile->count && !out->failure; i++) {
+	for (size_t previous = 0; i < end && text->len < BATCH_FULL; i++) {
 		const struct stack *stack = profile->stacks[i];
+		size_t shared = i == first ? 0 : stack->shared, start = text->len;
 
 		prefetch_after(profile, i);
 		ARRAY_RESERVE(ends, capacity, (size_t)stack->depth + 1);
 		ends[0] = 0;
-		line.len = ends[stack->shared];
-		for (size_t frame = stack->shared; frame < stack->depth; frame++) {
-			buffer_add(&line, profile_text(profile, stack->frames[frame]));
-			buffer_add_byte(&line, ';');
-			ends[frame + 1] = line.len;
+
+		char *line = buffer_reserve(text, ends[shared]);
+
+		memcpy(line, text->ptr + previous, ends[shared]);
+		text->len += ends[shared];
+		if (shared) /* That may have been the other's leaf. */
+			line[ends[shared] - 1] = ';';
+		for (size_t frame = shared; frame < stack->depth; frame++) {
+			buffer_add(text, profile_text(profile, stack->frames[frame]));
+			buffer_add_byte(text, ';');
+			ends[frame + 1] = text->len - start;
 		}
-		buffer_add(&out->pending, buffer_span(&line));
-		out->pending.ptr[out->pending.len - 1] = ' ';
+		text->ptr[text->len - 1] = ' ';
 		if (profile->differential)
-			add_count(&out->pending, stack->before, ' ');
-		add_count(&out->pending, stack->weight, '\n');
-		output_added(out);
+			add_count(text, stack->before, ' ');
+		add_count(text, stack->weight, '\n');
+		previous = start;
 	}
-	buffer_release(&line);
 	free(ends);
+	return i;
+}
+
+void folded_write(struct output *out, const struct profile *profile, unsigned threads)
+{
+	batches_write(out, profile->count, add_lines, profile, threads);
 }

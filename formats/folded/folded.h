@@ -26,6 +26,6 @@ bool folded_frames_parse(struct folded_frames *frames, struct span stack);
 void folded_frames_release(struct folded_frames *frames);
 
 /* Takes a sorted profile (sort.h). */
-void folded_write(struct output *out, const struct profile *profile);
+void folded_write(struct output *out, const struct profile *profile, unsigned threads);
 
 #endif

@@ -236,7 +236,7 @@ static bool write_sorted(struct output *out, struct profile *profile, unsigned t
 {
 	profile_sort(profile, profile->in_sequence ? PROFILE_BY_ARRIVAL : PROFILE_BY_STACK,
 		     threads);
-	folded_write(out, profile);
+	folded_write(out, profile, threads);
 	return true;
 }
 

@@ -41,6 +41,8 @@ function row(tools, input, { options = "", operands = '"$IN"', label = basename(
 	};
 }
 
+const withSingle = (each) => ({ ...each, single: `${each.ours} --threads 1` });
+
 const oneThread = (input) => ({
 	...row(withoutPerl(TOOLS.perf), input, { options: "--threads 1" }),
 	inferno: `${TOOLS.perf.inferno} --nthreads 1 "$IN"`,
@@ -67,16 +69,18 @@ function pipelines(text, work) {
 			floor: 'wc -l "$IN"',
 		},
 		{
-			name: `cat ${basename(text)}, folded and drawn`,
+			name: `cat ${basename(text)} into flamegraph`,
 			input: text,
-			ours: drawn('cat "$IN"', "ours"),
+			ours: 'cat "$IN" | flamegraph',
+			release: drawn('cat "$IN"', "ours"),
 			inferno: drawn('cat "$IN"', "inferno"),
 			floor: 'cat "$IN" | wc -l',
 		},
 		{
-			name: `${basename(packed)}, folded and drawn (the floor is gzip -dc)`,
+			name: `flamegraph ${basename(packed)} (the floor is gzip -dc)`,
 			input: packed,
-			ours: 'collapse-perf "$IN" | flamegraph',
+			ours: 'flamegraph "$IN"',
+			release: 'collapse-perf "$IN" | flamegraph',
 			inferno: drawn('gzip -dc "$IN"', "inferno"),
 			floor: 'gzip -dc "$IN"',
 		},
@@ -105,7 +109,7 @@ export async function textRows(folder, work) {
 	const draw = withoutPerl(TOOLS.folded);
 
 	return [
-		...Object.keys(TOOLS).flatMap((kind) => all(kind).map((path) => row(TOOLS[kind], path))),
+		...Object.keys(TOOLS).flatMap((kind) => all(kind).map((path) => withSingle(row(TOOLS[kind], path)))),
 		...all("perf").map(oneThread),
 		...(await generatedCaptures(work)).map((path) => row(withoutPerl(TOOLS.perf), path)),
 		...all("folded").map((path) => row(draw, shuffled(path))),

@@ -21,7 +21,7 @@ static struct maps_summary check(enum mode_id mode, const char *printed, const c
 
 	builder_close(&builder, profile);
 	profile_sort(profile, PROFILE_BY_STACK, 1);
-	folded_write(&out, profile);
+	folded_write(&out, profile, 1);
 	assert_string_equal(buffer_string(&out.pending), expected);
 	output_release(&out);
 	profile_free(profile);

@@ -2,7 +2,7 @@
 
 #include "formats/perf/events.h"
 #include "formats/perf/text/frame-line.h"
-#include "formats/perf/text/header.h"
+#include "formats/perf/text/header-memo.h"
 
 #define NONE SAMPLE_NO_ID
 
@@ -41,6 +41,57 @@ static void headers_give_their_fields(void **state)
 		assert_int_equal(sample.pid, headers[i].pid);
 		assert_int_equal(sample.tid, headers[i].tid);
 		assert_int_equal(sample.has_period ? sample.period : 0, headers[i].period);
+	}
+}
+
+static void assert_same_header(struct header a, struct header b)
+{
+	assert_true(span_equal(a.sample.comm, b.sample.comm));
+	assert_true(span_equal(a.sample.event, b.sample.event));
+	assert_true(span_equal(a.sample.text, b.sample.text));
+	assert_int_equal(a.sample.pid, b.sample.pid);
+	assert_int_equal(a.sample.tid, b.sample.tid);
+	assert_int_equal(a.sample.time, b.sample.time);
+	assert_int_equal(a.sample.period, b.sample.period);
+	assert_int_equal(a.sample.has_period, b.sample.has_period);
+	assert_int_equal(a.kind, b.kind);
+	assert_int_equal(a.columns, b.columns);
+}
+
+static void a_remembered_shape_reads_as_the_parser_does(void **state)
+{
+	/* Each # is any digit. */
+	static const char *const shapes[] = {
+		"app-#  #### [###]   ###.######:    ####### cpu-clock:u:",
+		"a b) ##    ####/####    ###.#########: r###:",
+		":-#  ####/-#    [-##]   ###.######: cs:",
+		"app  #### [###] K     ####-##-## ##:##:##.######   ###.######: cs:",
+		"VM:  ### VCPU:### app  ####   ###.######:",
+		"  ####   ###.######:          # cycles:",
+		"app ########## ###.######: cycles:",
+		"app  #### ##############.######: #################### cycles:",
+		"db: #x  ####   ###.######: cs:",
+		"app  ####   ###.######: probe:f: fd: #x#:",
+	};
+	uint64_t random = 1;
+
+	for (size_t i = 0; i < 2 * COUNT_OF(shapes); i++) {
+		struct span shape = span_of(shapes[i / 2]);
+		unsigned columns = i % 2 ? COLUMNS_UNKNOWN : COLUMN_COMM | COLUMN_IDS | COLUMN_TIME;
+		struct header_memo memo = { 0 };
+		char text[100];
+
+		for (int round = 0; round < 200; round++) {
+			struct span line = { memcpy(text, shape.ptr, shape.len), shape.len };
+
+			for (size_t at = 0; at < line.len; at++)
+				if (text[at] == '#')
+					text[at] = "0123456789"[random_below(&random, 10)];
+			assert_same_header(header_memo_parse(&memo, line, columns),
+					   header_parse(line, columns));
+		}
+		assert_int_equal(memo.shapes.count, i / 2 < 6);
+		header_memo_release(&memo);
 	}
 }
 
@@ -96,6 +147,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(headers_give_their_fields),
+		cmocka_unit_test(a_remembered_shape_reads_as_the_parser_does),
 		cmocka_unit_test(frames_part_symbol_and_module),
 		cmocka_unit_test(only_a_real_address_is_left_out_of_the_key),
 		cmocka_unit_test(modifiers_do_not_make_a_tracepoint),

@@ -109,7 +109,7 @@ static void assert_folds_to(const char *const *stacks, enum profile_order order,
 	tally_close(tally);
 	assert_true(profile_seal(profile, &error));
 	profile_sort(profile, order, 1);
-	folded_write(&out, profile);
+	folded_write(&out, profile, 1);
 	assert_span(buffer_span(&out.pending), expected);
 	output_release(&out);
 	path_release(&path);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/base/alloc.h"
+#include "common/base/scan.h"
 #include "common/io/lines.h"
 
 #define LONGEST 300
@@ -98,21 +99,21 @@ static void lines_lose_their_ends_and_need_no_last_newline(void **state)
 	assert_false(lines_next(&lines, &line));
 }
 
-static void a_line_may_span_windows(void **state)
+static void a_search_agrees_with_memmem(void **state)
 {
-	static char text[3 * LINES_WINDOW];
-	struct lines lines;
-	struct span line = SPAN("");
+	static const char *const needles[] = { "", "a", "ab", "aab", "abba", "bbbbbb" };
+	char text[LONGEST];
+	uint64_t random = 1;
 
-	for (size_t newline = LINES_WINDOW - 2; newline < LINES_WINDOW + 2; newline++) {
-		memset(text, 'x', sizeof(text));
-		text[newline] = '\n';
-		lines_init(&lines, (struct span){ text, sizeof(text) });
-		assert_true(lines_next(&lines, &line));
-		assert_int_equal(line.len, newline);
-		assert_true(lines_next(&lines, &line));
-		assert_int_equal(line.len, sizeof(text) - newline - 1);
-		assert_false(lines_next(&lines, &line));
+	for (size_t len = 0; len < LONGEST; len++) {
+		for (size_t i = 0; i < LONGEST; i++)
+			text[i] = "abc"[random_below(&random, 3)];
+		for (size_t i = 0; i < COUNT_OF(needles); i++) {
+			const char *hit = memmem(text, len, needles[i], strlen(needles[i]));
+
+			assert_int_equal(span_search((struct span){ text, len }, needles[i]),
+					 hit ? (size_t)(hit - text) : len);
+		}
 	}
 }
 
@@ -137,7 +138,7 @@ int main(void)
 		cmocka_unit_test(shared_finds_every_first_difference),
 		cmocka_unit_test(this_cpu_has_a_simd_kernel),
 		cmocka_unit_test(lines_lose_their_ends_and_need_no_last_newline),
-		cmocka_unit_test(a_line_may_span_windows),
+		cmocka_unit_test(a_search_agrees_with_memmem),
 		cmocka_unit_test(walking_back_yields_only_whole_lines),
 	};
 

@@ -1,8 +1,10 @@
 #include "formats/perf/text/text.h"
 
 #include "common/base/limits.h"
+#include "formats/frame-memo.h"
 #include "formats/perf/events.h"
 #include "formats/perf/text/frame-line.h"
+#include "formats/perf/text/header-memo.h"
 #include "formats/perf/text/layout.h"
 #include "formats/perf/text/other-lines.h"
 
@@ -21,17 +23,13 @@ enum state {
 	IN_SAMPLE,
 };
 
-struct queued_frame {
-	struct span line;
-	struct fingerprint key;
-};
-
 struct parser {
 	const struct perf_options *options;
 	struct layout layout;
 	struct sink *sink;
 	struct frame_namer namer;
-	struct memo frame_lines;
+	struct frame_memo frame_lines;
+	struct header_memo headers;
 	bool ignores_addresses;
 	struct chunk *chunk;
 
@@ -42,12 +40,18 @@ struct parser {
 	bool java;
 	struct path frames;
 	struct span last_frame; /* Its line; empty until the sample has one. */
-	bool last_dropped;
+	bool last_dropped, drops_frames;
 	struct span flat_source; /* For the frame on the header's own line. */
-	struct queued_frame queue[32];
-	size_t queued;
 	char *held[3]; /* Copies of the open sample's lines, across a pause. */
 };
+
+/* A usual frame is known by what follows its address, which is the same in every process. */
+static struct span after_address(struct span line)
+{
+	return span_starts(line, "\t") && frame_line_has_padded_address(line) ?
+		       span_from(line, ADDRESS_COLUMNS) :
+		       SPAN("");
+}
 
 static void *open_parser(void *context)
 {
@@ -59,6 +63,7 @@ static void *open_parser(void *context)
 	parser->sink = sink_open(file->run);
 	parser->namer = perf_run_namer(file->run);
 	parser->ignores_addresses = !frames_need_address(parser->options);
+	parser->frame_lines.decisive_part = after_address;
 	return parser;
 }
 
@@ -68,7 +73,8 @@ static void close_parser(void *context)
 
 	sink_close(parser->sink);
 	frames_release(&parser->namer);
-	memo_release(&parser->frame_lines);
+	frame_memo_release(&parser->frame_lines);
+	header_memo_release(&parser->headers);
 	path_release(&parser->frames);
 	for (size_t i = 0; i < COUNT_OF(parser->held); i++)
 		free(parser->held[i]);
@@ -81,6 +87,8 @@ static inline void push_frame(struct parser *parser, uint32_t name, struct span 
 	parser->last_dropped = name == FRAME_DROPPED;
 	if (name != FRAME_DROPPED)
 		path_push(&parser->frames, name);
+	else
+		parser->drops_frames = true;
 }
 
 /* With DWARF call chains, perf itself prints the inlined calls, ahead of their frame. */
@@ -98,14 +106,14 @@ static inline bool add_keyed_frame(struct parser *parser, struct span line, stru
 {
 	uint32_t name;
 
-	if (!memo_get(&parser->frame_lines, key, &name)) {
+	if (!memo_get(&parser->frame_lines.known, key, &name)) {
 		struct perf_frame frame;
 
 		if (!frame_line_parse(line, &frame))
 			return false;
 		frame.expanded = expanded;
 		name = frames_name(&parser->namer, &frame, parser->java);
-		memo_put(&parser->frame_lines, key, name);
+		memo_put(&parser->frame_lines.known, key, name);
 	}
 	push_frame(parser, name, line);
 	return true;
@@ -121,24 +129,25 @@ static bool add_frame(struct parser *parser, struct span line)
 			       expanded);
 }
 
-static void add_queued_frames(struct parser *parser)
+/* Nearly all of the input passes through here. */
+static void add_known_frames(struct parser *parser)
 {
-	for (size_t i = 0; i < parser->queued; i++)
-		add_keyed_frame(parser, parser->queue[i].line, parser->queue[i].key, false);
-	parser->queued = 0;
-}
+	struct path *frames = &parser->frames;
+	size_t first = frames->depth;
 
-/* Nearly all of the input passes through here, keyed by what follows the address. A lookup is a
- * cache miss, so it starts now and is completed once those of the next lines have started too. */
-static inline void queue_frame(struct parser *parser, struct span line)
-{
-	struct fingerprint key = fingerprint_with(fingerprint_of(span_from(line, ADDRESS_COLUMNS)),
-						  parser->java);
+	if (!frame_memo_take(&parser->frame_lines, parser->java, frames))
+		return;
+	parser->last_frame = lines_latest(&parser->chunk->lines);
+	parser->last_dropped = frames->frames[frames->depth - 1] == FRAME_DROPPED;
+	if (!parser->drops_frames)
+		return;
 
-	memo_prefetch(&parser->frame_lines, key);
-	parser->queue[parser->queued++] = (struct queued_frame){ line, key };
-	if (parser->queued == COUNT_OF(parser->queue))
-		add_queued_frames(parser);
+	size_t end = frames->depth;
+
+	frames->depth = first;
+	for (size_t i = first; i < end; i++)
+		if (frames->frames[i] != FRAME_DROPPED)
+			frames->frames[frames->depth++] = frames->frames[i];
 }
 
 /* Names the latest frame again, now that its source line is known. */
@@ -270,7 +279,7 @@ static void parse_other_line(struct parser *parser, struct span line)
 		return;
 	}
 
-	struct header header = header_parse(line, parser->layout.columns);
+	struct header header = header_memo_parse(&parser->headers, line, parser->layout.columns);
 	bool in_sample = parser->state == IN_SAMPLE;
 	bool may_be_header = !in_sample && parser->layout.headers == HEADERS_BARE;
 
@@ -331,20 +340,24 @@ static void parse(void *context, struct chunk *chunk)
 	struct parser *parser = context;
 
 	parser->chunk = chunk;
-	for (struct span line; lines_next(&chunk->lines, &line);) {
+	frame_memo_begin(&parser->frame_lines, &chunk->lines);
+	for (struct span line;;) {
+		bool looks_up = parser->state == IN_SAMPLE && parser->ignores_addresses;
+
+		if (looks_up)
+			add_known_frames(parser);
+		if (!lines_next(&chunk->lines, &line))
+			break;
+
 		bool in_chain = parser->state == IN_SAMPLE && span_starts(line, "\t");
 
-		if (in_chain && parser->ignores_addresses && frame_line_has_padded_address(line)) {
-			queue_frame(parser, line);
-			continue;
-		}
-		add_queued_frames(parser);
-		if (line.len == 0)
+		if (looks_up && after_address(line).len)
+			add_keyed_frame(parser, line, parser->frame_lines.missed, false);
+		else if (line.len == 0)
 			end_sample(parser, true);
 		else if (!in_chain || !add_frame(parser, line))
 			parse_other_line(parser, line);
 	}
-	add_queued_frames(parser);
 	if (chunk->last && parser->options->compat && is_unfinished(parser)) {
 		chunk_skip_from(chunk, parser->header_number,
 				chunk->lines.number - parser->header_number + 1, UNFINISHED);
