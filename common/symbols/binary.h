@@ -1,15 +1,16 @@
 /* binary.h - what a program or a library says of its code: names, inlined calls and unwinding.
  *
  * That may be in the file itself, in a separate debug file, in a cache or on a server. A file of
- * another build is never used. A binary belongs to one thread at a time, and what it returns lives
- *as long as it. elf/ implements this with elfutils; elf-absent.c stands in for that, and finds no
- *file.
+ * another build is never used. What a binary returns lives as long as it. elf/ implements this with
+ * elfutils; elf-absent.c stands in for that, and finds no file.
  *
  *	struct binary *binary = binary_open(&(struct binary_request){ .path = path });
  *	const struct symbol *symbol = binary_find(binary, address - map_start + map_offset);
  */
 #ifndef COMMON_SYMBOLS_BINARY_H
 #define COMMON_SYMBOLS_BINARY_H
+
+#include <pthread.h>
 
 #include "common/symbols/build-id.h"
 #include "common/symbols/symtab.h"
@@ -28,11 +29,13 @@ struct binary_request {
 struct binary {
 	uint16_t machine; /* Such as EM_X86_64; EM_NONE if its code was not found. */
 	bool has_names, has_debug_info;
+	bool named_by_go; /* Its symbols are from Go's table. */
 	bool stripped; /* Its code was found, but no full table of its symbols. */
 	const char *server_trouble; /* Why a debuginfod server that was wanted gave no answer, or
 				       NULL. */
 	bool rebuilt; /* Nothing was found but a file of another build. */
 	uint64_t identity[3][2]; /* Equal only for binaries found in the very same files. */
+	pthread_mutex_t lock; /* Threads that share it hold this for each call but binary_rule(). */
 
 	/* Private. */
 	struct symtab symbols;
@@ -97,7 +100,8 @@ struct scope *binary_scope(struct binary *binary, uint64_t offset);
 /* The line at the offset. Given a scope there, the line of its caller that it stands for. */
 struct source_line binary_line(struct binary *binary, uint64_t offset, struct scope *callee);
 
-/* How to get from there to the caller: see unwinding.h. It is empty where a stack ends. */
+/* How to get from there to the caller: see unwinding.h. It is empty where a stack ends.
+ * This is slow, so threads may do it at the same time: it takes the lock itself, and briefly. */
 struct span binary_rule(struct binary *binary, uint64_t offset);
 
 #endif

@@ -9,7 +9,10 @@ bool binary_supported(void)
 
 struct binary *binary_open(const struct binary_request *request)
 {
-	return alloc_zeroed(1, sizeof(struct binary));
+	struct binary *binary = alloc_zeroed(1, sizeof(*binary));
+
+	pthread_mutex_init(&binary->lock, NULL);
+	return binary;
 }
 
 void binary_close(struct binary *binary)

@@ -156,17 +156,3 @@ struct rbtree_node *rbtree_find(const struct rbtree *tree, uint64_t address)
 		node = node->child[address > node->start];
 	return node;
 }
-
-struct rbtree_node *rbtree_first(const struct rbtree *tree)
-{
-	return leftmost(tree->root);
-}
-
-struct rbtree_node *rbtree_next(const struct rbtree_node *node)
-{
-	if (node->child[RIGHT])
-		return leftmost(node->child[RIGHT]);
-	while (node->parent && side_of(node) == RIGHT)
-		node = node->parent;
-	return node->parent;
-}

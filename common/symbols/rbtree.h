@@ -24,9 +24,7 @@ struct rbtree {
 void rbtree_insert(struct rbtree *tree, struct rbtree_node *node);
 void rbtree_remove(struct rbtree *tree, struct rbtree_node *node);
 
-/* Each returns NULL when there is no such node. */
+/* Returns NULL when there is no such node. */
 struct rbtree_node *rbtree_find(const struct rbtree *tree, uint64_t address);
-struct rbtree_node *rbtree_first(const struct rbtree *tree);
-struct rbtree_node *rbtree_next(const struct rbtree_node *node);
 
 #endif

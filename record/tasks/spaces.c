@@ -164,10 +164,12 @@ const struct profile *spaces_frames(struct spaces *spaces, const struct task_spa
 	return spaces->naming.namer.profile;
 }
 
-void spaces_explain(const struct spaces *spaces, struct report *report)
+void spaces_explain(struct spaces *spaces, struct report *report)
 {
-	if (spaces->objects)
-		objects_report(spaces->objects, spaces->naming.sites_met, report);
+	if (!spaces->objects)
+		return;
+	objects_take_counts(spaces->objects, &spaces->naming.counts);
+	objects_report(spaces->objects, report);
 }
 
 void spaces_release(struct spaces *spaces)

@@ -49,7 +49,7 @@ const struct profile *spaces_frames(struct spaces *spaces, const struct task_spa
 				    uint64_t address, struct path *frames);
 
 /* Says which files could not lend their names, and what would cure that. */
-void spaces_explain(const struct spaces *spaces, struct report *report);
+void spaces_explain(struct spaces *spaces, struct report *report);
 
 void spaces_release(struct spaces *spaces);
 

@@ -17,6 +17,7 @@ import {
 	folder,
 	foldText,
 	isPerf7,
+	lacks,
 	output,
 	record,
 	run,
@@ -335,7 +336,13 @@ test("DWARF, through libc, signals and threads", { skip: noDwarf }, () => {
 test("DWARF, with inlined C++", { skip: noDwarf }, (t) => {
 	const file = record("dwarf-cpp.data", DWARF, ["./shop"]);
 
+	assert.equal(direct(file, ["--threads", "7"]), direct(file, ["--threads", "1"]));
 	if (!demanglesOtherwise(t, file)) assert.match(assertAgree(file), /;main;.*::median;std::sort</);
+});
+
+test("DWARF, where the index follows the entries as gold puts it", { skip: noDwarf || lacks("ld.gold") }, () => {
+	compile("busy.c", "golden", "-fomit-frame-pointer", "-fuse-ld=gold");
+	assert.match(assertAgree(record("gold.data", DWARF, ["./golden", "sort"])), /;main;sort;.*qsort.*;compare/);
 });
 
 test("DWARF, from .debug_frame and from frame pointers", { skip: noDwarf }, () => {

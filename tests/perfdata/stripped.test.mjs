@@ -7,12 +7,11 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { builtWithout } from "../support/shell.mjs";
-import { CLOCK, WORKLOADS, cannotRecord, compile, direct, folder, output, record, run, shell } from "./support.mjs";
+import { CLOCK, WORKLOADS, cannotRecord, compile, direct, folder, lacks, output, record, run, shell } from "./support.mjs";
 
 const CHAINS = [...CLOCK, "-g", "-N"];
 const DWARF = [...CLOCK, "--call-graph", "dwarf,1024", "-N"];
 const skip = cannotRecord(...CHAINS);
-const lacks = (command) => run("sh", ["-c", `command -v ${command}`]).status !== 0 && `no ${command}`;
 
 function buildGo(target, ...flags) {
 	output("go", ["build", "-o", target, ...flags, join(WORKLOADS, "cart.go")], {

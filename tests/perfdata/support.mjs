@@ -47,6 +47,8 @@ export function compile(source, target, ...flags) {
 /** Each is false, or the reason to skip a test. */
 export const noElfutils = builtWithout("ELFUTILS");
 
+export const lacks = (command) => run("sh", ["-c", `command -v ${command}`]).status !== 0 && `no ${command}`;
+
 export function cannotRecord(...options) {
 	const { status } = run("perf", ["record", "-o", "probe.data", ...options, "true"]);
 

@@ -52,8 +52,8 @@ export const round = record(68, 0);
 export const comm = (name, { pid = 7, tid = pid, time } = {}) =>
 	note(3, 0, { time }, u32(pid, tid), padded(name));
 
-export const fork = (parent, pid, time) => note(7, 0, { time }, u32(pid, parent, pid, parent), u64(0));
-export const exit = (pid, time) => note(4, 0, { time }, u32(pid, 1, pid, 1), u64(0));
+export const fork = (parent, pid, time, tid = pid) => note(7, 0, { time }, u32(pid, parent, tid, parent), u64(0));
+export const exit = (pid, time, tid = pid) => note(4, 0, { time }, u32(pid, 1, tid, 1), u64(0));
 
 export const mmap = (path, start, size, { pid = 7, time, offset = 0, mode = USER } = {}) =>
 	note(1, mode, { time }, u32(pid, pid), u64(start, size, offset), padded(path));

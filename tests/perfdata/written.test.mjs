@@ -46,6 +46,39 @@ test("records apply in order of time, across a round", { skip }, () => {
 	check(records, {}, ["--time-order"], ["old;[a] 1", "new;[a] 1", "new;[b] 1"]);
 });
 
+test("the records of many CPUs are merged, on any number of threads", { skip }, () => {
+	const [ROUNDS, CPUS, EACH] = [6, 5, 1500];
+	const timeOf = (turn, cpu, i) => 1 + (turn * EACH + i) * CPUS + cpu;
+	const records = [comm("app"), mmap("/none/a", 0, 1 << 20)];
+
+	for (let turn = 0; turn < ROUNDS; turn++) {
+		for (const cpu of [3, 0, 4, 2, 1])
+			for (let i = 0; i < EACH; i++) records.push(sample([timeOf(turn, cpu, i)], { time: timeOf(turn, cpu, i) }));
+		records.push(round);
+	}
+
+	const lines = Array.from({ length: ROUNDS * CPUS * EACH }, (_, i) => `app;[a <${(i + 1).toString(16)}>] 1`);
+
+	for (const threads of ["1", "5"]) {
+		check(records, {}, ["--addrs", "--time-order", "--threads", threads], lines);
+		check(records, {}, ["--threads", threads], [`app;[a] ${lines.length}`]);
+	}
+});
+
+test("a process keeps its maps while a thread of it lives or runs", { skip }, () => {
+	const SECOND = 1e9;
+	const records = [comm("app"), mmap("/none/a", 0x1000, 0x1000), w.fork(7, 8, 1), w.fork(7, 7, 1, 9)];
+
+	records.push(w.exit(7, 2), w.exit(8, 2));
+	for (let i = 1; i <= 10; i++) {
+		const time = (i * SECOND) / 2;
+
+		records.push(w.fork(7, 20 + i, time), w.exit(20 + i, time), sample([0x1000], { pid: 8, time }));
+	}
+	records.push(sample([0x1000], { tid: 9, time: 6 * SECOND }));
+	check(records, { features: { [FEATURE.version]: w.string("6.1.0") } }, [], ["app;[a] 11"]);
+});
+
 test("a new map cuts out what it covers, and a child keeps its own", { skip }, () => {
 	const chain = [0x1fff, 0x2000, 0x2fff, 0x3000, 0x4000];
 	const records = [
@@ -397,6 +430,26 @@ test("memory does not grow with the file", { skip: measured }, () => {
 	const [few, many] = [30, 300].map((rounds) => peakKiB(`cat head ${"round ".repeat(rounds)}`));
 
 	assert.deepEqual([few.weight, many.weight], [30_000, 300_000]);
+	assert.ok(many.peak < few.peak + 4096, `${few.peak} KiB grew to ${many.peak}`);
+});
+
+test("the maps of processes that have ended take no memory", { skip: measured }, () => {
+	const peakFor = (processes) => {
+		const records = [];
+
+		for (let pid = 10; pid < 10 + processes; pid++) {
+			const time = pid * 1e8;
+
+			records.push(w.fork(7, pid, time));
+			for (let i = 1; i <= 200; i++) records.push(mmap("/none/a", i * 16, 16, { pid, time }));
+			records.push(sample([16], { pid, time }), w.exit(pid, time), round);
+		}
+		writeFileSync(joinPath(folder, "ended"), w.pipeLayout(records));
+		return peakKiB("cat ended");
+	};
+	const [few, many] = [100, 1000].map(peakFor);
+
+	assert.deepEqual([few.weight, many.weight], [100, 1000]);
 	assert.ok(many.peak < few.peak + 4096, `${few.peak} KiB grew to ${many.peak}`);
 });
 

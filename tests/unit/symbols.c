@@ -37,25 +37,27 @@ static FILE *file_with(const char *text, char path[32])
 }
 
 /* Every path down from the root passes as many black nodes, and never two red ones in a row. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static size_t check_subtree(const struct rbtree_node *node, size_t *count, uint64_t *previous)
+{
+	if (!node)
+		return 0;
+
+	size_t blacks = check_subtree(node->child[0], count, previous);
+
+	assert_true(node->start >= *previous);
+	*previous = node->start;
+	++*count;
+	assert_false(node->red && (!node->parent || node->parent->red));
+	assert_int_equal(check_subtree(node->child[1], count, previous), blacks);
+	return blacks + !node->red;
+}
+
 static size_t check_balance(const struct rbtree *tree)
 {
-	size_t count = 0, height = 0;
-	uint64_t previous = 0;
+	size_t count = 0;
 
-	for (struct rbtree_node *node = rbtree_first(tree); node;
-	     node = rbtree_next(node), count++) {
-		size_t blacks = 0;
-
-		assert_true(node->start >= previous);
-		previous = node->start;
-		assert_false(node->red && (!node->parent || node->parent->red));
-		if (node->child[0] && node->child[1])
-			continue;
-		for (const struct rbtree_node *up = node; up; up = up->parent)
-			blacks += !up->red;
-		height = height ? height : blacks;
-		assert_int_equal(blacks, height);
-	}
+	check_subtree(tree->root, &count, &(uint64_t){ 0 });
 	return count;
 }
 
@@ -75,6 +77,42 @@ static void the_tree_stays_balanced(void **state)
 		assert_int_equal(rbtree_find(&tree, nodes[i].start)->start, nodes[i].start);
 		rbtree_remove(&tree, &nodes[i]);
 		assert_int_equal(check_balance(&tree), NODES - i - 1);
+	}
+}
+
+static void a_sorted_table_answers_as_the_tree_does(void **state)
+{
+	enum { MOST = 60, SPACE = 600 };
+	static const uint64_t bases[] = { 0, 0x7f0000ffff00, UINT64_MAX - SPACE };
+
+	for (unsigned round = 0, seed = 1; round < 300; round++) {
+		uint64_t base = bases[round % COUNT_OF(bases)];
+		struct rbtree_node nodes[MOST];
+		const struct symbol *symbols[MOST];
+		struct rbtree tree = { 0 };
+		struct symtab table = { 0 };
+
+		for (size_t i = 0; i < round % MOST; i++) {
+			uint64_t start = base + (uint64_t)rand_r(&seed) % (SPACE + 1);
+			uint64_t size = (uint64_t)rand_r(&seed) % (i % 9 ? 12 : 200);
+
+			nodes[i] = (struct rbtree_node){ .start = start, .end = start + size };
+			rbtree_insert(&tree, &nodes[i]);
+			symbols[i] = symtab_add(&table, start, size, "");
+			if (i % 16 == 0)
+				symtab_sort(&table);
+		}
+		symtab_sort(&table);
+		for (uint64_t address = base - 5; address != base + SPACE + 250; address++) {
+			const struct rbtree_node *node = rbtree_find(&tree, address);
+			const struct symbol *expected = node ? symbols[node - nodes] : NULL;
+
+			assert_ptr_equal(symtab_find(&table, address), expected);
+			assert_ptr_equal(
+				symtab_find(&table, symtab_representative(&table, address)),
+				expected);
+		}
+		symtab_release(&table);
 	}
 }
 
@@ -244,6 +282,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_tree_stays_balanced),
+		cmocka_unit_test(a_sorted_table_answers_as_the_tree_does),
 		cmocka_unit_test(the_best_alias_wins),
 		cmocka_unit_test(a_symbol_without_a_size_runs_to_the_next),
 		cmocka_unit_test(ocaml_and_java_are_demangled_too),

@@ -1,6 +1,7 @@
 /* binary.c - finds the files that make up a binary. */
 #include <zlib.h>
 
+#include "common/base/workers.h"
 #include "common/symbols/elf/parts.h"
 #include "common/symbols/stripped/debuginfod.h"
 #include "common/symbols/stripped/xz.h"
@@ -240,6 +241,7 @@ struct binary *binary_open(const struct binary_request *request)
 	struct binary_parts *parts = binary->parts = alloc_zeroed(1, sizeof(*parts));
 	struct image **images = parts->images;
 
+	workers_init_lock(&binary->lock);
 	parts->kernel = request->kernel;
 	parts->vdso = strcmp(request->path, "[vdso]") == 0;
 	parts->old_plt = request->old_plt;
@@ -252,6 +254,7 @@ struct binary *binary_open(const struct binary_request *request)
 	binary->machine = images[CODE] ? images[CODE]->machine : EM_NONE;
 	binary->has_names = images[NAMES];
 	binary->has_debug_info = images[DEBUG_INFO] || parts->go;
+	binary->named_by_go = parts->go && binary->stripped;
 	binary->rebuilt &= !images[CODE];
 	for (enum role role = 0; role < ROLES; role++)
 		if (images[role])
@@ -271,8 +274,7 @@ void binary_close(struct binary *binary)
 	go_table_close(parts->go);
 	image_close(parts->mini);
 	buffer_release(&parts->mini_bytes);
-	if (parts->eh_frame)
-		libdw.dwarf_cfi_end(parts->eh_frame);
+	cfi_readers_close(parts->idle_readers);
 	if (parts->dwarf)
 		libdw.dwarf_end(parts->dwarf);
 	for (enum role role = 0; role < ROLES; role++) {
@@ -283,8 +285,6 @@ void binary_close(struct binary *binary)
 				parts->images[later] = NULL;
 		image_close(image);
 	}
-	intern_release(&parts->rules);
-	buffer_release(&parts->draft_rule);
 	symtab_release(&binary->symbols);
 	free(parts);
 	free(binary);

@@ -1,6 +1,7 @@
 /* cfi.c - turns what the call frame information says of an address into a rule. */
 #include "common/symbols/elf/parts.h"
 #include "common/symbols/elf/rule.h"
+#include "common/tables/intern.h"
 
 #define WORD 8
 
@@ -8,6 +9,15 @@
  * the stack pointer and the pc on the stack, after a siginfo and the start of a ucontext. */
 #define ARM64_SIGRETURN "\x68\x11\x80\xd2\x01\x00\x00\xd4"
 enum { ARM64_SAVED_AT = 128 + 176 + WORD, ARM64_REGISTERS = 33 };
+
+/* libdw's handle is for one thread at a time, so there are as many as were ever needed at once. */
+struct cfi_reader {
+	struct cfi_reader *next_idle;
+	Elf *elf;
+	Dwarf_CFI *eh_frame; /* May be NULL. */
+	struct intern rules; /* Most functions share theirs with many others. */
+	struct buffer draft;
+};
 
 /* A rule in the making. */
 struct draft {
@@ -145,22 +155,6 @@ static bool is_sigreturn(const struct image *code, uint64_t offset)
 	       memcmp(code->bytes.ptr + offset + 1, wanted.ptr, wanted.len) == 0;
 }
 
-/* Go, and C built without unwind tables, have only .debug_frame. */
-static Dwarf_Frame *find_frame(struct binary_parts *parts, uint64_t address)
-{
-	Dwarf_Frame *frame;
-
-	if (!parts->eh_frame_tried)
-		parts->eh_frame = libdw.dwarf_getcfi_elf(parts->images[CODE]->elf);
-	parts->eh_frame_tried = true;
-	if (libdw.dwarf_cfi_addrframe(parts->eh_frame, address, &frame) == 0)
-		return frame;
-
-	Dwarf_CFI *debug_frame = libdw.dwarf_getcfi(parts_dwarf(parts));
-
-	return libdw.dwarf_cfi_addrframe(debug_frame, address, &frame) == 0 ? frame : NULL;
-}
-
 /* For code without call frame information. arm64's vdso has none, and makes no frames. */
 static bool has_no_frame(struct binary *binary, uint64_t offset)
 {
@@ -170,38 +164,115 @@ static bool has_no_frame(struct binary *binary, uint64_t offset)
 	       (binary->parts->go && go_table_has_no_frame(binary->parts->go, offset));
 }
 
-static bool draft_at(struct draft draft, struct binary *binary, uint64_t offset, uint64_t address)
+/* Go, and C built without unwind tables, have only .debug_frame. */
+static bool draft_without_eh_frame(struct draft draft, struct binary *binary, uint64_t offset,
+				   uint64_t address)
 {
 	Dwarf_Frame *frame = NULL;
 	bool goes_on = true;
 
-	if (is_sigreturn(binary->parts->images[CODE], offset))
-		draft_for_sigreturn(draft);
-	else if ((frame = find_frame(binary->parts, address)))
+	pthread_mutex_lock(&binary->lock);
+	if (libdw.dwarf_cfi_addrframe(libdw.dwarf_getcfi(parts_dwarf(binary->parts)), address,
+				      &frame) == 0)
 		goes_on = draft_from_frame(draft, frame);
 	else if (has_no_frame(binary, offset))
 		draft_for_no_frame(draft);
 	else
 		draft_for_frame_pointer(draft);
+	pthread_mutex_unlock(&binary->lock);
 	free(frame);
 	return goes_on;
+}
+
+static struct span read_rule(struct cfi_reader *reader, struct binary *binary, uint64_t offset,
+			     uint64_t address)
+{
+	struct draft draft = { &reader->draft, binary->machine };
+	Dwarf_Frame *frame = NULL;
+	bool goes_on = true;
+
+	draft.operations->len = 0;
+	if (is_sigreturn(binary->parts->images[CODE], offset))
+		draft_for_sigreturn(draft);
+	else if (libdw.dwarf_cfi_addrframe(reader->eh_frame, address, &frame) == 0)
+		goes_on = draft_from_frame(draft, frame);
+	else
+		goes_on = draft_without_eh_frame(draft, binary, offset, address);
+	free(frame);
+	if (!goes_on)
+		return SPAN("");
+	if (draft.machine == EM_AARCH64)
+		emit(draft, OP_UNSIGN_IP, 0, 0);
+	rule_simplify(draft.operations);
+
+	uint32_t id = intern_add(&reader->rules, buffer_span(draft.operations));
+
+	return reader->rules.texts[id];
+}
+
+/* libdw overlooks an index that follows the entries, as gold's does, and then reads them all. It
+ * finds it among the segments if it is shown the file up to the headers of the sections. */
+static size_t size_to_show(const struct image *code)
+{
+	struct section index = image_section(code, ".eh_frame_hdr"),
+		       entries = image_section(code, ".eh_frame");
+	GElf_Ehdr header;
+
+	if (index.handle && entries.handle &&
+	    libelf.elf_ndxscn(index.handle) > libelf.elf_ndxscn(entries.handle) &&
+	    libelf.gelf_getehdr(code->elf, &header) && header.e_shoff < code->bytes.len &&
+	    header.e_shoff >= index.header.sh_offset + index.header.sh_size)
+		return header.e_shoff;
+	return code->bytes.len;
+}
+
+static struct cfi_reader *take_reader(struct binary *binary)
+{
+	struct binary_parts *parts = binary->parts;
+	const struct image *code = parts->images[CODE];
+
+	pthread_mutex_lock(&binary->lock);
+
+	struct cfi_reader *reader = parts->idle_readers;
+
+	if (reader) {
+		parts->idle_readers = reader->next_idle;
+	} else {
+		reader = alloc_zeroed(1, sizeof(*reader));
+		reader->elf = libelf.elf_memory((char *)code->bytes.ptr, size_to_show(code));
+		reader->eh_frame = libdw.dwarf_getcfi_elf(reader->elf);
+	}
+	pthread_mutex_unlock(&binary->lock);
+	return reader;
 }
 
 struct span binary_rule(struct binary *binary, uint64_t offset)
 {
 	struct binary_parts *parts = binary->parts;
-	struct draft draft = { &parts->draft_rule, binary->machine };
 	uint64_t address;
 
-	draft.operations->len = 0;
-	if ((draft.machine != EM_X86_64 && draft.machine != EM_AARCH64) ||
-	    !image_address_of(parts->images[CODE], offset, &address) ||
-	    !draft_at(draft, binary, offset, address))
+	if ((binary->machine != EM_X86_64 && binary->machine != EM_AARCH64) ||
+	    !image_address_of(parts->images[CODE], offset, &address))
 		return SPAN("");
-	if (draft.machine == EM_AARCH64)
-		emit(draft, OP_UNSIGN_IP, 0, 0);
 
-	uint32_t id = intern_add(&parts->rules, buffer_span(draft.operations));
+	struct cfi_reader *reader = take_reader(binary);
+	struct span rule = read_rule(reader, binary, offset, address);
 
-	return parts->rules.texts[id];
+	pthread_mutex_lock(&binary->lock);
+	reader->next_idle = parts->idle_readers;
+	parts->idle_readers = reader;
+	pthread_mutex_unlock(&binary->lock);
+	return rule;
+}
+
+void cfi_readers_close(struct cfi_reader *first)
+{
+	for (struct cfi_reader *reader; (reader = first); free(reader)) {
+		first = reader->next_idle;
+		if (reader->eh_frame)
+			libdw.dwarf_cfi_end(reader->eh_frame);
+		libelf.elf_end(reader->elf);
+		intern_release(&reader->rules);
+		buffer_release(&reader->draft);
+	}
 }

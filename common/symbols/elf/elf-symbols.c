@@ -103,10 +103,11 @@ struct symtab *binary_symbols(struct binary *binary)
 	if (parts->mini)
 		load_section(&binary->symbols, parts->mini, code,
 			     image_section(parts->mini, ".symtab"));
-	if (parts->go && binary->stripped)
+	if (binary->named_by_go)
 		go_table_add_symbols(parts->go, &binary->symbols);
-	if (code && binary->symbols.tree.root)
+	if (code && binary->symbols.entries.count > 0)
 		(parts->old_plt ? plt_add_old_symbols : plt_add_symbols)(&binary->symbols, code);
+	symtab_sort(&binary->symbols);
 	return &binary->symbols;
 }
 

@@ -5,7 +5,6 @@
 #include "common/symbols/binary.h"
 #include "common/symbols/elf/image.h"
 #include "common/symbols/stripped/go-table.h"
-#include "common/tables/intern.h"
 
 /* What we want of a binary. One file may serve for several. */
 enum role { NAMES, CODE, DEBUG_INFO, ROLES };
@@ -14,15 +13,13 @@ struct binary_parts {
 	struct image *images[ROLES]; /* NULL where none was found. */
 	bool kernel, vdso, old_plt;
 
-	bool symbols_loaded, dwarf_tried, eh_frame_tried;
+	bool symbols_loaded, dwarf_tried;
 	Dwarf *dwarf;
-	Dwarf_CFI *eh_frame;
+	struct cfi_reader *idle_readers;
 	struct source *source;
 	struct go_table *go; /* NULL unless it is a Go program without debug information. */
 	struct image *mini; /* What .gnu_debugdata holds, or NULL. */
 	struct buffer mini_bytes;
-	struct intern rules; /* Most functions share theirs with many others. */
-	struct buffer draft_rule;
 };
 
 Dwarf *parts_dwarf(struct binary_parts *parts); /* May be NULL. */
@@ -34,5 +31,6 @@ void plt_add_symbols(struct symtab *table, const struct image *code);
 void plt_add_old_symbols(struct symtab *table, const struct image *code);
 
 void source_close(struct source *source); /* Accepts NULL. */
+void cfi_readers_close(struct cfi_reader *first); /* Likewise. */
 
 #endif

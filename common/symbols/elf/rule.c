@@ -38,15 +38,22 @@ static uint64_t read_register(struct evaluator *evaluator, unsigned reg)
 
 /* As in perf, mapped memory outside the copy reads as 0, the last word of the copy included.
  * A stack that was copied only in part thus ends in [unknown] rather than in a false root. */
+static inline bool read_word(const struct unwinding *state, uint64_t address, uint64_t *value)
+{
+	uint64_t offset = address - state->stack_address;
+
+	*value = 0;
+	if (offset >= state->stack.len || state->stack.len - offset <= sizeof(*value))
+		return maps_find(state->maps, address);
+	memcpy(value, state->stack.ptr + offset, sizeof(*value));
+	return true;
+}
+
 static uint64_t read_memory(struct evaluator *evaluator, uint64_t address)
 {
-	const struct unwinding *callee = evaluator->callee;
-	uint64_t offset = address - callee->stack_address, value = 0;
+	uint64_t value;
 
-	if (offset < callee->stack.len && callee->stack.len - offset > sizeof(value))
-		memcpy(&value, callee->stack.ptr + offset, sizeof(value));
-	else
-		evaluator->failed |= !maps_find(callee->maps, address);
+	evaluator->failed |= !read_word(evaluator->callee, address, &value);
 	return value;
 }
 
@@ -158,14 +165,73 @@ static bool run(struct span rule, const struct unwinding *callee, struct unwindi
 		state->registers[REGISTER_SP] != callee->registers[REGISTER_SP]);
 }
 
+/* Nothing in it reads a register but the first operation, so it runs in place. */
+static bool run_plain(const struct operation *op, const struct operation *end,
+		      struct unwinding *state)
+{
+	uint64_t *registers = state->registers;
+	uint64_t cfa = registers[op->reg] + op->number, ip;
+
+	if (!(state->known >> op->reg & 1) || !read_word(state, cfa + op[1].number, &ip))
+		return false;
+	if (end[-1].code == OP_UNSIGN_IP) {
+		ip &= ARM64_ADDRESS_BITS;
+		end--;
+	}
+	if (ip == registers[REGISTER_IP] && cfa == registers[REGISTER_SP])
+		return false;
+	unwinding_set(state, REGISTER_IP, ip);
+	unwinding_set(state, REGISTER_SP, cfa);
+	state->interrupted = false;
+	for (op += 2; op < end; op++) {
+		state->known |= 1U << op->reg;
+		if (!read_word(state, cfa + op->number, &registers[op->reg]))
+			state->known &= ~(1U << op->reg);
+	}
+	return true;
+}
+
 bool unwinding_step(struct unwinding *state, struct span rule)
 {
+	const struct operation *first = (const void *)rule.ptr;
+
+	if (rule.len > 0 && first->code == OP_PLAIN_FRAME)
+		return run_plain(first, (const void *)(rule.ptr + rule.len), state);
+
 	const struct unwinding callee = *state;
 
 	if (run(rule, &callee, state))
 		return true;
 	*state = callee;
 	return false;
+}
+
+void rule_simplify(struct buffer *rule)
+{
+	const struct operation *op = (const void *)rule->ptr, *end = op + rule->len / sizeof(*op);
+	struct operation plain[1 + REGISTERS + 1];
+	size_t count = 0;
+
+	if (end - op < 2 || op[0].code != DW_OP_bregx || op[0].reg == REGISTERS ||
+	    op[1].code != OP_SET_CFA)
+		return;
+	plain[count++] = (struct operation){ OP_PLAIN_FRAME, op->reg, op->number };
+	for (op += 2; end - op >= 2 && op->code == DW_OP_call_frame_cfa; op++) {
+		uint64_t distance = (++op)->code == DW_OP_plus_uconst && op + 1 < end ?
+					    op++->number :
+					    0;
+
+		if (op->code == OP_RESTORE && op->reg != REGISTER_SP)
+			plain[count++] = (struct operation){ OP_SAVED, op->reg, distance };
+		else if (op->code != OP_SET || op->reg != REGISTER_SP || distance != 0)
+			return;
+	}
+	if (op < end && op->code == OP_UNSIGN_IP)
+		plain[count++] = *op++;
+	if (op == end && count > 1 && plain[1].reg == REGISTER_IP) {
+		rule->len = 0;
+		buffer_add(rule, (struct span){ (const char *)plain, count * sizeof(*plain) });
+	}
 }
 
 struct span unwinding_trampoline_rule(void)

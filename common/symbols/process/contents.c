@@ -56,28 +56,28 @@ static bool looks_rebuilt(const struct object *object)
 }
 
 /* Takes over the binary, or closes it in favour of an earlier one from the same files. */
-static struct contents *share(struct objects *all, struct binary *binary)
+static struct binary *share(struct objects *all, struct binary *binary)
 {
-	pthread_mutex_lock(&all->contents_lock);
+	pthread_mutex_lock(&all->binaries_lock);
 
-	struct contents *contents = dict_add(&all->contents, DICT_KEY(binary->identity),
-					     sizeof(*contents));
+	struct binary **first = dict_add(&all->binaries, DICT_KEY(binary->identity),
+					 sizeof(void *));
 
-	if (contents->binary)
+	if (*first)
 		binary_close(binary);
 	else
-		*contents = (struct contents){ PTHREAD_MUTEX_INITIALIZER, binary };
-	pthread_mutex_unlock(&all->contents_lock);
-	return contents;
+		*first = binary;
+	pthread_mutex_unlock(&all->binaries_lock);
+	return *first;
 }
 
-struct contents *object_contents(struct object *object)
+struct binary *object_binary(struct object *object)
 {
 	char root[64];
 
-	if (object->loaded || object->kind != OBJECT_FILE)
-		return object->contents;
-	object->loaded = true;
+	if (object->searched || object->kind != OBJECT_FILE)
+		return object->binary;
+	object->searched = true;
 	object->rebuilt = looks_rebuilt(object);
 	if (object->rebuilt)
 		return NULL;
@@ -93,10 +93,10 @@ struct contents *object_contents(struct object *object)
 	});
 
 	object->rebuilt = binary->rebuilt;
-	return object->contents = share(object->all, binary);
+	return object->binary = share(object->all, binary);
 }
 
 struct span object_bytes(struct object *object)
 {
-	return object_contents(object) ? binary_bytes(object->contents->binary, NULL) : SPAN("");
+	return object_binary(object) ? binary_bytes(object->binary, NULL) : SPAN("");
 }

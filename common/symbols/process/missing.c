@@ -12,9 +12,8 @@ static bool is_taken_on_trust(const struct object *object)
 {
 	const struct objects *all = object->all;
 
-	return object->contents && object->contents->binary->has_names &&
-	       !object->identity.build_id.len && all->host.name && *all->host.name &&
-	       !all->same_host && !all->host.symfs;
+	return object->binary && object->binary->has_names && !object->identity.build_id.len &&
+	       all->host.name && *all->host.name && !all->same_host && !all->host.symfs;
 }
 
 static void report_kernel(const struct objects *objects, struct report *report)
@@ -39,13 +38,13 @@ static void report_kernel(const struct objects *objects, struct report *report)
 			"running, or kptr_restrict hides its symbols; --kallsyms can supply them");
 }
 
-static uint64_t count_unnamed(const struct object *object)
+void objects_take_counts(struct objects *objects, struct frame_counts *counts)
 {
-	uint64_t frames = 0;
-
-	for (size_t i = 0; i < object->sites.count; i++)
-		frames += ((const struct site *)object->sites.items[i])->unnamed_frames;
-	return frames;
+	for (size_t i = 0; i < counts->objects; i++)
+		((struct object *)objects->all.items[i])->unnamed_frames += counts->unnamed[i];
+	objects->frames += counts->all;
+	free(counts->unnamed);
+	*counts = (struct frame_counts){ 0 };
 }
 
 static void add_cure_for_stripped(struct buffer *cure, const struct object *object)
@@ -62,10 +61,11 @@ static void add_cure_for_stripped(struct buffer *cure, const struct object *obje
 	buffer_release(&package);
 }
 
-static void report_unnamed(const struct object *object, uint64_t frames, struct report *report)
+static void report_unnamed(const struct object *object, struct report *report)
 {
-	const struct binary *binary = object->contents->binary;
-	uint64_t percent = frames ? 100 * count_unnamed(object) / frames : 0;
+	const struct binary *binary = object->binary;
+	uint64_t frames = object->all->frames;
+	uint64_t percent = frames ? 100 * object->unnamed_frames / frames : 0;
 	struct buffer cure = { 0 };
 
 	if (percent < PERCENT_WORTH_A_WORD || object->name[0] != '/' || !binary_supported() ||
@@ -82,7 +82,7 @@ static void report_unnamed(const struct object *object, uint64_t frames, struct 
 	buffer_release(&cure);
 }
 
-void objects_report(const struct objects *objects, uint64_t frames, struct report *report)
+void objects_report(const struct objects *objects, struct report *report)
 {
 	const char *server_trouble = NULL;
 	size_t trusted = 0;
@@ -91,10 +91,10 @@ void objects_report(const struct objects *objects, uint64_t frames, struct repor
 		const struct object *object = objects->all.items[i];
 
 		trusted += is_taken_on_trust(object);
-		if (object->contents && !object->rebuilt)
-			report_unnamed(object, frames, report);
-		if (object->contents && !server_trouble)
-			server_trouble = object->contents->binary->server_trouble;
+		if (object->binary && !object->rebuilt)
+			report_unnamed(object, report);
+		if (object->binary && !server_trouble)
+			server_trouble = object->binary->server_trouble;
 		if (object->rebuilt)
 			report_remark(report,
 				      "'%s' has changed since the recording, so its frames have no "

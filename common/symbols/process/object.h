@@ -3,6 +3,7 @@
 #define COMMON_SYMBOLS_PROCESS_OBJECT_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "common/symbols/kernel.h"
 #include "common/symbols/process/objects.h"
@@ -17,25 +18,25 @@ enum object_kind {
 	OBJECT_KERNEL_SYMBOL,
 };
 
-/* What was read of a binary. Many paths and containers may lead to one, and so share this. */
-struct contents {
-	pthread_mutex_t lock;
-	struct binary *binary;
-};
-
 struct object {
 	struct objects *all;
 	enum object_kind kind;
+	uint32_t number;
 	char *name; /* As perf prints it. */
 	char *module; /* Of a module: as kallsyms has it. */
 	struct file_identity identity;
 	struct container container;
 
+	/* Set once, under the lock. Only where its addresses may share the site of their symbol. */
+	const struct symtab *_Atomic shared_symbols;
+	atomic_bool has_sites; /* So what takes long to read has been read. */
+
 	pthread_mutex_t lock; /* For all that follows. */
-	bool loaded, rebuilt;
-	struct contents *contents;
+	bool searched, loaded, rebuilt;
+	struct binary *binary; /* Many paths and containers may lead to one, and so share it. */
 	struct symtab jit_symbols;
 	struct dict sites;
+	uint64_t unnamed_frames;
 };
 
 struct objects {
@@ -44,9 +45,10 @@ struct objects {
 	struct dict all;
 	struct object *nowhere; /* For the addresses at which nothing is mapped. */
 	struct buffer key;
+	uint64_t frames;
 
-	pthread_mutex_t contents_lock;
-	struct dict contents; /* By the binary's identity. */
+	pthread_mutex_t binaries_lock;
+	struct dict binaries; /* Pointers, by their identity. */
 
 	/* The kernel's object guards these. */
 	struct object *kernel;
@@ -55,7 +57,11 @@ struct objects {
 	uint64_t anchor_address, kernel_start, kernel_end;
 };
 
-/* Finds a file's contents, or NULL, and sets `rebuilt`. The caller has its lock. */
-struct contents *object_contents(struct object *object);
+/* Finds a file's binary, or NULL, and sets `rebuilt`. The caller has its lock. */
+struct binary *object_binary(struct object *object);
+
+/* A site lives as long as the objects. Without `wait`, returns NULL rather than wait for another
+ * thread that is loading the object. */
+struct site *object_site(struct object *object, struct site_key key, bool wait);
 
 #endif

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
+#include "common/base/workers.h"
 #include "common/symbols/files.h"
 #include "common/symbols/process/object.h"
 
@@ -20,7 +21,8 @@ static struct object *find_or_add(struct objects *objects, struct span name, str
 		*object = wanted;
 		object->all = objects;
 		object->name = alloc_string(name);
-		pthread_mutex_init(&object->lock, NULL);
+		object->number = (uint32_t)objects->all.count - 1;
+		workers_init_lock(&object->lock);
 	}
 	return object;
 }
@@ -33,7 +35,7 @@ struct objects *objects_new(struct host host)
 	objects->host = host;
 	objects->same_host = host.name && uname(&system) == 0 &&
 			     strcmp(host.name, system.nodename) == 0;
-	pthread_mutex_init(&objects->contents_lock, NULL);
+	pthread_mutex_init(&objects->binaries_lock, NULL);
 	objects->nowhere = object_of_nothing(objects, SPAN("[unknown]"));
 	objects->kernel = find_or_add(objects, SPAN(KERNEL_NAME),
 				      (struct object){ .kind = OBJECT_KERNEL });
@@ -50,9 +52,9 @@ void objects_free(struct objects *objects)
 		free(object->name);
 		free(object->module);
 	}
-	for (size_t i = 0; i < objects->contents.count; i++)
-		binary_close(((struct contents *)objects->contents.items[i])->binary);
-	dict_release(&objects->contents);
+	for (size_t i = 0; i < objects->binaries.count; i++)
+		binary_close(*(struct binary **)objects->binaries.items[i]);
+	dict_release(&objects->binaries);
 	dict_release(&objects->all);
 	kernel_close(objects->kernel_symbols);
 	buffer_release(&objects->key);

@@ -1,5 +1,6 @@
 /* objects.h - what can be mapped: files, JIT code, the kernel and its modules. Each address that
- * is met in one becomes a site, where all that is known of it is worked out once.
+ * is met in one becomes a site, where all that is known of it is worked out once. Where only the
+ * name matters, the addresses of a symbol share one.
  *
  * One thread at a time may ask for objects; any number may ask for sites meanwhile. */
 #ifndef COMMON_SYMBOLS_PROCESS_OBJECTS_H
@@ -19,7 +20,8 @@ struct host {
 	const char *symfs, *kallsyms; /* As in struct kernel_request. */
 	uint16_t machine; /* As in struct binary_request, */
 	bool old_plt; /* and so is this. */
-	bool keeps_junk; /* Each address gets its own site even where there are no symbols. */
+	bool parts_addresses; /* Each address gets its own site, */
+	bool keeps_junk; /* even where there can be no symbols. */
 };
 
 /* Which file a mapping was of. */
@@ -36,40 +38,56 @@ struct container {
 };
 
 struct site_key {
+	uint32_t object; /* Its number. */
+	uint16_t unwound; /* Whether it was reached by DWARF, which also finds inlined calls. */
+	uint16_t returned_to; /* Whether it lies just after the call that it stands for. */
 	uint64_t offset; /* In the object. */
 	uint64_t shown; /* The address as perf would print it, if that matters; else the offset. */
-	uint32_t unwound; /* Whether it was reached by DWARF, which also finds inlined calls. */
-	uint32_t returned_to; /* Whether it lies just after the call that it stands for. */
 };
 
-/* It does not change once it is returned, but for its last part. */
+/* It does not change once it is returned, but for what is the caller's, which is zero at first.
+ * What each sample needs comes first. */
 struct site {
+	const uint32_t *_Atomic frames[2]; /* The caller's: outside Java, and in it. */
+	const char *name; /* NULL if unknown. */
+	struct span rule; /* If unwound. */
 	struct site_key key;
+
 	struct object *object;
 	const char *module; /* As perf prints it. */
-	const char *name; /* NULL if unknown. */
 	uint64_t distance; /* From the start of the symbol. */
-
-	struct span rule; /* If unwound. */
 	const struct symbol *symbol; /* NULL unless its inlined calls are to be shown. */
 	struct scope *scope; /* May be NULL. */
+	bool first_in_scope; /* The caller's too. */
+};
 
-	/* Zero at first, and the caller's to use. */
-	uint64_t
-		unnamed_frames; /* How often it was met, if it has no name: see objects_report(). */
-	bool first_in_scope;
-	struct site_frames {
-		size_t start, end;
-		bool known;
-	} frames[2]; /* Outside Java, and in it. */
+/* How many frames a thread has met, and how many had no name. Starts zeroed. */
+struct frame_counts {
+	uint64_t all;
+	uint64_t *unnamed; /* By the object's number. */
+	size_t objects, capacity;
 };
 
 /* The host's strings must outlive the objects. */
 struct objects *objects_new(struct host host);
 void objects_free(struct objects *objects);
 
-/* Tells of the files that could not lend their names. There were so many `frames` in all. */
-void objects_report(const struct objects *objects, uint64_t frames, struct report *report);
+/* Adds one thread's counts to those of the objects, and empties them. */
+void objects_take_counts(struct objects *objects, struct frame_counts *counts);
+
+/* Tells of the files that could not lend their names, by the counts taken. */
+void objects_report(const struct objects *objects, struct report *report);
+
+static inline void frame_counts_add(struct frame_counts *counts, const struct site *site)
+{
+	counts->all++;
+	if (site->name)
+		return;
+	ARRAY_RESERVE(counts->unnamed, counts->capacity, (size_t)site->key.object + 1);
+	while (counts->objects <= site->key.object)
+		counts->unnamed[counts->objects++] = 0;
+	counts->unnamed[site->key.object]++;
+}
 
 struct container objects_container_of(const struct objects *objects, int32_t pid);
 
@@ -90,10 +108,6 @@ struct object *object_of_kernel_symbol(struct objects *objects, struct span name
 struct object *object_of_kernel(struct objects *objects);
 void objects_describe_kernel(struct objects *objects, struct span anchor, uint64_t anchor_address,
 			     uint64_t start, uint64_t end, struct build_id build_id);
-
-/* A site lives as long as the objects. Without `wait`, returns NULL rather than wait for another
- * thread that is busy with the object. */
-struct site *object_site(struct object *object, struct site_key key, bool wait);
 
 /* All the bytes of a file; none for any other object. For one thread at a time. */
 struct span object_bytes(struct object *object);

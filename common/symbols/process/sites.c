@@ -14,6 +14,27 @@ static void load_jit(struct object *object)
 		 container.inner_pid);
 	if (!container.namespace || !perf_map_load(&object->jit_symbols, path))
 		perf_map_load(&object->jit_symbols, object->name);
+	symtab_sort(&object->jit_symbols);
+}
+
+static void load(struct object *object)
+{
+	struct binary *binary = object_binary(object);
+	const struct symtab *symbols =
+		&object->jit_symbols; /* Empty, for a file that is missing. */
+
+	if (object->kind == OBJECT_JIT)
+		load_jit(object);
+	if (binary) {
+		pthread_mutex_lock(&binary->lock);
+		symbols = binary_symbols(binary);
+		pthread_mutex_unlock(&binary->lock);
+	}
+	/* Go's inlined calls are always shown, and they go by the address. */
+	if ((object->kind == OBJECT_FILE || object->kind == OBJECT_JIT) &&
+	    !(binary && binary->named_by_go) && !object->all->host.parts_addresses)
+		object->shared_symbols = symbols;
+	object->loaded = true;
 }
 
 /* The caller has the kernel's lock. */
@@ -42,26 +63,30 @@ static const struct symbol *name_from(struct site *site, struct symtab *symbols)
 	return symbol;
 }
 
-static void describe_in_file(struct object *object, struct site *site)
+static void describe_in_file(struct binary *binary, struct site *site)
 {
-	struct contents *contents = object_contents(object);
-
-	if (!contents)
-		return;
-	pthread_mutex_lock(&contents->lock);
-
-	const struct symbol *symbol = name_from(site, binary_symbols(contents->binary));
+	uint64_t offset = site->key.offset;
 
 	if (site->key.unwound)
-		site->rule = binary_rule(contents->binary, site->key.offset);
+		site->rule = binary_rule(binary, offset);
+	pthread_mutex_lock(&binary->lock);
+
+	const struct symbol *symbol = name_from(site, binary_symbols(binary));
+
 	if (symbol && (site->key.unwound || symbol->from_go_table) && !symbol->plt &&
 	    site->module[0] != '[') {
 		site->symbol = symbol;
-		site->scope =
-			binary_scope(contents->binary,
-				     site->key.offset - (site->key.returned_to && site->distance));
+		site->scope = binary_scope(binary,
+					   offset - (site->key.returned_to && site->distance));
 	}
-	pthread_mutex_unlock(&contents->lock);
+	pthread_mutex_unlock(&binary->lock);
+}
+
+static void describe_in_jit(struct object *object, struct site *site)
+{
+	/* A JIT's code has no unwind tables, but CPython's is always the same few lines. */
+	if (name_from(site, &object->jit_symbols) && span_starts(span_of(site->name), "py::"))
+		site->rule = unwinding_trampoline_rule();
 }
 
 /* Its object stands for every address that no module claims. */
@@ -74,6 +99,8 @@ static void describe_in_kernel(struct objects *all, struct site *site)
 		site->module = "[unknown]";
 }
 
+/* The caller has the object's lock. For a file, whose work is long and has a lock of its own, that
+ * is let go meanwhile. */
 static void describe(struct object *object, struct site *site)
 {
 	struct objects *all = object->all;
@@ -82,16 +109,14 @@ static void describe(struct object *object, struct site *site)
 	case OBJECT_NOTHING:
 		break;
 	case OBJECT_FILE:
-		describe_in_file(object, site);
+		if (!object->binary)
+			break;
+		pthread_mutex_unlock(&object->lock);
+		describe_in_file(object->binary, site);
+		pthread_mutex_lock(&object->lock);
 		break;
 	case OBJECT_JIT:
-		if (!object->loaded)
-			load_jit(object);
-		object->loaded = true;
-		name_from(site, &object->jit_symbols);
-		/* A JIT's code has no unwind tables, but CPython's is always the same few lines. */
-		if (site->name && span_starts(span_of(site->name), "py::"))
-			site->rule = unwinding_trampoline_rule();
+		describe_in_jit(object, site);
 		break;
 	case OBJECT_KERNEL:
 		describe_in_kernel(all, site);
@@ -110,19 +135,24 @@ static void describe(struct object *object, struct site *site)
 
 struct site *object_site(struct object *object, struct site_key key, bool wait)
 {
-	/* A broken chain of frame pointers yields endless junk, all of it one frame. */
-	if (object->kind == OBJECT_NOTHING && !object->all->host.keeps_junk)
-		key.offset = key.shown = key.returned_to = 0;
-	if (wait)
+	if (wait || object->has_sites)
 		pthread_mutex_lock(&object->lock);
 	else if (pthread_mutex_trylock(&object->lock) != 0)
 		return NULL;
+	if (!object->loaded)
+		load(object);
 
 	struct site *site = dict_add(&object->sites, DICT_KEY(key), sizeof(*site));
 
 	if (!site->module) {
-		*site = (struct site){ key, object, .module = object->name, .rule = SPAN("") };
-		describe(object, site);
+		struct site described = {
+			.key = key, .rule = SPAN(""), .object = object, .module = object->name
+		};
+
+		describe(object, &described);
+		if (!site->module) /* Else another thread was quicker. */
+			*site = described;
+		object->has_sites = true;
 	}
 	pthread_mutex_unlock(&object->lock);
 	return site;

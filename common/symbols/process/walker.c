@@ -2,30 +2,85 @@
 
 #include "common/symbols/process/object.h"
 
+#define MAPPING_BITS 8
+#define SITE_BITS 15
+
+/* Nearly every address is answered from these, with no search and no lock. */
+struct walker_cache {
+	struct recent_mapping {
+		uint64_t version;
+		struct mapping mapping;
+	} mappings[1 << MAPPING_BITS];
+	struct recent_site {
+		struct site_key key; /* A copy, so that nothing waits for the site's own memory. */
+		struct site *site;
+	} sites[1 << SITE_BITS];
+};
+
 struct walker walker_open(const struct objects *objects)
 {
-	return (struct walker){
-		.objects = objects,
-		.recent = alloc_zeroed((size_t)1 << WALKER_RECENT_BITS, sizeof(struct recent_site)),
-	};
+	return (struct walker){ .objects = objects,
+				.cache = alloc_zeroed(1, sizeof(struct walker_cache)) };
 }
 
 void walker_close(struct walker *walker)
 {
-	free(walker->recent);
+	free(walker->cache);
 	free(walker->sites);
+}
+
+static size_t slot_of(uint64_t number, uint64_t context, unsigned bits)
+{
+	return (size_t)((number + (context << 40)) * 0x9e3779b97f4a7c15 >> (64 - bits));
+}
+
+static struct mapping find_mapping(const struct walker *walker, const struct space *space,
+				   uint64_t address)
+{
+	struct recent_mapping *recent =
+		&walker->cache->mappings[slot_of(address >> 20, space->version, MAPPING_BITS)];
+
+	if (recent->version != space->version ||
+	    address - recent->mapping.start >= recent->mapping.end - recent->mapping.start) {
+		const struct mapping *mapping = maps_find(space->maps, address);
+
+		if (!mapping)
+			return (struct mapping){ .object = walker->objects->nowhere };
+		*recent = (struct recent_mapping){ space->version, *mapping };
+	}
+	return recent->mapping;
 }
 
 struct site *walker_search(const struct walker *walker, const struct space *space, uint64_t address,
 			   enum address_source source)
 {
-	const struct mapping *mapping = maps_find(space->maps, address);
-	uint64_t offset = mapping ? address - mapping->bias : address;
-	struct site_key key = { offset, walker->shows_address[source] ? address : offset,
-				source == FROM_UNWINDING, source == FROM_CHAIN };
+	struct mapping mapping = find_mapping(walker, space, address);
+	struct object *object = mapping.object;
+	const struct symtab *symbols = object->shared_symbols;
+	uint64_t offset = address - mapping.bias;
+	uint64_t shown = walker->shows_address[source] ? address : offset;
+	bool unwound = source == FROM_UNWINDING, returned_to = source == FROM_CHAIN;
 
-	return object_site(mapping ? mapping->object : walker->objects->nowhere, key,
-			   !walker->hurried);
+	if (symbols && !unwound) {
+		offset = shown = symtab_representative(symbols, offset);
+		returned_to = false;
+	} else if (object->kind == OBJECT_NOTHING && !walker->objects->host.keeps_junk) {
+		/* A broken chain of frame pointers yields endless junk, all of it one frame. */
+		offset = shown = returned_to = 0;
+	}
+
+	struct recent_site *recent = &walker->cache->sites[slot_of(
+		offset, 4ULL * object->number + 2ULL * unwound + returned_to, SITE_BITS)];
+	const struct site_key *key = &recent->key;
+
+	if (key->offset != offset || key->shown != shown || key->object != object->number ||
+	    key->unwound != unwound || key->returned_to != returned_to || !recent->site) {
+		recent->key = (struct site_key){ object->number, unwound, returned_to, offset,
+						 shown };
+		recent->site = object_site(object, recent->key, !walker->hurried);
+	}
+	__builtin_prefetch(recent->site);
+	return recent->site;
 }
 
 bool walker_unwind(struct walker *walker, const struct space *space, struct unwinding *state,

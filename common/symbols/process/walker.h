@@ -5,8 +5,6 @@
 #include "common/symbols/process/space.h"
 #include "common/symbols/process/unwinding.h"
 
-#define WALKER_RECENT_BITS 15
-
 /* Where an address was found. One site is seldom right for two of these. */
 enum address_source {
 	FROM_CHAIN, /* A return address. */
@@ -20,15 +18,11 @@ struct walker {
 	struct site **sites; /* Of the stacks walked so far, each with its leaf first. */
 	size_t count, capacity;
 	bool shows_address[ADDRESS_SOURCES]; /* Rather than the offset: see struct site_key. */
-	bool hurried; /* Fail rather than wait for another thread. */
+	bool hurried; /* Fail rather than wait for a file that another thread is loading. */
 
 	/* Private. */
 	const struct objects *objects;
-	/* Nearly every address is answered from these, with no search and no lock. */
-	struct recent_site {
-		uint64_t address, context;
-		struct site *site;
-	} * recent;
+	struct walker_cache *cache;
 };
 
 struct walker walker_open(const struct objects *objects);
@@ -41,15 +35,8 @@ struct site *walker_search(const struct walker *walker, const struct space *spac
 static inline struct site *walker_add(struct walker *walker, const struct space *space,
 				      uint64_t address, enum address_source source)
 {
-	uint64_t context = space->version * ADDRESS_SOURCES + source;
-	uint64_t hash = (address + (context << 32)) * 0x9e3779b97f4a7c15;
-	struct recent_site *recent = &walker->recent[hash >> (64 - WALKER_RECENT_BITS)];
-
-	if (recent->address != address || recent->context != context || !recent->site)
-		*recent = (struct recent_site){ address, context,
-						walker_search(walker, space, address, source) };
 	ARRAY_RESERVE(walker->sites, walker->capacity, walker->count + 1);
-	return walker->sites[walker->count++] = recent->site;
+	return walker->sites[walker->count++] = walker_search(walker, space, address, source);
 }
 
 /* Adds the state's own frame and its callers, `depth` at most. Leaves the state where that ends. */

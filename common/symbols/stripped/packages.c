@@ -1,54 +1,53 @@
 #include "common/symbols/stripped/packages.h"
 
-#include <fcntl.h>
-#include <unistd.h>
+#include <glob.h>
 
-#include "common/io/process.h"
+#include "common/symbols/files.h"
 
-/* Reads dpkg-query's lines, such as `libc6:amd64: /lib/libc.so.6`, to the end of `text` at most. */
-static struct span ask_dpkg(const char *path, char *text, size_t size)
+/* Each has a package's paths, a line each. dpkg-query takes ten times as long to search them. */
+#define LISTS "/var/lib/dpkg/info/*.list"
+
+static bool has_line(struct span text, struct span line)
 {
+	const char *end = text.ptr + text.len;
+
+	for (const char *at = text.ptr; (at = memmem(at, (size_t)(end - at), line.ptr, line.len));
+	     at++)
+		if (at > text.ptr && at[-1] == '\n' && at + line.len < end && at[line.len] == '\n')
+			return true;
+	return false;
+}
+
+static bool is_listed(const char *list, struct span path, struct buffer *text)
+{
+	text->len = 0;
 	/* A package may list under /lib what the system keeps under /usr/lib. */
-	const char *unmerged = span_starts(span_of(path), "/usr/") ? path + strlen("/usr") : path;
-	const char *const words[] = { "dpkg-query", "--search", path, unmerged, NULL };
-	int nothing = open("/dev/null", O_RDWR | O_CLOEXEC), ends[2];
-	struct error ignored;
-	size_t len = 0;
-	pid_t pid;
-
-	if (pipe2(ends, O_CLOEXEC) == 0) {
-		bool started = process_start(
-			&pid, words,
-			(struct process_setup){ .in = nothing, .out = ends[1], .err = nothing },
-			&ignored);
-
-		close(ends[1]);
-		for (ssize_t got; (got = read(ends[0], text + len, size - len)) > 0;)
-			len += (size_t)got;
-		close(ends[0]);
-		if (started)
-			process_wait(pid);
-	}
-	close(nothing);
-	return (struct span){ text, len };
+	return regular_file_read(list, text) &&
+	       (has_line(buffer_span(text), path) ||
+		(span_strip_prefix(&path, "/usr") && has_line(buffer_span(text), path)));
 }
 
 bool packages_add_debug_name(struct buffer *name, const char *path)
 {
-	char text[4096];
+	struct buffer text = { 0 };
+	glob_t lists = { 0 };
+	bool found = false;
 
-	/* dpkg would take these for a pattern. */
-	if (path[0] != '/' || strpbrk(path, "*?[\\"))
-		return false;
-	for (struct span rest = ask_dpkg(path, text, sizeof(text)); rest.len > 0;) {
-		struct span line = span_split(&rest, '\n'), package = span_split(&line, ':');
+	glob(LISTS, 0, NULL, &lists);
+	for (size_t i = 0; i < lists.gl_pathc && !found; i++) {
+		struct span file = span_basename(span_of(lists.gl_pathv[i]));
 
-		if (span_has(package, ' ')) /* It tells of a diversion. */
+		if (!(found = is_listed(lists.gl_pathv[i], span_of(path), &text)))
 			continue;
+		span_strip_suffix(&file, ".list");
+
+		struct span package = span_split(&file, ':'); /* Its architecture may follow. */
+
 		buffer_add(name, package);
 		/* The C library's is older than the packages that Debian makes for all others. */
 		buffer_add_string(name, span_is(package, "libc6") ? "-dbg" : "-dbgsym");
-		return true;
 	}
-	return false;
+	globfree(&lists);
+	buffer_release(&text);
+	return found;
 }

@@ -26,7 +26,7 @@ static void add_frame(struct naming *naming, const struct site *site, struct spa
 	uint32_t id = frames_name(&naming->namer, &frame, java);
 
 	if (id != FRAME_DROPPED)
-		path_push(&naming->runs, id);
+		path_push(&naming->found, id);
 }
 
 /* perf asks addr2line, whose answer for a bare name depends on what it was asked before. The first
@@ -69,29 +69,52 @@ static void add_site(struct naming *naming, struct site *site, bool java)
 		add_function(naming, site, scope->alias ? scope->alias : scope->name, java);
 }
 
+bool naming_needs_order(struct site *const *sites, size_t count, bool java)
+{
+	for (size_t i = 0; i < count; i++)
+		if (!sites[i]->frames[java])
+			for (const struct scope *scope = sites[i]->scope; scope;
+			     scope = scope->caller)
+				if (scope->bare)
+					return true;
+	return false;
+}
+
+/* Threads that do this at the same time come to the same frames. */
+static const uint32_t *name_site(struct naming *naming, struct site *site, bool java)
+{
+	struct path *found = &naming->found;
+
+	found->depth = 0;
+	path_push(found, 0);
+	add_site(naming, site, java);
+	found->frames[0] = (uint32_t)found->depth - 1;
+
+	uint32_t id = intern_add(&naming->runs, (struct span){ (const char *)found->frames,
+							       found->depth * sizeof(uint32_t) });
+
+	return site->frames[java] = (const void *)naming->runs.texts[id].ptr;
+}
+
 void naming_add(struct naming *naming, struct site *const *sites, size_t count, bool java,
 		struct path *path)
 {
-	naming->sites_met += count;
 	for (size_t i = 0; i < count; i++) {
-		struct site_frames *frames = &sites[i]->frames[java];
+		const uint32_t *frames = sites[i]->frames[java];
 
-		if (!sites[i]->name)
-			sites[i]->unnamed_frames++;
-		if (!frames->known) {
-			size_t start = naming->runs.depth;
-
-			add_site(naming, sites[i], java);
-			*frames = (struct site_frames){ start, naming->runs.depth, true };
-		}
-		for (size_t at = frames->start; at < frames->end; at++)
-			path_push(path, naming->runs.frames[at]);
+		if (!frames)
+			frames = name_site(naming, sites[i], java);
+		for (size_t at = 1; at <= frames[0]; at++)
+			path_push(path, frames[at]);
+		frame_counts_add(&naming->counts, sites[i]);
 	}
 }
 
 void naming_release(struct naming *naming)
 {
 	frames_release(&naming->namer);
-	path_release(&naming->runs);
+	free(naming->counts.unnamed);
+	intern_release(&naming->runs);
+	path_release(&naming->found);
 	buffer_release(&naming->symbol);
 }

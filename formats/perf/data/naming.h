@@ -4,16 +4,21 @@
 
 #include "common/model/path.h"
 #include "common/symbols/process/objects.h"
+#include "common/tables/intern.h"
 #include "formats/perf/naming/frames.h"
 
-/* Set the namer and zero the rest. There is one for all sites, which it must meet in the order of
- * their samples. */
+/* Set the namer and zero the rest. It belongs to one thread, and must last while any thread uses
+ * the sites: it holds the frames of those that it has named. */
 struct naming {
 	struct frame_namer namer;
-	struct path runs; /* Each site's frames are a part of this. */
+	struct frame_counts counts;
+	struct intern runs; /* Each is a count and so many ids. Few, they stay in the cache. */
+	struct path found;
 	struct buffer symbol;
-	uint64_t sites_met;
 };
+
+/* Whether these sites must be named alone, and only after those of all earlier samples. */
+bool naming_needs_order(struct site *const *sites, size_t count, bool java);
 
 /* Adds the sites' frames to a path that has its leaf first. */
 void naming_add(struct naming *naming, struct site *const *sites, size_t count, bool java,

@@ -12,26 +12,7 @@
 
 #define PERCENT_WORTH_A_WORD 5
 
-struct replay {
-	const struct perf_options *options;
-	const struct recording *recording;
-	const struct objects *objects;
-	uint16_t machine;
-
-	pthread_mutex_t timeline_lock; /* Guards the next two. */
-	struct timeline timeline;
-	uint64_t batches_taken;
-
-	pthread_mutex_t sink_lock; /* Guards the rest. */
-	pthread_cond_t turn_passed;
-	uint64_t batches_counted;
-	struct sink *sink;
-	struct naming naming;
-	struct dict tracepoints;
-	struct progress progress;
-	struct path path;
-	uint64_t first_position, samples, too_deep, stopped_at_jit;
-};
+#define NO_TURN UINT64_MAX
 
 /* Where one sample's sites are among the walker's. */
 struct site_range {
@@ -40,22 +21,75 @@ struct site_range {
 };
 
 struct worker {
-	struct batch batch;
-	uint64_t turn, bytes_read;
+	_Alignas(CACHE_LINE) struct batch batch;
+	uint64_t turn; /* The number of the batch's first entry, until all are counted. */
+	bool is_first; /* All earlier batches are counted. */
 	struct walker walker;
 	struct site_range *ranges;
 	size_t capacity;
+	struct naming naming;
+	struct path path;
+	struct sink *sink;
+	uint64_t samples, malformed, stopped_at_jit;
 };
+
+struct replay {
+	struct perf_run *run;
+	const struct perf_options *options;
+	const struct recording *recording;
+	struct buffers *buffers;
+	const struct objects *objects;
+	uint16_t machine;
+	struct dict tracepoints;
+	uint64_t first_position;
+	struct sink *only_sink; /* NULL unless the samples must reach one in order. */
+	struct worker *workers;
+	unsigned threads;
+
+	_Alignas(CACHE_LINE) pthread_mutex_t timeline_lock; /* Guards the next three. */
+	struct timeline timeline;
+	struct progress progress;
+	uint64_t entries;
+
+	pthread_mutex_t turn_lock; /* Guards the workers' turns. */
+	pthread_cond_t turn_ended;
+};
+
+static void set_turn(struct replay *replay, struct worker *worker, uint64_t turn)
+{
+	pthread_mutex_lock(&replay->turn_lock);
+	worker->turn = turn;
+	worker->is_first = false;
+	pthread_cond_broadcast(&replay->turn_ended);
+	pthread_mutex_unlock(&replay->turn_lock);
+}
+
+static void await_earlier_batches(struct replay *replay, struct worker *worker)
+{
+	pthread_mutex_lock(&replay->turn_lock);
+	for (unsigned i = 0; i < replay->threads; i++)
+		while (replay->workers[i].turn < worker->turn)
+			pthread_cond_wait(&replay->turn_ended, &replay->turn_lock);
+	worker->is_first = true;
+	pthread_mutex_unlock(&replay->turn_lock);
+}
 
 static bool take_batch(struct replay *replay, struct worker *worker)
 {
-	pthread_mutex_lock(&replay->timeline_lock);
+	while (pthread_mutex_trylock(&replay->timeline_lock) != 0) {
+		if (!buffers_read_ahead(replay->buffers)) {
+			pthread_mutex_lock(&replay->timeline_lock);
+			break;
+		}
+	}
 
 	bool more = timeline_refill(&replay->timeline, &worker->batch);
 
-	worker->turn = replay->batches_taken;
-	worker->bytes_read = replay->timeline.order.stream->position;
-	replay->batches_taken += more;
+	if (more)
+		set_turn(replay, worker, replay->entries);
+	replay->entries += worker->batch.count;
+	progress_update(&replay->progress, replay->timeline.order.stream->position,
+			replay->timeline.samples);
 	pthread_mutex_unlock(&replay->timeline_lock);
 	return more;
 }
@@ -97,25 +131,29 @@ static struct perf_sample thread_of(const struct timeline_entry *entry)
 	};
 }
 
-static void count_switch(struct replay *replay, const struct timeline_entry *entry)
+static void count_switch(struct sink *sink, const struct timeline_entry *entry)
 {
 	struct perf_sample thread = thread_of(entry);
 
-	sink_switch(replay->sink, &thread,
+	sink_switch(sink, &thread,
 		    !(entry->misc & PERF_RECORD_MISC_SWITCH_OUT)      ? SWITCH_IN :
 		    entry->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? SWITCH_PREEMPTED :
 									SWITCH_OUT);
 }
 
-static void count_sample(struct replay *replay, const struct timeline_entry *entry,
-			 struct site *const *sites, size_t count)
+static void count_sample(struct replay *replay, struct worker *worker, size_t index)
 {
+	const struct timeline_entry *entry = &worker->batch.items[index];
 	const struct sampler *sampler = entry->sampler;
+	struct site_range range = worker->ranges[index];
+	size_t count = range.end - range.start;
+	struct site *const *sites = count ? worker->walker.sites + range.start : NULL;
 	struct perf_sample sample = thread_of(entry);
+	bool java = frames_are_java(sample.comm);
 
 	sample.event = span_of(sampler->name);
 	sample.period = entry->sample.period;
-	sample.position = replay->first_position + replay->samples++;
+	sample.position = replay->first_position + worker->turn + index;
 	sample.has_chain = sampler_has(sampler, PERF_SAMPLE_CALLCHAIN);
 	/* For a tracepoint, perf prints its fields in place of the period. */
 	sample.has_period = sampler->attr.type != PERF_TYPE_TRACEPOINT;
@@ -123,52 +161,51 @@ static void count_sample(struct replay *replay, const struct timeline_entry *ent
 		sample.layout = tracepoints_layout(&replay->tracepoints, sampler->attr.config);
 	sample.bytes = entry->sample.fields;
 	if (count > 0 && sites[count - 1]->key.unwound)
-		replay->stopped_at_jit += module_is_jit(span_of(sites[count - 1]->module));
-	replay->path.depth = 0;
-	naming_add(&replay->naming, sites, count, frames_are_java(sample.comm), &replay->path);
-	replay->too_deep += !sink_add(replay->sink, &sample, &replay->path);
+		worker->stopped_at_jit += module_is_jit(span_of(sites[count - 1]->module));
+	if (!worker->is_first && naming_needs_order(sites, count, java))
+		await_earlier_batches(replay, worker);
+	worker->path.depth = 0;
+	naming_add(&worker->naming, sites, count, java, &worker->path);
+	worker->malformed += !sink_add(worker->sink, &sample, &worker->path);
+	worker->samples++;
 }
 
-static void count_batch(struct replay *replay, const struct worker *worker)
+static void count_batch(struct replay *replay, struct worker *worker)
 {
-	pthread_mutex_lock(&replay->sink_lock);
-	while (replay->batches_counted != worker->turn)
-		pthread_cond_wait(&replay->turn_passed, &replay->sink_lock);
+	if (replay->only_sink)
+		await_earlier_batches(replay, worker);
 	for (size_t i = 0; i < worker->batch.count; i++) {
-		const struct timeline_entry *entry = &worker->batch.items[i];
-		struct site_range range = worker->ranges[i];
-
-		if (!entry->sampler)
-			count_switch(replay, entry);
-		else if (range.start == range.end)
-			count_sample(replay, entry, NULL, 0);
+		if (worker->batch.items[i].sampler)
+			count_sample(replay, worker, i);
 		else
-			count_sample(replay, entry, worker->walker.sites + range.start,
-				     range.end - range.start);
+			count_switch(worker->sink, &worker->batch.items[i]);
 	}
-	progress_update(&replay->progress, worker->bytes_read, replay->samples);
-	replay->batches_counted++;
-	pthread_cond_broadcast(&replay->turn_passed);
-	pthread_mutex_unlock(&replay->sink_lock);
+	set_turn(replay, worker, NO_TURN);
 }
 
 static void work(void *context, size_t index)
 {
 	struct replay *replay = context;
-	struct worker worker = { .walker = walker_open(replay->objects) };
+	struct worker *worker = &replay->workers[index];
 	bool prints_offsets = recording_perf_before(replay->recording, PERF_VERSION(6, 5)) &&
 			      !recording_perf_before(replay->recording, PERF_VERSION(5, 3));
 
+	worker->walker = walker_open(replay->objects);
 	for (enum address_source source = 0; source < ADDRESS_SOURCES; source++)
-		worker.walker.shows_address[source] = frames_need_address(replay->options) &&
-						      (!prints_offsets || source == FROM_IP);
-	while (take_batch(replay, &worker)) {
-		walk_batch(&worker, replay->machine);
-		count_batch(replay, &worker);
+		worker->walker.shows_address[source] = frames_need_address(replay->options) &&
+						       (!prints_offsets || source == FROM_IP);
+	worker->sink = replay->only_sink ? replay->only_sink : sink_open(replay->run);
+	while (take_batch(replay, worker)) {
+		worker->malformed += batch_parse(&worker->batch);
+		walk_batch(worker, replay->machine);
+		count_batch(replay, worker);
 	}
-	walker_close(&worker.walker);
-	free(worker.batch.items);
-	free(worker.ranges);
+	if (!replay->only_sink)
+		sink_close(worker->sink);
+	walker_close(&worker->walker);
+	path_release(&worker->path);
+	free(worker->batch.items);
+	free(worker->ranges);
 }
 
 static struct host host_of(struct recording *recording, const struct perf_options *options,
@@ -185,30 +222,37 @@ static struct host host_of(struct recording *recording, const struct perf_option
 		.kallsyms = options->kallsyms,
 		.machine = recording_machine(recording),
 		.old_plt = recording_perf_before(recording, PERF_VERSION(6, 3)),
+		.parts_addresses = frames_need_address(options),
 		.keeps_junk = options->addrs,
 	};
 }
 
-static void report_omissions(struct replay *replay, struct stream *stream, struct report *report)
+static void report_omissions(struct replay *replay, struct sink *sink, struct stream *stream,
+			     struct report *report)
 {
 	const struct omissions *omissions = &replay->timeline.omissions;
-	uint64_t malformed = omissions->malformed + replay->too_deep;
+	uint64_t malformed = omissions->malformed, samples = 0, stopped_at_jit = 0;
 	const char *file = stream->in->name;
 
+	for (unsigned i = 0; i < replay->threads; i++) {
+		malformed += replay->workers[i].malformed;
+		samples += replay->workers[i].samples;
+		stopped_at_jit += replay->workers[i].stopped_at_jit;
+	}
 	if (omissions->lost_events || omissions->lost_samples)
-		sink_lost(replay->sink, omissions->lost_events > omissions->lost_samples ?
-						omissions->lost_events :
-						omissions->lost_samples);
+		sink_lost(sink, omissions->lost_events > omissions->lost_samples ?
+					omissions->lost_events :
+					omissions->lost_samples);
 	if (replay->options->srcline)
 		report_remark(
 			report,
 			"--srcline applies to the text of 'perf script -F +srcline'; for source lines in perf.data, use --inline --context");
-	if (100 * replay->stopped_at_jit > PERCENT_WORTH_A_WORD * replay->samples)
+	if (100 * stopped_at_jit > PERCENT_WORTH_A_WORD * samples)
 		report_remark(report,
 			      "%" PRIu64
 			      "%% of the stacks stop at JIT code, which DWARF cannot unwind; "
 			      "record with --call-graph fp",
-			      100 * replay->stopped_at_jit / replay->samples);
+			      100 * stopped_at_jit / samples);
 	if (stream->unflushed && !stream->failure.text[0])
 		report_remark(report, "%s: 'perf record -z' left out its last few records", file);
 	if (replay->timeline.from_simpleperf && !replay->options->symfs)
@@ -239,32 +283,42 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 	const struct perf_options *options = perf_run_options(run);
 	unsigned threads = stream->in->small ? 1 : workers_count(load->options->threads);
 	struct objects *objects = objects_new(host_of(recording, options, stream->in));
+	struct sink *sink = sink_open(run);
 	struct replay replay = {
+		.run = run,
 		.options = options,
 		.recording = recording,
+		.buffers = &stream->buffers,
 		.objects = objects,
 		.machine = recording_machine(recording),
-		.timeline_lock = PTHREAD_MUTEX_INITIALIZER,
-		.timeline = timeline_open(recording, stream, objects),
-		.sink_lock = PTHREAD_MUTEX_INITIALIZER,
-		.turn_passed = PTHREAD_COND_INITIALIZER,
-		.sink = sink_open(run),
-		.naming.namer = perf_run_namer(run),
 		.tracepoints = tracepoints_read(buffer_span(&recording->tracepoint_formats)),
-		.progress = progress_start(stream->in),
 		.first_position = load->chunks << CHUNK_LINE_BITS,
+		.only_sink = options_need_order(options) ? sink : NULL,
+		.workers = alloc_aligned(threads * sizeof(struct worker)),
+		.threads = threads,
+		.timeline = timeline_open(recording, stream, objects),
+		.progress = progress_start(stream->in),
+		.turn_ended = PTHREAD_COND_INITIALIZER,
 	};
 
+	workers_init_lock(&replay.timeline_lock);
+	workers_init_lock(&replay.turn_lock);
+	for (unsigned i = 0; i < threads; i++)
+		replay.workers[i] = (struct worker){ .turn = NO_TURN,
+						     .naming.namer = perf_run_namer(run) };
 	workers_run(threads, threads, work, &replay);
 	progress_end(&replay.progress);
-	load->chunks += (replay.samples >> CHUNK_LINE_BITS) + 1;
-	report_omissions(&replay, stream, load->report);
-	objects_report(objects, replay.naming.sites_met, load->report);
+	load->chunks += (replay.entries >> CHUNK_LINE_BITS) + 1;
+	for (unsigned i = 0; i < threads; i++) {
+		objects_take_counts(objects, &replay.workers[i].naming.counts);
+		naming_release(&replay.workers[i].naming);
+	}
+	report_omissions(&replay, sink, stream, load->report);
+	objects_report(objects, load->report);
 
-	sink_close(replay.sink);
-	naming_release(&replay.naming);
+	sink_close(sink);
+	free(replay.workers);
 	tracepoints_release(&replay.tracepoints);
-	path_release(&replay.path);
 	timeline_close(&replay.timeline);
 	objects_free(objects);
 }

@@ -1,8 +1,8 @@
 /* replay.h - feeds the samples of a perf.data recording to the sink, on all cores.
  *
- * Each thread takes a batch off the timeline, finds the sites of its frames, and then waits its
- * turn to name and count them. The middle step is where symbols are loaded and stacks unwound;
- * the other two keep the order of time, so the result is the same for any number of threads. */
+ * Each thread takes a batch off the timeline, finds the sites of its frames, and names and counts
+ * them. Only the first step is serial. Where the result depends on the order of time, the last
+ * step waits for all earlier batches, so it is the same for any number of threads. */
 #ifndef FORMATS_PERF_DATA_REPLAY_H
 #define FORMATS_PERF_DATA_REPLAY_H
 

@@ -4,24 +4,34 @@
 
 #include "common/tables/intern.h"
 
+#define RECENT_TASKS 1024
+#define LINGERING_NS 1000000000 /* How long a process may run on unseen after its exit. */
+
 struct task {
 	int32_t tid;
 	struct span comm;
 	bool named; /* By a record; until then it goes by its id. */
 	bool forgotten;
+	struct task *counted_in; /* The process that has it among its living threads, or NULL. */
 
 	/* Of a whole process, in the task whose id is the pid. */
 	struct space space;
 	struct container container;
 	bool container_known;
+	uint32_t threads; /* That are alive. */
+	uint64_t last_seen;
 };
 
 struct tasks {
 	const struct recording *recording;
 	struct objects *objects;
 	struct dict by_id;
+	struct task *recent[RECENT_TASKS];
 	struct intern comms;
 	struct space kernel;
+	LIST_OF(struct task *)
+	ended; /* Processes that have no threads left, but still their maps. */
+	uint64_t next_sweep;
 };
 
 static void set_comm(struct tasks *tasks, struct task *task, struct span comm, bool named)
@@ -42,13 +52,25 @@ static void unname(struct tasks *tasks, struct task *task)
 
 static struct task *task_of(struct tasks *tasks, int32_t tid)
 {
-	struct task *task = dict_add(&tasks->by_id, DICT_KEY(tid), sizeof(*task));
+	struct task **recent = &tasks->recent[(uint32_t)tid % RECENT_TASKS], *task = *recent;
 
+	if (task && task->tid == tid)
+		return task;
+	*recent = task = dict_add(&tasks->by_id, DICT_KEY(tid), sizeof(*task));
 	if (!task->comm.ptr) {
 		task->tid = tid;
 		unname(tasks, task);
 	}
 	return task;
+}
+
+static void count_in(struct task *thread, struct task *process)
+{
+	if (thread->counted_in)
+		thread->counted_in->threads--;
+	if (process)
+		process->threads++;
+	thread->counted_in = process;
 }
 
 struct tasks *tasks_new(const struct recording *recording, struct objects *objects)
@@ -66,6 +88,7 @@ void tasks_free(struct tasks *tasks)
 	for (size_t i = 0; i < tasks->by_id.count; i++)
 		maps_drop(((struct task *)tasks->by_id.items[i])->space.maps);
 	maps_drop(tasks->kernel.maps);
+	free(tasks->ended.items);
 	intern_release(&tasks->comms);
 	dict_release(&tasks->by_id);
 	free(tasks);
@@ -143,10 +166,10 @@ static void apply_kernel_symbol(struct tasks *tasks, struct cursor *cursor)
 /* An exec renames the task. Like perf, we let its old maps stand until new ones cover them. */
 static void apply_comm(struct tasks *tasks, struct cursor *cursor)
 {
-	take_u32(cursor);
-
+	struct task *process = task_of(tasks, (int32_t)take_u32(cursor));
 	struct task *task = task_of(tasks, (int32_t)take_u32(cursor));
 
+	count_in(task, process);
 	set_comm(tasks, task, unpadded(cursor->rest), true);
 	task->forgotten = false;
 }
@@ -164,23 +187,56 @@ static void apply_fork(struct tasks *tasks, struct family ids, uint16_t misc)
 	if (ids.pid != ids.parent_pid && !(misc & PERF_RECORD_MISC_FORK_EXEC))
 		born.space = space_hold(task_of(tasks, ids.parent_pid)->space);
 	maps_drop(child->space.maps);
+	count_in(child, NULL);
+	born.threads = child->threads;
 	*child = born;
+	count_in(child, task_of(tasks, ids.pid));
 	if (!child->named)
 		unname(tasks, child);
 }
 
-/* A task runs on for a moment after its exit is recorded. Newer versions of perf no longer know
- * it by then. */
-static void apply_exit(struct tasks *tasks, struct family ids)
+/* Without this, memory would grow with each process that has ever run. */
+static void sweep_ended(struct tasks *tasks, uint64_t now)
 {
-	if (!tasks->recording->perf_version ||
-	    recording_perf_before(tasks->recording, PERF_VERSION(6, 5)))
-		return;
+	size_t kept = 0;
 
-	struct task *task = task_of(tasks, ids.tid);
+	for (size_t i = 0; i < tasks->ended.count; i++) {
+		struct task *process = tasks->ended.items[i];
 
-	unname(tasks, task);
-	task->forgotten = true;
+		if (process->threads > 0)
+			continue;
+		if (process->last_seen + LINGERING_NS > now) {
+			tasks->ended.items[kept++] = process;
+		} else {
+			maps_drop(process->space.maps);
+			process->space = (struct space){ 0 };
+		}
+	}
+	tasks->ended.count = kept;
+	tasks->next_sweep = now + LINGERING_NS;
+}
+
+static void apply_exit(struct tasks *tasks, struct family ids, const struct record *record)
+{
+	const struct sampler *sampler = samplers_owner(&tasks->recording->samplers, record);
+	uint64_t now = sampler ? sampler_origin(sampler, record).time : 0;
+	struct task *task = task_of(tasks, ids.tid), *process = task->counted_in;
+
+	count_in(task, NULL);
+	if (process && process->threads == 0) {
+		process->last_seen = now;
+		LIST_ADD(tasks->ended, process);
+	}
+	if (now >= tasks->next_sweep)
+		sweep_ended(tasks, now);
+
+	/* A task runs on for a moment after its exit is recorded. Newer versions of perf no longer
+	 * know it by then. */
+	if (tasks->recording->perf_version &&
+	    !recording_perf_before(tasks->recording, PERF_VERSION(6, 5))) {
+		unname(tasks, task);
+		task->forgotten = true;
+	}
 }
 
 bool tasks_apply(struct tasks *tasks, const struct record *record)
@@ -205,7 +261,7 @@ bool tasks_apply(struct tasks *tasks, const struct record *record)
 		break;
 	case PERF_RECORD_EXIT:
 		take_into(&cursor, &ids, sizeof(ids));
-		apply_exit(tasks, ids);
+		apply_exit(tasks, ids, record);
 		break;
 	default:
 		break;
@@ -215,10 +271,11 @@ bool tasks_apply(struct tasks *tasks, const struct record *record)
 
 struct task_state tasks_state(struct tasks *tasks, struct origin origin)
 {
-	const struct task *task = task_of(tasks, origin.tid);
-	const struct task *process = origin.pid == origin.tid ? task : task_of(tasks, origin.pid);
+	struct task *task = task_of(tasks, origin.tid);
+	struct task *process = origin.pid == origin.tid ? task : task_of(tasks, origin.pid);
 	struct task_state state = { .comm = task->comm, .kernel = space_hold(tasks->kernel) };
 
+	process->last_seen = origin.time;
 	if (process != task || !task->forgotten)
 		state.user = space_hold(process->space);
 	return state;

@@ -21,17 +21,22 @@ void timeline_close(struct timeline *timeline)
 	dict_release(&timeline->last_values);
 }
 
-static void add(struct timeline *timeline, struct batch *batch, const struct record *record,
-		const struct sampler *sampler, const struct raw_sample *sample)
+/* Leaves the sample to the caller. */
+static struct timeline_entry *add(struct timeline *timeline, struct batch *batch,
+				  const struct record *record, const struct sampler *sampler,
+				  struct origin origin)
 {
 	ARRAY_RESERVE(batch->items, batch->capacity, batch->count + 1);
-	batch->items[batch->count++] = (struct timeline_entry){
-		.sampler = sampler,
-		.misc = record->misc,
-		.sample = *sample,
-		.task = tasks_state(timeline->tasks, sample->origin),
-		.buffer = stream_hold(record->buffer),
-	};
+
+	struct timeline_entry *entry = &batch->items[batch->count++];
+
+	entry->sampler = sampler;
+	entry->misc = record->misc;
+	entry->task = tasks_state(timeline->tasks, origin);
+	entry->buffer = stream_hold(record->buffer);
+	entry->unparsed.ptr = NULL;
+	timeline->samples += sampler != NULL;
+	return entry;
 }
 
 /* An inherited counter has a value for each thread, which starts again if its id is used again. */
@@ -66,7 +71,7 @@ static void add_group(struct timeline *timeline, struct batch *batch, const stru
 
 		sample->period = rise_of(timeline, counter, sample->origin.tid, value);
 		if (sample->period)
-			add(timeline, batch, record, sampler, sample);
+			add(timeline, batch, record, sampler, sample->origin)->sample = *sample;
 	}
 }
 
@@ -74,16 +79,21 @@ static bool add_sample(struct timeline *timeline, struct batch *batch, const str
 {
 	const struct sampler *sampler = samplers_owner(&timeline->recording->samplers, record);
 	unsigned mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+	bool of_guest = mode == PERF_RECORD_MISC_GUEST_KERNEL ||
+			mode == PERF_RECORD_MISC_GUEST_USER;
 	struct raw_sample sample;
 
-	if (!sampler || !sampler_parse_sample(sampler, record->body, &sample))
+	if (!sampler)
 		return false;
-	if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER)
+	if (!of_guest && !sampler_has(sampler, PERF_SAMPLE_READ))
+		add(timeline, batch, record, sampler, sampler_origin(sampler, record))->unparsed =
+			record->body;
+	else if (!sampler_parse_sample(sampler, record->body, &sample))
+		return false;
+	else if (of_guest)
 		timeline->omissions.guests++;
-	else if (sampler_has(sampler, PERF_SAMPLE_READ))
-		add_group(timeline, batch, record, sampler, &sample);
 	else
-		add(timeline, batch, record, sampler, &sample);
+		add_group(timeline, batch, record, sampler, &sample);
 	return true;
 }
 
@@ -91,9 +101,12 @@ static void add_switch(struct timeline *timeline, struct batch *batch, const str
 {
 	const struct sampler *sampler = samplers_owner(&timeline->recording->samplers, record);
 
-	if (sampler)
-		add(timeline, batch, record, NULL,
-		    &(struct raw_sample){ .origin = sampler_origin(sampler, record) });
+	if (!sampler)
+		return;
+
+	struct origin origin = sampler_origin(sampler, record);
+
+	add(timeline, batch, record, NULL, origin)->sample.origin = origin;
 }
 
 /* simpleperf announces some ids among the samples. */
@@ -161,7 +174,7 @@ bool timeline_refill(struct timeline *timeline, struct batch *batch)
 	struct record record;
 	size_t bytes = 0;
 
-	for (size_t i = 0; i < batch->count; i++) {
+	for (size_t i = 0; i < batch->held; i++) {
 		task_state_release(&batch->items[i].task);
 		stream_drop(stream, batch->items[i].buffer);
 	}
@@ -171,5 +184,27 @@ bool timeline_refill(struct timeline *timeline, struct batch *batch)
 		bytes += record.body.len;
 		timeline->omissions.malformed += !apply(timeline, batch, &record);
 	}
+	batch->held = batch->count;
 	return batch->count > 0;
+}
+
+size_t batch_parse(struct batch *batch)
+{
+	batch->count = 0;
+	for (size_t i = 0; i < batch->held; i++) {
+		struct timeline_entry *entry = &batch->items[i],
+				      *place = &batch->items[batch->count];
+
+		if (entry->unparsed.ptr &&
+		    !sampler_parse_sample(entry->sampler, entry->unparsed, &entry->sample))
+			continue;
+		if (place != entry) {
+			struct timeline_entry left_out = *place;
+
+			*place = *entry;
+			*entry = left_out;
+		}
+		batch->count++;
+	}
+	return batch->held - batch->count;
 }

@@ -9,15 +9,17 @@
 struct timeline_entry {
 	const struct sampler *sampler; /* NULL for a context switch. */
 	uint16_t misc;
-	struct raw_sample sample; /* Of a context switch, only the origin. */
 	struct task_state task;
 	struct record_buffer *buffer;
+	struct span unparsed; /* The record's body, until batch_parse() has filled in the sample. */
+	struct raw_sample sample; /* Of a context switch, only the origin. */
 };
 
 /* Starts zeroed. Free the items once it is emptied. */
 struct batch {
 	struct timeline_entry *items;
 	size_t count, capacity;
+	size_t held; /* Those that batch_parse() has left out follow the others. */
 };
 
 /* What could not be passed on. */
@@ -33,6 +35,7 @@ struct timeline {
 	struct tasks *tasks;
 	struct dict last_values; /* Of the counters that are read with each sample. */
 	struct omissions omissions;
+	uint64_t samples;
 	bool from_simpleperf;
 };
 
@@ -42,5 +45,9 @@ void timeline_close(struct timeline *timeline);
 
 /* Lets go of what the batch held, and fills it anew. Returns false if it stays empty. */
 bool timeline_refill(struct timeline *timeline, struct batch *batch);
+
+/* Ends the refill, and needs no timeline. Leaves out the samples that make no sense, and returns
+ * how many there were. */
+size_t batch_parse(struct batch *batch);
 
 #endif

@@ -73,15 +73,15 @@ static bool fits(struct module *module, const struct perf_frame *frame, uint64_t
 
 static void index_starts(struct inliner *inliner, struct module *module)
 {
-	const struct rbtree *symbols = &binary_symbols(module->binary)->tree;
+	const struct symtab *symbols = binary_symbols(module->binary);
 
 	module->starts = alloc_zeroed(PAGE, sizeof(*module->starts));
-	for (const struct rbtree_node *node = rbtree_first(symbols); node;
-	     node = rbtree_next(node)) {
+	for (size_t i = 0; i < symbols->entries.count; i++) {
+		uint64_t offset = symbols->entries.items[i].start;
 		struct start *start = arena_alloc(&inliner->memory, sizeof(*start));
 
-		*start = (struct start){ node->start, module->starts[node->start % PAGE] };
-		module->starts[node->start % PAGE] = start;
+		*start = (struct start){ offset, module->starts[offset % PAGE] };
+		module->starts[offset % PAGE] = start;
 	}
 }
 

@@ -1,65 +1,40 @@
 #include "formats/perf/data/file/order.h"
 
-struct waiting {
-	uint64_t time, arrival, round;
-	struct record record;
-};
-
-static bool precedes(const struct waiting *a, const struct waiting *b)
+static bool precedes(const struct run *a, const struct run *b)
 {
-	return a->time != b->time ? a->time < b->time : a->arrival < b->arrival;
+	return a->time != b->time ? a->time < b->time : a->number < b->number;
 }
 
-static void push(struct order *order, uint64_t time, const struct record *record)
+/* Puts the run that was growing among the others. */
+static void end_run(struct order *order)
 {
-	struct waiting item = { time, order->arrivals++, order->rounds, *record };
-	size_t at = order->count++;
+	struct run *run = &order->growing;
+	size_t at = order->count;
 
-	if (at == 0 || time > order->newest)
+	if (!run->end)
+		return;
+	ARRAY_RESERVE(order->heap, order->capacity, order->count + 1);
+	for (; at > 0 && precedes(run, &order->heap[(at - 1) / 2]); at = (at - 1) / 2)
+		order->heap[at] = order->heap[(at - 1) / 2];
+	order->heap[at] = *run;
+	order->count++;
+	run->end = NULL;
+}
+
+static void add(struct order *order, uint64_t time, const struct record *record)
+{
+	struct run *run = &order->growing;
+
+	if (time > order->newest || (order->count == 0 && !run->end))
 		order->newest = time;
 	order->overflowed |= time < order->forced_out;
-	stream_hold(record->buffer);
-	ARRAY_RESERVE(order->heap, order->capacity, order->count);
-	for (; at > 0 && precedes(&item, &order->heap[(at - 1) / 2]); at = (at - 1) / 2)
-		order->heap[at] = order->heap[(at - 1) / 2];
-	order->heap[at] = item;
-}
-
-static struct waiting pop(struct order *order)
-{
-	struct waiting *heap = order->heap, first = heap[0], last = heap[--order->count];
-	size_t at = 0, child;
-
-	for (; (child = 2 * at + 1) < order->count; at = child) {
-		child += child + 1 < order->count && precedes(&heap[child + 1], &heap[child]);
-		if (!precedes(&heap[child], &last))
-			break;
-		heap[at] = heap[child];
+	if (run->end != record_start(record) || time < order->latest) {
+		end_run(order);
+		*run = (struct run){ time, order->runs++, order->rounds, .first = *record };
+		stream_hold(record->buffer);
 	}
-	heap[at] = last;
-	return first;
-}
-
-/* What arrives just as perf begins to copy a buffer, it copies again in its next round. That
- * matters for tracepoints, whose counts are exact. */
-static bool is_repeat(const struct order *order, const struct waiting *first,
-		      const struct waiting *second)
-{
-	if (second->time != first->time || second->round != first->round + 1 ||
-	    second->record.type != PERF_RECORD_SAMPLE ||
-	    !span_equal(second->record.body, first->record.body))
-		return false;
-	return samplers_owner(order->samplers, &second->record)->attr.type == PERF_TYPE_TRACEPOINT;
-}
-
-static void take_oldest(struct order *order, struct record *record)
-{
-	struct waiting oldest = pop(order);
-
-	if (order->count > 0 && is_repeat(order, &oldest, &order->heap[0]))
-		stream_drop(order->stream, pop(order).record.buffer);
-	*record = oldest.record;
-	order->current = record->buffer;
+	run->end = record->body.ptr + record->body.len;
+	order->latest = time;
 }
 
 /* 0 for a record that applies at once, as do perf's notes of what was there before it began. */
@@ -75,18 +50,61 @@ static uint64_t time_of(const struct order *order, const struct record *record)
 	return time == UINT64_MAX ? 0 : time;
 }
 
+static void drop_oldest(struct order *order)
+{
+	struct run *heap = order->heap, rest = heap[0];
+	size_t at = 0, child;
+
+	if (rest.first.body.ptr + rest.first.body.len == rest.end) {
+		stream_drop(order->stream, rest.first.buffer);
+		rest = heap[--order->count];
+	} else {
+		rest.first = record_after(&rest.first);
+		rest.time = time_of(order, &rest.first);
+	}
+	for (; (child = 2 * at + 1) < order->count; at = child) {
+		child += child + 1 < order->count && precedes(&heap[child + 1], &heap[child]);
+		if (!precedes(&heap[child], &rest))
+			break;
+		heap[at] = heap[child];
+	}
+	heap[at] = rest;
+}
+
+/* What arrives just as perf begins to copy a buffer, it copies again in its next round. That
+ * matters for tracepoints, whose counts are exact. */
+static bool is_repeat(const struct order *order, const struct run *first, const struct run *second)
+{
+	if (second->time != first->time || second->round != first->round + 1 ||
+	    second->first.type != PERF_RECORD_SAMPLE ||
+	    !span_equal(second->first.body, first->first.body))
+		return false;
+	return samplers_owner(order->samplers, &second->first)->attr.type == PERF_TYPE_TRACEPOINT;
+}
+
+static void take_oldest(struct order *order, struct record *record)
+{
+	struct run oldest = order->heap[0];
+
+	*record = oldest.first;
+	order->current = stream_hold(record->buffer);
+	drop_oldest(order);
+	if (order->count > 0 && is_repeat(order, &oldest, &order->heap[0]))
+		drop_oldest(order);
+}
+
 static bool is_oldest_due(struct order *order)
 {
 	size_t size = order->stream->held + order->count * sizeof(*order->heap);
 
-	if (order->count == 0)
-		return false;
-	if (order->heap[0].time <= order->due)
+	if (order->count > 0 && order->heap[0].time <= order->due)
 		return true;
 	if (size < (size_t)ORDER_LIMIT_MIB << 20)
 		return false;
-	order->forced_out = order->heap[0].time;
-	return true;
+	end_run(order);
+	if (order->count > 0)
+		order->forced_out = order->heap[0].time;
+	return order->count > 0;
 }
 
 bool order_next(struct order *order, struct record *record)
@@ -98,15 +116,17 @@ bool order_next(struct order *order, struct record *record)
 
 		order->due = 0;
 		if (!stream_next(order->stream, record)) {
+			end_run(order);
 			order->due = UINT64_MAX;
 			if (order->count == 0)
 				return false;
 		} else if (record->type == RECORD_FINISHED_ROUND) {
+			end_run(order);
 			order->rounds++;
 			order->due = order->newest_of_last_round;
 			order->newest_of_last_round = order->newest;
 		} else if ((time = time_of(order, record))) {
-			push(order, time, record);
+			add(order, time, record);
 		} else {
 			return true;
 		}
@@ -117,8 +137,9 @@ bool order_next(struct order *order, struct record *record)
 
 void order_release(struct order *order)
 {
+	end_run(order);
 	stream_drop(order->stream, order->current);
 	for (size_t i = 0; i < order->count; i++)
-		stream_drop(order->stream, order->heap[i].record.buffer);
+		stream_drop(order->stream, order->heap[i].first.buffer);
 	free(order->heap);
 }

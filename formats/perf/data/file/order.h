@@ -1,13 +1,22 @@
 /* order.h - puts the records in order of time.
  *
  * perf empties one CPU's buffer after another, and marks the end of each round. Once a round has
- * ended, nothing can come that is older than the newest record of the round before. */
+ * ended, nothing can come that is older than the newest record of the round before. Each CPU's
+ * records are in order already, so only their runs are merged, where they lie. */
 #ifndef FORMATS_PERF_DATA_FILE_ORDER_H
 #define FORMATS_PERF_DATA_FILE_ORDER_H
 
 #include "formats/perf/data/file/samplers.h"
 
 #define ORDER_LIMIT_MIB 1024 /* With more than this waiting, the oldest records go at once. */
+
+/* Records that lie one after another, in order of time. It holds their buffer. */
+struct run {
+	uint64_t time; /* Of the first. */
+	uint64_t number, round;
+	struct record first;
+	const char *end;
+};
 
 /* Set the first two members and zero the rest. */
 struct order {
@@ -16,9 +25,10 @@ struct order {
 	bool overflowed; /* The limit has put records out of order. */
 
 	/* Private. */
-	struct waiting *heap;
+	struct run growing; /* There is none while its end is NULL. */
+	struct run *heap;
 	size_t count, capacity;
-	uint64_t arrivals, rounds, newest, newest_of_last_round, due, forced_out;
+	uint64_t runs, rounds, latest, newest, newest_of_last_round, due, forced_out;
 	struct record_buffer *current;
 };
 

@@ -1,31 +1,14 @@
 #include "formats/perf/data/file/stream.h"
 
+#include <sys/param.h>
+
 #include "common/io/cursor.h"
 #include "formats/perf/text/other-lines.h"
 
-#define BUFFER_SIZE ((size_t)256 << 10) /* Well above the largest record. */
+#define BUFFER_SIZE (RECORD_SIZE_MAX + PART_SIZE)
 #define FULL_RECORD_SIZE 65400 /* Nearly the largest. */
 #define MESSAGE_MAX 1024
 #define DAMAGED_PACKING "the compressed data is damaged"
-
-struct record_buffer {
-	size_t holders;
-	char bytes[BUFFER_SIZE];
-};
-
-struct record_buffer *stream_hold(struct record_buffer *buffer)
-{
-	buffer->holders++;
-	return buffer;
-}
-
-void stream_drop(struct stream *stream, struct record_buffer *buffer)
-{
-	if (buffer && --buffer->holders == 0) {
-		stream->held -= sizeof(*buffer);
-		free(buffer);
-	}
-}
 
 static struct span waiting(const struct feed *feed)
 {
@@ -35,19 +18,23 @@ static struct span waiting(const struct feed *feed)
 }
 
 /* Others may hold records in a full buffer, so a part of a record moves on to a new one. */
-static void make_room(struct stream *stream, struct feed *feed)
+static void move_on(struct stream *stream, struct feed *feed, struct record_buffer *buffer,
+		    size_t filled)
 {
-	if (feed->buffer && feed->end < BUFFER_SIZE)
-		return;
-
 	struct span rest = waiting(feed);
-	struct record_buffer *buffer = alloc_resize(NULL, 1, sizeof(*buffer));
+	size_t start = RECORD_SIZE_MAX - rest.len;
 
 	buffer->holders = 1;
-	stream->held += sizeof(*buffer);
-	memcpy(buffer->bytes, rest.ptr, rest.len);
+	stream->held += PART_SIZE;
+	memcpy(buffer->bytes + start, rest.ptr, rest.len);
 	stream_drop(stream, feed->buffer);
-	*feed = (struct feed){ buffer, 0, rest.len };
+	*feed = (struct feed){ buffer, start, RECORD_SIZE_MAX + filled };
+}
+
+static void make_room(struct stream *stream, struct feed *feed)
+{
+	if (!feed->buffer || feed->end == BUFFER_SIZE)
+		move_on(stream, feed, buffers_take_empty(&stream->buffers), 0);
 }
 
 struct span stream_rest(const struct stream *stream)
@@ -77,30 +64,44 @@ static bool cut_short(struct stream *stream)
 			 (unsigned long long)stream->position);
 }
 
-static bool read_more(struct stream *stream)
+static size_t read_from_file(struct stream *stream)
+{
+	struct record_buffer *part;
+	size_t size;
+
+	if (stream->position >= stream->in->size || has_failed(stream) ||
+	    !(part = buffers_take_part(&stream->buffers, &size, &stream->failure)))
+		return 0;
+	move_on(stream, &stream->plain, part, size);
+	return size;
+}
+
+static size_t read_from_pipe(struct stream *stream)
 {
 	struct feed *feed = &stream->plain;
-	struct input *in = stream->in;
-	uint64_t end = in->seekable && in->size < stream->end ? in->size : stream->end;
+	struct error failure;
 
-	if (stream->position >= end)
-		return false;
 	make_room(stream, feed);
 
 	char *room = feed->buffer->bytes + feed->end;
-	size_t size = BUFFER_SIZE - feed->end;
-	struct error failure;
+	size_t size = (size_t)MIN(BUFFER_SIZE - feed->end, stream->end - stream->position);
 
-	if (size > end - stream->position)
-		size = (size_t)(end - stream->position);
-	if (in->seekable && !input_read_at(in, room, size, stream->position, &stream->failure))
-		return false;
 	/* What came before a failure is used first; the next read then fails again. */
-	if (!in->seekable && !input_read(in, room, size, &size, &failure) && size == 0)
+	if (!input_read(stream->in, room, size, &size, &failure) && size == 0)
 		stream->failure = failure;
 	if (stream->tape)
 		buffer_add(stream->tape, (struct span){ room, size });
 	feed->end += size;
+	return size;
+}
+
+static bool read_more(struct stream *stream)
+{
+	if (stream->position >= stream->end)
+		return false;
+
+	size_t size = stream->in->seekable ? read_from_file(stream) : read_from_pipe(stream);
+
 	stream->position += size;
 	return size > 0;
 }
@@ -258,12 +259,15 @@ bool stream_take(struct stream *stream, uint64_t size, struct buffer *bytes)
 
 struct stream stream_open(struct input *in, uint64_t start, uint64_t end)
 {
-	return (struct stream){ .in = in, .position = start, .end = end };
+	return (struct stream){
+		.in = in, .position = start, .end = end, .buffers = buffers_open(in, start, end)
+	};
 }
 
 void stream_close(struct stream *stream)
 {
 	stream_drop(stream, stream->plain.buffer);
 	stream_drop(stream, stream->unpacked.buffer);
+	buffers_close(&stream->buffers);
 	zstd_release(&stream->zstd);
 }

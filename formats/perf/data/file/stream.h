@@ -1,12 +1,13 @@
 /* stream.h - the records of a perf.data file in the file's order, with `perf record -z` undone.
- * It belongs to one thread at a time, and so do the counts that keep its records in memory. */
+ * It belongs to one thread at a time, and so do the counts that keep its records in memory. Any
+ * thread may read ahead into its buffers. */
 #ifndef FORMATS_PERF_DATA_FILE_STREAM_H
 #define FORMATS_PERF_DATA_FILE_STREAM_H
 
 #include <linux/perf_event.h>
 
 #include "common/base/buffer.h"
-#include "common/io/input.h"
+#include "formats/perf/data/file/buffers.h"
 #include "formats/perf/data/file/zstd.h"
 
 #define RECORDING_MAGIC "PERFILE2"
@@ -38,6 +39,24 @@ struct record {
 	struct record_buffer *buffer; /* Where the body lies. */
 };
 
+static inline const char *record_start(const struct record *record)
+{
+	return record->body.ptr - sizeof(struct perf_event_header);
+}
+
+/* For a record that the stream has given, and another right after it in its buffer. */
+static inline struct record record_after(const struct record *record)
+{
+	const char *start = record->body.ptr + record->body.len;
+	struct perf_event_header header;
+
+	memcpy(&header, start, sizeof(header));
+	return (struct record){ header.type,
+				header.misc,
+				{ start + sizeof(header), header.size - sizeof(header) },
+				record->buffer };
+}
+
 struct feed {
 	struct record_buffer *buffer;
 	size_t start, end; /* What is still to be taken. */
@@ -50,7 +69,8 @@ struct stream {
 	bool unflushed; /* The file is whole, but perf's compressor kept back its last records. */
 	bool meets_another; /* The records end because another recording starts: see stream_rest().
 			     */
-	size_t held; /* The bytes of all buffers in memory. */
+	size_t held; /* The bytes of the buffers in use. */
+	struct buffers buffers;
 	struct buffer *tape; /* If set, gets a copy of what is read. */
 
 	/* Private. */
@@ -83,7 +103,19 @@ struct span stream_rest(const struct stream *stream);
 /* Ends the records here, because of a `fault` in the last one. Returns false. */
 bool stream_corrupt(struct stream *stream, const char *fault);
 
-struct record_buffer *stream_hold(struct record_buffer *buffer);
-void stream_drop(struct stream *stream, struct record_buffer *buffer); /* Accepts NULL. */
+static inline struct record_buffer *stream_hold(struct record_buffer *buffer)
+{
+	buffer->holders++;
+	return buffer;
+}
+
+/* Accepts NULL. */
+static inline void stream_drop(struct stream *stream, struct record_buffer *buffer)
+{
+	if (buffer && --buffer->holders == 0) {
+		stream->held -= PART_SIZE;
+		buffers_give_back(&stream->buffers, buffer);
+	}
+}
 
 #endif
