@@ -92,8 +92,10 @@ static const uint32_t *name_site(struct naming *naming, struct site *site, bool 
 
 	uint32_t id = intern_add(&naming->runs, (struct span){ (const char *)found->frames,
 							       found->depth * sizeof(uint32_t) });
+	const uint32_t *frames = (const void *)naming->runs.texts[id].ptr;
 
-	return site->frames[java] = (const void *)naming->runs.texts[id].ptr;
+	site->frames[java] = frames;
+	return frames;
 }
 
 void naming_add(struct naming *naming, struct site *const *sites, size_t count, bool java,
