@@ -6,6 +6,7 @@
 #define LONGEST_REPEAT                                                             \
 	((size_t)64 << 10) /* Bounds a comparison that runs past the last of them. \
 			    */
+#define ADDRESS_END 19 /* In perf's lines and SystemTap's, an address has ended by this column. */
 #define SIGHTING_BITS 11
 #define NOT_LOOKED_UP (UINT32_MAX - 1)
 
@@ -29,7 +30,7 @@ void frame_memo_begin(struct frame_memo *memo, struct lines *lines)
 	memo->lines = lines;
 }
 
-/* A hash of where frames differ most: an address, which ends near column 16, and an offset at the
+/* A hash of where frames differ most: the end of an address, and an offset at the line's
  * end. A collision costs only a prediction. */
 static size_t guess_of(struct span line)
 {
@@ -39,7 +40,8 @@ static size_t guess_of(struct span line)
 	if (line.len >= sizeof(offset)) {
 		size_t last = line.len - sizeof(offset);
 
-		memcpy(&address, line.ptr + (last < 11 ? last : 11), sizeof(address));
+		memcpy(&address, line.ptr + lesser(last, ADDRESS_END - sizeof(address)),
+		       sizeof(address));
 		memcpy(&offset, line.ptr + last, sizeof(offset));
 	} else if (line.len) {
 		offset = (unsigned char)line.ptr[line.len - 1];
@@ -54,7 +56,7 @@ static bool add_repeats(struct survey *survey, struct span text, size_t from)
 	uint32_t source = survey->starts[from], distance = survey->starts[to] - source;
 	struct span ahead = span_from(text, survey->starts[to]);
 
-	ahead.len = ahead.len < LONGEST_REPEAT ? ahead.len : LONGEST_REPEAT;
+	ahead.len = lesser(ahead.len, LONGEST_REPEAT);
 	for (size_t end = source + scan_shared(span_from(text, source), ahead);
 	     to < SURVEY_LINES && survey->starts[from + 1] <= end; from++, to++) {
 		survey->original_of[to] = survey->original_of[from];

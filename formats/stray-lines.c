@@ -73,6 +73,10 @@ static bool is_time_of_day(struct span line)
 /* DTrace's `CPU ID FUNCTION:NAME`, or a row under it, such as `0 64091 :tick-10s`. */
 static bool is_probe_table(struct span text)
 {
+	text = span_trim_start(text);
+	if (text.len == 0 || (text.ptr[0] != 'C' && !is_digit(text.ptr[0])))
+		return false; /* That spares a walk through each frame's name. */
+
 	struct span cpu = span_take_word(&text);
 
 	if (!span_is(cpu, "CPU") && !span_all(cpu, is_digit))

@@ -1,19 +1,40 @@
 #include "common/base/span.h"
 
-#define SHORT_TEXT 256 /* memmem() first fills a table, which takes longer than searching this. */
+typedef unsigned char sixteen_bytes __attribute__((vector_size(16)));
 
-size_t span_search(struct span text, const char *needle)
+/* Whether any of sixteen places has both the needle's first byte and its last. */
+static bool may_start_here(const char *text, struct span needle)
 {
-	size_t len = strlen(needle);
+	sixteen_bytes firsts, lasts, both;
+	uint64_t halves[2];
 
-	if (text.len > SHORT_TEXT || len == 0) {
-		const char *hit = memmem(text.ptr, text.len, needle, len);
+	memcpy(&firsts, text, sizeof(firsts));
+	memcpy(&lasts, text + needle.len - 1, sizeof(lasts));
+	both = (sixteen_bytes)((firsts == (unsigned char)needle.ptr[0]) &
+			       (lasts == (unsigned char)needle.ptr[needle.len - 1]));
+	memcpy(halves, &both, sizeof(halves));
+	return halves[0] | halves[1];
+}
 
-		return hit ? (size_t)(hit - text.ptr) : text.len;
+/* Most texts are short and lack the needle. That is told before memmem() would fill its table. */
+size_t span_search(struct span text, const char *string)
+{
+	const size_t step = sizeof(sixteen_bytes);
+	struct span needle = span_of(string);
+	size_t at = 0;
+
+	if (needle.len > text.len)
+		return text.len;
+	if (needle.len && text.len - needle.len >= step) {
+		size_t last = text.len - needle.len + 1 - step;
+
+		while (at < last && !may_start_here(text.ptr + at, needle))
+			at += step;
+		if (at >= last && !may_start_here(text.ptr + last, needle))
+			return text.len;
 	}
-	for (size_t at = 0; (at += span_find(span_from(text, at), *needle)) + len <= text.len; at++)
-		if (text.ptr[at + len - 1] == needle[len - 1] &&
-		    memcmp(text.ptr + at, needle, len) == 0)
-			return at;
-	return text.len;
+
+	const char *hit = memmem(text.ptr + at, text.len - at, needle.ptr, needle.len);
+
+	return hit ? (size_t)(hit - text.ptr) : text.len;
 }

@@ -1,6 +1,7 @@
 #include "common/base/workers.h"
 
 #include <sched.h>
+#include <stdbool.h>
 #include <unistd.h>
 
 #define YIELDS_BEFORE_SLEEP 200 /* Most waits are shorter than it takes to wake a thread. */
@@ -10,6 +11,7 @@ struct team {
 	void *context;
 	size_t jobs;
 	atomic_size_t next;
+	cpu_set_t cpus; /* Those that the caller may run on; none if that is unknown. */
 };
 
 static unsigned usable_cpus(void)
@@ -37,6 +39,31 @@ static void *work(void *argument)
 	return NULL;
 }
 
+static void *help(void *argument)
+{
+	struct team *team = argument;
+
+	sched_setaffinity(0, sizeof(team->cpus), &team->cpus);
+	return work(team);
+}
+
+/* Linux may queue a new thread behind its maker for milliseconds while another CPU is idle. So a
+ * helper starts on any other, and is then free to move. */
+static bool start_helper(struct team *team, pthread_t *thread)
+{
+	cpu_set_t others = team->cpus;
+	pthread_attr_t attributes;
+
+	CPU_CLR((size_t)sched_getcpu(), &others);
+	pthread_attr_init(&attributes);
+	pthread_attr_setaffinity_np(&attributes, sizeof(others), &others);
+
+	bool started = CPU_COUNT(&others) && pthread_create(thread, &attributes, help, team) == 0;
+
+	pthread_attr_destroy(&attributes);
+	return started || pthread_create(thread, NULL, work, team) == 0;
+}
+
 void workers_run(unsigned threads, size_t jobs, void (*job)(void *context, size_t index),
 		 void *context)
 {
@@ -44,8 +71,10 @@ void workers_run(unsigned threads, size_t jobs, void (*job)(void *context, size_
 	pthread_t helpers[WORKERS_MAX];
 	size_t started = 0;
 
+	if (threads > 1 && jobs > 1)
+		sched_getaffinity(0, sizeof(team.cpus), &team.cpus);
 	while (started + 1 < threads && started + 1 < jobs && started < WORKERS_MAX &&
-	       pthread_create(&helpers[started], NULL, work, &team) == 0)
+	       start_helper(&team, &helpers[started]))
 		started++;
 	work(&team);
 	while (started > 0)

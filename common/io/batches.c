@@ -1,7 +1,5 @@
 #include "common/io/batches.h"
 
-#include <sys/param.h>
-
 #include "common/base/workers.h"
 
 #define BATCH_USUAL (BATCH_FULL / 4) /* It is still in the cache when it is written. */
@@ -42,9 +40,9 @@ static void work(void *context, size_t worker)
 	size_t count = FIRST_BATCH_ITEMS;
 
 	for (size_t first; (first = atomic_fetch_add(&job->taken, count)) < job->items;) {
-		size_t len = write_batch(job, &text, first, MIN(first + count, job->items));
+		size_t len = write_batch(job, &text, first, lesser(first + count, job->items));
 
-		count = MIN(2 * count, count * BATCH_USUAL / (len + 1) + 1);
+		count = lesser(2 * count, count * BATCH_USUAL / (len + 1) + 1);
 	}
 	buffer_release(&text);
 }
@@ -53,8 +51,8 @@ void batches_write(struct output *out, size_t items, batch_filler *fill, const v
 		   unsigned threads)
 {
 	struct job job = { out, items, fill, context, .turns = TURNS_INIT };
-	size_t useful = MIN(1 + items / ITEMS_PER_THREAD, MOST_THREADS);
+	size_t useful = lesser(1 + items / ITEMS_PER_THREAD, MOST_THREADS);
 
-	threads = (unsigned)MIN(workers_count(threads), useful);
+	threads = (unsigned)lesser(workers_count(threads), useful);
 	workers_run(threads, threads, work, &job);
 }

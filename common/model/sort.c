@@ -3,8 +3,6 @@
  * most comparisons without touching a stack, and starts the others where the stacks can differ. */
 #include "common/model/sort.h"
 
-#include <sys/param.h>
-
 #include "common/base/alloc.h"
 #include "common/base/workers.h"
 
@@ -13,11 +11,7 @@
 
 struct item {
 	struct stack *stack;
-	uint32_t common; /* The leading `frame;` pieces that the previous item has too. */
-
-	/* The name after those, which settles most ties without a look at the stack. */
-	uint32_t name_len;
-	const char *name;
+	size_t common; /* The leading `frame;` pieces that the previous item has too. */
 };
 
 struct sorter {
@@ -86,39 +80,22 @@ static size_t agreement(const struct stack *a, const struct stack *b, size_t fra
 	return frame;
 }
 
-static struct item item_of(const struct sorter *sorter, struct stack *stack, size_t common)
-{
-	struct span name = profile_text(sorter->profile, stack->frames[common]);
-
-	return (struct item){ stack, (uint32_t)common, (uint32_t)name.len, name.ptr };
-}
-
-/* Fetches what a comparison will soon read. */
+/* Fetches what a comparison will soon read of a stack. */
 static inline __attribute__((always_inline)) void prefetch_after(const struct item *item,
 								 const struct item *end)
 {
 	if (end - item <= 2)
 		return;
-	__builtin_prefetch(item[2].name);
 	__builtin_prefetch(&item[2].stack->depth);
 	__builtin_prefetch(&item[2].stack->frames[item[2].common]);
 }
 
-/* For two items with the same `common`. The later one's comes to refer to the earlier. */
-static bool comes_first(const struct sorter *sorter, struct item *a, struct item *b)
+/* Whether `a` may stand before `b`. Raises *common to all the pieces that they share. */
+static inline bool in_order(const struct sorter *sorter, const struct stack *a,
+			    const struct stack *b, size_t *common)
 {
-	int order = a->name == b->name ? 0 :
-					 memcmp(a->name, b->name, MIN(a->name_len, b->name_len));
-
-	if (order)
-		return order < 0;
-
-	size_t inner = MIN(a->stack->depth, b->stack->depth) - 1;
-	size_t frame = agreement(a->stack, b->stack, a->common, inner);
-	struct item *later = compare_at(sorter, a->stack, b->stack, frame) <= 0 ? b : a;
-
-	*later = item_of(sorter, later->stack, frame);
-	return later == b;
+	*common = agreement(a, b, *common, lesser(a->depth, b->depth) - 1);
+	return compare_at(sorter, a, b, *common) <= 0;
 }
 
 /* Merges from[0..middle) with from[middle..count). Both heads' `common` always refers to the
@@ -135,44 +112,66 @@ static void merge(const struct sorter *sorter, struct item *from, size_t middle,
 		}
 		prefetch_after(a, a_end);
 		prefetch_after(b, b_end);
-		*to++ = *(comes_first(sorter, a, b) ? a++ : b++);
+
+		size_t frame = a->common;
+
+		if (in_order(sorter, a->stack, b->stack, &frame)) {
+			b->common = frame;
+			*to++ = *a++;
+		} else {
+			a->common = frame;
+			*to++ = *b++;
+		}
 	}
 	to = mempcpy(to, a, (size_t)(a_end - a) * sizeof(*a));
 	memcpy(to, b, (size_t)(b_end - b) * sizeof(*b));
 }
 
-/* Both arrays start with the same items; `to` ends with them sorted. Depth first, so that the
- * stacks of a small run stay in the cache. */
-static void sort_into(const struct sorter *sorter, struct item *from, size_t count, struct item *to)
+/* Sorts the items of `count` stretches, each of which is in order and begins at its `starts`. Both
+ * arrays hold them at first, and `to` the result. Depth first, so that stacks stay in the cache. */
+static void sort_into(const struct sorter *sorter, struct item *from, const size_t *starts,
+		      size_t count, struct item *to)
 {
-	size_t middle = count / 2;
+	size_t half = count / 2, start = starts[0];
 
 	if (count < 2)
 		return;
-	sort_into(sorter, to, middle, from);
-	sort_into(sorter, to + middle, count - middle, from + middle);
-	merge(sorter, from, middle, count, to);
+	sort_into(sorter, to, starts, half, from);
+	sort_into(sorter, to, starts + half, count - half, from);
+	merge(sorter, from + start, starts[half] - start, starts[count] - start, to + start);
 }
 
+/* A folded file is mostly in order already, so the sort starts from the stretches that are. */
 static void sort_run(void *context, size_t index)
 {
 	const struct sorter *sorter = context;
-	size_t start = index * sorter->run;
-	size_t count = MIN(sorter->run, sorter->profile->count - start);
+	struct stack **stacks = sorter->profile->stacks;
+	size_t first = index * sorter->run,
+	       end = lesser(first + sorter->run, sorter->profile->count);
+	size_t *starts = alloc_resize(NULL, end - first + 1, sizeof(*starts)), stretches = 0;
 
-	for (size_t i = start; i < start + count; i++)
-		sorter->items[i] = sorter->spare[i] = item_of(sorter, sorter->profile->stacks[i],
-							      0);
-	sort_into(sorter, sorter->spare + start, count, sorter->items + start);
+	for (size_t i = first; i < end; i++) {
+		struct item item = { stacks[i], 0 };
+
+		if (i == first || !in_order(sorter, stacks[i - 1], stacks[i], &item.common)) {
+			starts[stretches++] = i;
+			item.common = 0;
+		}
+		sorter->items[i] = sorter->spare[i] = item;
+	}
+	starts[stretches] = end;
+	sort_into(sorter, sorter->spare, starts, stretches, sorter->items);
+	free(starts);
 }
 
 static void merge_two_runs(void *context, size_t index)
 {
 	const struct sorter *sorter = context;
 	size_t start = index * 2 * sorter->run;
-	size_t count = MIN(2 * sorter->run, sorter->profile->count - start);
+	size_t count = lesser(2 * sorter->run, sorter->profile->count - start);
 
-	merge(sorter, sorter->items + start, MIN(sorter->run, count), count, sorter->spare + start);
+	merge(sorter, sorter->items + start, lesser(sorter->run, count), count,
+	      sorter->spare + start);
 }
 
 static size_t divide_up(size_t count, size_t size)
@@ -184,7 +183,7 @@ static void sort_items(struct sorter *sorter, unsigned threads)
 {
 	size_t count = sorter->profile->count;
 
-	sorter->run = divide_up(count, MIN(threads, divide_up(count, STACKS_PER_THREAD)));
+	sorter->run = divide_up(count, lesser(threads, divide_up(count, STACKS_PER_THREAD)));
 	workers_run(threads, divide_up(count, sorter->run), sort_run, sorter);
 	for (; sorter->run < count; sorter->run *= 2) {
 		struct item *merged = sorter->spare;
@@ -201,7 +200,7 @@ static void place(struct profile *profile, struct stack *stack, size_t common, b
 	struct stack *previous = profile->count ? profile->stacks[profile->count - 1] : NULL;
 
 	if (previous)
-		common = agreement(previous, stack, common, MIN(previous->depth, stack->depth));
+		common = agreement(previous, stack, common, lesser(previous->depth, stack->depth));
 	if (previous && merging && common == stack->depth && common == previous->depth) {
 		previous->weight = weight_add(previous->weight, stack->weight);
 		previous->before = weight_add(previous->before, stack->before);
@@ -232,7 +231,7 @@ void profile_sort(struct profile *profile, enum profile_order order, unsigned th
 	sort_items(&sorter, workers_count(threads));
 	profile->count = 0;
 	for (size_t i = 0; i < count; i++) {
-		const struct item *soon = &sorter.items[MIN(i + 8, count - 1)];
+		const struct item *soon = &sorter.items[lesser(i + 12, count - 1)];
 
 		__builtin_prefetch(&soon->stack->depth);
 		__builtin_prefetch(&soon->stack->frames[soon->common]);

@@ -15,4 +15,19 @@ enum profile_order {
 /* `threads` is a limit as workers_count() takes it. */
 void profile_sort(struct profile *profile, enum profile_order order, unsigned threads);
 
+/* Sorted stacks lie all over memory. For a walk that has reached `index`, this starts to fetch
+ * where those further on part from their neighbours. */
+static inline __attribute__((always_inline)) void profile_prefetch(const struct profile *profile,
+								   size_t index)
+{
+	if (index + 24 >= profile->count)
+		return;
+
+	const struct stack *near = profile->stacks[index + 12];
+
+	__builtin_prefetch(profile->stacks[index + 24]);
+	__builtin_prefetch(&profile->stacks[index + 24]->depth);
+	__builtin_prefetch(&near->frames[near->shared]);
+}
+
 #endif

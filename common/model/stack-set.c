@@ -14,7 +14,14 @@ struct shard {
 	size_t capacity;
 };
 
+/* Where a shard's index lately was, to be read without its lock. It serves only to prefetch. */
+struct hint {
+	_Atomic uintptr_t slots;
+	atomic_size_t size;
+};
+
 struct stack_set {
+	struct hint hints[1 << SHARD_BITS];
 	struct shard shards[1 << SHARD_BITS];
 };
 
@@ -56,9 +63,32 @@ void stack_set_free(struct stack_set *set)
 	free(set);
 }
 
+static size_t shard_of(uint64_t hash)
+{
+	return hash >> (64 - SHARD_BITS);
+}
+
+void stack_set_prefetch(const struct stack_set *set, uint64_t hash)
+{
+	const struct hint *hint = &set->hints[shard_of(hash)];
+	size_t slot = (uint32_t)hash & (hint->size - 1);
+
+	__builtin_prefetch(&set->shards[shard_of(hash)], 1);
+	// NOLINTNEXTLINE(performance-no-int-to-ptr): the index may have been freed since.
+	__builtin_prefetch((const void *)(hint->slots + slot * sizeof(struct table_slot)), 1);
+}
+
+static void update_hint(struct hint *hint, const struct table *index)
+{
+	if (hint->size == index->size)
+		return;
+	hint->slots = (uintptr_t)index->slots;
+	hint->size = index->size;
+}
+
 static struct shard *lock_shard(struct stack_set *set, uint64_t hash)
 {
-	struct shard *shard = &set->shards[hash >> (64 - SHARD_BITS)];
+	struct shard *shard = &set->shards[shard_of(hash)];
 
 	pthread_mutex_lock(&shard->lock);
 	return shard;
@@ -93,6 +123,7 @@ struct stack *stack_set_add(struct stack_set *set, const struct stack_key *key, 
 		ARRAY_RESERVE(shard->stacks, shard->capacity, index + 1);
 		stack = shard->stacks[index] = stack_from_key(memory, key);
 		table_insert(&shard->index, &probe, index);
+		update_hint(&set->hints[shard_of(key->hash)], &shard->index);
 	}
 	add_weights(stack, before, weight);
 	pthread_mutex_unlock(&shard->lock);

@@ -21,6 +21,9 @@ struct stack *stack_from_key(struct arena *memory, const struct stack_key *key);
 struct stack_set *stack_set_new(void);
 void stack_set_free(struct stack_set *set); /* Accepts NULL. The stacks stay. */
 
+/* Starts to fetch what stack_set_add() will need for this hash. */
+void stack_set_prefetch(const struct stack_set *set, uint64_t hash);
+
 /* Adds the weights to the stack with this key. *created tells whether `memory` had to supply it. */
 struct stack *stack_set_add(struct stack_set *set, const struct stack_key *key, weight_t before,
 			    weight_t weight, struct arena *memory, bool *created);

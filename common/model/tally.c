@@ -16,7 +16,7 @@ struct recent {
 	weight_t unshared;
 };
 
-/* A stack that waits for the next one, while its place among the recent is fetched. */
+/* A stack that waits for the next one, while its places in the tables are fetched. */
 struct waiting {
 	struct path path; /* Empty if there is none. */
 	uint32_t metric;
@@ -127,6 +127,7 @@ static void add_waiting(struct tally *tally, const struct stack_key *key, weight
 	if (++tally->added == RECENT_WORTH_AFTER)
 		tally->recent = memset(alloc_aligned(RECENT_SIZE), 0, RECENT_SIZE);
 	__builtin_prefetch(pair_of(tally, print));
+	stack_set_prefetch(tally->profile->set, print.high);
 	settle(tally);
 	ARRAY_RESERVE(path->frames, path->capacity, key->depth);
 	memcpy(path->frames, bytes.ptr, bytes.len);

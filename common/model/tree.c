@@ -14,6 +14,7 @@ struct builder {
 	struct table
 		later_children; /* By parent and name: every frame that is not a first child. */
 	size_t narrow_from; /* The depth from which the latest stack's run is under min_weight. */
+	uint32_t nodes_before_run;
 	struct path marked; /* Room for tree_mark_wakers(). */
 };
 
@@ -95,8 +96,8 @@ size_t tree_named_depth(const struct profile *profile, const struct stack *stack
 	return depth;
 }
 
-/* How many frames of a stack are worth having. With --reverse, that is a small share of them. */
-static size_t useful_depth(struct builder *builder, size_t index)
+/* Sets narrow_from for a stack. With --reverse, that is a small share of its depth. */
+static void find_narrow_frame(struct builder *builder, size_t index)
 {
 	const struct profile *profile = builder->profile;
 	const struct stack *stack = profile->stacks[index];
@@ -116,9 +117,30 @@ static size_t useful_depth(struct builder *builder, size_t index)
 			sum += next ? next->weight : 0;
 		}
 		builder->narrow_from = (wide > stack->shared ? wide : stack->shared) + 1;
+		builder->nodes_before_run = builder->tree->count;
 	}
-	/* The first narrow frame may yet be wide with its own line, if that sorts apart. */
-	return builder->narrow_from + 1;
+}
+
+/* Stops at the first narrow frame. But one that was made for its own line, which may sort apart,
+ * may yet be wide with that, and so gets its children. */
+static struct node *descend_while_wide(struct builder *builder, size_t index)
+{
+	const struct tree *tree = builder->tree;
+	const struct stack *stack = builder->profile->stacks[index];
+	size_t named = stack->depth;
+
+	find_narrow_frame(builder, index);
+	/* The far end of a stack is a cache miss, and matters only after an empty frame. */
+	if (stack->frames[lesser(builder->narrow_from + 1, named) - 1] ==
+	    tree->nodes[TREE_ROOT].name)
+		named = tree_named_depth(builder->profile, stack);
+
+	size_t depth = lesser(builder->narrow_from, named);
+	struct node *node = descend(builder, stack->frames, depth, stack->shared);
+
+	return depth < named && node < tree->nodes + builder->nodes_before_run ?
+		       descend(builder, stack->frames, depth + 1, depth) :
+		       node;
 }
 
 static uint32_t waker_name(struct profile *profile, uint32_t name)
@@ -156,10 +178,7 @@ static void add_stack(struct builder *builder, size_t index)
 		tree_mark_wakers(builder->profile, stack, &builder->marked);
 		leaf = descend(builder, builder->marked.frames, builder->marked.depth, 0);
 	} else {
-		size_t depth = lesser(useful_depth(builder, index),
-				      tree_named_depth(builder->profile, stack));
-
-		leaf = descend(builder, stack->frames, depth, stack->shared);
+		leaf = descend_while_wide(builder, index);
 	}
 	leaf->before += stack->before;
 	leaf->after += stack->weight;
@@ -219,8 +238,10 @@ void tree_build(struct tree *tree, struct profile *profile, const struct tree_op
 	*tree = (struct tree){ .profile = profile, .differential = profile->differential };
 	ARRAY_RESERVE(tree->nodes, builder.capacity, 1);
 	tree->nodes[tree->count++] = (struct node){ .name = profile_name(profile, SPAN("")) };
-	for (size_t i = 0; i < profile->count; i++)
+	for (size_t i = 0; i < profile->count; i++) {
+		profile_prefetch(profile, i);
 		add_stack(&builder, i);
+	}
 	if (tree->differential)
 		tree->largest_change = largest_change(tree);
 	sum_upwards(tree);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/base/utf8.h"
+#include "common/io/batches.h"
 #include "flamegraph/label.h"
 #include "flamegraph/number.h"
 #include "flamegraph/svg/xml.h"
@@ -238,23 +239,74 @@ static void add_box(struct buffer *out, const struct drawing *drawing, const str
 	buffer_add_string(out, attributes->is_link ? "</a>\n" : "</g>\n");
 }
 
-void boxes_write(struct output *out, const struct drawing *drawing)
+/* The painter is for one thread, so all colours are chosen first. */
+struct painting {
+	const struct drawing *drawing;
+	struct color *colors;
+	size_t count, capacity;
+	uint32_t *color_of_box;
+};
+
+static struct color color_of(const struct drawing *drawing, uint32_t node, double largest)
 {
+	struct span name = tree_name(drawing->tree, node);
+	struct color color;
+
+	if (!drawing->tree->differential)
+		return painter_color(drawing->painter, name);
+	if (!painter_override(drawing->painter, name, &color))
+		color = painter_change(drawing->painter, change_of(drawing, node), largest);
+	return color;
+}
+
+static struct painting paint(const struct drawing *drawing)
+{
+	const struct tree *tree = drawing->tree;
+	const struct layout *layout = drawing->layout;
+	struct painting painting = {
+		.drawing = drawing,
+		.color_of_box = alloc_resize(NULL, layout->count, sizeof(uint32_t)),
+	};
+	bool name_decides = !tree->differential && !drawing->options->random;
+	uint32_t *known = alloc_zeroed(tree->profile->names.count, sizeof(*known)); /* Plus one. */
 	double largest = largest_change(drawing);
+
+	for (size_t i = 0; i < layout->count; i++) {
+		uint32_t node = layout->boxes[i].node, name = tree->nodes[node].name;
+
+		if (!name_decides || !known[name]) {
+			ARRAY_RESERVE(painting.colors, painting.capacity, painting.count + 1);
+			painting.colors[painting.count++] = color_of(drawing, node, largest);
+			known[name] = (uint32_t)painting.count;
+		}
+		painting.color_of_box[i] = known[name] - 1;
+	}
+	free(known);
+	return painting;
+}
+
+static size_t add_boxes(const void *context, struct buffer *text, size_t next, size_t end)
+{
+	const struct painting *painting = context;
+	const struct drawing *drawing = painting->drawing;
 	struct buffer room = { 0 };
 
-	for (size_t i = 0; i < drawing->layout->count && !out->failure; i++) {
-		struct figure figure = figure_of(drawing, &drawing->layout->boxes[i]);
-		struct color color;
+	for (; next < end && text->len < BATCH_FULL; next++) {
+		struct figure figure = figure_of(drawing, &drawing->layout->boxes[next]);
 
 		if (drawing->options->truncation == TRUNCATE_SMART)
 			figure.shorter = label_shorten(figure.label, &room);
-		if (!drawing->tree->differential)
-			color = painter_color(drawing->painter, figure.name);
-		else if (!painter_override(drawing->painter, figure.name, &color))
-			color = painter_change(drawing->painter, figure.change, largest);
-		add_box(&out->pending, drawing, &figure, color);
-		output_added(out);
+		add_box(text, drawing, &figure, painting->colors[painting->color_of_box[next]]);
 	}
 	buffer_release(&room);
+	return next;
+}
+
+void boxes_write(struct output *out, const struct drawing *drawing)
+{
+	struct painting painting = paint(drawing);
+
+	batches_write(out, drawing->layout->count, add_boxes, &painting, drawing->options->threads);
+	free(painting.colors);
+	free(painting.color_of_box);
 }

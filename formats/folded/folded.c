@@ -3,6 +3,7 @@
 #include "common/base/limits.h"
 #include "common/base/scan.h"
 #include "common/io/batches.h"
+#include "common/model/sort.h"
 
 #define SCAN_WINDOW                                                                   \
 	((size_t)4096) /* Bounds the room that scanning needs, however long the line. \
@@ -40,16 +41,30 @@ static size_t find_ends(struct folded_frames *frames, struct span stack, size_t 
 	return depth + 1;
 }
 
-static uint32_t name_id(struct folded_frames *frames, struct span name)
+static struct span name_at(const struct folded_frames *frames, struct span stack, size_t frame)
 {
-	struct fingerprint key = fingerprint_of(name);
-	uint32_t id;
+	return span_slice(stack, frame ? frames->ends[frame - 1] + 1 : 0, frames->ends[frame]);
+}
 
-	if (!memo_get(&frames->names, key, &id)) {
-		id = profile_name(frames->profile, name);
-		memo_put(&frames->names, key, id);
+/* Adds some of the frames up to `depth`. They are hashed first, while their entries are fetched. */
+static void add_names(struct folded_frames *frames, struct span stack, size_t depth)
+{
+	struct fingerprint keys[16];
+	size_t first = frames->path.depth, count = lesser(depth - first, COUNT_OF(keys));
+
+	for (size_t i = 0; i < count; i++) {
+		keys[i] = fingerprint_of(name_at(frames, stack, first + i));
+		memo_prefetch(&frames->names, keys[i]);
 	}
-	return id;
+	for (size_t i = 0; i < count; i++) {
+		uint32_t id;
+
+		if (!memo_get(&frames->names, keys[i], &id)) {
+			id = profile_name(frames->profile, name_at(frames, stack, first + i));
+			memo_put(&frames->names, keys[i], id);
+		}
+		path_push(&frames->path, id);
+	}
 }
 
 bool folded_frames_parse(struct folded_frames *frames, struct span stack)
@@ -64,12 +79,8 @@ bool folded_frames_parse(struct folded_frames *frames, struct span stack)
 	size_t depth = find_ends(frames, stack, start, path->depth);
 
 	frames->previous = depth <= LIMIT_DEPTH ? stack : SPAN("");
-	while (depth <= LIMIT_DEPTH && path->depth < depth) {
-		size_t end = frames->ends[path->depth];
-
-		path_push(path, name_id(frames, span_slice(stack, start, end)));
-		start = end + 1;
-	}
+	while (depth <= LIMIT_DEPTH && path->depth < depth)
+		add_names(frames, stack, depth);
 	return depth <= LIMIT_DEPTH;
 }
 
@@ -88,17 +99,16 @@ static void add_count(struct buffer *text, weight_t count, char after)
 	buffer_add_byte(text, after);
 }
 
-/* Sorted stacks and their names lie all over memory. Each step fetches what the next one reads. */
-static void prefetch_after(const struct profile *profile, size_t index)
+/* The names lie all over memory too. Each step fetches what the next one reads. */
+static inline __attribute__((always_inline)) void prefetch_after(const struct profile *profile,
+								 size_t index)
 {
-	if (index + 8 >= profile->count)
+	if (index + 4 >= profile->count)
 		return;
 
-	const struct stack *far = profile->stacks[index + 8], *mid = profile->stacks[index + 4];
-	const struct stack *near = profile->stacks[index + 2], *next = profile->stacks[index + 1];
+	const struct stack *near = profile->stacks[index + 4], *next = profile->stacks[index + 2];
 
-	__builtin_prefetch(far);
-	__builtin_prefetch(&mid->frames[mid->shared]);
+	profile_prefetch(profile, index);
 	for (size_t frame = near->shared; frame < near->depth; frame++)
 		__builtin_prefetch(&profile->names.texts[near->frames[frame]]);
 	for (size_t frame = next->shared; frame < next->depth; frame++)

@@ -1,7 +1,6 @@
 /* Every test runs under both libraries. In a build without ISA-L, both are zlib. */
 #include "tests/unit/unit.h"
 
-#include <sys/param.h>
 #include <zlib.h>
 
 #include "common/base/buffer.h"
@@ -46,7 +45,7 @@ static const char *unpack(enum gunzip_library library, struct span packed, size_
 	const char *verdict = NULL;
 
 	for (text->len = 0; packed.len && !verdict;) {
-		struct span piece = span_before(packed, MIN(piece_size, packed.len));
+		struct span piece = span_before(packed, lesser(piece_size, packed.len));
 
 		packed = span_from(packed, piece.len);
 		for (size_t got = room; got == room && !verdict; text->len += got) {

@@ -1,7 +1,5 @@
 #include "common/io/gzip/gunzip.h"
 
-#include <sys/param.h>
-
 #include "common/base/alloc.h"
 #include "common/io/gzip/isal.h"
 
@@ -75,9 +73,9 @@ const char *gunzip_unpack(struct gunzip *gunzip, struct span *packed, char *room
 	/* A body may have more to give after it has taken its last byte. */
 	while (!gunzip->damage && *filled < size && (packed->len || gunzip->place == IN_BODY)) {
 		stream->next_in = (Bytef *)packed->ptr;
-		stream->avail_in = (uInt)MIN(packed->len, INT32_MAX);
+		stream->avail_in = (uInt)lesser(packed->len, INT32_MAX);
 		stream->next_out = (Bytef *)room + *filled;
-		stream->avail_out = (uInt)MIN(size - *filled, INT32_MAX);
+		stream->avail_out = (uInt)lesser(size - *filled, INT32_MAX);
 
 		int status = gunzip->place == IN_BODY ? read_body(gunzip) : read_header(gunzip);
 
