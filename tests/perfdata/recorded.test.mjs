@@ -410,7 +410,7 @@ test("a folder goes to perf script", { skip: skip || cannotRecord(...CLOCK, "--t
 	assert.equal(status, 0, stderr);
 	assert.match(stderr, /is spread over a folder, so 'perf script' is reading it/);
 	assert.match(stdout, /;spin[; ]/);
-	assert.equal(stdout, foldText(script(file, ["-F", "+pid"])));
+	assert.equal(stdout, foldText(script(file)));
 });
 
 const slow = process.env.SANITIZED && "one build is enough";
