@@ -13,3 +13,8 @@ int isal_continue(struct inflate_state *state, z_stream *stream)
 {
 	return Z_STREAM_ERROR;
 }
+
+bool isal_unpack_zlib(struct span packed, char *room, size_t size)
+{
+	return false;
+}

@@ -1,6 +1,7 @@
 #include "common/io/gzip/isal.h"
 
 #include <isa-l/igzip_lib.h>
+#include <pthread.h>
 
 #include "common/base/alloc.h"
 #include "common/base/dynlib.h"
@@ -11,13 +12,21 @@ static struct {
 	ISAL_FUNCTIONS(DYNLIB_POINTER)
 } libisal;
 
-struct inflate_state *isal_new(void)
+static bool loaded;
+
+static void load(void)
 {
 	static const char *const names[] = { ISAL_FUNCTIONS(DYNLIB_NAME) NULL };
 
-	return libisal.isal_inflate || dynlib_load("libisal.so.2", names, &libisal) ?
-		       alloc_aligned(sizeof(struct inflate_state)) :
-		       NULL;
+	loaded = dynlib_load("libisal.so.2", names, &libisal);
+}
+
+struct inflate_state *isal_new(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, load);
+	return loaded ? alloc_aligned(sizeof(struct inflate_state)) : NULL;
 }
 
 void isal_begin(struct inflate_state *state)
@@ -42,4 +51,23 @@ int isal_continue(struct inflate_state *state, z_stream *stream)
 	if (status != ISAL_DECOMP_OK)
 		return Z_DATA_ERROR;
 	return state->block_state == ISAL_BLOCK_FINISH ? Z_STREAM_END : Z_OK;
+}
+
+bool isal_unpack_zlib(struct span packed, char *room, size_t size)
+{
+	struct inflate_state *state = isal_new();
+	z_stream stream = { .next_in = (Bytef *)packed.ptr,
+			    .avail_in = (uInt)packed.len,
+			    .next_out = (Bytef *)room,
+			    .avail_out = (uInt)size };
+
+	if (!state)
+		return false;
+	libisal.isal_inflate_init(state);
+	state->crc_flag = ISAL_ZLIB;
+
+	bool whole = isal_continue(state, &stream) == Z_STREAM_END && state->total_out == size;
+
+	free(state);
+	return whole;
 }

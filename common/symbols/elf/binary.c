@@ -277,6 +277,9 @@ void binary_close(struct binary *binary)
 	cfi_readers_close(parts->idle_readers);
 	if (parts->dwarf)
 		libdw.dwarf_end(parts->dwarf);
+	if (parts->unpacked)
+		libelf.elf_end(parts->unpacked);
+	buffer_release(&parts->unpacked_bytes);
 	for (enum role role = 0; role < ROLES; role++) {
 		struct image *image = parts->images[role];
 
@@ -308,8 +311,11 @@ Dwarf *parts_dwarf(struct binary_parts *parts)
 {
 	const struct image *image = parts->images[DEBUG_INFO];
 
-	if (image && !parts->dwarf_tried)
-		parts->dwarf = libdw.dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
+	if (image && !parts->dwarf_tried) {
+		parts->unpacked = unpack_debug_info(image, &parts->unpacked_bytes);
+		parts->dwarf = libdw.dwarf_begin_elf(parts->unpacked ? parts->unpacked : image->elf,
+						     DWARF_C_READ, NULL);
+	}
 	parts->dwarf_tried = true;
 	return parts->dwarf;
 }

@@ -15,6 +15,8 @@ struct binary_parts {
 
 	bool symbols_loaded, dwarf_tried;
 	Dwarf *dwarf;
+	Elf *unpacked; /* What it is read from, where that is not the image. */
+	struct buffer unpacked_bytes;
 	struct cfi_reader *idle_readers;
 	struct source *source;
 	struct go_table *go; /* NULL unless it is a Go program without debug information. */
@@ -23,6 +25,9 @@ struct binary_parts {
 };
 
 Dwarf *parts_dwarf(struct binary_parts *parts); /* May be NULL. */
+
+/* Makes an ELF file in an empty buffer. Returns NULL where libdw had better take the image. */
+Elf *unpack_debug_info(const struct image *image, struct buffer *file);
 
 /* Adds NAME@plt for the stubs through which `code` calls other files. */
 void plt_add_symbols(struct symtab *table, const struct image *code);
