@@ -71,7 +71,7 @@ static void choose_columns(struct layout *layout, const struct poll *poll)
 		}
 	}
 	/* One misfit may be a damaged line. A time would show where any comm ends. */
-	layout->doubtful = (one_fits_all && misfits_of_best > 1) ||
+	layout->doubtful = ((one_fits_all || poll->unlike_comms > 1) && misfits_of_best > 1) ||
 			   (!(layout->columns & COLUMN_TIME) &&
 			    2 * poll->unlike_comms > poll->line_count);
 }
