@@ -2,7 +2,7 @@
 
 #include "common/base/workers.h"
 
-#define BATCH_USUAL (BATCH_FULL / 4) /* It is still in the cache when it is written. */
+#define BATCH_USUAL (BATCH_FULL / 2) /* It is still in the cache when it is written. */
 #define FIRST_BATCH_ITEMS 16
 #define ITEMS_PER_THREAD 2048 /* Fewer are not worth starting one for. */
 #define MOST_THREADS 4 /* They take turns to write, so more would only wait. */

@@ -4,7 +4,7 @@
 
 #include "common/io/output.h"
 
-#define BATCH_FULL ((size_t)512 << 10)
+#define BATCH_FULL ((size_t)192 << 10)
 
 /* Adds the text of the items from `first` on, until `end` or until it holds BATCH_FULL bytes.
  * Returns the first item that it has not added. Threads call it at the same time. */

@@ -19,6 +19,7 @@ struct sorter {
 	bool with_counts;
 	struct item *items, *spare;
 	size_t run; /* The length of the runs that are sorted, or being sorted. */
+	size_t parts; /* Into which each merge of two runs is cut, to keep all threads busy. */
 };
 
 /* What follows a frame's name in the text that is sorted. */
@@ -98,12 +99,17 @@ static inline bool in_order(const struct sorter *sorter, const struct stack *a,
 	return compare_at(sorter, a, b, *common) <= 0;
 }
 
-/* Merges from[0..middle) with from[middle..count). Both heads' `common` always refers to the
- * last item put out, so the head that has more in common with it is the smaller. */
-static void merge(const struct sorter *sorter, struct item *from, size_t middle, size_t count,
+/* Items in order. */
+struct range {
+	struct item *start, *end;
+};
+
+/* Both heads' `common` always refers to the last item put out, so the head that has more in common
+ * with it is the smaller. */
+static void merge(const struct sorter *sorter, struct range first, struct range second,
 		  struct item *to)
 {
-	struct item *a = from, *a_end = from + middle, *b = a_end, *b_end = from + count;
+	struct item *a = first.start, *a_end = first.end, *b = second.start, *b_end = second.end;
 
 	while (a < a_end && b < b_end) {
 		if (a->common != b->common) {
@@ -132,13 +138,14 @@ static void merge(const struct sorter *sorter, struct item *from, size_t middle,
 static void sort_into(const struct sorter *sorter, struct item *from, const size_t *starts,
 		      size_t count, struct item *to)
 {
-	size_t half = count / 2, start = starts[0];
+	size_t half = count / 2;
 
 	if (count < 2)
 		return;
 	sort_into(sorter, to, starts, half, from);
 	sort_into(sorter, to, starts + half, count - half, from);
-	merge(sorter, from + start, starts[half] - start, starts[count] - start, to + start);
+	merge(sorter, (struct range){ from + starts[0], from + starts[half] },
+	      (struct range){ from + starts[half], from + starts[count] }, to + starts[0]);
 }
 
 /* A folded file is mostly in order already, so the sort starts from the stretches that are. */
@@ -164,14 +171,47 @@ static void sort_run(void *context, size_t index)
 	free(starts);
 }
 
-static void merge_two_runs(void *context, size_t index)
+/* Where a part of the merge of `a` and `b` starts in each. Ties go to `a`. */
+static void find_part(const struct sorter *sorter, struct range a, struct range b, size_t part,
+		      struct item *starts[2])
+{
+	starts[0] = a.start + (size_t)(a.end - a.start) * part / sorter->parts;
+	if (part == sorter->parts)
+		b.start = b.end;
+	while (part && b.start < b.end) {
+		struct item *middle = b.start + (b.end - b.start) / 2;
+
+		if (in_order(sorter, starts[0]->stack, middle->stack, &(size_t){ 0 }))
+			b.end = middle;
+		else
+			b.start = middle + 1;
+	}
+	starts[1] = b.start;
+}
+
+static void merge_part(void *context, size_t index)
 {
 	const struct sorter *sorter = context;
-	size_t start = index * 2 * sorter->run;
-	size_t count = lesser(2 * sorter->run, sorter->profile->count - start);
+	size_t start = index / sorter->parts * 2 * sorter->run, count = sorter->profile->count;
+	struct item *middle = sorter->items + lesser(start + sorter->run, count);
+	struct range runs[2] = { { sorter->items + start, middle },
+				 { middle, sorter->items + lesser(start + 2 * sorter->run, count) } };
+	struct item *heads[2], *ends[2];
 
-	merge(sorter, sorter->items + start, lesser(sorter->run, count), count,
-	      sorter->spare + start);
+	find_part(sorter, runs[0], runs[1], index % sorter->parts, heads);
+	find_part(sorter, runs[0], runs[1], index % sorter->parts + 1, ends);
+	/* The item before this part is one of those before the heads: the one that shares more. */
+	for (int side = 0; side < 2; side++) {
+		size_t common = 0;
+
+		if (heads[side] == ends[side] || heads[!side] == runs[!side].start)
+			continue;
+		in_order(sorter, heads[!side][-1].stack, heads[side]->stack, &common);
+		if (common > heads[side]->common)
+			heads[side]->common = common;
+	}
+	merge(sorter, (struct range){ heads[0], ends[0] }, (struct range){ heads[1], ends[1] },
+	      sorter->spare + (heads[0] - sorter->items) + (heads[1] - middle));
 }
 
 static size_t divide_up(size_t count, size_t size)
@@ -183,12 +223,15 @@ static void sort_items(struct sorter *sorter, unsigned threads)
 {
 	size_t count = sorter->profile->count;
 
-	sorter->run = divide_up(count, lesser(threads, divide_up(count, STACKS_PER_THREAD)));
+	threads = (unsigned)lesser(threads, divide_up(count, STACKS_PER_THREAD));
+	sorter->run = divide_up(count, threads);
 	workers_run(threads, divide_up(count, sorter->run), sort_run, sorter);
 	for (; sorter->run < count; sorter->run *= 2) {
 		struct item *merged = sorter->spare;
+		size_t merges = divide_up(count, 2 * sorter->run);
 
-		workers_run(threads, divide_up(count, 2 * sorter->run), merge_two_runs, sorter);
+		sorter->parts = divide_up(threads, merges);
+		workers_run(threads, merges * sorter->parts, merge_part, sorter);
 		sorter->spare = sorter->items;
 		sorter->items = merged;
 	}

@@ -31,16 +31,23 @@ function commandOf(row, who) {
 	return `PATH="$RELEASE_DIR:$PATH"; ${row.release ?? row.ours}`;
 }
 
-/** Warms up, and gives the output's digest and its total weight: that of `all` in an SVG. */
+/**
+ * The digest and the total weight of the output in "$OUT". Of an SVG, only the boxes count, and not
+ * the script around them or the figures in their titles, which may be rounded to a unit such as ms.
+ */
+const SUMMARY = `if [[ $(head -c 5 "$OUT") == '<?xml' ]]; then
+		sed -n '/<g id="frames"/,$ { s|([^(]*)</title>||; p }' "$OUT" | md5sum
+		grep -ao -m1 '<title>all (.*' "$OUT" | head -n 1 |
+			sed -E 's/,//g; s/.* data-count="([0-9]+).*/\\1/; s/^<title>all .([0-9]+).*/\\1/'
+	else
+		md5sum <"$OUT"
+		awk '{ sum += $NF } END { printf "%.0f", sum }' "$OUT"
+	fi`;
+
 function warmUp(row, who) {
 	const output = join(work, "output");
 	const result = measure(commandOf(row, who), { ...row, output });
-	const [digest, weight] = stdoutOf(
-		`md5sum <"$OUT"
-		if head -c 5 "$OUT" | grep -q '<?xml'; then grep -ao '<title>all ([0-9,]*' "$OUT" | tr -dc 0-9
-		else awk '{ sum += $NF } END { printf "%.0f", sum }' "$OUT"; fi; rm "$OUT"`,
-		{ env: { OUT: output } },
-	).split("\n");
+	const [digest, weight] = stdoutOf(`${SUMMARY}; rm "$OUT"`, { env: { OUT: output } }).split("\n");
 
 	return { ...result, digest, weight };
 }
@@ -75,7 +82,7 @@ function cell(row, results, who) {
 	if (who === "release") {
 		parts.push(`**${ratio("seconds", 2)}** the time`);
 		if (withMemory) parts.push(`${ratio("megabytes", 2)} the memory`);
-		parts.push(result.digest === ours.digest ? "the same bytes" : "**other bytes**");
+		parts.push(result.digest === ours.digest ? "the same output" : "**other output**");
 	} else if (who !== "ours") {
 		parts.push(`**${ratio("seconds", who === "single" ? 2 : 1)}**`);
 	}
