@@ -91,6 +91,16 @@ void workers_init_lock(pthread_mutex_t *lock)
 	pthread_mutexattr_destroy(&attributes);
 }
 
+void workers_lock(pthread_mutex_t *lock)
+{
+	for (int i = 0; i < YIELDS_BEFORE_SLEEP; i++) {
+		if (pthread_mutex_trylock(lock) == 0)
+			return;
+		sched_yield();
+	}
+	pthread_mutex_lock(lock);
+}
+
 void turns_wait(struct turns *turns, uint64_t turn)
 {
 	for (int i = 0; i < YIELDS_BEFORE_SLEEP; i++) {

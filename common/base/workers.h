@@ -21,6 +21,9 @@ void workers_run(unsigned threads, size_t jobs, void (*job)(void *context, size_
 /* Initializes a mutex that is held only briefly: a waiter spins a little before it sleeps. */
 void workers_init_lock(pthread_mutex_t *lock);
 
+/* Locks a mutex that is held for up to 0.1 ms or so: a waiter yields its CPU before it sleeps. */
+void workers_lock(pthread_mutex_t *lock);
+
 /* Lets threads do something one at a time, in the order of their numbers. The first turn is 0. */
 struct turns {
 	_Atomic uint64_t current;

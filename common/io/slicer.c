@@ -94,7 +94,7 @@ static bool read_piece(struct slicer *slicer, struct slice *slice, struct piece 
 	bool side_by_side = in->seekable && !in->small;
 	size_t size = slicer->piece_size;
 
-	pthread_mutex_lock(&slicer->read_lock);
+	workers_lock(&slicer->read_lock);
 	if (slicer->stopped) {
 		pthread_mutex_unlock(&slicer->read_lock);
 		return false;

@@ -171,8 +171,9 @@ void value_add(struct value *value, struct span number)
 static void add_root_first(struct path *path, const struct path *leaf_first)
 {
 	ARRAY_RESERVE(path->frames, path->capacity, path->depth + leaf_first->depth);
-	for (size_t i = leaf_first->depth; i > 0; i--)
-		path->frames[path->depth++] = leaf_first->frames[i - 1] & ~KERNEL_ROOT;
+	for (size_t i = 0, count = leaf_first->depth, start = path->depth; i < count; i++)
+		path->frames[start + i] = leaf_first->frames[count - 1 - i] & ~KERNEL_ROOT;
+	path->depth += leaf_first->depth;
 }
 
 static bool count_stack(struct entry *entry, weight_t weight)
