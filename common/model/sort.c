@@ -195,7 +195,8 @@ static void merge_part(void *context, size_t index)
 	size_t start = index / sorter->parts * 2 * sorter->run, count = sorter->profile->count;
 	struct item *middle = sorter->items + lesser(start + sorter->run, count);
 	struct range runs[2] = { { sorter->items + start, middle },
-				 { middle, sorter->items + lesser(start + 2 * sorter->run, count) } };
+				 { middle,
+				   sorter->items + lesser(start + 2 * sorter->run, count) } };
 	struct item *heads[2], *ends[2];
 
 	find_part(sorter, runs[0], runs[1], index % sorter->parts, heads);
@@ -275,9 +276,11 @@ void profile_sort(struct profile *profile, enum profile_order order, unsigned th
 	profile->count = 0;
 	for (size_t i = 0; i < count; i++) {
 		const struct item *soon = &sorter.items[lesser(i + 12, count - 1)];
+		const struct item *after = &sorter.items[lesser(i + 13, count - 1)];
 
 		__builtin_prefetch(&soon->stack->depth);
 		__builtin_prefetch(&soon->stack->frames[soon->common]);
+		__builtin_prefetch(&soon->stack->frames[after->common]);
 		place(profile, sorter.items[i].stack, sorter.items[i].common, true);
 	}
 	free(sorter.items);
