@@ -141,7 +141,7 @@ static inline size_t span_find_last(struct span text, char byte)
 	return hit ? (size_t)(hit - text.ptr) : text.len;
 }
 
-size_t span_search(struct span text, const char *needle);
+size_t span_search(struct span text, const char *string);
 
 static inline bool span_has(struct span text, char byte)
 {
