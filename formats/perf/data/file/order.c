@@ -61,6 +61,7 @@ static void drop_oldest(struct order *order)
 	} else {
 		rest.first = record_after(&rest.first);
 		rest.time = time_of(order, &rest.first);
+		__builtin_prefetch(rest.first.body.ptr + rest.first.body.len);
 	}
 	for (; (child = 2 * at + 1) < order->count; at = child) {
 		child += child + 1 < order->count && precedes(&heap[child + 1], &heap[child]);

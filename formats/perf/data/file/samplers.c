@@ -167,7 +167,7 @@ static struct origin take_origin(const struct sampler *sampler, struct cursor *c
 	return origin;
 }
 
-struct origin sampler_origin(const struct sampler *sampler, const struct record *record)
+struct origin sampler_find_origin(const struct sampler *sampler, const struct record *record)
 {
 	struct cursor cursor = cursor_at(sampler, record, PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP,
 					 TRAILER);

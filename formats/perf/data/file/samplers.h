@@ -25,7 +25,8 @@ struct samplers {
 	struct dict counters; /* By id. */
 };
 
-/* Who and when. A field that was not recorded is -1, or 0 for the time. */
+/* Who and when, as the kernel lays it out. A field that was not recorded is -1, or 0 for the time.
+ */
 struct origin {
 	int32_t pid, tid;
 	uint64_t time;
@@ -51,9 +52,6 @@ void samplers_release(struct samplers *samplers);
 struct counter *samplers_counter(const struct samplers *samplers, uint64_t id);
 const struct sampler *samplers_owner(const struct samplers *samplers, const struct record *record);
 
-/* For any of the kernel's records. */
-struct origin sampler_origin(const struct sampler *sampler, const struct record *record);
-
 /* Fails if the record is too short for what it claims to hold. */
 bool sampler_parse_sample(const struct sampler *sampler, struct span body,
 			  struct raw_sample *sample);
@@ -65,6 +63,23 @@ struct counter *samplers_take_value(const struct samplers *samplers, const struc
 static inline bool sampler_has(const struct sampler *sampler, uint64_t sample_fields)
 {
 	return (sampler->attr.sample_type & sample_fields) == sample_fields;
+}
+
+struct origin sampler_find_origin(const struct sampler *sampler, const struct record *record);
+
+/* For any of the kernel's records. Putting them in order asks this of each, on one thread. */
+static inline struct origin sampler_origin(const struct sampler *sampler,
+					   const struct record *record)
+{
+	size_t at = sampler_has(sampler, PERF_SAMPLE_IDENTIFIER) ? 2 * sizeof(uint64_t) :
+								   sizeof(uint64_t);
+	struct origin origin;
+
+	if (record->type != PERF_RECORD_SAMPLE || record->body.len < at + sizeof(origin) ||
+	    !sampler_has(sampler, PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME))
+		return sampler_find_origin(sampler, record);
+	memcpy(&origin, record->body.ptr + at, sizeof(origin));
+	return origin;
 }
 
 /* The most frames that a sample may have. */
