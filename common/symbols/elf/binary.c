@@ -2,7 +2,7 @@
 #include <zlib.h>
 
 #include "common/base/workers.h"
-#include "common/symbols/elf/parts.h"
+#include "common/symbols/elf/cfi-readers.h"
 #include "common/symbols/stripped/debuginfod.h"
 #include "common/symbols/stripped/xz.h"
 

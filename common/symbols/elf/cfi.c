@@ -1,7 +1,6 @@
 /* cfi.c - turns what the call frame information says of an address into a rule. */
-#include "common/symbols/elf/parts.h"
+#include "common/symbols/elf/cfi-readers.h"
 #include "common/symbols/elf/rule.h"
-#include "common/tables/intern.h"
 
 #define WORD 8
 
@@ -9,15 +8,6 @@
  * the stack pointer and the pc on the stack, after a siginfo and the start of a ucontext. */
 #define ARM64_SIGRETURN "\x68\x11\x80\xd2\x01\x00\x00\xd4"
 enum { ARM64_SAVED_AT = 128 + 176 + WORD, ARM64_REGISTERS = 33 };
-
-/* libdw's handle is for one thread at a time, so there are as many as were ever needed at once. */
-struct cfi_reader {
-	struct cfi_reader *next_idle;
-	Elf *elf;
-	Dwarf_CFI *eh_frame; /* May be NULL. */
-	struct intern rules; /* Most functions share theirs with many others. */
-	struct buffer draft;
-};
 
 /* A rule in the making. */
 struct draft {
@@ -210,42 +200,6 @@ static struct span read_rule(struct cfi_reader *reader, struct binary *binary, u
 	return reader->rules.texts[id];
 }
 
-/* libdw overlooks an index that follows the entries, as gold's does, and then reads them all. It
- * finds it among the segments if it is shown the file up to the headers of the sections. */
-static size_t size_to_show(const struct image *code)
-{
-	struct section index = image_section(code, ".eh_frame_hdr"),
-		       entries = image_section(code, ".eh_frame");
-	GElf_Ehdr header;
-
-	if (index.handle && entries.handle &&
-	    libelf.elf_ndxscn(index.handle) > libelf.elf_ndxscn(entries.handle) &&
-	    libelf.gelf_getehdr(code->elf, &header) && header.e_shoff < code->bytes.len &&
-	    header.e_shoff >= index.header.sh_offset + index.header.sh_size)
-		return header.e_shoff;
-	return code->bytes.len;
-}
-
-static struct cfi_reader *take_reader(struct binary *binary)
-{
-	struct binary_parts *parts = binary->parts;
-	const struct image *code = parts->images[CODE];
-
-	pthread_mutex_lock(&binary->lock);
-
-	struct cfi_reader *reader = parts->idle_readers;
-
-	if (reader) {
-		parts->idle_readers = reader->next_idle;
-	} else {
-		reader = alloc_zeroed(1, sizeof(*reader));
-		reader->elf = libelf.elf_memory((char *)code->bytes.ptr, size_to_show(code));
-		reader->eh_frame = libdw.dwarf_getcfi_elf(reader->elf);
-	}
-	pthread_mutex_unlock(&binary->lock);
-	return reader;
-}
-
 struct span binary_rule(struct binary *binary, uint64_t offset)
 {
 	struct binary_parts *parts = binary->parts;
@@ -255,24 +209,9 @@ struct span binary_rule(struct binary *binary, uint64_t offset)
 	    !image_address_of(parts->images[CODE], offset, &address))
 		return SPAN("");
 
-	struct cfi_reader *reader = take_reader(binary);
+	struct cfi_reader *reader = cfi_readers_take(binary);
 	struct span rule = read_rule(reader, binary, offset, address);
 
-	pthread_mutex_lock(&binary->lock);
-	reader->next_idle = parts->idle_readers;
-	parts->idle_readers = reader;
-	pthread_mutex_unlock(&binary->lock);
+	cfi_readers_give_back(binary, reader);
 	return rule;
-}
-
-void cfi_readers_close(struct cfi_reader *first)
-{
-	for (struct cfi_reader *reader; (reader = first); free(reader)) {
-		first = reader->next_idle;
-		if (reader->eh_frame)
-			libdw.dwarf_cfi_end(reader->eh_frame);
-		libelf.elf_end(reader->elf);
-		intern_release(&reader->rules);
-		buffer_release(&reader->draft);
-	}
 }

@@ -36,6 +36,5 @@ void plt_add_symbols(struct symtab *table, const struct image *code);
 void plt_add_old_symbols(struct symtab *table, const struct image *code);
 
 void source_close(struct source *source); /* Accepts NULL. */
-void cfi_readers_close(struct cfi_reader *first); /* Likewise. */
 
 #endif

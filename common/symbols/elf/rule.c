@@ -216,11 +216,13 @@ void rule_simplify(struct buffer *rule)
 	    op[1].code != OP_SET_CFA)
 		return;
 	plain[count++] = (struct operation){ OP_PLAIN_FRAME, op->reg, op->number };
+	/* Each register has the frame's address, perhaps a distance, and what to do with the sum.
+	 */
 	for (op += 2; end - op >= 2 && op->code == DW_OP_call_frame_cfa; op++) {
-		uint64_t distance = (++op)->code == DW_OP_plus_uconst && op + 1 < end ?
-					    op++->number :
-					    0;
+		bool has_distance = end - op >= 3 && op[1].code == DW_OP_plus_uconst;
+		uint64_t distance = has_distance ? op[1].number : 0;
 
+		op += 1 + has_distance;
 		if (op->code == OP_RESTORE && op->reg != REGISTER_SP)
 			plain[count++] = (struct operation){ OP_SAVED, op->reg, distance };
 		else if (op->code != OP_SET || op->reg != REGISTER_SP || distance != 0)

@@ -22,13 +22,12 @@ struct object {
 	struct objects *all;
 	enum object_kind kind;
 	uint32_t number;
+	/* Set once it is loaded, if all the addresses of a symbol may share one site. */
+	const struct symtab *_Atomic shared_symbols;
 	char *name; /* As perf prints it. */
 	char *module; /* Of a module: as kallsyms has it. */
 	struct file_identity identity;
 	struct container container;
-
-	/* Set once, under the lock. Only where its addresses may share the site of their symbol. */
-	const struct symtab *_Atomic shared_symbols;
 	atomic_bool has_sites; /* So what takes long to read has been read. */
 
 	pthread_mutex_t lock; /* For all that follows. */

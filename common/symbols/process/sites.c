@@ -20,8 +20,7 @@ static void load_jit(struct object *object)
 static void load(struct object *object)
 {
 	struct binary *binary = object_binary(object);
-	const struct symtab *symbols =
-		&object->jit_symbols; /* Empty, for a file that is missing. */
+	const struct symtab *symbols = &object->jit_symbols; /* Empty for a file. */
 
 	if (object->kind == OBJECT_JIT)
 		load_jit(object);
