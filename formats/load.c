@@ -171,7 +171,8 @@ static bool finish_format(struct load *load, struct error *error)
 	    !metrics_choose(&load->metrics, load->profile, load->report, error))
 		return false;
 	if (load->options->metric && !load->profile->metric_count)
-		report_remark(load->report, "--metric has no effect: the input offers no choice");
+		report_remark_on(load->report, REMARK_ON_OPTIONS, "",
+				 "--metric has no effect: the input offers no choice");
 	return load->profile->differential == load->sum->differential ||
 	       error_set(error, "a differential profile and a plain one cannot be summed");
 }

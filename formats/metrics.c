@@ -60,8 +60,9 @@ bool metrics_choose(const struct metrics *metrics, struct profile *profile, stru
 		error_set(error, "the input has no metric '%s'; it has %s", metrics->asked,
 			  buffer_string(&others));
 	else if (listed && !metrics->asked)
-		report_remark(report, "kept the metric '%s'; --metric chooses among the others: %s",
-			      chosen, buffer_string(&others));
+		report_remark_on(report, REMARK_ON_OPTIONS, "",
+				 "kept the metric '%s'; --metric chooses among the others: %s",
+				 chosen, buffer_string(&others));
 	buffer_release(&others);
 	return chosen;
 }

@@ -42,7 +42,7 @@ static bool apply_rules(const struct plan *plan, struct profile *profile, struct
 		  (!plan->renamed || shape_parse_rename(plan->renamed, &shape.rename, error)) &&
 		  shape_apply(&shape, profile, &unsaid, error);
 
-	buffer_release(&unsaid.remarks);
+	report_drop_remarks(&unsaid);
 	shape_release(&shape);
 	return ok;
 }

@@ -295,33 +295,19 @@ bool session_save(struct session *session, struct span text, struct error *error
 }
 
 /* `parts` ends in NULL. */
-static bool mentions(struct span remark, const char *const parts[])
+/* record has none of the readers' options, and explains missing names later, all in one place. */
+static void tell_remarks(struct session *session, struct report *report)
 {
-	while (*parts && !span_contains(remark, *parts))
-		parts++;
-	return *parts;
-}
+	for (size_t i = 0; i < report->remarks.count; i++) {
+		const struct remark *remark = &report->remarks.items[i];
 
-static void sort_remarks(struct session *session, struct report *report)
-{
-	/* These cures are for one who reads a capture, and record has no such options. */
-	static const char *const foreign[] = { "--symfs", "--kallsyms", "--metric",
-					       "settings=profile", NULL };
-	static const char *const on_names[] = { "is stripped", "JIT code", NULL };
-	struct buffer others = { 0 };
-
-	for (struct span rest = buffer_span(&report->remarks); rest.len;) {
-		struct span remark = span_split(&rest, '\0');
-		struct buffer *kept = mentions(remark, on_names) ? &session->naming_cures : &others;
-
-		if (mentions(remark, foreign))
-			continue;
-		/* What was dropped is worth knowing, but --event-filter is not ours either. */
-		buffer_add(kept, span_before(remark, span_search(remark, ". Choose ")));
-		buffer_add_byte(kept, '\0');
+		if (remark->topic == REMARK_GENERAL)
+			message("%s", remark->text);
+		else if (remark->topic == REMARK_ON_NAMES)
+			buffer_add(&session->naming_cures,
+				   (struct span){ remark->text, strlen(remark->text) + 1 });
 	}
-	buffer_release(&report->remarks);
-	report->remarks = others;
+	report_drop_remarks(report);
 }
 
 void session_tell(struct session *session, struct report *report)
@@ -335,7 +321,7 @@ void session_tell(struct session *session, struct report *report)
 	report->lost.tracer = NULL;
 	report->lost.events = 0;
 	report->unnamed.share = 0;
-	sort_remarks(session, report);
+	tell_remarks(session, report);
 	report_print(report);
 }
 

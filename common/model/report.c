@@ -6,7 +6,8 @@
 
 #define LARGE_UNNAMED_SHARE 0.4
 
-void report_remark(struct report *report, const char *format, ...)
+void report_remark_on(struct report *report, enum remark_topic topic, const char *option_hint,
+		      const char *format, ...)
 {
 	char text[2048];
 	va_list args;
@@ -14,10 +15,11 @@ void report_remark(struct report *report, const char *format, ...)
 	va_start(args, format);
 	vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
-	for (struct span rest = buffer_span(&report->remarks); rest.len;)
-		if (span_equal(span_split(&rest, '\0'), span_of(text)))
+	for (size_t i = 0; i < report->remarks.count; i++)
+		if (strcmp(report->remarks.items[i].text, text) == 0)
 			return;
-	buffer_add(&report->remarks, (struct span){ text, strlen(text) + 1 });
+	LIST_ADD(report->remarks,
+		 (struct remark){ topic, alloc_string(span_of(text)), option_hint });
 }
 
 void report_print(struct report *report)
@@ -32,10 +34,19 @@ void report_print(struct report *report)
 			report->lost.cure);
 	else if (report->lost.tracer)
 		message("%s lost events, %s", report->lost.tracer, report->lost.cure);
-	for (struct span rest = buffer_span(&report->remarks); rest.len;)
-		message("%s", span_split(&rest, '\0').ptr);
+	for (size_t i = 0; i < report->remarks.count; i++)
+		message("%s%s", report->remarks.items[i].text,
+			report->remarks.items[i].option_hint);
 	if (report->unnamed.share >= LARGE_UNNAMED_SHARE)
 		message("%.0f%% of the frames have no symbol. %s", 100 * report->unnamed.share,
 			report->unnamed.cure);
-	buffer_release(&report->remarks);
+	report_drop_remarks(report);
+}
+
+void report_drop_remarks(struct report *report)
+{
+	for (size_t i = 0; i < report->remarks.count; i++)
+		free(report->remarks.items[i].text);
+	free(report->remarks.items);
+	memset(&report->remarks, 0, sizeof(report->remarks));
 }

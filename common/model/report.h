@@ -6,6 +6,19 @@
 #include "common/base/buffer.h"
 #include "common/io/chunks.h"
 
+enum remark_topic {
+	REMARK_GENERAL,
+	REMARK_ON_NAMES, /* Why the program's frames have none. */
+	REMARK_ON_OPTIONS, /* Of use only to one who can read the capture again, in another way. */
+};
+
+struct remark {
+	enum remark_topic topic;
+	char *text;
+	const char
+		*option_hint; /* Goes on from the text, for a command with the readers' options. */
+};
+
 struct report {
 	struct skip skips[SKIP_REASONS];
 	struct {
@@ -16,15 +29,21 @@ struct report {
 		double share; /* Of the frames, by weight. */
 		const char *cure;
 	} unnamed;
-	struct buffer remarks; /* What only one format has to say, each with a NUL after it. */
+	LIST_OF(struct remark) remarks; /* What only one format has to say. */
 	bool damaged; /* The profile is what could be saved: write it, and still exit 1. */
 	bool refused; /* The failure is that the input holds no stack that we can read. */
 };
 
-/* One that was made before is not added again. */
-PRINTF_LIKE(2) void report_remark(struct report *report, const char *format, ...);
+/* One that was made before is not added again. The hint must outlive the report. */
+PRINTF_LIKE(4)
+void report_remark_on(struct report *report, enum remark_topic topic, const char *option_hint,
+		      const char *format, ...);
+
+#define report_remark(report, ...) report_remark_on(report, REMARK_GENERAL, "", __VA_ARGS__)
 
 /* Words all of it on stderr, and frees the remarks. */
 void report_print(struct report *report);
+
+void report_drop_remarks(struct report *report);
 
 #endif

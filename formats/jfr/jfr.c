@@ -85,9 +85,9 @@ static bool finish(struct load *load, struct error *error)
 	enum jfr_metric metric = choose(summary, load->options->metric);
 
 	if (!load->metrics.keys.count)
-		report_remark(load->report,
-			      "the JFR recording holds no samples; record for longer, "
-			      "and with 'settings=profile'");
+		report_remark_on(load->report, REMARK_ON_OPTIONS, "",
+				 "the JFR recording holds no samples; record for longer, "
+				 "and with 'settings=profile'");
 	if (metric < JFR_METRICS) {
 		metrics_prefer(&load->metrics, summary->metrics[metric].number);
 		remark(load->report, summary, metric);

@@ -190,13 +190,13 @@ static void remark_on_choice(const struct events *events, const struct perf_opti
 
 	list(events, true, &kept);
 	if (list(events, false, &dropped))
-		report_remark(report, "kept %s; dropped %s%s", buffer_string(&kept),
-			      buffer_string(&dropped),
-			      options->event_filter ? "" : ". Choose another with --event-filter");
+		report_remark_on(
+			report, REMARK_GENERAL,
+			options->event_filter ? "" : ". Choose another with --event-filter",
+			"kept %s; dropped %s", buffer_string(&kept), buffer_string(&dropped));
 	else if (mixes_tracepoints(events) && !options->weight)
-		report_remark(report,
-			      "the profile mixes the events %s. Choose one with --event-filter",
-			      buffer_string(&kept));
+		report_remark_on(report, REMARK_GENERAL, ". Choose one with --event-filter",
+				 "the profile mixes the events %s", buffer_string(&kept));
 	buffer_release(&kept);
 	buffer_release(&dropped);
 }

@@ -74,7 +74,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (load_files(profile, &read, (struct cli_operands){ files, 1 }, &report, &ERROR_INIT) &&
 	    profile->total)
 		draw(profile, &options);
-	buffer_release(&report.remarks);
+	report_drop_remarks(&report);
 	profile_free(profile);
 	return 0;
 }

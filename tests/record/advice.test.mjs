@@ -81,6 +81,11 @@ describe("advice", { concurrency: 2 }, () => {
 		const gone = await profile("sh", "-c", '"$0" after-exec; rm "$0"', copy);
 
 		assert.match(lineOn(gone, /brief/), /is gone, end the recording earlier$/);
+		fs.copyFileSync(plain(), copy);
+
+		const rebuilt = await profile("sh", "-c", '"$0" after-exec; cp "$1" "$0.new"; mv "$0.new" "$0"', copy, framed());
+
+		assert.match(lineOn(rebuilt, /brief/), /has changed since the recording, so its frames have no names$/);
 		assert.match(lineOn(await profile("-e", "page-faults,cs", plain(), "faults"), /dropped/), /samples\)$/);
 	});
 

@@ -73,7 +73,7 @@ static void samples_follow_their_stacks(void **state)
 	assert_text(profile_text(profile, samples[0].stack->frames[0]), "early");
 	assert_text(profile_text(profile, samples[1].stack->frames[1]), "inlined");
 	assert_text(profile->samples.threads.texts[samples[0].thread], "app 7");
-	buffer_release(&report.remarks);
+	report_drop_remarks(&report);
 	shape_release(&shape);
 	profile_free(profile);
 }

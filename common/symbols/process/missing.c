@@ -32,10 +32,10 @@ static void report_kernel(const struct objects *objects, struct report *report)
 			"their addresses; copy /proc/kallsyms as root",
 			objects->host.kallsyms);
 	else
-		report_remark(
-			report,
+		report_remark_on(
+			report, REMARK_GENERAL, "; --kallsyms can supply them",
 			"kernel frames have no names: the recording's kernel is not the one "
-			"running, or kptr_restrict hides its symbols; --kallsyms can supply them");
+			"running, or kptr_restrict hides its symbols");
 }
 
 void objects_take_counts(struct objects *objects, struct frame_counts *counts)
@@ -75,10 +75,10 @@ static void report_unnamed(const struct object *object, struct report *report)
 		add_cure_for_stripped(&cure, object);
 	else
 		buffer_add_string(&cure, "--symfs can point to a copy");
-	report_remark(report,
-		      "'%s' %s, which leaves %" PRIu64 "%% of the frames without a name; %s",
-		      object->name, binary->stripped ? "is stripped" : "was not found", percent,
-		      buffer_string(&cure));
+	report_remark_on(report, binary->stripped ? REMARK_ON_NAMES : REMARK_ON_OPTIONS, "",
+			 "'%s' %s, which leaves %" PRIu64 "%% of the frames without a name; %s",
+			 object->name, binary->stripped ? "is stripped" : "was not found", percent,
+			 buffer_string(&cure));
 	buffer_release(&cure);
 }
 
@@ -96,10 +96,11 @@ void objects_report(const struct objects *objects, struct report *report)
 		if (object->binary && !server_trouble)
 			server_trouble = object->binary->server_trouble;
 		if (object->rebuilt)
-			report_remark(report,
-				      "'%s' has changed since the recording, so its frames have no "
-				      "names; --symfs can point to a copy of the old one",
-				      object->name);
+			report_remark_on(
+				report, REMARK_ON_NAMES,
+				"; --symfs can point to a copy of the old one",
+				"'%s' has changed since the recording, so its frames have no names",
+				object->name);
 	}
 	if (server_trouble)
 		report_remark(

@@ -248,11 +248,11 @@ static void report_omissions(struct replay *replay, struct sink *sink, struct st
 			report,
 			"--srcline applies to the text of 'perf script -F +srcline'; for source lines in perf.data, use --inline --context");
 	if (100 * stopped_at_jit > PERCENT_WORTH_A_WORD * samples)
-		report_remark(report,
-			      "%" PRIu64
-			      "%% of the stacks stop at JIT code, which DWARF cannot unwind; "
-			      "record with --call-graph fp",
-			      100 * stopped_at_jit / samples);
+		report_remark_on(report, REMARK_ON_NAMES, "",
+				 "%" PRIu64
+				 "%% of the stacks stop at JIT code, which DWARF cannot unwind; "
+				 "record with --call-graph fp",
+				 100 * stopped_at_jit / samples);
 	if (stream->unflushed && !stream->failure.text[0])
 		report_remark(report, "%s: 'perf record -z' left out its last few records", file);
 	if (replay->timeline.from_simpleperf && !replay->options->symfs)
