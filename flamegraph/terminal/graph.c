@@ -28,7 +28,8 @@ static void add_tile(struct graph *graph, uint32_t node, int left, int right)
 	ARRAY_RESERVE(graph->tiles, graph->capacity, graph->count + 1);
 	graph->tiles[graph->count++] = tile;
 	graph->deepest = tile.depth > graph->deepest ? tile.depth : graph->deepest;
-	graph->largest_change = fmax(graph->largest_change, fabs(tile.change));
+	if (fabs(tile.change) > graph->largest_change)
+		graph->largest_change = fabs(tile.change);
 }
 
 static const struct tile *tile_of(const struct graph *graph, uint32_t node)
@@ -41,7 +42,8 @@ static const struct tile *tile_of(const struct graph *graph, uint32_t node)
 
 static int column_of(const struct layout *layout, weight_t place)
 {
-	return (int)lround(weight_to_double(place) * layout->scale);
+	/* Not lround(), for which every run of the command would have to load libm. */
+	return (int)(2 * weight_to_double(place) * layout->scale + 1) / 2;
 }
 
 static void lay_out(struct graph *graph)
