@@ -112,6 +112,9 @@ static bool look_up(struct frame_memo *memo, size_t original, bool variant)
 	struct survey *survey = memo->survey;
 	struct fingerprint key = survey->keys[original];
 
+	if (original + 2 <
+	    survey->originals) /* Where few lines repeat, it has left the cache again. */
+		memo_prefetch(&memo->known, survey->keys[original + 2]);
 	key.low ^= variant; /* That leaves it where the memo was fetched. */
 	memo->missed = key;
 	return key.high && memo_get(&memo->known, key, &survey->frames[original][variant]);

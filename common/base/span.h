@@ -48,7 +48,8 @@ static inline bool is_letter(char c)
 
 static inline bool is_hex(char c)
 {
-	return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f');
+	/* Without a branch, which the digits of an address would mispredict. */
+	return ((unsigned char)(c - '0') < 10) + ((unsigned char)((c | 0x20) - 'a') < 6);
 }
 
 static inline bool is_word(char c)
@@ -253,7 +254,7 @@ static inline bool span_to_hex(struct span digits, uint64_t *value)
 
 		if (!is_hex(c) || sum >> 60)
 			return false;
-		sum = sum << 4 | (uint64_t)(is_digit(c) ? c - '0' : (c | 0x20) - 'a' + 10);
+		sum = sum << 4 | (uint64_t)((c & 0xf) + 9 * (c >> 6)); /* Letters have bit 6. */
 	}
 	*value = sum;
 	return digits.len > 0;

@@ -9,6 +9,11 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "common/base/dynlib.h"
+
+#define ZLIB_FUNCTIONS(X) X(gzdopen) X(gzfwrite) X(gzclose)
+DYNLIB_REQUIRED(zlib, "libz.so.1", ZLIB_FUNCTIONS)
+
 static bool write_failed(struct output *out, int cause, struct error *error)
 {
 	output_release(out);
@@ -55,13 +60,14 @@ bool output_replace(struct output *out, const char *path, struct error *error)
 
 void output_compress(struct output *out)
 {
-	if (!out->gzip && !(out->gzip = gzdopen(fcntl(out->fd, F_DUPFD_CLOEXEC, 0), "w")))
+	zlib_load();
+	if (!out->gzip && !(out->gzip = zlib.gzdopen(fcntl(out->fd, F_DUPFD_CLOEXEC, 0), "w")))
 		out->failure = errno;
 }
 
 static ssize_t write_gzip(struct output *out, struct span bytes)
 {
-	if (gzfwrite(bytes.ptr, 1, bytes.len, out->gzip) == bytes.len)
+	if (zlib.gzfwrite(bytes.ptr, 1, bytes.len, out->gzip) == bytes.len)
 		return (ssize_t)bytes.len;
 	out->failure = errno; /* zlib cannot go on, whatever the cause. */
 	return -1;
@@ -101,7 +107,7 @@ void output_write(struct output *out, struct span text)
 bool output_close(struct output *out, struct error *error)
 {
 	output_flush(out);
-	if (out->gzip && gzclose(out->gzip) != Z_OK && !out->failure)
+	if (out->gzip && zlib.gzclose(out->gzip) != Z_OK && !out->failure)
 		out->failure = errno;
 	out->gzip = NULL;
 	/* `| head` is no error, even under a parent that ignores the signal. */
@@ -131,7 +137,7 @@ bool output_close(struct output *out, struct error *error)
 void output_release(struct output *out)
 {
 	if (out->gzip)
-		gzclose(out->gzip);
+		zlib.gzclose(out->gzip);
 	if (out->fd >= 0 && out->temporary)
 		unlink(out->temporary);
 	if (out->fd > STDERR_FILENO)

@@ -25,10 +25,12 @@ static inline size_t memo_home(uint64_t high)
 	return (size_t)(high >> 32);
 }
 
-static inline void memo_prefetch(const struct memo *memo, struct fingerprint key)
+static inline __attribute__((always_inline)) void memo_prefetch(const struct memo *memo,
+								struct fingerprint key)
 {
-	if (memo->size)
-		__builtin_prefetch(&memo->entries[memo_home(key.high) & (memo->size - 1)]);
+	/* A search may run on into the next cache line. */
+	for (size_t step = 0; memo->size && step <= 2; step += 2)
+		__builtin_prefetch(&memo->entries[(memo_home(key.high) + step) & (memo->size - 1)]);
 }
 
 static inline bool memo_get(const struct memo *memo, struct fingerprint key, uint32_t *value)

@@ -32,11 +32,11 @@ function commandOf(row, who) {
 }
 
 /**
- * The digest and the total weight of the output in "$OUT". Of an SVG, only the boxes count, and not
- * the script around them or the figures in their titles, which may be rounded to a unit such as ms.
+ * The digest and the total weight of the output in "$OUT". Of an SVG, only the boxes count: not the
+ * script and its notes on them, or the figures in their titles, which may be rounded to a unit.
  */
 const SUMMARY = `if [[ $(head -c 5 "$OUT") == '<?xml' ]]; then
-		sed -n '/<g id="frames"/,$ { s|([^(]*)</title>||; p }' "$OUT" | md5sum
+		sed -n '/<g id="frames"/,$ { s|([^(]*)</title>||; s| data-omits="[^"]*"||; p }' "$OUT" | md5sum
 		grep -ao -m1 '<title>all (.*' "$OUT" | head -n 1 |
 			sed -E 's/,//g; s/.* data-count="([0-9]+).*/\\1/; s/^<title>all .([0-9]+).*/\\1/'
 	else

@@ -1,10 +1,14 @@
 #include "common/io/gzip/gunzip.h"
 
 #include "common/base/alloc.h"
+#include "common/base/dynlib.h"
 #include "common/io/gzip/isal.h"
 
 #define GZIP_ONLY (MAX_WBITS + 16)
 #define AT_A_BLOCK 128 /* In data_type, when Z_BLOCK has stopped zlib before one. */
+
+#define ZLIB_FUNCTIONS(X) X(inflateInit2_) X(inflate) X(inflateReset) X(inflateEnd)
+DYNLIB_REQUIRED(zlib, "libz.so.1", ZLIB_FUNCTIONS)
 
 /* zlib reads every header, since ISA-L 2.30 cannot take one in pieces. */
 struct gunzip {
@@ -19,7 +23,8 @@ struct gunzip *gunzip_new(enum gunzip_library library)
 {
 	struct gunzip *gunzip = alloc_zeroed(1, sizeof(*gunzip));
 
-	if (inflateInit2(&gunzip->stream, GZIP_ONLY) != Z_OK)
+	zlib_load();
+	if (zlib.inflateInit2_(&gunzip->stream, GZIP_ONLY, ZLIB_VERSION, sizeof(z_stream)) != Z_OK)
 		alloc_failed();
 	gunzip->isal = library == GUNZIP_FASTEST ? isal_new() : NULL;
 	return gunzip;
@@ -29,14 +34,14 @@ void gunzip_free(struct gunzip *gunzip)
 {
 	if (!gunzip)
 		return;
-	inflateEnd(&gunzip->stream);
+	zlib.inflateEnd(&gunzip->stream);
 	free(gunzip->isal);
 	free(gunzip);
 }
 
 static int read_header(struct gunzip *gunzip)
 {
-	int status = inflate(&gunzip->stream, Z_BLOCK);
+	int status = zlib.inflate(&gunzip->stream, Z_BLOCK);
 
 	gunzip->place = gunzip->stream.data_type & AT_A_BLOCK ? IN_BODY : IN_HEADER;
 	if (gunzip->place == IN_BODY && gunzip->isal)
@@ -47,10 +52,10 @@ static int read_header(struct gunzip *gunzip)
 static int read_body(struct gunzip *gunzip)
 {
 	int status = gunzip->isal ? isal_continue(gunzip->isal, &gunzip->stream) :
-				    inflate(&gunzip->stream, Z_NO_FLUSH);
+				    zlib.inflate(&gunzip->stream, Z_NO_FLUSH);
 
 	if (status == Z_STREAM_END) {
-		inflateReset(&gunzip->stream);
+		zlib.inflateReset(&gunzip->stream);
 		gunzip->place = BETWEEN_MEMBERS;
 		gunzip->has_member = true;
 	}
