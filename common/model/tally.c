@@ -26,6 +26,7 @@ struct waiting {
 
 struct tally {
 	struct profile *profile;
+	struct stack_set *set; /* The profile keeps it beside a lock that other threads write to. */
 	struct arena memory;
 	struct stack **created; /* In order of arrival. */
 	size_t count, capacity;
@@ -42,14 +43,14 @@ struct tally *tally_open(struct profile *profile)
 	struct tally *tally = alloc_zeroed(1, sizeof(*tally));
 
 	tally->profile = profile;
+	tally->set = profile->set;
 	return tally;
 }
 
 static void share(struct tally *tally, const struct recent *recent)
 {
 	if (recent->unshared)
-		stack_set_add_to(tally->profile->set, recent->stack, recent->hash, 0,
-				 recent->unshared);
+		stack_set_add_to(tally->set, recent->stack, recent->hash, 0, recent->unshared);
 }
 
 static void note_created(struct tally *tally, struct stack *stack)
@@ -92,7 +93,7 @@ static struct stack *merge(struct tally *tally, const struct stack_key *key, str
 
 	if (stack)
 		return stack;
-	stack = stack_set_add(tally->profile->set, key, before, weight, &tally->memory, &created);
+	stack = stack_set_add(tally->set, key, before, weight, &tally->memory, &created);
 
 	if (created) {
 		note_created(tally, stack);
@@ -127,7 +128,7 @@ static void add_waiting(struct tally *tally, const struct stack_key *key, weight
 	if (++tally->added == RECENT_WORTH_AFTER)
 		tally->recent = memset(alloc_aligned(RECENT_SIZE), 0, RECENT_SIZE);
 	__builtin_prefetch(pair_of(tally, print));
-	stack_set_prefetch(tally->profile->set, print.high);
+	stack_set_prefetch(tally->set, print.high);
 	settle(tally);
 	ARRAY_RESERVE(path->frames, path->capacity, key->depth);
 	memcpy(path->frames, bytes.ptr, bytes.len);

@@ -1,10 +1,14 @@
 /* binary.c - finds the files that make up a binary. */
 #include <zlib.h>
 
+#include "common/base/dynlib.h"
 #include "common/base/workers.h"
 #include "common/symbols/elf/cfi-readers.h"
 #include "common/symbols/stripped/debuginfod.h"
 #include "common/symbols/stripped/xz.h"
+
+#define ZLIB_FUNCTIONS(X) X(crc32_z)
+DYNLIB_REQUIRED(zlib, "libz.so.1", ZLIB_FUNCTIONS)
 
 struct search {
 	struct binary *binary;
@@ -86,8 +90,9 @@ static void consider_linked(struct search *search)
 {
 	struct image *image = open_path(search);
 
+	zlib_load();
 	if (image && !search->build_id.len &&
-	    crc32_z(0, (const Bytef *)image->bytes.ptr, image->bytes.len) != search->link_crc)
+	    zlib.crc32_z(0, (const Bytef *)image->bytes.ptr, image->bytes.len) != search->link_crc)
 		image_close(image);
 	else
 		consider(search, image);
