@@ -130,6 +130,6 @@ export const recordingRow = (recording) => ({
 	release: 'collapse-perf "$IN" | flamegraph',
 	// By a name without .gz it is spared compressing.
 	samply: 'samply import --save-only --output /dev/null "$IN"',
-	inferno: drawn('perf script -i "$IN"', "inferno"),
+	inferno: drawn('perf script --no-inline -i "$IN"', "inferno"),
 	floor: 'wc -l "$IN"',
 });
