@@ -78,7 +78,7 @@ static bool take_batch(struct replay *replay, struct worker *worker)
 {
 	while (pthread_mutex_trylock(&replay->timeline_lock) != 0) {
 		if (!buffers_read_ahead(replay->buffers)) {
-			pthread_mutex_lock(&replay->timeline_lock);
+			workers_lock(&replay->timeline_lock);
 			break;
 		}
 	}
