@@ -3,9 +3,7 @@
 #include "common/base/scan.h"
 
 #define SURVEY_LINES 8192 /* About twice what a usual chunk holds. */
-#define LONGEST_REPEAT                                                             \
-	((size_t)64 << 10) /* Bounds a comparison that runs past the last of them. \
-			    */
+#define LONGEST_REPEAT ((size_t)64 << 10) /* Bounds a comparison that runs past them. */
 #define ADDRESS_END 19 /* In perf's lines and SystemTap's, an address has ended by this column. */
 #define SIGHTING_BITS 11
 #define NOT_LOOKED_UP (UINT32_MAX - 1)
@@ -112,8 +110,8 @@ static bool look_up(struct frame_memo *memo, size_t original, bool variant)
 	struct survey *survey = memo->survey;
 	struct fingerprint key = survey->keys[original];
 
-	if (original + 2 <
-	    survey->originals) /* Where few lines repeat, it has left the cache again. */
+	/* Where few lines repeat, the entry has left the cache again. */
+	if (original + 2 < survey->originals)
 		memo_prefetch(&memo->known, survey->keys[original + 2]);
 	key.low ^= variant; /* That leaves it where the memo was fetched. */
 	memo->missed = key;

@@ -14,13 +14,11 @@
 #include "common/tables/memo.h"
 
 struct frame_memo {
-	/* Optional: the part of a line that decides its frame, or none if it is not to be looked
-	 * up.
-	 */
+	/* Optional: the part of a line that decides its frame; none if not to be looked up. */
 	struct span (*decisive_part)(struct span line);
 
 	struct memo known; /* For the parser to fill. */
-	struct fingerprint missed; /* The key of the line at which frame_memo_take() stopped. */
+	struct fingerprint missed; /* Of the line that ended a take. With none, `high` is 0. */
 
 	/* Private. */
 	struct lines *lines;

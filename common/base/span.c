@@ -1,5 +1,13 @@
 #include "common/base/span.h"
 
+/* clang-format off */
+const uint8_t hex_values[256] = {
+	['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+	['A'] = 11, 12, 13, 14, 15, 16,
+	['a'] = 11, 12, 13, 14, 15, 16,
+};
+/* clang-format on */
+
 typedef unsigned char sixteen_bytes __attribute__((vector_size(16)));
 
 /* Whether any of sixteen places has both the needle's first byte and its last. */

@@ -46,10 +46,12 @@ static inline bool is_letter(char c)
 	return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
+/* Each digit's value plus one. Tests of ranges would be mispredicted in every address. */
+extern const uint8_t hex_values[256];
+
 static inline bool is_hex(char c)
 {
-	/* Without a branch, which the digits of an address would mispredict. */
-	return ((unsigned char)(c - '0') < 10) + ((unsigned char)((c | 0x20) - 'a') < 6);
+	return hex_values[(unsigned char)c];
 }
 
 static inline bool is_word(char c)
@@ -250,11 +252,11 @@ static inline bool span_to_hex(struct span digits, uint64_t *value)
 	uint64_t sum = 0;
 
 	for (size_t i = 0; i < digits.len; i++) {
-		char c = digits.ptr[i];
+		unsigned digit = hex_values[(unsigned char)digits.ptr[i]];
 
-		if (!is_hex(c) || sum >> 60)
+		if (!digit || sum >> 60)
 			return false;
-		sum = sum << 4 | (uint64_t)((c & 0xf) + 9 * (c >> 6)); /* Letters have bit 6. */
+		sum = sum * 16 + digit - 1;
 	}
 	*value = sum;
 	return digits.len > 0;

@@ -53,6 +53,7 @@ static struct span symbol_before(struct span text, size_t open)
 
 bool frame_line_parse(struct span line, struct perf_frame *frame)
 {
+	static const struct perf_frame bare = { .module = { "", 0 }, .source = { "", 0 } };
 	struct span address = span_take_word(&line), digits = address;
 	uint64_t number;
 
@@ -65,13 +66,13 @@ bool frame_line_parse(struct span line, struct perf_frame *frame)
 	struct span module = open < line.len ? span_slice(line, open + 1, line.len - 1) : SPAN("");
 	struct span symbol = symbol_before(line, open);
 
-	*frame = (struct perf_frame){
-		.address = number,
-		.printed_address = address,
-		.symbol = name_without_offset(symbol),
-		.module = span_is(module, "inlined") ? SPAN("") : name_without_offset(module),
-		.source = SPAN(""),
-	};
+	/* Copied, since gcc clears a struct of this size with a slow string instruction. */
+	*frame = bare;
+	frame->address = number;
+	frame->printed_address = address;
+	frame->symbol = name_without_offset(symbol);
+	if (!span_is(module, "inlined"))
+		frame->module = name_without_offset(module);
 	symbol = span_from(symbol, frame->symbol.len);
 	frame->has_distance = span_strip_prefix(&symbol, "+0x") &&
 			      span_to_hex(symbol, &frame->distance);

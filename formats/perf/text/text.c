@@ -351,7 +351,7 @@ static void parse(void *context, struct chunk *chunk)
 
 		bool in_chain = parser->state == IN_SAMPLE && span_starts(line, "\t");
 
-		if (looks_up && after_address(line).len)
+		if (looks_up && parser->frame_lines.missed.high)
 			add_keyed_frame(parser, line, parser->frame_lines.missed, false);
 		else if (line.len == 0)
 			end_sample(parser, true);
