@@ -151,8 +151,7 @@ void number_add_share(struct buffer *out, weight_t part, weight_t whole,
 	double count = weight_to_double(part), total = weight_to_double(whole);
 	double shown = number_round(count * options->factor, 0);
 
-	/* The factor cancels out, but where it makes a count whole it decides how Perl's ties fall.
-	 */
+	/* The factor cancels out, but where it makes a count whole it decides Perl's ties. */
 	if (shown > 0 && fabs(count * options->factor - shown) < shown * 1e-12) {
 		count = shown;
 		total *= options->factor;

@@ -43,8 +43,7 @@ struct graph_options {
 
 	unsigned top; /* Rows of the table to print instead of a graph, or 0. */
 	enum ranking by;
-	weight_t total; /* Weight of the whole width; 0 unless it is given and exceeds the input's.
-			 */
+	weight_t total; /* Of the whole width; 0 unless given, and more than the input's. */
 
 	/* Words. */
 	const char *title;

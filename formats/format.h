@@ -66,8 +66,7 @@ extern const struct format *const formats[]; /* Ends in NULL. */
 /* The format that fits best, or NULL. *rival becomes one that fits as well, if both fit well. */
 const struct format *format_detect(struct span head, enum fit *best, const struct format **rival);
 
-/* Looks past the input's head for a format that is in logs. Leaves *found alone if there is none.
- */
+/* Looks past the input's head for a format that is in logs. With none, leaves *found alone. */
 bool format_search(struct input *in, const struct format **found, struct error *error);
 
 /* Each returns NULL if there is none. */

@@ -267,8 +267,7 @@ bool session_run(struct session *session, const struct plan *plan, struct error 
 	bool ok;
 
 	*session = (struct session){ .capture = -1 };
-	/* With DWARF too, so that a wait that began earlier joins the tower of those that perf saw.
-	 */
+	/* With DWARF too, so that an earlier wait joins the tower of those that perf saw. */
 	session->spaces.inlines = plan->options->inlines || (plan->backend == &perf_backend &&
 							     plan->call_graph == CALL_GRAPH_DWARF);
 	if (!open_capture(session, plan->options->keep, error) ||

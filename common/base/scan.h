@@ -17,8 +17,7 @@ struct scan_kernel {
 	size_t (*shared)(const char *a, const char *b, size_t len);
 };
 
-/* Every kernel that this CPU can run, fastest first. The last, in portable C, defines the answer.
- */
+/* The kernels that this CPU can run, fastest first. The last, in plain C, defines the answer. */
 const struct scan_kernel *scan_kernels(size_t *count);
 
 size_t scan_offsets(struct span text, char byte, uint32_t *offsets);

@@ -39,8 +39,7 @@ struct chunk {
 
 struct chunk_reader {
 	/* Given a piece from anywhere in the text, returns a late offset at which a record surely
-	 * starts, or 0 if it sees none. lines_previous() helps. Threads call it at the same time.
-	 */
+	 * starts, or 0 if it sees none. lines_previous() helps. Threads call it at once. */
 	size_t (*cut)(void *context, struct span piece);
 
 	/* Optional, for a piece with no cut: a late start of a line at which the parser can be
@@ -57,8 +56,7 @@ struct chunk_reader {
 
 /* What the files of one run have in common. */
 struct chunk_run {
-	unsigned threads; /* As workers_count() takes it. With 1, a parser sees the chunks in turn.
-			   */
+	unsigned threads; /* As for workers_count(). With 1, a parser sees the chunks in turn. */
 	uint64_t *chunks; /* Counts those of all files. */
 	struct skip *skips;
 };

@@ -1,5 +1,4 @@
-/* path.h - a stack under construction, as name ids. A zeroed path is empty; `depth = 0` reuses one.
- */
+/* path.h - a stack in the making, as name ids. Zeroed, it is empty; `depth = 0` reuses one. */
 #ifndef COMMON_MODEL_PATH_H
 #define COMMON_MODEL_PATH_H
 

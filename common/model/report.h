@@ -15,8 +15,7 @@ enum remark_topic {
 struct remark {
 	enum remark_topic topic;
 	char *text;
-	const char
-		*option_hint; /* Goes on from the text, for a command with the readers' options. */
+	const char *option_hint; /* Follows the text, in a command with the readers' options. */
 };
 
 struct report {

@@ -13,8 +13,7 @@ struct profile;
 struct sample {
 	weight_t weight;
 	uint64_t time; /* In nanoseconds on the input's own clock, or SAMPLE_NO_TIME. */
-	struct stack
-		*stack; /* For its frames and metric; sorting may leave an equal one instead. */
+	struct stack *stack; /* For its frames and metric; sorting may leave an equal. */
 	uint32_t thread;
 	/* For one that stands for a stretch of time, such as a wait: its nanoseconds. Else 0. */
 	uint64_t length;

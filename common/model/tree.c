@@ -103,8 +103,7 @@ static void find_narrow_frame(struct builder *builder, size_t index)
 	const struct stack *stack = profile->stacks[index];
 
 	if (stack->shared < builder->narrow_from) {
-		/* Take in the stacks that follow until they weigh enough, and see what all share.
-		 */
+		/* Take in the next stacks until they weigh enough, and see what all share. */
 		weight_t sum = stack->weight;
 		size_t wide = stack->depth;
 

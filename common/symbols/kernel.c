@@ -43,8 +43,7 @@ static bool may_be_running(const struct kernel_request *request)
 	return build_id_equal(&running, &request->build_id);
 }
 
-/* Put off for as long as can be: the kernel takes ten times as long to print it as we to read it.
- */
+/* Put off while it can be: the kernel takes ten times as long to print it as we to read it. */
 static const struct kallsyms *running_list(struct kernel *kernel)
 {
 	const struct kernel_request *request = &kernel->request;

@@ -1,5 +1,4 @@
-/* writers.h - a verdict in words for a log or a pull request, or as JSON. Names stay text in each.
- */
+/* writers.h - a verdict for a log or a pull request, or as JSON. Names stay text in each. */
 #ifndef DIFFFOLDED_VERDICT_WRITERS_H
 #define DIFFFOLDED_VERDICT_WRITERS_H
 

@@ -13,8 +13,7 @@ struct drawing {
 	const struct layout *layout;
 	const struct attributes *attributes;
 	struct painter *painter;
-	double base; /* The y of the root's outer edge: its bottom, or in an icicle graph its top.
-		      */
+	double base; /* The y of the root's bottom edge, or in an icicle graph its top. */
 };
 
 void boxes_write(struct output *out, const struct drawing *drawing);

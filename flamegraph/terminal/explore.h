@@ -5,8 +5,7 @@
 #include "common/model/tree.h"
 #include "flamegraph/color/painter.h"
 
-/* Returns when the user quits. Takes a whole tree that is not reversed, whatever the options say.
- */
+/* Returns when the user quits. Takes a whole, unreversed tree, whatever the options say. */
 bool explore_tree(const struct tree *tree, struct painter *painter,
 		  const struct graph_options *options, struct error *error);
 

@@ -1,5 +1,4 @@
-/* picture.h - draws a view on the screen: a heading, the graph or the table, and three lines below.
- */
+/* picture.h - draws a view: a heading, the graph or the table, and three lines below. */
 #ifndef FLAMEGRAPH_TERMINAL_PICTURE_H
 #define FLAMEGRAPH_TERMINAL_PICTURE_H
 

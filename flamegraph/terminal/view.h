@@ -16,8 +16,7 @@ struct listing {
 
 /* It points into itself, so it must not move. */
 struct view {
-	struct graph_options
-		options; /* Keys change `reverse`, `inverted`, `diff_total` and `by`. */
+	struct graph_options options; /* Keys change some of them. */
 	const struct profile *profile;
 	struct callers callers;
 	struct graph graphs[2]; /* The second is reversed. */

@@ -1,5 +1,4 @@
-/* generic-line.h - tells what one line is, from its text alone. Cutting and parsing both go by it.
- */
+/* generic-line.h - tells what a line is, from its text alone. Cutting and parsing go by it. */
 #ifndef FORMATS_BLOCKS_GENERIC_LINE_H
 #define FORMATS_BLOCKS_GENERIC_LINE_H
 

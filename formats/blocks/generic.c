@@ -119,8 +119,7 @@ static void add_frame(struct block *block, struct chunk *chunk, struct span raw,
 		       block->compat ? generic_frame_perl_name : generic_frame_name);
 }
 
-/* offwaketime opens with the waker and prints pids; wakeuptime opens with the target and does not.
- */
+/* offwaketime opens with the waker and prints pids; wakeuptime, with the target and none. */
 static void add_task(struct block *block, struct chunk *chunk, struct line line)
 {
 	struct span comm = line.text, pid = span_last_word(comm);

@@ -10,8 +10,7 @@
 
 struct leak {
 	weight_t bytes;
-	size_t start; /* Of its frames, which lie end to end with the others' in the block's path.
-		       */
+	size_t start; /* Of its frames, which follow the others' in the block's path. */
 };
 
 struct leak_report {

@@ -65,8 +65,7 @@ static void parse(void *context, struct chunk *chunk)
 	block_end_chunk(block, chunk);
 }
 
-/* DTrace's and bcc's blocks have the same outline as ours, so only their headings give them away.
- */
+/* DTrace's and bcc's blocks have the outline of ours, so only their headings give them away. */
 static bool is_from_dtrace_or_bcc(struct span head)
 {
 	return span_contains(head, " FUNCTION:NAME") || span_contains(head, "\n    -          ") ||

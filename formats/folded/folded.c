@@ -5,9 +5,8 @@
 #include "common/io/batches.h"
 #include "common/model/sort.h"
 
-#define SCAN_WINDOW                                                                   \
-	((size_t)4096) /* Bounds the room that scanning needs, however long the line. \
-			*/
+/* Bounds the room that scanning needs, however long the line. */
+#define SCAN_WINDOW ((size_t)4096)
 
 bool folded_split(struct span line, struct span *stack, weight_t *count)
 {

@@ -58,8 +58,7 @@ struct jfr_type {
 	enum jfr_encoding encoding;
 	struct jfr_field *fields;
 	size_t field_count, field_capacity;
-	bool only_numbers; /* Its fields are numbers and keys, as those of frames and most events.
-			    */
+	bool only_numbers; /* Its fields are numbers and keys, as in frames and most events. */
 	uint16_t field_plus_one[JFR_ROLES];
 	struct jfr_pool pool;
 };

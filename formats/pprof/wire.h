@@ -12,8 +12,7 @@ struct wire_field {
 	uint64_t number;
 	enum wire_type type;
 	uint64_t value; /* A varint, or the length that the bytes claim to have. */
-	struct span
-		bytes; /* For a varint its encoding, so that it reads as a packed list of one. */
+	struct span bytes; /* A varint's encoding too, which reads as a packed list of one. */
 };
 
 /* False at the end of the message, and with `overrun` for a field that is cut or WIRE_INVALID. */

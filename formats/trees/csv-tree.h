@@ -15,8 +15,7 @@ struct csv_measure {
 struct csv_layout {
 	const char *name, *module, *file;
 	const char *level; /* Without it, the name is indented by a blank for each level. */
-	const struct csv_measure
-		*measures; /* Ends in a zeroed one. The first found has its metric. */
+	const struct csv_measure *measures; /* Up to a zeroed one. The first found counts. */
 };
 
 enum fit csv_tree_probe(const struct csv_layout *layout, struct span head);

@@ -117,8 +117,7 @@ static enum call_graph choose_call_graph(const struct plan *plan)
 		return options->call_graph;
 	if (!binary_supported() && !perf.unwinds)
 		return CALL_GRAPH_FP;
-	/* Frame pointers miss a probed function's caller, but DWARF would miss all the JavaScript.
-	 */
+	/* Frame pointers miss a probed function's caller, but DWARF misses all JavaScript. */
 	if (mode_uses_uprobes(options->mode))
 		return plan->target->runtime == RUNTIME_NODE && runtime_writes_maps(plan->target) ?
 			       CALL_GRAPH_FP :

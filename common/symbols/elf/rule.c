@@ -216,8 +216,7 @@ void rule_simplify(struct buffer *rule)
 	    op[1].code != OP_SET_CFA)
 		return;
 	plain[count++] = (struct operation){ OP_PLAIN_FRAME, op->reg, op->number };
-	/* Each register has the frame's address, perhaps a distance, and what to do with the sum.
-	 */
+	/* For each register: the frame's address, perhaps a distance, and what the sum is. */
 	for (op += 2; end - op >= 2 && op->code == DW_OP_call_frame_cfa; op++) {
 		bool has_distance = end - op >= 3 && op[1].code == DW_OP_plus_uconst;
 		uint64_t distance = has_distance ? op[1].number : 0;

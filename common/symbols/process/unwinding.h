@@ -15,8 +15,7 @@ enum { REGISTER_BP = 6, REGISTER_SP = 7, REGISTER_LINK = 12, REGISTER_IP = 16, R
 /* From DWARF's number on a machine. Gives REGISTERS for one that is not kept. */
 static inline unsigned unwinding_register(uint16_t machine, uint64_t number)
 {
-	/* x19 to x28, which a callee saves; the frame pointer, the link, the stack pointer, the pc.
-	 */
+	/* x19 to x28, which a callee saves; then the frame pointer, the link, sp and pc. */
 	static const uint8_t from_x19[] = {
 		0, 1, 2, 3, 4, 5, 8, 9, 10, 11, REGISTER_BP, REGISTER_LINK, REGISTER_SP, REGISTER_IP
 	};

@@ -15,8 +15,7 @@ struct perf_frame {
 	struct span symbol;
 	struct span module; /* Without the parentheses. Empty for `(inlined)`. */
 	struct span source; /* The line that `-F +srcline` adds. */
-	bool source_is_place; /* It is kept only as the frame's place, and is no part of its name.
-			       */
+	bool source_is_place; /* It is only the frame's place, and no part of its name. */
 	bool expanded; /* perf has put the calls inlined here before it. */
 };
 

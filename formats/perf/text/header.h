@@ -31,8 +31,7 @@ enum header_kind {
 };
 
 struct header {
-	struct perf_sample
-		sample; /* But for its position and has_chain. The text keeps its blanks. */
+	struct perf_sample sample; /* But for position and has_chain. The text keeps blanks. */
 	enum header_kind kind;
 	unsigned columns; /* Those that all events of a file have alike. */
 	int likeness; /* To what perf prints. HEADER_SIGN is what one well-formed column adds. */

@@ -25,8 +25,7 @@ struct samplers {
 	struct dict counters; /* By id. */
 };
 
-/* Who and when, as the kernel lays it out. A field that was not recorded is -1, or 0 for the time.
- */
+/* Who and when, as the kernel lays it out. What was not recorded is -1, or 0 for the time. */
 struct origin {
 	int32_t pid, tid;
 	uint64_t time;
@@ -36,8 +35,7 @@ struct origin {
 struct raw_sample {
 	struct origin origin;
 	uint64_t ip, period;
-	struct span
-		counter_values; /* Of a group sampled by its leader: see samplers_take_value(). */
+	struct span counter_values; /* Of a leader's group: see samplers_take_value(). */
 	struct span chain, fields, registers, stack;
 };
 

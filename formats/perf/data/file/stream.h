@@ -67,8 +67,7 @@ struct stream {
 	uint64_t position, end; /* In the input. */
 	struct error failure; /* Empty unless the records ended before their time. */
 	bool unflushed; /* The file is whole, but perf's compressor kept back its last records. */
-	bool meets_another; /* The records end because another recording starts: see stream_rest().
-			     */
+	bool meets_another; /* They end as another recording starts: see stream_rest(). */
 	size_t held; /* The bytes of the buffers in use. */
 	struct buffers buffers;
 	struct buffer *tape; /* If set, gets a copy of what is read. */
