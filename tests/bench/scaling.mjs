@@ -1,4 +1,4 @@
-// How each reader's time and memory change with threads, and with ten times the input:
+// How each reader's time and memory change with ten times the input:
 //
 //	node tests/bench/scaling.mjs FOLDER
 //
@@ -24,22 +24,13 @@ function growth(feed, command, input) {
 	return ["seconds", "megabytes"].map((key) => ratio(tenTimes[key], once[key])).join(" | ");
 }
 
-function speedUp(command, input) {
-	const [one, two] = inTurn([`${command} --threads 1 "$IN"`, `${command} --threads 2 "$IN"`], { input });
-
-	return ratio(one.seconds, two.seconds);
-}
-
 const repeated = (times) => `for _ in $(seq ${times}); do cat "$IN"; done |`;
 const distinct = (times) => `seq ${times * 200_000} | sed 's/.*/main;f& 1/' |`;
 
-console.log("| work | time at 10× | memory at 10× | 2 threads against 1 |\n|---|---|---|---|");
+console.log("| work | time at 10× | memory at 10× |\n|---|---|---|");
 for (const [suffix, command] of Object.entries(COMMANDS))
 	for (const input of filesEnding(process.argv[2], `.${suffix}`)) {
 		if (/^(before|after)\./.test(basename(input))) continue;
-
-		const cells = [growth(repeated, command, input), speedUp(command, input)];
-
-		console.log(`| ${command} ${basename(input)} | ${cells.join(" | ")} |`);
+		console.log(`| ${command} ${basename(input)} | ${growth(repeated, command, input)} |`);
 	}
-console.log(`| collapse-generic, all names distinct | ${growth(distinct, COMMANDS.dtrace, "")} | |`);
+console.log(`| collapse-generic, all names distinct | ${growth(distinct, COMMANDS.dtrace, "")} |`);
