@@ -9,8 +9,8 @@ void *malloc(size_t size)
 	return next_malloc(size + 16);
 }
 
-int posix_memalign(void **block, size_t alignment, size_t size)
+int posix_memalign(void **memptr, size_t alignment, size_t size)
 {
-	*block = next_memalign(alignment, size);
-	return *block == NULL;
+	*memptr = next_memalign(alignment, size);
+	return *memptr == NULL;
 }
