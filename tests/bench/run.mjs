@@ -41,7 +41,7 @@ const SUMMARY = `if [[ $(head -c 5 "$OUT") == '<?xml' ]]; then
 			sed -E 's/,//g; s/.* data-count="([0-9]+).*/\\1/; s/^<title>all .([0-9]+).*/\\1/'
 	else
 		md5sum <"$OUT"
-		awk '{ sum += $NF } END { printf "%.0f", sum }' "$OUT"
+		awk '{ sum += $NF } END { if (NR) printf "%.0f", sum }' "$OUT"
 	fi`;
 
 function warmUp(row, who) {
