@@ -293,7 +293,6 @@ bool session_save(struct session *session, struct span text, struct error *error
 	return output_close(&out, error);
 }
 
-/* `parts` ends in NULL. */
 /* record has none of the readers' options, and explains missing names later, all in one place. */
 static void tell_remarks(struct session *session, struct report *report)
 {

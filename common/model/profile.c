@@ -256,6 +256,16 @@ static void forget_metrics(struct profile *profile)
 	profile->metric_count = 0;
 }
 
+void profile_append(struct profile *profile, struct stack *const *stacks, size_t count,
+		    weight_t total_before, weight_t total)
+{
+	ARRAY_RESERVE(profile->stacks, profile->capacity, profile->count + count);
+	for (size_t i = 0; i < count; i++)
+		profile->stacks[profile->count++] = stacks[i];
+	profile->total_before = weight_add(profile->total_before, total_before);
+	profile->total = weight_add(profile->total, total);
+}
+
 void profile_absorb(struct profile *profile, struct profile *other)
 {
 	struct samples *samples = &profile->samples;
@@ -266,11 +276,7 @@ void profile_absorb(struct profile *profile, struct profile *other)
 	if (other->count)
 		profile->unit = profile->count ? common_unit(profile->unit, other->unit) :
 						 other->unit;
-	ARRAY_RESERVE(profile->stacks, profile->capacity, profile->count + other->count);
-	for (size_t i = 0; i < other->count; i++)
-		profile->stacks[profile->count++] = other->stacks[i];
-	profile->total = weight_add(profile->total, other->total);
-	profile->total_before = weight_add(profile->total_before, other->total_before);
+	profile_append(profile, other->stacks, other->count, other->total_before, other->total);
 	ARRAY_RESERVE(samples->items, samples->capacity, samples->count + other->samples.count);
 	for (size_t i = 0; i < other->samples.count; i++) {
 		struct sample sample = other->samples.items[i];

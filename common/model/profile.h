@@ -101,6 +101,10 @@ void profile_filter(struct profile *profile, bool (*keep)(void *context, struct 
 /* Makes one frame of each function, as a graph and a folded file need. */
 void profile_forget_places(struct profile *profile);
 
+/* Lists more stacks, whose weights come to these totals. Their memory must become the profile's. */
+void profile_append(struct profile *profile, struct stack *const *stacks, size_t count,
+		    weight_t total_before, weight_t total);
+
 /* Moves the stacks and samples of one sealed profile to another, and frees it. Their weights are
  * summed by the sort. Only the chosen metrics of each are kept. */
 void profile_absorb(struct profile *profile, struct profile *other);

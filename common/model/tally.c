@@ -202,11 +202,7 @@ void tally_close(struct tally *tally)
 		share(tally, &tally->recent[i / 2][i % 2]);
 
 	pthread_mutex_lock(&profile->lock);
-	ARRAY_RESERVE(profile->stacks, profile->capacity, profile->count + tally->count);
-	for (size_t i = 0; i < tally->count; i++)
-		profile->stacks[profile->count++] = tally->created[i];
-	profile->total = weight_add(profile->total, tally->total);
-	profile->total_before = weight_add(profile->total_before, tally->total_before);
+	profile_append(profile, tally->created, tally->count, tally->total_before, tally->total);
 	ARRAY_RESERVE(log->items, log->capacity, log->count + tally->samples.count);
 	for (size_t i = 0; i < tally->samples.count; i++)
 		log->items[log->count++] = tally->samples.items[i];

@@ -242,8 +242,7 @@ static void add_box(struct buffer *out, const struct drawing *drawing, const str
 /* The painter is for one thread, so all colours are chosen first. */
 struct painting {
 	const struct drawing *drawing;
-	struct color *colors;
-	size_t count, capacity;
+	LIST_OF(struct color) colors;
 	uint32_t *color_of_box;
 };
 
@@ -275,9 +274,8 @@ static struct painting paint(const struct drawing *drawing)
 		uint32_t node = layout->boxes[i].node, name = tree->nodes[node].name;
 
 		if (!name_decides || !known[name]) {
-			ARRAY_RESERVE(painting.colors, painting.capacity, painting.count + 1);
-			painting.colors[painting.count++] = color_of(drawing, node, largest);
-			known[name] = (uint32_t)painting.count;
+			LIST_ADD(painting.colors, color_of(drawing, node, largest));
+			known[name] = (uint32_t)painting.colors.count;
 		}
 		painting.color_of_box[i] = known[name] - 1;
 	}
@@ -296,7 +294,8 @@ static size_t add_boxes(const void *context, struct buffer *text, size_t next, s
 
 		if (drawing->options->truncation == TRUNCATE_SMART)
 			figure.shorter = label_shorten(figure.label, &room);
-		add_box(text, drawing, &figure, painting->colors[painting->color_of_box[next]]);
+		add_box(text, drawing, &figure,
+			painting->colors.items[painting->color_of_box[next]]);
 	}
 	buffer_release(&room);
 	return next;
@@ -307,6 +306,6 @@ void boxes_write(struct output *out, const struct drawing *drawing)
 	struct painting painting = paint(drawing);
 
 	batches_write(out, drawing->layout->count, add_boxes, &painting, drawing->options->threads);
-	free(painting.colors);
+	free(painting.colors.items);
 	free(painting.color_of_box);
 }

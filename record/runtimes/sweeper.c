@@ -33,9 +33,7 @@ static bool descends_from(pid_t pid, pid_t ancestor)
 
 static void add_writer(struct writers *writers, pid_t pid)
 {
-	ARRAY_RESERVE(writers->items, writers->capacity, writers->count + 1);
-	writers->items[writers->count++] =
-		(struct writer){ pid, realpath(PATH_OF("/proc/%d/cwd", pid), NULL) };
+	LIST_ADD(*writers, (struct writer){ pid, realpath(PATH_OF("/proc/%d/cwd", pid), NULL) });
 }
 
 /* Whose a process is can be told only while it lives, so each is looked at as it opens its map. */

@@ -48,7 +48,7 @@ const struct task_space *spaces_find(const struct spaces *spaces, pid_t pid, uin
 const struct profile *spaces_frames(struct spaces *spaces, const struct task_space *space,
 				    uint64_t address, struct path *frames);
 
-/* Says which files could not lend their names, and what would cure that. */
+/* Reports which files could not lend their names, and what would cure that. */
 void spaces_explain(struct spaces *spaces, struct report *report);
 
 void spaces_release(struct spaces *spaces);

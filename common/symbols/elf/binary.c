@@ -85,14 +85,18 @@ static void read_debuglink(struct search *search, const struct image *image)
 	       sizeof(search->link_crc));
 }
 
+static uint32_t checksum_of(const struct image *image)
+{
+	zlib_load();
+	return (uint32_t)zlib.crc32_z(0, (const Bytef *)image->bytes.ptr, image->bytes.len);
+}
+
 /* With no build-id, only the link's checksum tells a stale debug file. */
 static void consider_linked(struct search *search)
 {
 	struct image *image = open_path(search);
 
-	zlib_load();
-	if (image && !search->build_id.len &&
-	    zlib.crc32_z(0, (const Bytef *)image->bytes.ptr, image->bytes.len) != search->link_crc)
+	if (image && !search->build_id.len && checksum_of(image) != search->link_crc)
 		image_close(image);
 	else
 		consider(search, image);

@@ -96,7 +96,7 @@ static void add_fields(struct command *command, const struct samplers *samplers)
 
 		tracepoint_chains |= sampler->attr.type == PERF_TYPE_TRACEPOINT &&
 				     sampler->shows_ip;
-		dwarf |= (sampler->attr.sample_type & PERF_SAMPLE_STACK_USER) != 0;
+		dwarf |= sampler_has(sampler, PERF_SAMPLE_STACK_USER);
 		depth = sampler_depth(sampler) > depth ? sampler_depth(sampler) : depth;
 	}
 	/* With no events to go by, only the default is safe. */

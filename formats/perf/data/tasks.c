@@ -29,8 +29,7 @@ struct tasks {
 	struct task *recent[RECENT_TASKS];
 	struct intern comms;
 	struct space kernel;
-	LIST_OF(struct task *)
-	ended; /* Processes that have no threads left, but still their maps. */
+	LIST_OF(struct task *) ended; /* Processes with no threads left, but with maps. */
 	uint64_t next_sweep;
 };
 

@@ -1,13 +1,11 @@
 #include "formats/perf/data/file/buffers.h"
 
-#include <sys/param.h>
-
 struct buffers buffers_open(const struct input *in, uint64_t start, uint64_t end)
 {
 	return (struct buffers){
 		.in = in,
 		.start = start,
-		.end = in->seekable ? MIN(end, in->size) : 0,
+		.end = in->seekable ? lesser(end, in->size) : 0,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 		.part_read = PTHREAD_COND_INITIALIZER,
 	};
@@ -47,7 +45,7 @@ static uint64_t start_of(const struct buffers *buffers, uint64_t part)
 {
 	uint64_t start = part ? (buffers->start / PART_SIZE + part) * PART_SIZE : buffers->start;
 
-	return MIN(start, buffers->end);
+	return lesser(start, buffers->end);
 }
 
 static size_t size_of(const struct buffers *buffers, uint64_t part)

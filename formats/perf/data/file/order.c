@@ -33,7 +33,7 @@ static void add(struct order *order, uint64_t time, const struct record *record)
 		*run = (struct run){ time, order->runs++, order->rounds, .first = *record };
 		stream_hold(record->buffer);
 	}
-	run->end = record->body.ptr + record->body.len;
+	run->end = record_end(record);
 	order->latest = time;
 }
 
@@ -55,13 +55,13 @@ static void drop_oldest(struct order *order)
 	struct run *heap = order->heap, rest = heap[0];
 	size_t at = 0, child;
 
-	if (rest.first.body.ptr + rest.first.body.len == rest.end) {
+	if (record_end(&rest.first) == rest.end) {
 		stream_drop(order->stream, rest.first.buffer);
 		rest = heap[--order->count];
 	} else {
 		rest.first = record_after(&rest.first);
 		rest.time = time_of(order, &rest.first);
-		__builtin_prefetch(rest.first.body.ptr + rest.first.body.len);
+		__builtin_prefetch(record_end(&rest.first));
 	}
 	for (; (child = 2 * at + 1) < order->count; at = child) {
 		child += child + 1 < order->count && precedes(&heap[child + 1], &heap[child]);

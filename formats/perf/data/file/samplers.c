@@ -9,12 +9,7 @@
 
 static size_t bits_in(uint64_t mask)
 {
-	size_t bits = 0;
-
-	/* The masks have few, and x86-64 does not promise an instruction for this. */
-	for (; mask; mask &= mask - 1)
-		bits++;
-	return bits;
+	return (size_t)__builtin_popcountll(mask);
 }
 
 /* A cache, an operation and whether it missed, a byte each. */

@@ -1,7 +1,5 @@
 #include "formats/perf/data/file/stream.h"
 
-#include <sys/param.h>
-
 #include "common/io/cursor.h"
 #include "formats/perf/text/other-lines.h"
 
@@ -84,7 +82,7 @@ static size_t read_from_pipe(struct stream *stream)
 	make_room(stream, feed);
 
 	char *room = feed->buffer->bytes + feed->end;
-	size_t size = (size_t)MIN(BUFFER_SIZE - feed->end, stream->end - stream->position);
+	size_t size = lesser(BUFFER_SIZE - feed->end, stream->end - stream->position);
 
 	/* What came before a failure is used first; the next read then fails again. */
 	if (!input_read(stream->in, room, size, &size, &failure) && size == 0)

@@ -44,10 +44,15 @@ static inline const char *record_start(const struct record *record)
 	return record->body.ptr - sizeof(struct perf_event_header);
 }
 
+static inline const char *record_end(const struct record *record)
+{
+	return record->body.ptr + record->body.len;
+}
+
 /* For a record that the stream has given, and another right after it in its buffer. */
 static inline struct record record_after(const struct record *record)
 {
-	const char *start = record->body.ptr + record->body.len;
+	const char *start = record_end(record);
 	struct perf_event_header header;
 
 	memcpy(&header, start, sizeof(header));
