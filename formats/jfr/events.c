@@ -84,11 +84,6 @@ static void survey(struct jfr_events *events, struct jfr_event *event)
 		events->samples_by_wall = span_is(text_of(events, &setting, JFR_VALUE), "wall");
 }
 
-static size_t pool_size(const struct jfr_type *type)
-{
-	return type ? type->pool.keys.count : 0;
-}
-
 static struct span name_of(struct jfr_events *events, const struct jfr_type *type, uint32_t index)
 {
 	struct jfr_record constant;
@@ -102,14 +97,14 @@ static struct span name_of(struct jfr_events *events, const struct jfr_type *typ
 static void learn_states(struct jfr_events *events)
 {
 	events->states = jfr_type_named(&events->chunk->types, "jdk.types.ThreadState");
-	events->state_metrics = alloc_zeroed(pool_size(events->states), 1);
+	events->state_metrics = alloc_zeroed(jfr_pool_size(events->states), 1);
 
 	unsigned usual = events->samples_by_wall ? 1 << JFR_WALL : 1 << JFR_CPU;
 
-	for (uint32_t i = 0; i < pool_size(events->states); i++)
+	for (uint32_t i = 0; i < jfr_pool_size(events->states); i++)
 		if (span_is(name_of(events, events->states, i), "STATE_DEFAULT"))
 			usual = 1 << JFR_WALL;
-	for (uint32_t i = 0; i < pool_size(events->states); i++) {
+	for (uint32_t i = 0; i < jfr_pool_size(events->states); i++) {
 		struct span name = name_of(events, events->states, i);
 
 		events->state_metrics[i] = span_is(name, "STATE_DEFAULT")  ? 1 << JFR_CPU :
@@ -140,7 +135,7 @@ void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk)
 	if (cursor.rest.len)
 		jfr_fault(chunk, "the size of an event is wrong");
 	learn_states(events);
-	events->class_metrics = alloc_zeroed(pool_size(events->classes), 1);
+	events->class_metrics = alloc_zeroed(jfr_pool_size(events->classes), 1);
 }
 
 void jfr_events_close(struct jfr_events *events)

@@ -63,9 +63,10 @@ static void take_numbers(struct cursor *cursor, struct jfr_record *record)
 	*cursor = copy;
 }
 
-static void take_values(struct jfr_chunk *chunk, struct cursor *cursor, struct jfr_record *record)
+static void take_values(struct jfr_chunk *chunk, struct cursor *cursor, struct jfr_record *record,
+			size_t count)
 {
-	for (size_t i = 0; i < record->type->field_count && !cursor->overrun; i++) {
+	for (size_t i = 0; i < count && !cursor->overrun; i++) {
 		const struct jfr_field *field = &record->type->fields[i];
 		uint32_t start = jfr_position(chunk, cursor);
 		uint64_t number = take_field(cursor, field, 0);
@@ -82,7 +83,7 @@ void jfr_take_record(struct jfr_chunk *chunk, struct cursor *cursor, const struc
 	if (type->only_numbers)
 		take_numbers(cursor, record);
 	else
-		take_values(chunk, cursor, record);
+		take_values(chunk, cursor, record, type->field_count);
 	if (cursor->overrun) {
 		record->type = NULL;
 		jfr_fault(chunk, "an event does not fit what the metadata says of it");
@@ -129,10 +130,16 @@ void jfr_constant(struct jfr_chunk *chunk, const struct jfr_type *type, uint32_t
 		  struct jfr_record *constant)
 {
 	struct cursor cursor = jfr_cursor_at(chunk, type->pool.starts[index]);
-	size_t before = cursor.rest.len;
+	size_t before = cursor.rest.len, last = type->field_count - 1;
 
-	*constant = (struct jfr_record){ 0 };
-	jfr_take_record(chunk, &cursor, type, constant);
+	*constant = (struct jfr_record){ .type = type };
+	/* Indexing has been over it, so a closing array, such as a trace's frames, need not be. */
+	if (type->field_count && type->fields[last].is_array) {
+		take_values(chunk, &cursor, constant, last);
+		constant->values[type->fields[last].role] = jfr_position(chunk, &cursor);
+	} else {
+		jfr_take_record(chunk, &cursor, type, constant);
+	}
 	jfr_spend(chunk, before - cursor.rest.len);
 }
 

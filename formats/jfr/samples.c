@@ -3,8 +3,6 @@
 #include "formats/collector.h"
 #include "formats/jfr/stacks.h"
 
-#define NO_INDEX UINT32_MAX
-
 /* Events repeat their stacks, so most are added without a look at the frames. */
 struct repeat {
 	struct stack *stack;
@@ -28,9 +26,8 @@ struct adder {
 	struct collected_thread no_thread;
 
 	struct repeats {
-		struct id_map keys; /* The index of a stack trace, and the root of its thread. */
-		struct repeat *items;
-		size_t capacity;
+		LIST_OF(struct repeat) places;
+		struct id_map rooted; /* The root of a thread, and the index of a stack trace. */
 	} repeats[JFR_METRICS];
 };
 
@@ -77,17 +74,17 @@ static uint64_t time_of(const struct jfr_chunk *chunk, const struct jfr_record *
 				    chunk->start_time - jfr_nanoseconds(chunk, -ticks);
 }
 
-static struct repeat *repeat_for(struct repeats *repeats, uint32_t trace,
+/* A trace alone has its place by its index. Those under a thread's root come after them all. */
+static struct repeat *repeat_for(struct repeats *repeats, uint32_t trace, size_t traces,
 				 struct collected_thread thread)
 {
-	size_t known = repeats->keys.count;
-	uint64_t root = thread.rooted ? thread.root + 1 : 0;
-	uint32_t index = id_map_add(&repeats->keys, root << 32 | trace);
+	size_t index = trace;
 
-	ARRAY_RESERVE(repeats->items, repeats->capacity, repeats->keys.count);
-	if (index == known)
-		repeats->items[index] = (struct repeat){ 0 };
-	return &repeats->items[index];
+	if (thread.rooted)
+		index = traces + id_map_add(&repeats->rooted, (uint64_t)thread.root << 32 | trace);
+	while (repeats->places.count <= index)
+		LIST_ADD(repeats->places, (struct repeat){ 0 });
+	return &repeats->places.items[index];
 }
 
 static bool add_to_metric(struct adder *adder, enum jfr_metric metric,
@@ -96,15 +93,15 @@ static bool add_to_metric(struct adder *adder, enum jfr_metric metric,
 	struct collector *collector = &adder->collector;
 	struct jfr_totals *totals = &adder->summary->metrics[metric];
 	struct collected_thread thread = thread_of(adder, &sample->record);
-	uint32_t trace;
+	uint32_t trace, no_trace = (uint32_t)jfr_pool_size(adder->stacks.type);
 
 	if (!jfr_find(&sample->record, JFR_STACK, adder->stacks.type, &trace)) {
-		trace = NO_INDEX;
+		trace = no_trace;
 		totals->unresolved += jfr_field_of(sample->record.type, JFR_STACK) &&
 				      sample->record.values[JFR_STACK];
 	}
 
-	struct repeat *repeat = repeat_for(&adder->repeats[metric], trace, thread);
+	struct repeat *repeat = repeat_for(&adder->repeats[metric], trace, no_trace + 1, thread);
 
 	collector_resume_thread(collector, thread);
 	collector->time = time_of(adder->chunk, &sample->record);
@@ -112,7 +109,7 @@ static bool add_to_metric(struct adder *adder, enum jfr_metric metric,
 		collector_repeat(collector, repeat->stack, weight_of(sample->weight));
 	} else {
 		collector->path.depth = 0;
-		repeat->truncated = trace != NO_INDEX &&
+		repeat->truncated = trace != no_trace &&
 				    !jfr_stacks_push(&adder->stacks, trace, &collector->path);
 		if (adder->chunk->fault)
 			return true;
@@ -217,7 +214,7 @@ bool jfr_add_samples(struct load *load, struct jfr_chunk *chunk, struct jfr_summ
 	collector_open(&adder.collector, load);
 	adder.no_thread = collector_name_thread(&adder.collector, SPAN(""), -1);
 	if (adder.thread_type && (load->options->by_thread || load->profile->wants & WANTS_SAMPLES))
-		adder.threads = alloc_zeroed(adder.thread_type->pool.keys.count,
+		adder.threads = alloc_zeroed(jfr_pool_size(adder.thread_type),
 					     sizeof(*adder.threads));
 
 	uint64_t wall_before = summary->metrics[JFR_WALL].events;
@@ -228,8 +225,8 @@ bool jfr_add_samples(struct load *load, struct jfr_chunk *chunk, struct jfr_summ
 	summary->lost |= adder.events.lost;
 	summary->lacks_methods |= adder.stacks.lacks_methods;
 	for (size_t i = 0; i < JFR_METRICS; i++) {
-		id_map_release(&adder.repeats[i].keys);
-		free(adder.repeats[i].items);
+		id_map_release(&adder.repeats[i].rooted);
+		free(adder.repeats[i].places.items);
 	}
 	free(adder.threads);
 	collector_close(&adder.collector);

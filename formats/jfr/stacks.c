@@ -116,11 +116,31 @@ static uint32_t frame_id(struct jfr_stacks *stacks, const struct jfr_record *fra
 	return recent->id_plus_one - 1;
 }
 
+/* A trace shares most of its callers with the one before, byte for byte. */
+static uint32_t take_frame(struct jfr_stacks *stacks, struct cursor *cursor,
+			   const struct jfr_type *type, struct jfr_latest_frame *latest)
+{
+	struct span rest = cursor->rest;
+
+	if (latest->bytes.len && latest->bytes.len <= rest.len &&
+	    span_equal(span_before(rest, latest->bytes.len), latest->bytes)) {
+		cursor->rest = span_from(rest, latest->bytes.len);
+	} else {
+		struct jfr_record frame;
+
+		frame.values[JFR_METHOD] = 0; /* For a type that lacks the field. */
+		jfr_take_record(stacks->chunk, cursor, type, &frame);
+		latest->bytes = span_before(rest, rest.len - cursor->rest.len);
+		latest->id = frame_id(stacks, &frame);
+	}
+	return latest->id;
+}
+
 bool jfr_stacks_push(struct jfr_stacks *stacks, uint32_t index, struct path *path)
 {
 	const struct jfr_field *list = jfr_field_of(stacks->type, JFR_FRAMES);
 	struct jfr_chunk *chunk = stacks->chunk;
-	struct jfr_record trace, frame = { 0 };
+	struct jfr_record trace;
 	size_t start = path->depth;
 
 	jfr_constant(chunk, stacks->type, index, &trace);
@@ -128,13 +148,14 @@ bool jfr_stacks_push(struct jfr_stacks *stacks, uint32_t index, struct path *pat
 		return true;
 
 	struct cursor cursor = jfr_cursor_at(chunk, trace.values[JFR_FRAMES]);
+	size_t before = cursor.rest.len;
 	bool truncated = jfr_number(&trace, JFR_TRUNCATED);
 
 	for (size_t count = jfr_take_count(&cursor);
-	     count && !chunk->fault && path->depth <= LIMIT_DEPTH; count--) {
-		jfr_take_record(chunk, &cursor, list->type, &frame);
-		path_push(path, frame_id(stacks, &frame));
-	}
+	     count && !chunk->fault && path->depth <= LIMIT_DEPTH; count--)
+		path_push(path, take_frame(stacks, &cursor, list->type,
+					   &stacks->latest[count % JFR_LATEST_FRAMES]));
+	jfr_spend(chunk, before - cursor.rest.len);
 	if (truncated)
 		path_push(path, profile_name(stacks->profile, SPAN("[truncated]")));
 	path_reverse(path, start);

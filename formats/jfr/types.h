@@ -84,6 +84,11 @@ static inline struct jfr_type *jfr_type_of(const struct jfr_types *types, uint64
 	return id_map_find(&types->ids, id, &index) ? &types->items[index] : NULL;
 }
 
+static inline size_t jfr_pool_size(const struct jfr_type *type)
+{
+	return type ? type->pool.keys.count : 0;
+}
+
 static inline const struct jfr_field *jfr_field_of(const struct jfr_type *type, enum jfr_role role)
 {
 	return type && type->field_plus_one[role] ? &type->fields[type->field_plus_one[role] - 1] :

@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { folded } from "../support/captures.mjs";
+import { seeded } from "../support/random.mjs";
 import { bash } from "../support/shell.mjs";
 import { Chunk, counted, TYPES } from "./jfr-file.mjs";
 
@@ -42,6 +44,28 @@ test("a method is one frame in any tier and any run, and a C function has no cla
 		[" schedule (Lk;)L; Kernel", "schedule_[k]"],
 	])
 		assert.equal(read(sampled([frame])).stdout, `${name} 1\n`);
+});
+
+test("traces that share their callers, or only seem to, each keep their own frames and threads", () => {
+	const random = seeded(1);
+	const chunk = new Chunk({ key: (index) => 1 + index * 128 }); // Keys that start with one byte.
+	const methods = [0, 1, 2].map((i) => chunk.constant("jdk.types.Method", chunk.class("A"), chunk.symbol(`f${i}`), 0));
+	const threads = ["x", "y"].map((name, i) => chunk.constant("java.lang.Thread", name, 1 + i, name));
+	const samples = [];
+	let calls = [];
+
+	for (let i = 0; i < 100; i++) {
+		calls = [...calls.slice(0, random(1000)), ...Array.from({ length: 1 + random(600) }, () => random(3))];
+
+		const trace = chunk.constant("jdk.types.StackTrace", 0, counted(calls.map((call) => [methods[call], 7, 0]).reverse()));
+
+		for (const thread of [random(2), random(2), random(2)]) {
+			chunk.sample(trace, { thread: threads[thread] });
+			samples.push({ frames: ["xy"[thread], ...calls.map((call) => `A.f${call}`)], weight: 1 });
+		}
+	}
+	assert.equal(read(chunk, "--by-thread").stdout, folded(samples));
+	assert.equal(read(chunk).stdout, folded(samples.map(({ frames }) => ({ frames: frames.slice(1), weight: 1 }))));
 });
 
 test("strings come in five encodings", () => {
