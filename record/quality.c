@@ -4,7 +4,6 @@
 #include "record/advice.h"
 #include "record/backends/backend.h"
 #include "record/runtimes/cures.h"
-#include "record/system/file.h"
 #include "record/system/machine.h"
 
 /* Nearly every recording has a few unnamed frames. */
@@ -89,18 +88,28 @@ static void explain_missed_tasks(const struct quality *quality, const struct pla
 			advice_or_use(plan, &bpftrace_backend));
 }
 
-void quality_explain(const struct quality *quality, const struct plan *plan,
-		     const struct profile *profile, struct span naming_cures)
+/* A frame has only the last part of its file's path. */
+static bool speaks_of(const struct report *report, struct span file)
 {
-	const char *file = PATH_OF("/%.*s'", SPAN_ARG(quality->worst_file));
+	for (size_t i = 0; i < report->remarks.count; i++) {
+		const char *binary = report->remarks.items[i].binary;
 
+		if (binary && span_equal(file, span_basename(span_of(binary))))
+			return true;
+	}
+	return false;
+}
+
+void quality_explain(const struct quality *quality, const struct plan *plan,
+		     const struct profile *profile, const struct report *naming)
+{
 	explain_missed_tasks(quality, plan);
 	/* Until the program's own functions show, the runtime's missing names do not matter. */
 	if (cures_advise(plan, profile, quality->in_jit))
 		return;
-	for (struct span rest = naming_cures; rest.len;)
-		message("%s", span_split(&rest, '\0').ptr);
-	if (quality->in_worst_file >= WORTH_A_WORD && !span_contains(naming_cures, file))
+	for (size_t i = 0; i < naming->remarks.count; i++)
+		message("%s", naming->remarks.items[i].text);
+	if (quality->in_worst_file >= WORTH_A_WORD && !speaks_of(naming, quality->worst_file))
 		message("%.0f%% of the frames are in '%.*s' and have no symbol: if it is stripped, "
 			"install its debug symbols; if it or its container is gone, end the recording earlier",
 			100 * quality->in_worst_file, SPAN_ARG(quality->worst_file));

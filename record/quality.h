@@ -16,8 +16,8 @@ struct quality {
 struct quality quality_measure(const struct profile *profile);
 
 /* Names the causes of missing samples and of many unnamed frames, each once, with its cure.
- * `naming_cures` are a session's. */
+ * `naming` is a session's. */
 void quality_explain(const struct quality *quality, const struct plan *plan,
-		     const struct profile *profile, struct span naming_cures);
+		     const struct profile *profile, const struct report *naming);
 
 #endif

@@ -77,7 +77,7 @@ static bool judge(const struct plan *plan, struct session *session, const struct
 	char total[WEIGHT_TEXT_SIZE];
 
 	if (!plan->options->was_advised)
-		quality_explain(&quality, plan, profile, buffer_span(&session->naming_cures));
+		quality_explain(&quality, plan, profile, &session->naming);
 	if (!profile->total)
 		return error_set(error, "no samples: %s",
 				 session->silence ? session->silence :

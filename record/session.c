@@ -302,8 +302,7 @@ static void tell_remarks(struct session *session, struct report *report)
 		if (remark->topic == REMARK_GENERAL)
 			message("%s", remark->text);
 		else if (remark->topic == REMARK_ON_NAMES)
-			buffer_add(&session->naming_cures,
-				   (struct span){ remark->text, strlen(remark->text) + 1 });
+			report_add(&session->naming, *remark, "%s", remark->text);
 	}
 	report_drop_remarks(report);
 }
@@ -347,7 +346,7 @@ void session_release(struct session *session)
 	buffer_release(&session->printed);
 	buffer_release(&session->log);
 	buffer_release(&session->loss);
-	buffer_release(&session->naming_cures);
+	report_drop_remarks(&session->naming);
 	spaces_release(&session->spaces);
 	sleepers_release(&session->sleepers);
 }

@@ -15,7 +15,7 @@ struct session {
 	struct spaces spaces;
 	struct sleepers sleepers;
 	struct buffer loss; /* How much was lost, in words; empty if nothing. */
-	struct buffer naming_cures; /* The reader's remarks on missing names, each with a NUL. */
+	struct report naming; /* The readers' remarks on missing names. */
 	const char *silence; /* Why there is no sample, where the back end knows; else NULL. */
 
 	/* A failure that still leaves stacks worth having; empty if none. */

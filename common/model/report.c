@@ -6,8 +6,7 @@
 
 #define LARGE_UNNAMED_SHARE 0.4
 
-void report_remark_on(struct report *report, enum remark_topic topic, const char *option_hint,
-		      const char *format, ...)
+void report_add(struct report *report, struct remark remark, const char *format, ...)
 {
 	char text[2048];
 	va_list args;
@@ -18,8 +17,10 @@ void report_remark_on(struct report *report, enum remark_topic topic, const char
 	for (size_t i = 0; i < report->remarks.count; i++)
 		if (strcmp(report->remarks.items[i].text, text) == 0)
 			return;
-	LIST_ADD(report->remarks,
-		 (struct remark){ topic, alloc_string(span_of(text)), option_hint });
+	remark.text = alloc_string(span_of(text));
+	if (remark.binary)
+		remark.binary = alloc_string(span_of(remark.binary));
+	LIST_ADD(report->remarks, remark);
 }
 
 void report_print(struct report *report)
@@ -45,8 +46,10 @@ void report_print(struct report *report)
 
 void report_drop_remarks(struct report *report)
 {
-	for (size_t i = 0; i < report->remarks.count; i++)
+	for (size_t i = 0; i < report->remarks.count; i++) {
 		free(report->remarks.items[i].text);
+		free((char *)report->remarks.items[i].binary);
+	}
 	free(report->remarks.items);
 	memset(&report->remarks, 0, sizeof(report->remarks));
 }

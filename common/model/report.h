@@ -14,8 +14,9 @@ enum remark_topic {
 
 struct remark {
 	enum remark_topic topic;
-	char *text;
 	const char *option_hint; /* Follows the text, in a command with the readers' options. */
+	const char *binary; /* The path of the one that it is about, or NULL. */
+	char *text;
 };
 
 struct report {
@@ -33,11 +34,12 @@ struct report {
 	bool refused; /* The failure is that the input holds no stack that we can read. */
 };
 
-/* One that was made before is not added again. The hint must outlive the report. */
-PRINTF_LIKE(4)
-void report_remark_on(struct report *report, enum remark_topic topic, const char *option_hint,
-		      const char *format, ...);
+/* Gives a remark its text, and adds it unless it was made before. Only the hint is not copied. */
+PRINTF_LIKE(3)
+void report_add(struct report *report, struct remark remark, const char *format, ...);
 
+#define report_remark_on(report, on, hint, ...) \
+	report_add(report, (struct remark){ .topic = (on), .option_hint = (hint) }, __VA_ARGS__)
 #define report_remark(report, ...) report_remark_on(report, REMARK_GENERAL, "", __VA_ARGS__)
 
 /* Words all of it on stderr, and frees the remarks. */

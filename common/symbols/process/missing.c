@@ -66,6 +66,9 @@ static void report_unnamed(const struct object *object, struct report *report)
 	const struct binary *binary = object->binary;
 	uint64_t frames = object->all->frames;
 	uint64_t percent = frames ? 100 * object->unnamed_frames / frames : 0;
+	struct remark remark = { .topic = binary->stripped ? REMARK_ON_NAMES : REMARK_ON_OPTIONS,
+				 .option_hint = "",
+				 .binary = object->name };
 	struct buffer cure = { 0 };
 
 	if (percent < PERCENT_WORTH_A_WORD || object->name[0] != '/' || !binary_supported() ||
@@ -75,11 +78,22 @@ static void report_unnamed(const struct object *object, struct report *report)
 		add_cure_for_stripped(&cure, object);
 	else
 		buffer_add_string(&cure, "--symfs can point to a copy");
-	report_remark_on(report, binary->stripped ? REMARK_ON_NAMES : REMARK_ON_OPTIONS, "",
-			 "'%s' %s, which leaves %" PRIu64 "%% of the frames without a name; %s",
-			 object->name, binary->stripped ? "is stripped" : "was not found", percent,
-			 buffer_string(&cure));
+	report_add(report, remark,
+		   "'%s' %s, which leaves %" PRIu64 "%% of the frames without a name; %s",
+		   object->name, binary->stripped ? "is stripped" : "was not found", percent,
+		   buffer_string(&cure));
 	buffer_release(&cure);
+}
+
+static void report_rebuilt(const struct object *object, struct report *report)
+{
+	struct remark remark = { .topic = REMARK_ON_NAMES,
+				 .option_hint = "; --symfs can point to a copy of the old one",
+				 .binary = object->name };
+
+	report_add(report, remark,
+		   "'%s' has changed since the recording, so its frames have no names",
+		   object->name);
 }
 
 void objects_report(const struct objects *objects, struct report *report)
@@ -96,11 +110,7 @@ void objects_report(const struct objects *objects, struct report *report)
 		if (object->binary && !server_trouble)
 			server_trouble = object->binary->server_trouble;
 		if (object->rebuilt)
-			report_remark_on(
-				report, REMARK_ON_NAMES,
-				"; --symfs can point to a copy of the old one",
-				"'%s' has changed since the recording, so its frames have no names",
-				object->name);
+			report_rebuilt(object, report);
 	}
 	if (server_trouble)
 		report_remark(
