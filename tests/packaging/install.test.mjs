@@ -10,7 +10,13 @@ const skip =
 	(bash("git rev-parse HEAD").status !== 0 && "this is not a git checkout");
 
 // Nothing of the build under test, or of the make that runs it, may leak in.
-const env = { PATH: "/usr/bin:/bin", CHECKOUT: process.cwd(), BUILD: undefined, MAKEFLAGS: "" };
+const env = {
+	PATH: "/usr/bin:/bin",
+	CHECKOUT: process.cwd(),
+	BUILD: undefined,
+	MAKEFLAGS: "",
+	CFLAGS: "-O0", // For every make alike, since changed flags rebuild.
+};
 
 test("installing", { skip }, async (t) => {
 	const cwd = folderWith(t, { in: capture("perf", [{ frames: ["app", "work"], weight: 7 }]) });
@@ -24,7 +30,7 @@ test("installing", { skip }, async (t) => {
 	};
 
 	run(`git clone -q "file://$CHECKOUT" clone; cd clone
-		make -s -j"$(nproc)" CFLAGS=-O0 deb dist static
+		make -s -j"$(nproc)" deb dist static
 		make -s install PREFIX="$PWD/../my prefix"
 		make -s install uninstall PREFIX=/usr DESTDIR="$PWD/../undone"
 		mv build/*.deb build/*.tar.gz ..; mv build/static/bin ../static; cd ..; rm -rf clone`);
@@ -56,7 +62,7 @@ test("installing", { skip }, async (t) => {
 
 	await t.test("from the tarball", () => {
 		run(`mkdir source; tar -xzf ./*.tar.gz -C source --strip-components 1
-			make -s -C source -j"$(nproc)" CFLAGS=-O0`);
+			make -s -C source -j"$(nproc)"`);
 		assertDraws("source/build/bin");
 	});
 });
