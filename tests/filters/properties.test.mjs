@@ -27,6 +27,9 @@ function resultsOfCuts(command, cwd, sizes, threads = "1 2 7") {
 	return [...new Set(stdoutOf(script, { cwd }).split("\0").slice(0, -1))];
 }
 
+// Under ASan, the search for leaks is half of a tiny run. The damaged inputs keep it.
+const withoutLeakSearch = (command) => `LSAN_OPTIONS=detect_leaks=0 ${command}`;
+
 /** Loses some lines, repeats some and cuts some short. */
 function damaged(random, text) {
 	const harm = (line) => [[], [line, line], [line.slice(0, random(line.length + 1))]][random(3)];
@@ -42,7 +45,7 @@ for (const [shape, { command }] of Object.entries(EVERY_SHAPE)) {
 		const samples = oddSamples(shape, seeded(1), 12, 3);
 		const cwd = folderWith(t, { in: capture(shape, samples) });
 
-		assert.deepEqual(resultsOfCuts(command, cwd, "{1..40} {41..400..7}"), [
+		assert.deepEqual(resultsOfCuts(withoutLeakSearch(command), cwd, "{1..40} {41..400..7}"), [
 			`${folded(samples)}exit 0\n`,
 		]);
 	});
