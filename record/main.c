@@ -2,13 +2,13 @@
 #include <unistd.h>
 
 #include "common/io/output.h"
-#include "record/advice.h"
-#include "record/backends/backend.h"
-#include "record/check.h"
-#include "record/dry-run.h"
-#include "record/result.h"
-#include "record/runtimes/runtime.h"
-#include "record/runtimes/sweeper.h"
+#include "record/session/advice.h"
+#include "record/session/check.h"
+#include "record/session/dry-run.h"
+#include "record/session/result.h"
+#include "record/sources/backend.h"
+#include "record/sources/runtimes/runtime.h"
+#include "record/sources/runtimes/sweeper.h"
 #include "record/system/series.h"
 
 static bool check(struct error *error)

@@ -2,8 +2,8 @@
 
 #include "common/symbols/binary.h"
 #include "flamegraph/color/palette.h"
-#include "record/backends/backend.h"
-#include "record/runtimes/runtime.h"
+#include "record/sources/backend.h"
+#include "record/sources/runtimes/runtime.h"
 #include "record/system/file.h"
 #include "record/target/probe-points.h"
 

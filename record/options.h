@@ -6,7 +6,7 @@
 #include "flamegraph/render.h"
 #include "record/mode.h"
 #include "record/system/command.h"
-#include "record/target/pids.h"
+#include "record/system/pids.h"
 
 enum call_graph { CALL_GRAPH_AUTO, CALL_GRAPH_FP, CALL_GRAPH_DWARF, CALL_GRAPH_LBR };
 

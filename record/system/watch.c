@@ -5,7 +5,7 @@
 
 #include "record/system/file.h"
 #include "record/system/machine.h"
-#include "record/target/pids.h"
+#include "record/system/pids.h"
 
 /* bpftrace misses a signal that arrives while it is busy with its output. */
 enum { RESEND_MS = 1000, LOOK_MS = 5 };

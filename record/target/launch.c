@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "record/system/file.h"
+#include "record/system/pids.h"
 #include "record/system/watch.h"
-#include "record/target/pids.h"
 
 enum { GRACE_MS = 5000 };
 

@@ -6,7 +6,7 @@
 #include "common/symbols/files.h"
 #include "record/system/command.h"
 #include "record/system/file.h"
-#include "record/tasks/proc-maps.h"
+#include "record/target/tasks/proc-maps.h"
 
 static bool check_process(pid_t pid, struct error *error)
 {

@@ -1,5 +1,5 @@
-#include "record/backends/bpftrace-maps.h"
-#include "record/quality.h"
+#include "record/session/quality.h"
+#include "record/sources/bpftrace/maps.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -7,7 +7,7 @@
 
 #include "common/model/sort.h"
 #include "formats/folded/folded.h"
-#include "record/backends/bpftrace-maps.h"
+#include "record/sources/bpftrace/maps.h"
 
 /* No process is known here, so each user address comes out as [unknown]. */
 static struct maps_summary check(enum mode_id mode, const char *printed, const char *expected)

@@ -1,0 +1,118 @@
+#include "record/session/quality.h"
+
+#include "common/tables/dict.h"
+#include "record/session/advice.h"
+#include "record/sources/backend.h"
+#include "record/sources/runtimes/cures.h"
+#include "record/system/machine.h"
+
+/* Nearly every recording has a few unnamed frames. */
+#define WORTH_A_WORD 0.05
+
+/* Fewer samples than this may be missed by chance, and at a higher rate the kernel throttles. */
+enum { MIN_SAMPLES_DUE = 20, MAX_STEADY_FREQUENCY = 5000 };
+
+/* The frames in brackets that say something, rather than stand for a missing name. */
+static bool is_remark(struct span frame)
+{
+	return span_is(frame, "[preempted]") || span_is(frame, "[waiting at start]") ||
+	       span_is(frame, "[truncated]");
+}
+
+static void count_frame(struct quality *quality, struct dict *by_file, struct span name,
+			double share)
+{
+	if (is_remark(name) ||
+	    !(span_starts(name, "0x") || (span_starts(name, "[") && span_ends(name, "]"))))
+		return;
+	quality->unnamed += share;
+	if (span_starts(name, "[perf-") && span_ends(name, ".map]")) {
+		quality->in_jit += share;
+	} else if (span_starts(name, "0x") || span_is(name, "[unknown]")) {
+		quality->nowhere += share;
+	} else if (!span_starts(name, "[[") && !span_is(name, "[lost stack]")) { /* [[vdso]] */
+		double *in_file = dict_add(by_file, name, sizeof(*in_file));
+
+		*in_file += share;
+		if (*in_file > quality->in_worst_file) {
+			quality->in_worst_file = *in_file;
+			quality->worst_file = span_slice(name, 1, name.len - 1);
+		}
+	}
+}
+
+struct quality quality_measure(const struct profile *profile)
+{
+	struct quality quality = { .weight = weight_to_double(profile->total) };
+	double *weights = alloc_zeroed(profile->names.count, sizeof(*weights)), all = 0;
+	struct dict by_file = { 0 };
+
+	for (size_t i = 0; i < profile->count; i++) {
+		const struct stack *stack = profile->stacks[i];
+		double weight = weight_to_double(stack->weight);
+
+		for (size_t at = 1; at < stack->depth; at++) /* The root is the thread's name. */
+			weights[stack->frames[at]] += weight;
+		all += weight * (stack->depth - 1);
+	}
+	for (uint32_t id = 0; id < profile->names.count; id++)
+		if (weights[id] > 0)
+			count_frame(&quality, &by_file, frame_of(profile_text(profile, id)).name,
+				    weights[id] / all);
+	dict_release(&by_file);
+	free(weights);
+	return quality;
+}
+
+static double seconds_of(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+/* perf gives each new task a clock of its own, which a brief one never hears tick. */
+static void explain_missed_tasks(const struct quality *quality, const struct plan *plan)
+{
+	const struct rusage *usage = &plan->target->launch.usage;
+	unsigned frequency = plan->options->frequency;
+	double due = seconds_of(usage->ru_utime) * frequency;
+
+	if (plan->backend != &perf_backend || plan->options->mode->id != MODE_CPU ||
+	    frequency > MAX_STEADY_FREQUENCY)
+		return;
+	if (machine_allows(REACH_KERNEL, &ERROR_INIT))
+		due += seconds_of(usage->ru_stime) * frequency;
+	if (due >= MIN_SAMPLES_DUE && quality->weight < due / 2)
+		message("the samples cover %.0f%% of the command's CPU time: perf misses processes "
+			"and threads that run for under %.1f ms; raise -F%s",
+			100 * quality->weight / due, 1000.0 / frequency,
+			advice_or_use(plan, &bpftrace_backend));
+}
+
+/* A frame has only the last part of its file's path. */
+static bool speaks_of(const struct report *report, struct span file)
+{
+	for (size_t i = 0; i < report->remarks.count; i++) {
+		const char *binary = report->remarks.items[i].binary;
+
+		if (binary && span_equal(file, span_basename(span_of(binary))))
+			return true;
+	}
+	return false;
+}
+
+void quality_explain(const struct quality *quality, const struct plan *plan,
+		     const struct profile *profile, const struct report *naming)
+{
+	explain_missed_tasks(quality, plan);
+	/* Until the program's own functions show, the runtime's missing names do not matter. */
+	if (cures_advise(plan, profile, quality->in_jit))
+		return;
+	for (size_t i = 0; i < naming->remarks.count; i++)
+		message("%s", naming->remarks.items[i].text);
+	if (quality->in_worst_file >= WORTH_A_WORD && !speaks_of(naming, quality->worst_file))
+		message("%.0f%% of the frames are in '%.*s' and have no symbol: if it is stripped, "
+			"install its debug symbols; if it or its container is gone, end the recording earlier",
+			100 * quality->in_worst_file, SPAN_ARG(quality->worst_file));
+	if (quality->nowhere >= WORTH_A_WORD)
+		advice_on_stray_frames(plan, quality->nowhere);
+}

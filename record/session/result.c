@@ -1,0 +1,115 @@
+#include "record/session/result.h"
+
+#include <sys/stat.h>
+
+#include "common/model/sort.h"
+#include "flamegraph/terminal/screen.h"
+#include "record/session/janitor.h"
+#include "record/session/quality.h"
+#include "record/sources/backend.h"
+#include "record/system/machine.h"
+#include "record/system/terminal.h"
+
+bool result_can_be_written(const struct record_options *options, struct error *error)
+{
+	for (size_t i = 0; i < options->outputs.count; i++) {
+		const char *path = options->outputs.items[i].path;
+		struct output out;
+		struct stat status;
+
+		/* Opening and closing a pipe would end its reader. */
+		if (!path || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)))
+			continue;
+		if (!output_replace(&out, path, error))
+			return false;
+		output_release(&out);
+	}
+	return !options->terminal || screen_check(error);
+}
+
+static bool is_of_target(void *profile, struct stack *stack)
+{
+	struct span thread = profile_text(profile, stack->frames[0]);
+
+	return !span_starts(thread, LAUNCH_NAME) && !span_starts(thread, JANITOR_NAME);
+}
+
+static bool apply_rules(const struct plan *plan, struct profile *profile, struct error *error)
+{
+	struct shape shape = { 0 };
+	struct report unsaid = { 0 };
+	bool ok = (!plan->ignored || shape_parse_pattern(plan->ignored, &shape.ignore, error)) &&
+		  (!plan->renamed || shape_parse_rename(plan->renamed, &shape.rename, error)) &&
+		  shape_apply(&shape, profile, &unsaid, error);
+
+	report_drop_remarks(&unsaid);
+	shape_release(&shape);
+	return ok;
+}
+
+static bool gather(const struct plan *plan, struct session *session, struct profile *profile,
+		   struct error *error)
+{
+	const struct record_options *options = plan->options;
+
+	for (size_t i = 0; i < options->outputs.count; i++)
+		profile->wants |= destination_wants(options->outputs.items[i]);
+	if (!plan->backend->read(plan, session, profile, error) ||
+	    !apply_rules(plan, profile, error))
+		return false;
+	if (!options->all)
+		profile_filter(profile, is_of_target, profile);
+	if (session->sleepers.count || session->sleepers.unwatched) {
+		struct stack_builder builder = builder_open(options, &session->spaces);
+
+		sleepers_add(&session->sleepers, &builder, session->start, session->end);
+		builder_close(&builder, profile);
+	}
+	profile->unit = plan_unit(plan);
+	profile_sort(profile, PROFILE_BY_STACK, 0);
+	return profile_check_totals(profile, error);
+}
+
+static bool judge(const struct plan *plan, struct session *session, const struct profile *profile,
+		  struct error *error)
+{
+	struct quality quality = quality_measure(profile);
+	char total[WEIGHT_TEXT_SIZE];
+
+	if (!plan->options->was_advised)
+		quality_explain(&quality, plan, profile, &session->naming);
+	if (!profile->total)
+		return error_set(error, "no samples: %s",
+				 session->silence ? session->silence :
+						    plan->options->mode->silence);
+	if (terminal_is_watching())
+		message("%s %s in %zu stacks over %.1f s; lost %s; %.1f%% of frames unnamed",
+			weight_format(profile->total, total).ptr, profile->unit, profile->count,
+			(double)(session->end - session->start) / NANOSECONDS,
+			session->loss.len ? buffer_string(&session->loss) : "none",
+			100 * quality.unnamed);
+	return true;
+}
+
+static bool shape(const struct record_options *options, struct profile *profile,
+		  struct error *error)
+{
+	struct report report = { 0 };
+	bool ok = shape_apply(&options->shape, profile, &report, error);
+
+	report_print(&report);
+	return ok && (profile->total || error_set(error, "the shaping options left no stack"));
+}
+
+bool result_write(const struct plan *plan, struct session *session, struct error *error)
+{
+	const struct record_options *options = plan->options;
+	struct profile *profile = profile_new();
+	bool ok = gather(plan, session, profile, error) && judge(plan, session, profile, error) &&
+		  shape(options, profile, error) &&
+		  render(profile, &options->graph, options->outputs.items, options->outputs.count,
+			 error);
+
+	profile_free(profile);
+	return ok;
+}

@@ -1,0 +1,13 @@
+/* result.h - from a finished recording to the output, with a word on how good it is. */
+#ifndef RECORD_SESSION_RESULT_H
+#define RECORD_SESSION_RESULT_H
+
+#include "record/session/session.h"
+
+/* Tries each -o FILE without changing it, so that no recording is made in vain. */
+bool result_can_be_written(const struct record_options *options, struct error *error);
+
+/* Writes nothing if the recording is empty, which is a failure. */
+bool result_write(const struct plan *plan, struct session *session, struct error *error);
+
+#endif

@@ -1,0 +1,80 @@
+#include "record/sources/backend.h"
+
+/* bpftrace complains of this even where no limit applies. */
+#define HARMLESS "RLIMIT_MEMLOCK"
+
+enum { QUOTED_LINES = 6 };
+
+const struct backend *const backends[BACKEND_COUNT] = { &perf_backend, &bpftrace_backend,
+							&stap_backend };
+
+bool backend_is_installed(const struct backend *backend, struct buffer *version,
+			  struct error *error)
+{
+	int status = command_run(backend->version_command, version);
+	struct span answer = buffer_span(version);
+	bool ok = status >= 0 ? !backend->accepts || backend->accepts(answer, status, error) :
+				error_set(error,
+					  "not found on PATH: install it, as with `apt install %s`",
+					  backend->package);
+
+	version->len = span_find(answer, '\n');
+	return ok;
+}
+
+const struct backend *backend_choose(const struct record_options *options, struct error *error)
+{
+	const struct backend *chosen = NULL;
+	struct buffer version = { 0 };
+	struct error reason;
+
+	error_set(error, "cannot record --mode %s here", options->mode->name);
+	for (size_t i = 0; i < BACKEND_COUNT && !chosen; i++) {
+		const struct backend *backend = backends[i];
+
+		if (!(options->mode->tracers & backend->tracer) ||
+		    (options->backend && options->backend != backend))
+			continue;
+		if (backend_is_installed(backend, &version, &reason) &&
+		    backend->can_serve(options, &reason))
+			chosen = backend;
+		else
+			error_set(error, "%s\n  %s: %s", error->text, backend->name, reason.text);
+	}
+	buffer_release(&version);
+	return chosen;
+}
+
+/* Warnings may come first, and by the dozen. */
+static struct span from_first_error(struct span log)
+{
+	for (struct span rest = log, before; rest.len;) {
+		struct span line;
+
+		before = rest;
+		line = span_split(&rest, '\n');
+		if (span_contains(line, "ERROR") && !span_contains(line, HARMLESS))
+			return before;
+	}
+	return log;
+}
+
+bool backend_explain(const struct backend *backend, struct span log, struct error *error)
+{
+	int quoted = 0;
+
+	for (const struct remedy *remedy = backend->remedies; remedy->symptom; remedy++)
+		if (span_contains(log, remedy->symptom))
+			return error_set(error, "%s failed: %s", backend->name, remedy->advice);
+	error_set(error, "%s failed; --dry-run shows how it was run", backend->name);
+	log = from_first_error(log);
+	while (log.len && quoted < QUOTED_LINES) {
+		struct span line = span_trim(span_split(&log, '\n'));
+
+		if (line.len && !span_starts(line, "Events ") && !span_contains(line, HARMLESS)) {
+			error_set(error, "%s\n  \"%.*s\"", error->text, SPAN_ARG(line));
+			quoted++;
+		}
+	}
+	return false;
+}

@@ -1,0 +1,360 @@
+/* perf.c - the back end for perf, which records each event and leaves the rest to our reader. */
+#include <linux/capability.h>
+#include <sys/resource.h>
+#include <sys/sysinfo.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#include "common/symbols/binary.h"
+#include "formats/perf/events.h"
+#include "record/session/advice.h"
+#include "record/sources/backend.h"
+#include "record/sources/perf/probes.h"
+#include "record/sources/runtimes/runtime.h"
+#include "record/system/file.h"
+#include "record/system/machine.h"
+
+enum {
+	/* How much of the stack each DWARF sample copies. Events may come far faster than ticks. */
+	TICK_STACK_BYTES = 16384,
+	EVENT_STACK_BYTES = 8192,
+	SMALL_STACK_BYTES = 1024,
+
+	/* At perf's default of 512 KiB a CPU, half of a burst of DWARF samples is lost. */
+	BUFFER_KB = 32 << 10,
+	/* Allocations come at a gigabyte of stacks a second, and the disk may stall meanwhile. */
+	ALLOCATION_BUFFER_KB = 256 << 10,
+	ALL_BUFFERS_KB = 512 << 10,
+};
+
+/* The slab allocator's own pages would count the same bytes again. */
+#define SLAB_PAGES "^(allocate_slab|new_slab|___slab_alloc|_*kmalloc_large(_node)?(_noprof)?)$"
+
+/* What the installed perf says of itself. */
+static struct {
+	bool tracepoints, unwinds;
+} perf;
+
+/* The lines are "   zstd: [ on  ]  # HAVE_ZSTD_SUPPORT". */
+static bool lacks_feature(struct span report, const char *feature)
+{
+	return span_contains(report, PATH_OF(" %s: [ OFF", feature));
+}
+
+static bool perf_accepts(struct span report, int status, struct error *error)
+{
+	const char *version = PATH_OF("%.*s", SPAN_ARG(report));
+
+	perf.tracepoints = !lacks_feature(report, "libtraceevent");
+	perf.unwinds = !lacks_feature(report, "libunwind") ||
+		       !lacks_feature(report, "libdw-dwarf-unwind");
+	/* On Ubuntu and older Debian, `perf` is a script that looks for the kernel's own build. */
+	if (status != 0)
+		return error_set(error,
+				 "it does not match this kernel: `apt install linux-perf`, or "
+				 "on Ubuntu `apt install linux-tools-$(uname -r)`");
+	return !span_starts(report, "perf version ") ||
+	       strverscmp(version, "perf version 5.10") >= 0 ||
+	       error_set(error, "it is too old: install perf 5.10 or later");
+}
+
+static bool is_event(const struct record_options *options, bool (*test)(struct span name))
+{
+	return options->event && test(span_of(options->event));
+}
+
+static bool uses_tracepoints(const struct record_options *options)
+{
+	return mode_uses_uprobes(options->mode) || options->mode->id == MODE_KMEM ||
+	       is_event(options, events_is_tracepoint);
+}
+
+static bool may_reach(enum reach reach, struct error *error)
+{
+	/* An administrator may have given perf capabilities that we lack. */
+	char *path = command_find("perf");
+	bool privileged = path && getxattr(path, "security.capability", NULL, 0) > 0;
+
+	free(path);
+	return privileged || machine_allows(reach, error);
+}
+
+static enum reach reach_of(const struct record_options *options)
+{
+	if (options->all)
+		return REACH_MACHINE;
+	if (options->mode->off_cpu || options->kernel_only || uses_tracepoints(options) ||
+	    is_event(options, events_is_of_scheduler))
+		return REACH_KERNEL;
+	return REACH_USER;
+}
+
+static bool perf_can_serve(const struct record_options *options, struct error *error)
+{
+	if (!may_reach(reach_of(options), error))
+		return false;
+	if (options->call_graph == CALL_GRAPH_LBR && !machine_has_counters())
+		return error_set(error, "LBR stacks need hardware counters, and this machine has "
+					"none: use --call-graph dwarf");
+	if (!uses_tracepoints(options))
+		return true;
+	if (!perf.tracepoints)
+		return error_set(error, "it was built without libtraceevent, so it has no "
+					"tracepoints or probes: install your distribution's perf");
+	return machine_has_tracefs(error) &&
+	       (!mode_uses_uprobes(options->mode) || machine_has_uprobes(error));
+}
+
+/* DWARF sees through code without frame pointers, such as most C libraries. But a JIT's code has
+ * no unwind tables, Go always keeps its frame pointers, and a whole machine yields too much. */
+static enum call_graph choose_call_graph(const struct plan *plan)
+{
+	const struct record_options *options = plan->options;
+
+	if (options->kernel_only)
+		return CALL_GRAPH_FP;
+	if (options->call_graph != CALL_GRAPH_AUTO)
+		return options->call_graph;
+	if (!binary_supported() && !perf.unwinds)
+		return CALL_GRAPH_FP;
+	/* Frame pointers miss a probed function's caller, but DWARF misses all JavaScript. */
+	if (mode_uses_uprobes(options->mode))
+		return plan->target->runtime == RUNTIME_NODE && runtime_writes_maps(plan->target) ?
+			       CALL_GRAPH_FP :
+			       CALL_GRAPH_DWARF;
+	if (options->all || target_has_jit(plan->target) ||
+	    target_find(plan->target, code_file_is_go))
+		return CALL_GRAPH_FP;
+	return CALL_GRAPH_DWARF;
+}
+
+static unsigned long buffer_kilobytes(const struct mode *mode)
+{
+	unsigned long cpus = (unsigned long)get_nprocs();
+	unsigned long size = mode->allocators ? ALLOCATION_BUFFER_KB : BUFFER_KB;
+	unsigned long spare = (unsigned long)(get_phys_pages() / 16 * (getpagesize() / 1024));
+	unsigned long most = (spare < ALL_BUFFERS_KB ? spare : ALL_BUFFERS_KB) / cpus;
+	struct rlimit locked;
+
+	/* Half of the limit on locked memory is left for watching blocked threads. */
+	if (!machine_has_capability(CAP_IPC_LOCK) && getrlimit(RLIMIT_MEMLOCK, &locked) == 0 &&
+	    locked.rlim_cur / 2 / 1024 / cpus < most)
+		most = locked.rlim_cur / 2 / 1024 / cpus;
+	while (size > most && size > (unsigned long)machine_setting("perf_event_mlock_kb"))
+		size /= 2;
+	return size;
+}
+
+static unsigned stack_bytes(const struct record_options *options)
+{
+	if (options->stack_bytes)
+		return options->stack_bytes;
+	return options->mode->id == MODE_CPU ? TICK_STACK_BYTES : EVENT_STACK_BYTES;
+}
+
+/* -z is not asked for: with it perf may leave its last records unwritten. */
+static void plan_stacks(struct plan *plan)
+{
+	const struct record_options *options = plan->options;
+	struct command_line *tracer = &plan->tracer;
+
+	plan->call_graph = choose_call_graph(plan);
+	command_add(tracer, "--call-graph");
+	if (plan->call_graph == CALL_GRAPH_DWARF)
+		command_printf(tracer, "dwarf,%u", stack_bytes(options));
+	else
+		command_add(tracer, plan->call_graph == CALL_GRAPH_LBR ? "lbr" : "fp");
+	/* The modifier :u would not do: it drops the events that occur in the kernel. Recent
+	 * kernels refuse a user who may not see kernel stacks unless these are left out. */
+	if (options->kernel_only)
+		command_add(tracer, "--kernel-callchains");
+	else if (options->user_only || !may_reach(REACH_KERNEL, &ERROR_INIT))
+		command_add(tracer, "--user-callchains");
+	command_add(tracer, "-m");
+	command_printf(tracer, "%luK", buffer_kilobytes(options->mode));
+}
+
+static void plan_kmem(struct plan *plan)
+{
+	/* The wildcards take in the _node forms, which kernels before 6.1 keep apart. */
+	command_add(&plan->tracer, "-e", "kmem:kmalloc*", "-e", "kmem:kmem_cache_alloc*", "-e",
+		    "kmem:mm_page_alloc");
+	plan->reading.perf.weight = "bytes_alloc,order";
+	plan->ignored = SLAB_PAGES;
+}
+
+static void add_sampled(struct plan *plan, const char *event)
+{
+	command_add(&plan->tracer, "-e", event, "-F");
+	command_printf(&plan->tracer, "%u", plan->options->frequency);
+}
+
+static bool is_sampled(const struct record_options *options)
+{
+	return options->event &&
+	       (options->frequency_given || !is_event(options, events_is_occurrence));
+}
+
+static void plan_event(struct plan *plan)
+{
+	const struct record_options *options = plan->options;
+
+	if (!is_sampled(options))
+		command_add(&plan->tracer, "-e", options->event, "-c", "1");
+	else
+		add_sampled(plan, options->event);
+	plan->reading.perf.weight = options->weight;
+}
+
+static void plan_switches(struct plan *plan)
+{
+	bool both = plan->options->mode->on_cpu;
+
+	if (both) {
+		command_add(&plan->tracer, "-e");
+		command_printf(&plan->tracer, "cpu-clock/freq=%u/", plan->options->frequency);
+	}
+	command_add(&plan->tracer, "-e", "context-switches/period=1/", "--switch-events", "-k",
+		    "monotonic");
+	plan->reading.perf.off_cpu = plan->reading.perf.has_switches = true;
+	plan->reading.perf.hot_cold = both;
+}
+
+static void plan_events(struct plan *plan)
+{
+	const struct mode *mode = plan->options->mode;
+
+	if (mode->off_cpu) {
+		plan_switches(plan);
+	} else if (mode->on_cpu) {
+		add_sampled(plan, machine_has_counters() ? "cycles" : "cpu-clock");
+		plan->reading.perf.samples = true;
+	} else if (mode_uses_uprobes(mode)) {
+		perf_probes_plan(plan);
+	} else if (mode->id == MODE_FAULTS) {
+		command_add(&plan->tracer, "-e", "page-faults", "-c", "1");
+	} else if (mode->id == MODE_KMEM) {
+		plan_kmem(plan);
+	} else {
+		plan_event(plan);
+	}
+}
+
+/* A burst of events outruns any buffer. So perf empties each on its own CPU, and with priority:
+ * the target there waits meanwhile, rather than lose events. That would distort a mode that times.
+ */
+static void plan_priority(struct plan *plan)
+{
+	const struct record_options *options = plan->options;
+
+	plan->has_priority = !options->mode->on_cpu && !options->mode->off_cpu &&
+			     !is_sampled(options);
+	if (plan->has_priority)
+		command_add(&plan->tracer, "--affinity=cpu");
+	/* With that option, perf frees memory twice and aborts if all its processes exit. */
+	plan->needs_companion = plan->has_priority && !options->all;
+}
+
+static void perf_plan(struct plan *plan)
+{
+	struct buffer pids = { 0 };
+
+	plan->needs_tracefs = uses_tracepoints(plan->options);
+	/* With BPF events on, perf takes most of a second to end. */
+	command_add(&plan->tracer, "perf", "record", "-o", "-", "--no-bpf-event", "--delay=-1",
+		    "--control", "fd:0,0");
+	plan->reading.format = &perf_format;
+	plan->reading.perf.inlines = plan->options->inlines;
+	plan_events(plan);
+	plan_stacks(plan);
+	plan_priority(plan);
+	pids_print(&plan->target->pids, &pids);
+	if (plan->target->all)
+		command_add(&plan->tracer, "-a");
+	else
+		command_add(&plan->tracer, "-p", buffer_string(&pids));
+	buffer_release(&pids);
+}
+
+static bool is_deleted(const struct code_file *file)
+{
+	return file->deleted;
+}
+
+static void perf_advise(const struct plan *plan)
+{
+	const struct code_file *deleted = target_find(plan->target, is_deleted);
+	const struct record_options *options = plan->options;
+	struct error reason;
+
+	if (options->event && strstr(options->event, "cycles") && !machine_has_counters())
+		message("no hardware counters here, so perf may count nanoseconds of cpu-clock instead");
+	if (deleted && !options->kernel_only)
+		message("'%s' was deleted or replaced after the target loaded it, so perf cannot "
+			"name its frames: restart the target%s",
+			deleted->name, advice_or_use(plan, &bpftrace_backend));
+	for (size_t i = 0; i < options->pids.count && !options->kernel_only; i++)
+		if (pid_state(options->pids.items[i]) == 'Z')
+			message("the main thread of %d has exited, so perf cannot name the frames of "
+				"the others: have record start it%s",
+				options->pids.items[i], advice_or_use(plan, &bpftrace_backend));
+	if (options->user_only || mode_uses_uprobes(options->mode))
+		return;
+	if (!may_reach(REACH_KERNEL, &reason) || !machine_shows_kernel_names(&reason))
+		message("%s", reason.text);
+}
+
+static void explain_loss(const struct plan *plan, const char *loss)
+{
+	const char *cure = "record fewer processes";
+
+	if (plan->call_graph == CALL_GRAPH_DWARF && stack_bytes(plan->options) > SMALL_STACK_BYTES)
+		cure = "try smaller stacks, as with --call-graph dwarf,1024";
+	else if (plan->options->mode->on_cpu)
+		cure = "lower -F";
+	message("perf lost %s, so the profile is incomplete%s: %s%s", loss,
+		plan->reading.perf.leaks ? ", and a block whose free was lost shows as a leak" : "",
+		cure, advice_or_use(plan, &bpftrace_backend));
+}
+
+static bool perf_read(const struct plan *plan, struct session *session, struct profile *profile,
+		      struct error *error)
+{
+	struct read_options reading = plan->reading;
+
+	if (reading.perf.off_cpu || reading.perf.leaks)
+		reading.perf.until = session->end / NANOSECONDS_PER_MICROSECOND;
+	if (!session_load(session, &reading, profile, error))
+		return false;
+	if (session->loss.len)
+		explain_loss(plan, buffer_string(&session->loss));
+	return true;
+}
+
+static const struct remedy remedies[] = {
+	{ "event syntax error", "it knows no such event: `perf list` shows those that it does" },
+	{ "branch stack", "this CPU has no LBR stacks: use --call-graph dwarf" },
+	{ "is not supported", "this machine has no such hardware counter, as is usual in a VM: "
+			      "use -e cpu-clock, or see `perf list`" },
+	{ "error mapping pages",
+	  "it may not lock enough memory: raise `ulimit -l`, or run as root" },
+	{ "perf_event_paranoid", "it may not watch that process or event: run as root, or as the "
+				 "process's owner with a lower kernel.perf_event_paranoid" },
+	{ "Too many ", "it needs a descriptor for each thread and CPU: raise `ulimit -n`" },
+	{ "No space left", "the capture's disk is full: point TMPDIR or --keep at another" },
+	{ 0 },
+};
+
+const struct backend perf_backend = {
+	.name = "perf",
+	.tracer = TRACER_PERF,
+	.steering = "perf is sent \"enable\" on stdin to begin, and \"disable\" and SIGINT to end.",
+	.remedies = remedies,
+	.package = "linux-perf",
+	.version_command = { "perf", "version", "--build-options" },
+	.accepts = perf_accepts,
+	.can_serve = perf_can_serve,
+	.plan = perf_plan,
+	.advise = perf_advise,
+	.read = perf_read,
+};

@@ -1,0 +1,157 @@
+#include "record/sources/runtimes/cures.h"
+
+#include <unistd.h>
+
+#include "record/sources/runtimes/py-spy.h"
+#include "record/sources/runtimes/runtime.h"
+#include "record/system/file.h"
+
+#define PYTHON_WORTH_A_WORD 0.2 /* Of the weight. A build runs a little Python too. */
+#define JIT_WORTH_A_WORD 0.01 /* A runtime's own frames far outnumber its program's. */
+
+/* The share of the weight whose stacks have a frame that starts so. */
+static double share_under(const struct profile *profile, const char *start)
+{
+	weight_t sum = 0;
+
+	for (size_t i = 0; i < profile->count; i++) {
+		const struct stack *stack = profile->stacks[i];
+		size_t at = 0;
+
+		while (at < stack->depth &&
+		       !span_starts(profile_text(profile, stack->frames[at]), start))
+			at++;
+		sum += at < stack->depth ? stack->weight : 0;
+	}
+	return sum ? weight_to_double(sum) / weight_to_double(profile->total) : 0;
+}
+
+/* Adds "A", ", and B" and so on. */
+static void add_step(struct buffer *cure, const char *step)
+{
+	buffer_printf(cure, "%s%s", cure->len ? ", and " : "", step);
+}
+
+/* Adds all that it takes for runtime_prepare() to serve, as one step alone would change nothing.
+ * `needs_own_stacks` says that a --call-graph of the user's would be in the way. */
+static void add_steps(struct buffer *cure, const struct plan *plan, enum runtime runtime,
+		      bool needs_own_stacks)
+{
+	const struct record_options *options = plan->options;
+
+	if (options->all)
+		add_step(cure, "record it alone, with -p PID");
+	if (options->native)
+		add_step(cure, "leave out --native");
+	if (options->backend)
+		add_step(cure, "leave out --backend");
+	if (needs_own_stacks && options->call_graph != CALL_GRAPH_AUTO)
+		add_step(cure, "leave out --call-graph");
+	if (plan->target->runtime == runtime || options->all)
+		return;
+	if (options->command || runtime == RUNTIME_PYTHON)
+		add_step(cure, PATH_OF("add --runtime %s", runtime_name(runtime)));
+	else
+		add_step(cure, "give -p the runtime's own process");
+}
+
+/* A wrapper hides the runtime from record, but its own frames give it away. */
+static bool shows_java(const struct plan *plan, const struct profile *profile)
+{
+	return target_find(plan->target, code_file_is_jvm) ||
+	       share_under(profile, "CompileBroker::") > 0 ||
+	       share_under(profile, "[libjvm.so]") > 0;
+}
+
+/* Of the modes that the flight recorder has, the one that asks much the same; NULL if none does. */
+static const struct mode *nearest_for_java(const struct mode *mode)
+{
+	if (mode->off_cpu)
+		return &modes[MODE_OFFCPU];
+	if (mode->allocators || mode->id == MODE_FAULTS)
+		return &modes[MODE_MEMORY];
+	return mode->on_cpu ? mode : NULL;
+}
+
+static void advise_on_jit(const struct plan *plan, const struct profile *profile)
+{
+	const struct record_options *options = plan->options;
+	const char *by_hand = "have the runtime write /tmp/perf-PID.map";
+	struct buffer easy = { 0 };
+
+	if (shows_java(plan, profile)) {
+		const struct mode *mode = nearest_for_java(options->mode);
+
+		if (mode && mode != options->mode)
+			add_step(&easy, PATH_OF("use --mode %s", mode->name));
+		if (mode)
+			add_steps(&easy, plan, RUNTIME_JAVA, true);
+		by_hand =
+			options->command ?
+				"run java with -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit" :
+				"run `jcmd PID Compiler.perfmap` before the recording ends";
+	} else if (target_find(plan->target, code_file_is_v8) || share_under(profile, "v8::") > 0) {
+		if (options->command)
+			add_steps(&easy, plan, RUNTIME_NODE, options->call_graph != CALL_GRAPH_FP);
+		else
+			add_step(&easy, "have record start it");
+		by_hand = "run node with --perf-basic-prof";
+	} else if (target_find(plan->target, code_file_is_dotnet) ||
+		   share_under(profile, "[libcoreclr.so]") > 0) {
+		by_hand = "run it with DOTNET_PerfMapEnabled=1 in its environment";
+	}
+	message("JIT code has no names without a perf map: %s%s%s", buffer_string(&easy),
+		easy.len ? ", or " : "", by_hand);
+	buffer_release(&easy);
+}
+
+static void advise_on_python(const struct plan *plan)
+{
+	bool by_py_spy = plan->options->mode->id == MODE_CPU;
+	struct buffer cure = { 0 };
+	struct error reason;
+
+	if (!by_py_spy)
+		add_step(&cure, plan->options->command ?
+					"use Python 3.12 or later" :
+					"have record start it, with Python 3.12 or later");
+	else if (!py_spy_can_record(plan->target, &reason))
+		add_step(&cure, reason.text);
+	if (by_py_spy || plan->options->command)
+		add_steps(&cure, plan, RUNTIME_PYTHON, by_py_spy);
+	message("this shows Python's interpreter; to see the functions that it ran, %s",
+		buffer_string(&cure));
+	buffer_release(&cure);
+}
+
+/* Frame pointers may not even lead to a JIT's code, so the profile need not show that it is there.
+ * The map of a process behind a wrapper, or in a container, has a name that we do not know. */
+static bool surely_lacks_map(const struct plan *plan)
+{
+	const struct target *target = plan->target;
+
+	if (!target->runtime || target->runtime == RUNTIME_PYTHON || runtime_writes_maps(target) ||
+	    plan->options->runtime || plan->options->kernel_only)
+		return false;
+
+	pid_t pid = target->pids.items[0];
+
+	return (target->is_command || file_same(PATH_OF("/proc/%d/root/tmp", pid), "/tmp")) &&
+	       access(PATH_OF("/tmp/perf-%d.map", pid), F_OK) != 0;
+}
+
+bool cures_advise(const struct plan *plan, const struct profile *profile, double in_jit)
+{
+	if (plan->backend->steward || !profile->total)
+		return false;
+	if (plan->target->cure_was_given)
+		return true;
+	if (in_jit >= JIT_WORTH_A_WORD || surely_lacks_map(plan))
+		advise_on_jit(plan, profile);
+	else if (!plan->options->native && share_under(profile, "py::") == 0 &&
+		 share_under(profile, "_PyEval_EvalFrame") >= PYTHON_WORTH_A_WORD)
+		advise_on_python(plan);
+	else
+		return false;
+	return true;
+}
