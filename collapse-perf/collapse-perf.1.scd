@@ -13,7 +13,7 @@ collapse-perf - fold perf's samples into one line for each stack
 # DESCRIPTION
 
 Reads the output of *perf script*, in any of its layouts, or a perf.data
-recording, from the files or from standard input. Either may be gzipped. Prints
+recording, from the files or from standard input. Either may be compressed. Prints
 _root;...;leaf weight_ for each distinct stack, sorted, for *flamegraph*(1).
 
 The columns that *perf script -F* chose are settled once for a file, from its

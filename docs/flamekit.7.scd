@@ -19,7 +19,7 @@ difffolded a.folded b.folded | flamegraph > diff.svg
 runs the tracer for you. A collapser turns a profile into folded stacks, one line
 for each: _root;...;leaf count_.
 
-Every filter reads the files named, or standard input. gzip, a UTF-8 BOM, CRLF,
+Every filter reads the files named, or standard input. gzip, zstd, xz, a BOM, UTF-16, CRLF,
 trailing blanks and terminal colour codes change nothing. Text is bytes: no
 encoding is guessed or converted. The same input gives the same output on any
 number of threads. Lines that are skipped are summed up on standard error, with

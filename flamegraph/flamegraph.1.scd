@@ -25,7 +25,7 @@ main;parse;lex 250
 ```
 
 A count is an integer, a decimal or in exponent form. Lines need not be sorted
-or distinct, and may be compressed with gzip. Lines without a count are skipped
+or distinct, and may be compressed. Lines without a count are skipped
 and reported.
 
 When every line has two counts, as *difffolded*(1) prints them, the graph is

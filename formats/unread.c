@@ -1,6 +1,5 @@
 /* unread.c - the formats that we know only to say what they are, and what to do with them. */
 #include "formats/format.h"
-#include "formats/perf/data/file/zstd.h"
 
 static enum fit probe_drawing(struct span head)
 {
@@ -60,19 +59,9 @@ const struct format callgrind_format = {
 	.probe = probe_callgrind,
 };
 
-/* It opens with `v 10400 3` and the command, and is usually packed by zstd. */
+/* It opens with `v 10400 3` and the command. */
 static enum fit probe_heaptrack(struct span head)
 {
-	char start[64];
-
-	if (span_starts(head, "\x28\xb5\x2f\xfd") && zstd_supported()) {
-		struct zstd stream = { 0 };
-		size_t len = 0;
-
-		zstd_unpack(&stream, &head, start, sizeof(start), &len);
-		zstd_release(&stream);
-		head = (struct span){ start, len };
-	}
 	if (!span_strip_prefix(&head, "v ") || !span_all(span_split(&head, ' '), is_hex) ||
 	    !span_all(span_split(&head, '\n'), is_hex))
 		return FIT_NONE;

@@ -5,7 +5,7 @@
 #define LIMIT_TEXT_MIB 128 /* One line or key, or a record that a reader must see whole. */
 #define LIMIT_TEXT ((size_t)LIMIT_TEXT_MIB << 20)
 
-#define LIMIT_GROWTH 100 /* What a byte of gzip may unpack to, beyond LIMIT_TEXT in all. */
+#define LIMIT_GROWTH 100 /* What a packed byte may unpack to, beyond LIMIT_TEXT in all. */
 #define LIMIT_SEARCH ((size_t)64 << 20) /* How far into a log its format is looked for. */
 
 #define LIMIT_DEPTH 1000000

@@ -10,13 +10,16 @@
 
 #include "common/base/alloc.h"
 #include "common/base/limits.h"
-#include "common/io/gzip/gunzip.h"
 #include "common/io/temporary.h"
+#include "common/io/unpack/unpacker.h"
 
 #define PIPE_SIZE (1 << 20) /* The most that Linux gives an ordinary user. */
 
-struct gzip_source {
-	struct gunzip *gunzip;
+/* One wrapping of an input. */
+struct layer {
+	const struct unpacker *unpacker;
+	void *stream;
+	struct layer *outer; /* Where its bytes come from; NULL for the file. */
 	struct span packed; /* What is left of `bytes`. */
 	uint64_t read, given;
 	char bytes[INPUT_HEAD_SIZE];
@@ -44,38 +47,63 @@ static bool read_raw(struct input *in, void *bytes, size_t size, size_t *got, st
 	return true;
 }
 
-static bool read_gzip(struct input *in, void *bytes, size_t size, size_t *got, struct error *error)
+static bool read_layer(struct input *in, struct layer *layer, void *bytes, size_t size, size_t *got,
+		       struct error *error)
 {
-	struct gzip_source *gzip = in->gzip;
+	if (!layer)
+		return read_raw(in, bytes, size, got, error);
+
+	const struct unpacker *unpacker = layer->unpacker;
 
 	for (*got = 0;;) {
-		size_t before = *got;
-		const char *damage = gunzip_unpack(gzip->gunzip, &gzip->packed, bytes, size, got);
+		size_t before = *got, more;
+		const char *damage = unpacker->unpack(layer->stream, &layer->packed, bytes, size,
+						      got);
+		size_t left = layer->packed.len;
 
-		gzip->given += *got - before;
+		layer->given += *got - before;
 		if (damage)
-			return error_set(error, "%s: the gzip data is corrupt (%s)", in->name,
+			return error_set(error, "%s: the %s data %s", in->name, unpacker->name,
 					 damage);
 		if (*got == size)
 			return true;
-		gzip->packed.ptr = gzip->bytes;
-		if (!read_raw(in, gzip->bytes, sizeof(gzip->bytes), &gzip->packed.len, error))
+		layer->packed.ptr = memmove(layer->bytes, layer->packed.ptr, left);
+		if (!read_layer(in, layer->outer, layer->bytes + left, sizeof(layer->bytes) - left,
+				&more, error))
 			return false;
-		gzip->read += gzip->packed.len;
-		if (gzip->packed.len == 0)
-			return gunzip_is_whole(gzip->gunzip) ||
-			       error_set(error, "%s: the gzip data is cut short", in->name);
+		layer->packed.len += more;
+		layer->read += more;
+		if (!more)
+			return (!left && unpacker->is_whole(layer->stream)) ||
+			       error_set(error, "%s: the %s data is cut short", in->name,
+					 unpacker->name);
 	}
 }
 
-static void start_gzip(struct input *in)
+/* Replaces the head with what it wraps, if there is an unpacker. */
+static bool unwrap(struct input *in, const struct unpacker *unpacker, struct error *error)
 {
-	struct gzip_source *gzip = in->gzip = alloc_zeroed(1, sizeof(*gzip));
+	if (!unpacker)
+		return true;
 
-	gzip->gunzip = gunzip_new(GUNZIP_FASTEST);
-	gzip->packed = (struct span){ memcpy(gzip->bytes, in->head.ptr, in->head.len),
-				      in->head.len };
-	gzip->read = in->head.len;
+	void *stream = unpacker->open();
+	size_t len = in->head.len;
+
+	in->head.len = 0;
+	if (!stream)
+		return error_set(error,
+				 "%s is in %s, whose library is missing here; unpack it with '%s'",
+				 in->name, unpacker->name, unpacker->command);
+
+	struct layer *layer = alloc_zeroed(1, sizeof(*layer));
+
+	layer->unpacker = unpacker;
+	layer->stream = stream;
+	layer->outer = in->layer;
+	layer->packed = (struct span){ memcpy(layer->bytes, in->head.ptr, len), len };
+	layer->read = len;
+	in->layer = layer;
+	return read_layer(in, layer, in->head_bytes, INPUT_HEAD_SIZE, &in->head.len, error);
 }
 
 static bool read_head(struct input *in, struct error *error)
@@ -84,12 +112,9 @@ static bool read_head(struct input *in, struct error *error)
 	if (!read_raw(in, in->head_bytes, INPUT_HEAD_SIZE, &in->head.len, error))
 		return false;
 
-	bool whole = true;
+	bool whole = unwrap(in, unpacker_for_compression(in->head), error);
 
-	if (span_starts(in->head, "\x1f\x8b")) {
-		start_gzip(in);
-		whole = read_gzip(in, in->head_bytes, INPUT_HEAD_SIZE, &in->head.len, error);
-	}
+	whole = unwrap(in, unpacker_for_encoding(in->head), error) && whole;
 	in->small = whole && in->head.len < INPUT_HEAD_SIZE;
 	span_strip_prefix(&in->head, "\xef\xbb\xbf");
 	in->drained = in->small;
@@ -102,7 +127,7 @@ static void measure_file(struct input *in, off_t size)
 {
 	off_t position = lseek(in->fd, 0, SEEK_CUR);
 
-	if (in->gzip || position < 0 || position > size)
+	if (in->layer || position < 0 || position > size)
 		return;
 	in->seekable = true;
 	in->origin = (uint64_t)position - in->head.len;
@@ -141,7 +166,7 @@ static bool read_stream(struct input *in, void *bytes, size_t size, size_t *got,
 	/* Past the end of a terminal's input, another read would wait for more. */
 	if (in->drained)
 		return true;
-	if (!(in->gzip ? read_gzip : read_raw)(in, bytes, size, got, error))
+	if (!read_layer(in, in->layer, bytes, size, got, error))
 		return false;
 	in->drained = *got < size;
 	return true;
@@ -243,9 +268,9 @@ bool input_check_text(const struct input *in, struct error *error)
 	if (span_has(in->head, '\0'))
 		return error_set(
 			error,
-			"%s is binary, not text. If it is UTF-16, as PowerShell's > writes, "
-			"convert it with 'iconv -f UTF-16 -t UTF-8'; if it is compressed "
-			"other than by gzip, unpack it with zstdcat, xzcat, bzcat or unzip",
+			"%s is binary, not text. If it is UTF-16 without a byte order mark, "
+			"convert it with 'iconv -f UTF-16LE -t UTF-8'; if it is compressed "
+			"other than by gzip, zstd or xz, unpack it with bzcat, lz4cat or unzip",
 			in->name);
 	if (span_has(inner, '\r') && !span_has(span_before(inner, inner.len - 1), '\n') &&
 	    span_find(inner, '\r') + 2 < inner.len)
@@ -257,23 +282,24 @@ bool input_check_text(const struct input *in, struct error *error)
 
 bool input_check_growth(const struct input *in, struct error *error)
 {
-	const struct gzip_source *gzip = in->gzip;
-
-	return !gzip ||
-	       gzip->given <= LIMIT_TEXT + LIMIT_GROWTH * (gzip->read - gzip->packed.len) ||
-	       error_set(
-		       error,
-		       "%s: the gzip data grows past the limit of %d MiB and %d times its size; if it is sound, unpack it with zcat",
-		       in->name, LIMIT_TEXT_MIB, LIMIT_GROWTH);
+	for (const struct layer *layer = in->layer; layer; layer = layer->outer)
+		if (layer->given > LIMIT_TEXT + LIMIT_GROWTH * (layer->read - layer->packed.len))
+			return error_set(
+				error,
+				"%s: the %s data grows past the limit of %d MiB and %d times its size; if it is sound, unpack it with %s",
+				in->name, layer->unpacker->name, LIMIT_TEXT_MIB, LIMIT_GROWTH,
+				layer->unpacker->command);
+	return true;
 }
 
 void input_close(struct input *in)
 {
-	if (in->gzip)
-		gunzip_free(in->gzip->gunzip);
+	for (struct layer *layer; (layer = in->layer); free(layer)) {
+		in->layer = layer->outer;
+		layer->unpacker->close(layer->stream);
+	}
 	if (in->spool >= 0)
 		close(in->spool);
-	free(in->gzip);
 	free(in->head_bytes);
 	close(in->fd);
 }

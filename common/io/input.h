@@ -1,4 +1,5 @@
-/* input.h - one file or stdin as a stream of bytes, with gzip undone and a UTF-8 BOM dropped. */
+/* input.h - one file or stdin as a stream of bytes, without its compression and its BOM.
+ * UTF-16 comes as UTF-8. */
 #ifndef COMMON_IO_INPUT_H
 #define COMMON_IO_INPUT_H
 
@@ -11,7 +12,7 @@ struct input {
 	const char *name; /* For messages: the path, or "stdin". */
 	struct span head; /* The first bytes, to tell the format by. They are still to be read. */
 	bool small; /* The head is all that there is. */
-	bool seekable; /* An uncompressed regular file, so input_read_at() works. */
+	bool seekable; /* A regular file with no wrapping, so input_read_at() works. */
 	uint64_t size; /* If seekable: as it was when opened. */
 	int fd;
 	uint64_t origin; /* Where in a seekable file the input starts. */
@@ -21,7 +22,7 @@ struct input {
 	int spool; /* A temporary file for what input_peek() has taken from a stream, or -1. */
 	uint64_t spooled, kept_read; /* The second counts in the head, and on in the spool. */
 	bool drained; /* The stream has ended. */
-	struct gzip_source *gzip;
+	struct layer *layer; /* The innermost wrapping, or NULL. */
 };
 
 /* "-" is stdin. `path` must outlive the input. After a failure there is nothing to close. */
@@ -45,7 +46,7 @@ bool input_read_at(const struct input *in, void *bytes, size_t size, uint64_t of
 /* Fails, naming the likely cause and its cure, for an input that is not lines of text. */
 bool input_check_text(const struct input *in, struct error *error);
 
-/* For a reader that holds what it reads: fails once gzip has grown past all likelihood. */
+/* For a reader that holds what it reads: fails once the data has grown past all likelihood. */
 bool input_check_growth(const struct input *in, struct error *error);
 
 /* Makes a seekable input start that many bytes later, with a new head. */

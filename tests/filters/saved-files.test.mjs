@@ -15,6 +15,7 @@ const HARMLESS = {
 	"CRLF made twice": (text) => text.replaceAll("\n", "\r\r\n"),
 	"a BOM": (text) => `\ufeff${text}`,
 	"a BOM inside gzip": (text) => gzipSync(`\ufeff${text}`),
+	"UTF-16": (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
 	"no last newline": (text) => text.trimEnd(),
 	"trailing blanks": (text) => text.replaceAll("\n", " \t\n"),
 	"no trailing blanks": (text) => text.replace(/ +$/gm, ""),
@@ -42,7 +43,7 @@ function corrupted(bytes) {
 }
 
 const REFUSED = {
-	"UTF-16": [(text) => Buffer.from(`\ufeff${text}`, "utf16le"), /UTF-16/],
+	"UTF-16 without a BOM": [(text) => Buffer.from(text, "utf16le"), /UTF-16/],
 	"CR alone": [(text) => text.replaceAll("\n", "\r"), /CR alone/],
 	"gzip cut short": [(text) => gzipSync(text).subarray(0, -9), /cut short/],
 	"gzip with a wrong checksum": [(text) => corrupted(gzipSync(text)), /corrupt/],

@@ -41,9 +41,9 @@ for (const [name, vary] of Object.entries(HARMLESS)) {
 	});
 }
 
-test("UTF-16 and lone CRs are refused, with the cause", (t) => {
+test("UTF-16 without a BOM and lone CRs are refused, with the cause", (t) => {
 	for (const [vary, cause] of [
-		[(text) => Buffer.from(`\ufeff${text}`, "utf16le"), /UTF-16/],
+		[(text) => Buffer.from(text, "utf16le"), /UTF-16/],
 		[(text) => text.replaceAll("\n", "\r"), /CR alone/],
 	]) {
 		for (const { status, stderr } of [withMap(t, vary(MAP)), withAttributes(t, vary(ATTRIBUTES))]) {

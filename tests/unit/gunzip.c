@@ -4,8 +4,8 @@
 #include <zlib.h>
 
 #include "common/base/buffer.h"
-#include "common/io/gzip/gunzip.h"
-#include "common/io/gzip/isal.h"
+#include "common/io/unpack/gunzip.h"
+#include "common/io/unpack/isal.h"
 
 #define WHOLE "whole"
 #define CUT "cut"
@@ -41,7 +41,7 @@ static size_t add_member(struct buffer *packed, struct span text, int level)
 static const char *unpack(enum gunzip_library library, struct span packed, size_t piece_size,
 			  size_t room, struct buffer *text)
 {
-	struct gunzip *gunzip = gunzip_new(library);
+	void *gunzip = gunzip_new(library);
 	const char *verdict = NULL;
 
 	for (text->len = 0; packed.len && !verdict;) {
@@ -50,12 +50,12 @@ static const char *unpack(enum gunzip_library library, struct span packed, size_
 		packed = span_from(packed, piece.len);
 		for (size_t got = room; got == room && !verdict; text->len += got) {
 			got = 0;
-			verdict = gunzip_unpack(gunzip, &piece, buffer_reserve(text, room), room,
-						&got);
+			verdict = gzip_unpacker.unpack(gunzip, &piece, buffer_reserve(text, room),
+						       room, &got);
 		}
 	}
-	verdict = verdict ? verdict : gunzip_is_whole(gunzip) ? WHOLE : CUT;
-	gunzip_free(gunzip);
+	verdict = verdict ? verdict : gzip_unpacker.is_whole(gunzip) ? WHOLE : CUT;
+	gzip_unpacker.close(gunzip);
 	return verdict;
 }
 
@@ -128,11 +128,11 @@ static void damage_is_told_in_the_same_words(void **state)
 		size_t at;
 		const char *verdict;
 	} faults[] = {
-		{ 2, "its header is damaged" },
-		{ header - 1, "its header is damaged" },
-		{ header, "its contents are damaged" },
-		{ packed.len - TRAILER_SIZE, "its contents are damaged" },
-		{ packed.len - 1, "its contents are damaged" },
+		{ 2, "is corrupt (its header is damaged)" },
+		{ header - 1, "is corrupt (its header is damaged)" },
+		{ header, "is corrupt (its contents are damaged)" },
+		{ packed.len - TRAILER_SIZE, "is corrupt (its contents are damaged)" },
+		{ packed.len - 1, "is corrupt (its contents are damaged)" },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(faults); i++) {
@@ -141,7 +141,7 @@ static void damage_is_told_in_the_same_words(void **state)
 		packed.ptr[faults[i].at] ^= 2;
 	}
 	buffer_add_string(&packed, "plain text");
-	assert_both(buffer_span(&packed), "what follows its end is not gzip");
+	assert_both(buffer_span(&packed), "is corrupt (what follows its end is not gzip)");
 	buffer_release(&text);
 	buffer_release(&packed);
 }

@@ -3,9 +3,9 @@
 
 #include "common/base/dynlib.h"
 #include "common/base/workers.h"
+#include "common/io/unpack/unpacker.h"
 #include "common/symbols/elf/cfi-readers.h"
 #include "common/symbols/stripped/debuginfod.h"
-#include "common/symbols/stripped/xz.h"
 
 #define ZLIB_FUNCTIONS(X) X(crc32_z)
 DYNLIB_REQUIRED(zlib, "libz.so.1", ZLIB_FUNCTIONS)
@@ -240,7 +240,8 @@ static void open_remains(struct binary *binary)
 
 	if (!parts->images[DEBUG_INFO])
 		parts->go = go_table_open(binary);
-	if (binary->stripped && packed.len && xz_unpack(packed, &parts->mini_bytes))
+	if (binary->stripped && packed.len &&
+	    unpacker_take_all(&xz_unpacker, packed, &parts->mini_bytes))
 		parts->mini = image_open_bytes(buffer_span(&parts->mini_bytes));
 }
 

@@ -3,7 +3,7 @@
  * libdw would do it, but with zlib and for every section, while all threads wait for the names. So
  * it is handed a file made in memory, in which all that we do not use is marked as absent. */
 #include "common/io/cursor.h"
-#include "common/io/gzip/isal.h"
+#include "common/io/unpack/isal.h"
 #include "common/symbols/elf/parts.h"
 
 #define DEFLATE_RATIO_MAX 1032

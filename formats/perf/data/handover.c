@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "common/io/process.h"
+#include "common/io/unpack/zstd.h"
 #include "common/symbols/binary.h"
-#include "formats/perf/data/file/zstd.h"
 #include "formats/perf/text/text.h"
 
 /* In sample_regs_user. */

@@ -7,8 +7,8 @@
 #include <linux/perf_event.h>
 
 #include "common/base/buffer.h"
+#include "common/io/unpack/zstd.h"
 #include "formats/perf/data/file/buffers.h"
-#include "formats/perf/data/file/zstd.h"
 
 #define RECORDING_MAGIC "PERFILE2"
 

@@ -1,8 +1,8 @@
-#include "common/io/gzip/gunzip.h"
+#include "common/io/unpack/gunzip.h"
 
 #include "common/base/alloc.h"
 #include "common/base/dynlib.h"
-#include "common/io/gzip/isal.h"
+#include "common/io/unpack/isal.h"
 
 #define GZIP_ONLY (MAX_WBITS + 16)
 #define AT_A_BLOCK 128 /* In data_type, when Z_BLOCK has stopped zlib before one. */
@@ -19,7 +19,7 @@ struct gunzip {
 	const char *damage;
 };
 
-struct gunzip *gunzip_new(enum gunzip_library library)
+void *gunzip_new(enum gunzip_library library)
 {
 	struct gunzip *gunzip = alloc_zeroed(1, sizeof(*gunzip));
 
@@ -30,10 +30,15 @@ struct gunzip *gunzip_new(enum gunzip_library library)
 	return gunzip;
 }
 
-void gunzip_free(struct gunzip *gunzip)
+static void *open_stream(void)
 {
-	if (!gunzip)
-		return;
+	return gunzip_new(GUNZIP_FASTEST);
+}
+
+static void close_stream(void *context)
+{
+	struct gunzip *gunzip = context;
+
 	zlib.inflateEnd(&gunzip->stream);
 	free(gunzip->isal);
 	free(gunzip);
@@ -66,13 +71,15 @@ static int read_body(struct gunzip *gunzip)
 static const char *damage_at(const struct gunzip *gunzip)
 {
 	if (gunzip->place == IN_BODY)
-		return "its contents are damaged";
-	return gunzip->has_member ? "what follows its end is not gzip" : "its header is damaged";
+		return "is corrupt (its contents are damaged)";
+	return gunzip->has_member ? "is corrupt (what follows its end is not gzip)" :
+				    "is corrupt (its header is damaged)";
 }
 
-const char *gunzip_unpack(struct gunzip *gunzip, struct span *packed, char *room, size_t size,
+static const char *unpack(void *context, struct span *packed, char *room, size_t size,
 			  size_t *filled)
 {
+	struct gunzip *gunzip = context;
 	z_stream *stream = &gunzip->stream;
 
 	/* A body may have more to give after it has taken its last byte. */
@@ -96,7 +103,11 @@ const char *gunzip_unpack(struct gunzip *gunzip, struct span *packed, char *room
 	return gunzip->damage;
 }
 
-bool gunzip_is_whole(const struct gunzip *gunzip)
+static bool is_whole(void *context)
 {
-	return gunzip->place == BETWEEN_MEMBERS;
+	return ((struct gunzip *)context)->place == BETWEEN_MEMBERS;
 }
+
+const struct unpacker gzip_unpacker = {
+	"gzip", "zcat", open_stream, close_stream, unpack, is_whole
+};

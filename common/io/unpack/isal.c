@@ -1,4 +1,4 @@
-#include "common/io/gzip/isal.h"
+#include "common/io/unpack/isal.h"
 
 #include <isa-l/igzip_lib.h>
 #include <pthread.h>

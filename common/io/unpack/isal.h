@@ -1,6 +1,6 @@
 /* isal.h - inflates with ISA-L, which is loaded on first use. */
-#ifndef COMMON_IO_GZIP_ISAL_H
-#define COMMON_IO_GZIP_ISAL_H
+#ifndef COMMON_IO_UNPACK_ISAL_H
+#define COMMON_IO_UNPACK_ISAL_H
 
 #include <zlib.h>
 

@@ -1,4 +1,4 @@
-#include "formats/perf/data/file/zstd.h"
+#include "common/io/unpack/zstd.h"
 
 bool zstd_supported(void)
 {
@@ -13,3 +13,10 @@ bool zstd_unpack(struct zstd *stream, struct span *packed, char *room, size_t si
 void zstd_release(struct zstd *stream)
 {
 }
+
+static void *open_stream(void)
+{
+	return NULL;
+}
+
+const struct unpacker zstd_unpacker = { .name = "zstd", .command = "zstdcat", .open = open_stream };

@@ -1,4 +1,4 @@
-#include "common/io/gzip/isal.h"
+#include "common/io/unpack/isal.h"
 
 struct inflate_state *isal_new(void)
 {

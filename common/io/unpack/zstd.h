@@ -1,13 +1,16 @@
-/* zstd.h - unpacks a zstd stream. zstd-absent.c stands in for a build without libzstd. */
-#ifndef FORMATS_PERF_DATA_FILE_ZSTD_H
-#define FORMATS_PERF_DATA_FILE_ZSTD_H
+/* zstd.h - unpacks a zstd stream that need not end, as those within perf.data do not.
+ * zstd-absent.c stands in for a build without libzstd. */
+#ifndef COMMON_IO_UNPACK_ZSTD_H
+#define COMMON_IO_UNPACK_ZSTD_H
 
-#include "common/base/span.h"
+#include "common/io/unpack/unpacker.h"
 
 /* Starts zeroed. */
 struct zstd {
 	void *decoder;
 	bool in_block; /* It holds bytes that it cannot unpack until more come. */
+	bool in_frame;
+	const char *damage;
 };
 
 /* Loads the library. The rest may be called only if it is there. */
