@@ -291,7 +291,7 @@ code in red:
 |[ Click
 :[ Zoom to a frame. Use Ctrl-click if it is a link.
 |[ Ctrl-F, F3
-:[ Search for a name, or by a JavaScript regular expression.
+:[ Search for a whole name, or else a JavaScript regular expression, or else a text.
 |[ Ctrl-I
 :[ Ignore case, or heed it again.
 |[ Escape

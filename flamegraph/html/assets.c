@@ -35,6 +35,7 @@
 
 MODULES(EMBED_MODULE)
 STYLES(EMBED_STYLE)
+EMBED(page_search_js, "flamegraph/search.js");
 EMBED(viewer_js, VIEWER "viewer.js");
 EMBED(main_js, VIEWER "main.js");
 EMBED(page_html, VIEWER "page.html");
@@ -67,7 +68,8 @@ static bool is_code(struct span line)
 
 void assets_add_script(struct buffer *out)
 {
-	const struct span modules[] = { MODULES(MODULE_TEXT) viewer_js(), main_js() };
+	const struct span modules[] = { MODULES(MODULE_TEXT) page_search_js(), viewer_js(),
+					main_js() };
 
 	buffer_add_string(out, "<script type=\"module\">\n");
 	for (size_t i = 0; i < COUNT_OF(modules); i++) {

@@ -2,6 +2,8 @@
 // box carries, never from its rounded pixels. The URL holds the state: ?x= and ?y= name the zoomed
 // box by its first position, ?s= is the search, and ?ic=1 ignores case.
 
+/* global findNames */
+
 "use strict";
 
 /** Called by onload, and by pages that embed the graph. Calling it again does nothing. */
@@ -30,6 +32,7 @@ function init() {
 	const LABEL_INSET = 3;
 	const BAR_PADDING = 5;
 	const SHORTEST_HALF = 8;
+	const CONTEXT_ROWS = 5;
 	const ELLIPSIS = "..";
 
 	/** @param {string} id */
@@ -57,6 +60,8 @@ function init() {
 	let ignoreCase = false;
 	/** @type {Box | undefined} */
 	let pointed;
+	/** What the search has to say, from the longest wording to the shortest. */
+	let report = [" "];
 	/** The part of the picture that is in the window. */
 	let sight = { left: 0, right: width };
 
@@ -251,40 +256,35 @@ function init() {
 		sight = { left: Math.max(0, start.x), right: Math.min(width, end.x) };
 		moveBar(header, Math.max(header.y, top));
 		moveBar(footer, Math.min(footer.y, bottom));
+		showReport();
 		showDetails(pointed);
+	}
+
+	/**
+	 * Scrolls a picture taller than the window to the zoomed box, with most of the room on the
+	 * side of what it calls. A page that has the picture pasted in scrolls as it likes.
+	 */
+	function scrollToZoom() {
+		const { top, bottom, height } = zoomed.rect.getBoundingClientRect();
+		const growsUp = boxes.some(({ y }) => Number(y) < Number(root.y));
+		const margin = Math.min(CONTEXT_ROWS * height, innerHeight / 3);
+
+		if (svg.parentNode !== document || (top >= 0 && bottom + margin <= innerHeight)) return;
+		scrollBy(0, growsUp ? bottom + margin - innerHeight : top - margin);
 	}
 
 	// Search
 
-	/**
-	 * As in the page: a whole name is taken as it is, and so is part of one that is no valid
-	 * expression. Throws a SyntaxError for any other invalid pattern.
-	 */
-	function compile() {
-		const flags = ignoreCase ? "i" : "";
-		/** @param {string} text */
-		const literal = (text) => new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), flags);
-		const pasted = [pattern, pattern.trim()].find((text) =>
-			boxes.some(({ name, marks }) => text === name || text === name + marks),
-		);
-
-		try {
-			return pasted ? literal(pasted) : new RegExp(pattern, flags);
-		} catch (error) {
-			if (!boxes.some(({ name }) => name.includes(pattern))) throw error;
-			return literal(pattern);
-		}
-	}
-
-	/** Marks such as _[k] are not shown, so they match only a pattern that spells one. */
 	function findMatches() {
-		const regex = compile();
-		const withMarks = regex.source.includes("_\\[");
-		/** @param {Box} box */
-		const matches = ({ parent, name, marks }) =>
-			parent && regex.test(withMarks ? name + marks : name);
+		const frames = pattern ? boxes.slice(1) : [];
+		const names = {
+			full: frames.map(({ name, marks }) => name + marks),
+			bare: frames.map(({ name }) => name),
+			short: frames.map(({ rect }) => attribute(rect, "data-scoped")),
+		};
+		const found = findNames(names, { text: pattern, ignoreCase, literal: false });
 
-		return new Set(pattern ? boxes.filter(matches) : []);
+		return new Set(frames.filter((_, i) => found[i]));
 	}
 
 	/**
@@ -319,25 +319,39 @@ function init() {
 	/** @param {Set<Box>} matches */
 	function describeMatches(matches) {
 		const [matched, unseen] = sharesOf(root, matches).map(formatPercent);
-		let text = `Matched: ${matched}`;
+		const ofZoom = formatPercent(sharesOf(zoomed, matches)[0]);
+		const shares = zoomed === root ? matched : `${matched} of all, ${ofZoom} of the zoom`;
 
-		if (zoomed !== root)
-			text += ` of all, ${formatPercent(sharesOf(zoomed, matches)[0])} of the zoom`;
-		return unseen === "0%"
-			? text
-			: `${text} (at least: ${unseen} is in frames too narrow to search)`;
+		if (unseen === "0%") return [`Matched: ${shares}`];
+		return [
+			`Matched: ${shares} (at least: ${unseen} is in frames too narrow to search)`,
+			`Matched: at least ${shares}`,
+		];
+	}
+
+	/** Takes the longest wording that the window has room for, or else shrinks the shortest. */
+	function showReport() {
+		const status = /** @type {SVGTextElement} */ (footer.texts[1]);
+		const room = Math.max(sight.right - sight.left - 2 * MARGIN, 1);
+
+		status.style.fontSize = "";
+		for (const wording of report) {
+			status.textContent = wording;
+			if (status.getComputedTextLength() <= room) return;
+		}
+		const size = parseFloat(getComputedStyle(status).fontSize);
+		status.style.fontSize = `${(size * room) / status.getComputedTextLength()}px`;
 	}
 
 	function showMatches() {
-		const status = byId("matched");
 		let matches = new Set();
 
 		try {
 			matches = findMatches();
-			status.textContent = pattern ? describeMatches(matches) : " ";
+			report = pattern ? describeMatches(matches) : [" "];
 		} catch (error) {
 			if (!(error instanceof SyntaxError)) throw error;
-			status.textContent = error.message;
+			report = [error.message];
 		}
 		for (const box of boxes) {
 			const fill = matches.has(box) ? attribute(svg, "data-search-color") : box.fill;
@@ -347,6 +361,7 @@ function init() {
 		byId("search").textContent = pattern ? "Reset Search" : "Search";
 		byId("search").classList.toggle("show", pattern !== "");
 		byId("ignorecase").classList.toggle("show", ignoreCase);
+		showReport();
 		showDetails(pointed);
 	}
 
@@ -484,6 +499,7 @@ function init() {
 		window.addEventListener("resize", fitWindow);
 	}
 	loadState();
+	scrollToZoom();
 	keepInSight();
 	for (const type of ["scroll", "resize"]) window.addEventListener(type, keepInSight, true);
 }

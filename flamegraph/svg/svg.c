@@ -5,6 +5,7 @@
 #include "flamegraph/svg/xml.h"
 
 EMBED(svg_script, "flamegraph/svg/script.js");
+EMBED(svg_search, "flamegraph/search.js");
 EMBED(svg_style, "flamegraph/svg/style.css");
 
 #define IGNORE_CASE_ROOM 2.5 /* In font sizes, to the right of "Search". */
@@ -117,6 +118,7 @@ static void add_surroundings(struct buffer *out, struct page page,
 	add_style(out, options);
 	buffer_add_string(out, "<script type=\"text/ecmascript\"><![CDATA[\n");
 	buffer_add(out, svg_script());
+	buffer_add(out, svg_search());
 	buffer_add_string(out, "]]></script>\n");
 	add_background(out, page.height, options);
 	add_headings_and_controls(out, page, options);

@@ -14,7 +14,7 @@ static const char *const help[] = {
 	"Enter             zoom in; in the table, show the function in the graph",
 	"Backspace         zoom out a step",
 	"Esc               end the search, or else zoom all the way out",
-	"/                 search for a text, or else a pattern; narrows the table",
+	"/                 search for a name, or else a pattern; narrows the table",
 	"n, N              the next and the previous match, the heaviest first",
 	"r                 reverse: functions by their own weight, then their callers",
 	"i                 turn the graph upside down",

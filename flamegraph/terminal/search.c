@@ -1,6 +1,17 @@
 #include "flamegraph/terminal/search.h"
 
 #include "common/cli/pattern.h"
+#include "flamegraph/label.h"
+
+#define ELLIPSIS "…"
+
+/* One way to read what the user typed. */
+struct reading {
+	struct span text;
+	bool is_literal, ignores_case;
+	bool has_marks; /* Marks are not shown, so they count only where the text spells one. */
+	bool is_anchored; /* To the ends of the whole name, which a short label has lost. */
+};
 
 static void start(struct search *search, const struct profile *profile, struct span text)
 {
@@ -21,27 +32,69 @@ static void weigh(struct search *search, const struct profile *profile)
 	}
 }
 
-/* Returns whether any name matches. One that fails leaves an error. */
-static bool try_pattern(struct search *search, const struct profile *profile, const char *prefix,
+/* Marks such as _[k] may follow each other, as on a kernel frame that is off the CPU. */
+static struct span without_marks(struct span name)
+{
+	for (struct span bare; (bare = frame_of(name).name).len < name.len;)
+		name = bare;
+	return name;
+}
+
+/* This and try_pattern() return whether any name is found. */
+static bool try_whole_name(struct search *search, const struct profile *profile, struct span text)
+{
+	bool any = false;
+
+	for (uint32_t id = 0; id < profile->names.count; id++) {
+		struct span name = profile_text(profile, id);
+
+		search->matches[id] = name.len && (span_equal(name, text) ||
+						   span_equal(without_marks(name), text));
+		any |= search->matches[id];
+	}
+	return any;
+}
+
+/* A pattern that is bad, or takes too long, leaves an error. */
+static bool try_pattern(struct search *search, const struct profile *profile, struct reading how,
 			struct error *error)
 {
-	struct buffer source = { 0 };
+	struct buffer source = { 0 }, room = { 0 };
 	bool any = false, ok;
 
-	buffer_printf(&source, "%s%s", prefix, buffer_string(&search->text));
+	buffer_printf(&source, "%s%s%.*s", how.ignores_case ? "(?i)" : "",
+		      how.is_literal ? "\\Q" : "", SPAN_ARG(how.text));
 
 	struct pattern *pattern = pattern_compile(buffer_span(&source), error);
 
 	ok = pattern;
-	for (uint32_t name = 0; ok && name < profile->names.count; name++) {
-		struct span text = profile_text(profile, name);
+	for (uint32_t id = 0; ok && id < profile->names.count; id++) {
+		struct span name = profile_text(profile, id), bare = without_marks(name);
+		bool *found = &search->matches[id];
 
-		ok = !text.len || pattern_match(pattern, text, &search->matches[name], error);
-		any |= search->matches[name];
+		ok = !name.len || pattern_match(pattern, how.has_marks ? name : bare, found, error);
+		if (ok && !*found && !how.is_anchored) {
+			struct span label = label_shorten(bare, &room).scoped;
+
+			ok = !label.len || pattern_match(pattern, label, found, error);
+		}
+		any |= *found;
 	}
 	pattern_free(pattern);
 	buffer_release(&source);
+	buffer_release(&room);
 	return ok && any;
+}
+
+static struct span without_ellipses(struct span text)
+{
+	size_t length = strlen(ELLIPSIS);
+
+	if (text.len > length && span_starts(text, ELLIPSIS))
+		text = span_from(text, length);
+	if (text.len > length && span_ends(text, ELLIPSIS))
+		text.len -= length;
+	return text;
 }
 
 static bool has_capital(struct span text)
@@ -55,12 +108,25 @@ static bool has_capital(struct span text)
 bool search_for_text(struct search *search, const struct profile *profile, struct span text,
 		     struct error *error)
 {
-	bool exact = has_capital(text);
+	struct reading as_pattern = {
+		.text = text,
+		.ignores_case = !has_capital(text),
+		.has_marks = span_contains(text, "_\\["),
+		.is_anchored = span_contains(text, "^") || span_contains(text, "$"),
+	};
+	struct reading as_part = {
+		.text = without_ellipses(text),
+		.is_literal = true,
+		.ignores_case = as_pattern.ignores_case,
+		.has_marks = span_contains(text, "_["),
+	};
 
 	start(search, profile, text);
 	error_set(error, "no name matches '%.*s'", SPAN_ARG(text));
-	if (try_pattern(search, profile, exact ? "\\Q" : "(?i)\\Q", error) ||
-	    try_pattern(search, profile, exact ? "" : "(?i)", error)) {
+	if (try_whole_name(search, profile, text) ||
+	    try_whole_name(search, profile, span_trim(text)) ||
+	    try_pattern(search, profile, as_pattern, error) ||
+	    try_pattern(search, profile, as_part, error)) {
 		weigh(search, profile);
 		return true;
 	}

@@ -11,8 +11,9 @@ struct search {
 	weight_t weight; /* Of the stacks that have a match. */
 };
 
-/* Finds the names that hold the text or, if none does, that match it as a pattern. Letter case
- * counts only if it has a capital. After a failure it finds none. */
+/* Reads the text as a whole name, as a pattern and as a part of a name, until one finds something,
+ * as ../search.js does. In the last two, letter case counts only if the text has a capital. After a
+ * failure it finds none. */
 bool search_for_text(struct search *search, const struct profile *profile, struct span text,
 		     struct error *error);
 void search_for_name(struct search *search, const struct profile *profile, uint32_t name);

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { SEARCH_CASES, SEARCHED } from "../support/search-cases.mjs";
 import { folderWith } from "../support/shell.mjs";
 import { draw, useBrowser } from "./harness.mjs";
 
@@ -165,17 +166,18 @@ test("the share says so when omitted frames could add to it", async (t) => {
 	assert.equal(await search(page, "b"), "Matched: 50.0%");
 });
 
-test("a pasted name, a mark and the share of a zoom mean what they do in the page", async (t) => {
-	const page = await open(t, draw("run;[unknown] 100\nrun;read_[k] 200\nrun;a+=(x) 700\n"));
+test("a search finds what it does in the page and the terminal", async (t) => {
+	const page = await open(t, draw(SEARCHED, "--truncate", "smart"));
 
-	for (const [pattern, share] of [
-		["[unknown]", 10],
-		["_\\[k\\]", 20],
-		["read_[k]", 20],
-		["a+=(x)", 70],
-		["=(", 70],
-	])
-		assert.equal(await search(page, pattern), `Matched: ${share}.0%`, pattern);
+	for (const { text, names } of SEARCH_CASES) {
+		await search(page, text);
+		assert.deepEqual((await highlighted(page)).sort(), names, text);
+	}
+});
+
+test("the share of a zoom counts no match on the way to it", async (t) => {
+	const page = await open(t, draw("run;[unknown] 100\nrun;read_[k] 200\n"));
+
 	await search(page, "run");
 	await box(page, "read").click();
 	assert.equal(await page.textContent("#matched"), "Matched: 100% of all, 0% of the zoom");
@@ -229,6 +231,52 @@ test("the controls stay in sight in a picture larger than the window", async (t)
 	}
 	await page.click("#unzoom");
 	assert.equal(await page.isVisible("#unzoom"), false);
+});
+
+const TOWER = `a;${Array.from({ length: 150 }, (_, i) => `f${i}`).join(";")} 1\nb 99\n`;
+const settled = (page) =>
+	page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+
+async function assertInSight(page, locator) {
+	const { x, y, width, height } = await locator.boundingBox();
+	const window = page.viewportSize();
+	assert.ok(x >= 0 && x + width <= window.width, `from ${x} to ${x + width}`);
+	assert.ok(y >= 0 && y + height <= window.height, `at ${y}`);
+}
+
+for (const options of [[], ["--inverted"]]) {
+	test(`a tall picture opens on its root, and a link on its box ${options}`, async (t) => {
+		const graph = draw(TOWER, ...options);
+		const page = await open(t, graph);
+
+		await assertInSight(page, box(page, "all"));
+		await box(page, "f70").click();
+		const linked = await open(t, graph, { query: new URL(page.url()).search });
+		for (const name of ["f70", "f90"]) await assertInSight(linked, box(linked, name));
+	});
+}
+
+test("small steps of the wheel over frames scroll by that much", async (t) => {
+	const page = await open(t, draw(TOWER.replace(" 1\n", " 900\n")));
+
+	await page.evaluate(() => scrollTo(0, 500));
+	await page.mouse.move(600, 300);
+	for (let step = 1; step <= 8; step++) {
+		await page.mouse.wheel(0, 20);
+		await page.waitForFunction((before) => scrollY !== before, 480 + 20 * step);
+		await settled(page);
+		assert.equal(await page.evaluate(() => scrollY), 500 + 20 * step);
+	}
+});
+
+test("on a phone the search's result is whole", async (t) => {
+	const graph = draw("a;lock 4\na;x 995\na;y 1\n", "--minwidth", "0.2%", "--fonttype", "monospace");
+	const page = await open(t, graph, { viewport: { width: 414, height: 800 }, query: "?s=lock" });
+
+	assert.equal(await page.textContent("#matched"), "Matched: at least 0.4%");
+	await assertInSight(page, page.locator("#matched"));
+	await search(page, `(${"long ".repeat(10)}`);
+	await assertInSight(page, page.locator("#matched"));
 });
 
 test("--truncate smart keeps a function's name, before a zoom and after", async (t) => {

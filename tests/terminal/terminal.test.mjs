@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { SEARCH_CASES, SEARCHED } from "../support/search-cases.mjs";
 import { bash } from "../support/shell.mjs";
 import { inTmux, skip } from "./tmux.mjs";
 
@@ -57,6 +58,16 @@ test("searches by text or pattern, and reaches a frame too narrow to draw", { sk
 	await press("/ ^ne+d Enter n", /zoomed[^]*>needle/);
 	await press("/ Copy Enter", /no name matches 'Copy'/);
 	await press("/ ( Enter", /bad pattern/);
+});
+
+test("a search finds what it does in the page and the SVG", { skip }, async (t) => {
+	const { press, tmux } = await explore(t, { input: SEARCHED });
+
+	for (const { text, percent } of SEARCH_CASES) {
+		await press("/ Enter", /Esc unzoom/);
+		tmux("send-keys", "-l", `/${text}`);
+		await press("Enter", percent ? new RegExp(` ${percent.toFixed(2)}% match`) : /no name matches/);
+	}
 });
 
 test("reverses, and has a table that leads back to the graph", { skip }, async (t) => {

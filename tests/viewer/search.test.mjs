@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { SEARCH_CASES, SEARCHED } from "../support/search-cases.mjs";
 import { button, findings, graphOf, press, ready, search, status, useViewer } from "./driver.mjs";
 import {
 	digits,
@@ -122,23 +123,30 @@ test("a catastrophic pattern is stopped, and the page works meanwhile and after"
 	assert.deepEqual(await search(page, "b"), ["1 name", "50.00% of all", "100.00% of zoom"]);
 });
 
-test("a pasted name finds that function, and plain text can be asked for", async (t) => {
-	const names = [
-		"[unknown]",
-		"std::operator+=<char*>",
-		"f(int) [clone .cold]",
-		"a.b_[k]",
-		"axb",
-		"run",
-	];
-	const page = await open(t, names.map((name) => `${name} 1\n`).join(""));
-	const one = ["1 name", "16.67% of all"];
+test("a search finds what it does in the SVG and the terminal", async (t) => {
+	const page = await open(t, SEARCHED);
 
-	for (const name of [...names, "a.b", " [unknown] ", "(int"])
-		assert.deepEqual(await search(page, name), one, name);
-	assert.equal((await search(page, "[unk"))[0], "1 name");
-	assert.equal((await search(page, "a."))[0], "3 names");
+	for (const { text, names, percent } of SEARCH_CASES)
+		assert.deepEqual(
+			await search(page, text),
+			names.length === 0
+				? ["No name matches"]
+				: [`${names.length} name${names[1] ? "s" : ""}`, `${percent.toFixed(2)}% of all`],
+			text,
+		);
 	await button(page, "Plain text").click();
-	await ready(page);
-	assert.deepEqual(await findings(page), one);
+	assert.equal((await search(page, "a."))[0], "1 name");
+	assert.equal((await search(page, "read"))[0], "3 names");
+});
+
+test("the place among the matches goes with its search", async (t) => {
+	const page = await open(t, "a;leaf 1\nb;leaf 2\n");
+
+	for (const next of ["", "lea", "nothing"]) {
+		await search(page, "leaf");
+		await press(page, "Enter");
+		assert.equal(await page.textContent("#position"), "1 of 2");
+		await search(page, next);
+		assert.equal(await page.textContent("#position"), "");
+	}
 });

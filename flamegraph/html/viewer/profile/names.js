@@ -48,6 +48,8 @@ export class Names {
 		this.full = Array.from(markLengths, (_, name) => lines[3 * name]);
 		/** The same without their marks. */
 		this.bare = this.full.map((text, name) => text.slice(0, text.length - markLengths[name]));
+		/** The longer of their short forms, or "". */
+		this.short = this.full.map((_, name) => lines[3 * name + 1]);
 	}
 
 	/**

@@ -1,57 +1,38 @@
 // Runs the user's pattern over the names. A regular expression cannot be interrupted and some
 // never end, so it runs in a worker, which can be.
 
+/* global findNames */
+
 /** @import { Names } from "../profile/names.js" */
 
 const PATIENCE_MS = 4000;
 
-/** @typedef {{text: string, ignoreCase: boolean, literal: boolean}} Query */
-
-/** The worker's whole program: it sees nothing else of this page. */
+/** The worker's program. Beside findNames() it sees nothing of this page. */
 function searchWorker() {
-	/** @type {{full: string[], bare: string[]}} */
-	let names = { full: [], bare: [] };
+	/** @type {SearchedNames} */
+	let names;
 
 	onmessage = ({ data }) => {
-		if (!(data instanceof RegExp)) {
-			names = { full: data.full.split("\n"), bare: data.bare.split("\n") };
+		if (Array.isArray(data)) {
+			// The first name is the root's, which is no function.
+			const [full, bare, short] = data.map((lines) => lines.split("\n").slice(1));
+			names = { full, bare, short };
 			return;
 		}
-		// Marks such as _[k] are not shown, so they match only a pattern that spells one.
-		const texts = data.source.includes("_\\[") ? names.full : names.bare;
-		postMessage(Uint8Array.from(texts, (text, name) => Number(name > 0 && data.test(text))));
+		try {
+			const flags = new Uint8Array(1 + names.full.length);
+			flags.set(findNames(names, data), 1);
+			postMessage(flags);
+		} catch (error) {
+			postMessage(/** @type {Error} */ (error).message);
+		}
 	};
 }
 
-/**
- * A pattern that matches this text.
- * @param {string} text
- */
-function quoted(text) {
-	return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}
-
-/**
- * Text is a regular expression, unless it is clearly not meant as one: it is a whole name, or it is
- * part of a name and no valid expression. Throws a SyntaxError for what is neither.
- * @param {Query} query
- * @param {Names} names
- */
-function compile({ text, ignoreCase, literal }, { full, bare }) {
-	const flags = ignoreCase ? "i" : "";
-	const pasted = [text, text.trim()].find((name) => full.includes(name) || bare.includes(name));
-
-	if (pasted || literal) return new RegExp(quoted(pasted || text), flags);
-	try {
-		return new RegExp(text, flags);
-	} catch (error) {
-		if (!full.some((name) => name.includes(text))) throw error;
-		return new RegExp(quoted(text), flags);
-	}
-}
-
 export class Searcher {
-	#program = URL.createObjectURL(new Blob([`(${searchWorker})()`], { type: "text/javascript" }));
+	#program = URL.createObjectURL(
+		new Blob([`${findNames}\n(${searchWorker})()`], { type: "text/javascript" }),
+	);
 	/** The timer of the search under way, or 0. */
 	#deadline = 0;
 
@@ -74,14 +55,15 @@ export class Searcher {
 				this.cancel();
 				reject(new Error(message));
 			};
-			this.worker.postMessage(compile(query, this.names));
+			this.worker.postMessage(query);
 			this.worker.onerror = (event) => {
 				event.preventDefault();
 				fail(`The search failed: ${event.message ?? "this page may not start a worker"}`);
 			};
 			this.worker.onmessage = ({ data }) => {
 				this.#finish();
-				resolve(data);
+				if (typeof data === "string") reject(new Error(data));
+				else resolve(data);
 			};
 			this.#deadline = setTimeout(
 				() =>
@@ -108,7 +90,9 @@ export class Searcher {
 
 	#start() {
 		const worker = new Worker(this.#program);
-		worker.postMessage({ full: this.names.full.join("\n"), bare: this.names.bare.join("\n") });
+		const { full, bare, short } = this.names;
+
+		worker.postMessage([full, bare, short].map((texts) => texts.join("\n")));
 		return worker;
 	}
 }

@@ -11,7 +11,6 @@ import { Searcher } from "./search.js";
 /** @import { Names } from "../profile/names.js" */
 /** @import { Frame } from "../trees/frame.js" */
 /** @import { Matches } from "./matches.js" */
-/** @import { Query } from "./search.js" */
 
 /** @typedef {{root: Frame, side: Side, matches: Matches, frames: Frame[], more: boolean, at: number}} Tour */
 
@@ -85,7 +84,7 @@ export class SearchBar {
 	 */
 	report(scene, selection, matches) {
 		const tour = this.#tour;
-		const touring = tour && tour.frames[tour.at] === selection;
+		const touring = tour?.matches === matches && tour.frames[tour.at] === selection;
 
 		find("#position").textContent = touring
 			? `${grouped(tour.at + 1)} of ${grouped(tour.frames.length)}${tour.more ? "+" : ""}`
