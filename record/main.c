@@ -2,10 +2,13 @@
 #include <unistd.h>
 
 #include "common/io/output.h"
+#include "record/options.h"
 #include "record/session/advice.h"
+#include "record/session/backends.h"
 #include "record/session/check.h"
 #include "record/session/dry-run.h"
 #include "record/session/result.h"
+#include "record/session/session.h"
 #include "record/sources/backend.h"
 #include "record/sources/runtimes/runtime.h"
 #include "record/sources/runtimes/sweeper.h"
@@ -30,8 +33,8 @@ static bool show(const struct plan *plan, struct error *error)
 static bool carry_out(struct plan *plan, struct error *error)
 {
 	const struct target *target = plan->target;
-	struct survivor sweeper = { 0 };
-	struct session session;
+	struct cleanup_process sweeper = { 0 };
+	struct outcome outcome;
 	bool ok;
 
 	/* A capture that is kept needs the maps for its names. */
@@ -41,20 +44,20 @@ static bool carry_out(struct plan *plan, struct error *error)
 	if (!plan->options->was_advised)
 		advice_before(plan);
 	/* perf gives up if one of the target's children exits while it attaches. */
-	while (!(ok = session_run(&session, plan, error)) && session.failed_to_start &&
+	while (!(ok = session_run(&outcome, plan, error)) && outcome.failed_to_start &&
 	       target_prune(plan->target)) {
-		session_release(&session);
+		outcome_release(&outcome);
 		plan_renew(plan);
 	}
-	ok = ok && result_write(plan, &session, error);
-	if (session.mishap.text[0]) {
+	ok = ok && result_write(plan, &outcome, error);
+	if (outcome.mishap.text[0]) {
 		if (!ok)
 			error_print(error);
-		*error = session.mishap;
+		*error = outcome.mishap;
 		ok = false;
 	}
-	session_release(&session);
-	survivor_end(&sweeper);
+	outcome_release(&outcome);
+	cleanup_process_end(&sweeper);
 	return ok;
 }
 

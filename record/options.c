@@ -2,7 +2,7 @@
 
 #include "common/symbols/binary.h"
 #include "flamegraph/color/palette.h"
-#include "record/sources/backend.h"
+#include "record/session/backends.h"
 #include "record/sources/runtimes/runtime.h"
 #include "record/system/file.h"
 #include "record/target/probe-points.h"

@@ -1,60 +1,8 @@
-/* options.h - the command line, checked and with its defaults filled in. */
+/* options.h - reads and checks the command line. */
 #ifndef RECORD_OPTIONS_H
 #define RECORD_OPTIONS_H
 
-#include "common/model/shaping/shape.h"
-#include "flamegraph/render.h"
-#include "record/mode.h"
-#include "record/system/command.h"
-#include "record/system/pids.h"
-
-enum call_graph { CALL_GRAPH_AUTO, CALL_GRAPH_FP, CALL_GRAPH_DWARF, CALL_GRAPH_LBR };
-
-enum runtime { RUNTIME_NONE, RUNTIME_JAVA, RUNTIME_NODE, RUNTIME_PYTHON, RUNTIME_COUNT };
-
-enum { NO_ARGUMENT = -1 };
-
-struct destinations {
-	struct destination *items;
-	size_t count, capacity;
-};
-
-struct record_options {
-	const struct mode *mode;
-	const struct backend *backend; /* NULL for the first that can serve. */
-
-	/* The target is exactly one of these. */
-	struct pids pids;
-	bool all;
-	const char **command;
-
-	double seconds; /* 0 for no limit. */
-	unsigned frequency;
-	bool frequency_given;
-	enum call_graph call_graph;
-	unsigned stack_bytes; /* For CALL_GRAPH_DWARF; 0 for the default. */
-	bool user_only, kernel_only;
-	enum runtime runtime; /* RUNTIME_NONE goes by the target. */
-	bool native;
-
-	const char *function, *event;
-	const char *weight;
-	uint64_t slower_than; /* Nanoseconds; 0 for every call. */
-	int weight_argument; /* The N of --weight argN, or NO_ARGUMENT. */
-
-	bool inlines;
-	struct shape shape;
-	struct command_line shape_words; /* The options that gave it, for --dry-run. */
-	struct graph_options graph;
-	struct buffer title, subtitle; /* The graph's, unless they are given. */
-
-	struct destinations outputs; /* At least one. */
-	const char *format; /* Of them all; NULL to go by their suffixes. */
-	unsigned repeat; /* If not 0, the one output is a folder for so many runs. */
-	bool was_advised; /* By an earlier run of those. */
-	const char *keep;
-	bool terminal, force, dry_run, check;
-};
+#include "record/request/request.h"
 
 /* Exits by itself on a usage error. */
 struct record_options record_options_read(int argc, char **argv);

@@ -59,7 +59,7 @@ struct scope {
 	bool bare; /* Just the identifier: GCC gives no more for C++ with internal linkage. */
 	uint64_t entry; /* The offset of its first range. */
 
-	/* Zero at first, and the caller's to use. */
+	/* Zero at first. They are for whoever names the scope, to remember what perf would. */
 	bool asked;
 	const char *alias;
 };

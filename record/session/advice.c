@@ -1,23 +1,6 @@
 #include "record/session/advice.h"
 
-#include "record/sources/backend.h"
-
-static bool could_serve(const struct plan *plan, const struct backend *backend,
-			enum call_graph call_graph)
-{
-	struct record_options options = *plan->options;
-
-	options.backend = backend;
-	options.call_graph = call_graph;
-	return backend_choose(&options, &ERROR_INIT) != NULL;
-}
-
-const char *advice_or_use(const struct plan *plan, const struct backend *other)
-{
-	if (!could_serve(plan, other, plan->options->call_graph))
-		return "";
-	return other == &perf_backend ? ", or use --backend perf" : ", or use --backend bpftrace";
-}
+#include "record/session/backends.h"
 
 /* A JIT's code has no unwind tables, and Go keeps its frame pointers and calls no C library. */
 static bool has_own_stacks(const struct target *target)
@@ -27,7 +10,8 @@ static bool has_own_stacks(const struct target *target)
 
 static bool dwarf_would_help(const struct plan *plan)
 {
-	return !has_own_stacks(plan->target) && could_serve(plan, &perf_backend, CALL_GRAPH_DWARF);
+	return !has_own_stacks(plan->target) &&
+	       backend_could_serve(plan, &perf_backend, CALL_GRAPH_DWARF);
 }
 
 static const char *cure_for_frame_pointers(const struct plan *plan)

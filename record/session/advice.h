@@ -8,9 +8,6 @@
 /* Warns of the overhead, and of what the stacks will lack. */
 void advice_before(const struct plan *plan);
 
-/* ", or use --backend NAME" if that one could serve the same command; else "". */
-const char *advice_or_use(const struct plan *plan, const struct backend *other);
-
 /* Afterwards: this share of the frames lies in no code. */
 void advice_on_stray_frames(const struct plan *plan, double share);
 

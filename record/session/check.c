@@ -1,7 +1,7 @@
 #include "record/session/check.h"
 
 #include "common/symbols/binary.h"
-#include "record/sources/backend.h"
+#include "record/session/backends.h"
 #include "record/system/machine.h"
 
 static void add_row(struct buffer *out, const char *name, const char *text)

@@ -2,7 +2,7 @@
 
 #include "common/tables/dict.h"
 #include "record/session/advice.h"
-#include "record/sources/backend.h"
+#include "record/session/backends.h"
 #include "record/sources/runtimes/cures.h"
 #include "record/system/machine.h"
 
@@ -85,7 +85,7 @@ static void explain_missed_tasks(const struct quality *quality, const struct pla
 		message("the samples cover %.0f%% of the command's CPU time: perf misses processes "
 			"and threads that run for under %.1f ms; raise -F%s",
 			100 * quality->weight / due, 1000.0 / frequency,
-			advice_or_use(plan, &bpftrace_backend));
+			plan->or_use(plan, TRACER_BPFTRACE));
 }
 
 /* A frame has only the last part of its file's path. */
@@ -101,15 +101,15 @@ static bool speaks_of(const struct report *report, struct span file)
 }
 
 void quality_explain(const struct quality *quality, const struct plan *plan,
-		     const struct profile *profile, const struct report *naming)
+		     const struct profile *profile, const struct report *name_remarks)
 {
 	explain_missed_tasks(quality, plan);
 	/* Until the program's own functions show, the runtime's missing names do not matter. */
 	if (cures_advise(plan, profile, quality->in_jit))
 		return;
-	for (size_t i = 0; i < naming->remarks.count; i++)
-		message("%s", naming->remarks.items[i].text);
-	if (quality->in_worst_file >= WORTH_A_WORD && !speaks_of(naming, quality->worst_file))
+	for (size_t i = 0; i < name_remarks->remarks.count; i++)
+		message("%s", name_remarks->remarks.items[i].text);
+	if (quality->in_worst_file >= WORTH_A_WORD && !speaks_of(name_remarks, quality->worst_file))
 		message("%.0f%% of the frames are in '%.*s' and have no symbol: if it is stripped, "
 			"install its debug symbols; if it or its container is gone, end the recording earlier",
 			100 * quality->in_worst_file, SPAN_ARG(quality->worst_file));

@@ -16,8 +16,8 @@ struct quality {
 struct quality quality_measure(const struct profile *profile);
 
 /* Names the causes of missing samples and of many unnamed frames, each once, with its cure.
- * `naming` is a session's. */
+ * `name_remarks` are the readers'. */
 void quality_explain(const struct quality *quality, const struct plan *plan,
-		     const struct profile *profile, const struct report *naming);
+		     const struct profile *profile, const struct report *name_remarks);
 
 #endif

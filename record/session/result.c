@@ -4,8 +4,8 @@
 
 #include "common/model/sort.h"
 #include "flamegraph/terminal/screen.h"
-#include "record/session/janitor.h"
 #include "record/session/quality.h"
+#include "record/session/tracer-cleanup.h"
 #include "record/sources/backend.h"
 #include "record/system/machine.h"
 #include "record/system/terminal.h"
@@ -31,7 +31,7 @@ static bool is_of_target(void *profile, struct stack *stack)
 {
 	struct span thread = profile_text(profile, stack->frames[0]);
 
-	return !span_starts(thread, LAUNCH_NAME) && !span_starts(thread, JANITOR_NAME);
+	return !span_starts(thread, LAUNCH_NAME) && !span_starts(thread, TRACER_CLEANUP_NAME);
 }
 
 static bool apply_rules(const struct plan *plan, struct profile *profile, struct error *error)
@@ -47,22 +47,22 @@ static bool apply_rules(const struct plan *plan, struct profile *profile, struct
 	return ok;
 }
 
-static bool gather(const struct plan *plan, struct session *session, struct profile *profile,
+static bool gather(const struct plan *plan, struct outcome *outcome, struct profile *profile,
 		   struct error *error)
 {
 	const struct record_options *options = plan->options;
 
 	for (size_t i = 0; i < options->outputs.count; i++)
 		profile->wants |= destination_wants(options->outputs.items[i]);
-	if (!plan->backend->read(plan, session, profile, error) ||
+	if (!plan->backend->read(plan, outcome, profile, error) ||
 	    !apply_rules(plan, profile, error))
 		return false;
 	if (!options->all)
 		profile_filter(profile, is_of_target, profile);
-	if (session->sleepers.count || session->sleepers.unwatched) {
-		struct stack_builder builder = builder_open(options, &session->spaces);
+	if (outcome->sleepers.count || outcome->sleepers.unwatched) {
+		struct stack_builder builder = builder_open(options, &outcome->spaces);
 
-		sleepers_add(&session->sleepers, &builder, session->start, session->end);
+		sleepers_add(&outcome->sleepers, &builder, outcome->start, outcome->end);
 		builder_close(&builder, profile);
 	}
 	profile->unit = plan_unit(plan);
@@ -70,23 +70,23 @@ static bool gather(const struct plan *plan, struct session *session, struct prof
 	return profile_check_totals(profile, error);
 }
 
-static bool judge(const struct plan *plan, struct session *session, const struct profile *profile,
+static bool judge(const struct plan *plan, struct outcome *outcome, const struct profile *profile,
 		  struct error *error)
 {
 	struct quality quality = quality_measure(profile);
 	char total[WEIGHT_TEXT_SIZE];
 
 	if (!plan->options->was_advised)
-		quality_explain(&quality, plan, profile, &session->naming);
+		quality_explain(&quality, plan, profile, &outcome->name_remarks);
 	if (!profile->total)
 		return error_set(error, "no samples: %s",
-				 session->silence ? session->silence :
+				 outcome->silence ? outcome->silence :
 						    plan->options->mode->silence);
 	if (terminal_is_watching())
 		message("%s %s in %zu stacks over %.1f s; lost %s; %.1f%% of frames unnamed",
 			weight_format(profile->total, total).ptr, profile->unit, profile->count,
-			(double)(session->end - session->start) / NANOSECONDS,
-			session->loss.len ? buffer_string(&session->loss) : "none",
+			(double)(outcome->end - outcome->start) / NANOSECONDS,
+			outcome->loss.len ? buffer_string(&outcome->loss) : "none",
 			100 * quality.unnamed);
 	return true;
 }
@@ -101,11 +101,11 @@ static bool shape(const struct record_options *options, struct profile *profile,
 	return ok && (profile->total || error_set(error, "the shaping options left no stack"));
 }
 
-bool result_write(const struct plan *plan, struct session *session, struct error *error)
+bool result_write(const struct plan *plan, struct outcome *outcome, struct error *error)
 {
 	const struct record_options *options = plan->options;
 	struct profile *profile = profile_new();
-	bool ok = gather(plan, session, profile, error) && judge(plan, session, profile, error) &&
+	bool ok = gather(plan, outcome, profile, error) && judge(plan, outcome, profile, error) &&
 		  shape(options, profile, error) &&
 		  render(profile, &options->graph, options->outputs.items, options->outputs.count,
 			 error);

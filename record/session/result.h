@@ -2,12 +2,13 @@
 #ifndef RECORD_SESSION_RESULT_H
 #define RECORD_SESSION_RESULT_H
 
-#include "record/session/session.h"
+#include "record/sources/outcome.h"
+#include "record/sources/plan.h"
 
 /* Tries each -o FILE without changing it, so that no recording is made in vain. */
 bool result_can_be_written(const struct record_options *options, struct error *error);
 
 /* Writes nothing if the recording is empty, which is a failure. */
-bool result_write(const struct plan *plan, struct session *session, struct error *error);
+bool result_write(const struct plan *plan, struct outcome *outcome, struct error *error);
 
 #endif

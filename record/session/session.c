@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,9 +11,9 @@
 #include <unistd.h>
 
 #include "common/io/temporary.h"
-#include "record/session/janitor.h"
+#include "record/session/tracer-cleanup.h"
+#include "record/session/tracer.h"
 #include "record/sources/backend.h"
-#include "record/sources/tracer.h"
 #include "record/sources/uprobes.h"
 #include "record/system/compactor.h"
 #include "record/system/file.h"
@@ -28,11 +27,11 @@
 
 enum { TICK_MS = 100, PATIENCE_SECONDS = 120 };
 
-struct run {
+struct session {
 	const struct plan *plan;
-	struct session *session;
+	struct outcome *outcome;
 	struct tracer_process tracer;
-	struct survivor janitor;
+	struct cleanup_process cleanup;
 	int signals;
 	bool interrupted, by_key;
 
@@ -47,182 +46,185 @@ static uint64_t now(void)
 }
 
 /* Waits until something happens, for one tick at most. */
-static void wait_a_while(struct run *run, uint64_t deadline)
+static void wait_a_while(struct session *session, uint64_t deadline)
 {
 	struct pollfd waits[] = {
-		{ .fd = run->signals, .events = POLLIN },
-		{ .fd = run->tracer.channel, .events = POLLIN },
+		{ .fd = session->signals, .events = POLLIN },
+		{ .fd = session->tracer.channel, .events = POLLIN },
 	};
 	uint64_t time = now(), left = deadline > time ? (deadline - time) / MILLISECOND + 1 : 0;
 	struct signalfd_siginfo received;
 
 	poll(waits, COUNT_OF(waits), left < TICK_MS ? (int)left : TICK_MS);
-	if (waits[0].revents && read(run->signals, &received, sizeof(received)) > 0 &&
+	if (waits[0].revents && read(session->signals, &received, sizeof(received)) > 0 &&
 	    received.ssi_signo != SIGCHLD) {
-		run->interrupted = true;
-		run->by_key |= received.ssi_code == SI_KERNEL ||
-			       (pid_t)received.ssi_pid == run->janitor.pid;
+		session->interrupted = true;
+		session->by_key |= received.ssi_code == SI_KERNEL ||
+				   (pid_t)received.ssi_pid == session->cleanup.pid;
 	}
 	if (waits[1].revents)
-		tracer_listen(&run->tracer);
-	spaces_update(&run->session->spaces);
+		tracer_listen(&session->tracer);
+	spaces_update(&session->outcome->spaces);
 }
 
-static bool tracer_is_alive(const struct run *run)
+static bool tracer_is_alive(const struct session *session)
 {
-	return run->tracer.channel >= 0;
+	return session->tracer.channel >= 0;
 }
 
-static bool target_is_alive(struct run *run)
+static bool target_is_alive(struct session *session)
 {
-	const struct target *target = run->plan->target;
+	const struct target *target = session->plan->target;
 
-	while (!watch_is_alive(run->next_exit) && run->awaited < target->named)
-		run->next_exit = watch_of(target->pids.items[run->awaited++]);
-	return target->all || watch_is_alive(run->next_exit);
+	while (!watch_is_alive(session->next_exit) && session->awaited < target->named)
+		session->next_exit = watch_of(target->pids.items[session->awaited++]);
+	return target->all || watch_is_alive(session->next_exit);
 }
 
-static bool await_answer(struct run *run, uint64_t deadline)
+static bool await_answer(struct session *session, uint64_t deadline)
 {
-	while (!tracer_has_answered(&run->tracer) && tracer_is_alive(run) && now() < deadline)
-		wait_a_while(run, deadline);
-	return tracer_has_answered(&run->tracer);
+	while (!tracer_has_answered(&session->tracer) && tracer_is_alive(session) &&
+	       now() < deadline)
+		wait_a_while(session, deadline);
+	return tracer_has_answered(&session->tracer);
 }
 
 /* SystemTap may compile for minutes, so only the user's patience limits this. */
-static bool await_ready(struct run *run)
+static bool await_ready(struct session *session)
 {
-	terminal_progress("starting %s", run->plan->backend->name);
-	while (!run->interrupted && tracer_is_alive(run))
-		if (await_answer(run, now() + TICK_MS * MILLISECOND))
-			return !run->interrupted;
+	terminal_progress("starting %s", session->plan->backend->name);
+	while (!session->interrupted && tracer_is_alive(session))
+		if (await_answer(session, now() + TICK_MS * MILLISECOND))
+			return !session->interrupted;
 	return false;
 }
 
-static bool disk_has_room(struct session *session)
+static bool disk_has_room(struct outcome *outcome)
 {
 	struct statvfs disk;
 
-	if (fstatvfs(session->capture, &disk) != 0 || !disk.f_blocks ||
+	if (fstatvfs(outcome->capture, &disk) != 0 || !disk.f_blocks ||
 	    (uint64_t)disk.f_bavail * disk.f_frsize >= MIN_FREE_BYTES)
 		return true;
-	return error_set(&session->mishap, "stopped early, before the capture filled its disk: "
+	return error_set(&outcome->mishap, "stopped early, before the capture filled its disk: "
 					   "point TMPDIR or --keep at a larger one");
 }
 
-static void show_progress(const struct run *run)
+static void show_progress(const struct session *session)
 {
-	double seconds = (double)(now() - run->session->start) / NANOSECONDS;
+	double seconds = (double)(now() - session->outcome->start) / NANOSECONDS;
 	char size[32] = "";
 	struct stat capture;
 
-	if (!run->tracer.scripted && fstat(run->session->capture, &capture) == 0)
+	if (!session->tracer.scripted && fstat(session->outcome->capture, &capture) == 0)
 		snprintf(size, sizeof(size), ", %.1f MB", (double)capture.st_size / 1e6);
 	terminal_progress("recording %s with %s: %.1f s%s (Ctrl-C ends it)",
-			  run->plan->options->mode->name, run->plan->backend->name, seconds, size);
+			  session->plan->options->mode->name, session->plan->backend->name, seconds,
+			  size);
 }
 
-static void await_end(struct run *run)
+static void await_end(struct session *session)
 {
-	double seconds = run->plan->options->seconds;
-	uint64_t deadline = seconds > 0 ? run->session->start + (uint64_t)(seconds * NANOSECONDS) :
-					  FOREVER;
+	double seconds = session->plan->options->seconds;
+	uint64_t deadline = seconds > 0 ?
+				    session->outcome->start + (uint64_t)(seconds * NANOSECONDS) :
+				    FOREVER;
 
-	while (!run->interrupted && tracer_is_alive(run) && target_is_alive(run) &&
-	       now() < deadline && (run->tracer.scripted || disk_has_room(run->session))) {
-		show_progress(run);
-		wait_a_while(run, deadline);
+	while (!session->interrupted && tracer_is_alive(session) && target_is_alive(session) &&
+	       now() < deadline && (session->tracer.scripted || disk_has_room(session->outcome))) {
+		show_progress(session);
+		wait_a_while(session, deadline);
 	}
 }
 
-static bool record(struct run *run, struct error *error)
+static bool record(struct session *session, struct error *error)
 {
-	const struct record_options *options = run->plan->options;
-	struct session *session = run->session;
-	struct target *target = run->plan->target;
+	const struct record_options *options = session->plan->options;
+	struct outcome *outcome = session->outcome;
+	struct target *target = session->plan->target;
 	/* A runtime's own profiler knows which of its threads' waits are the program's. */
 	bool with_sleepers = options->mode->off_cpu && !options->command &&
-			     !run->plan->backend->steward;
-	int terminal = terminal_lend(run->janitor.pid, target->launch.pid);
+			     !session->plan->backend->steward;
+	int terminal = terminal_lend(session->cleanup.pid, target->launch.pid);
 	bool ok, quit_early;
 
-	if (run->plan->has_priority)
-		tracer_give_priority(&run->tracer);
+	if (session->plan->has_priority)
+		tracer_give_priority(&session->tracer);
 	if (with_sleepers)
-		sleepers_watch(&session->sleepers, target);
-	tracer_switch(&run->tracer, true);
-	await_answer(run, now() + PATIENCE_SECONDS * NANOSECONDS);
-	session->start = now();
+		sleepers_watch(&outcome->sleepers, target);
+	tracer_switch(&session->tracer, true);
+	await_answer(session, now() + PATIENCE_SECONDS * NANOSECONDS);
+	outcome->start = now();
 	if (with_sleepers)
-		sleepers_begin(&session->sleepers, &session->spaces);
+		sleepers_begin(&outcome->sleepers, &outcome->spaces);
 	ok = !options->command || launch_go(&target->launch, error);
 	if (ok)
-		await_end(run);
-	session->end = now();
-	quit_early = !tracer_is_alive(run);
-	tracer_switch(&run->tracer, false);
-	await_answer(run, now() + PATIENCE_SECONDS * NANOSECONDS);
+		await_end(session);
+	outcome->end = now();
+	quit_early = !tracer_is_alive(session);
+	tracer_switch(&session->tracer, false);
+	await_answer(session, now() + PATIENCE_SECONDS * NANOSECONDS);
 	/* The command has had the key too; and perf ends by itself while the command is exiting. */
-	if (run->by_key || (!run->interrupted && quit_early))
+	if (session->by_key || (!session->interrupted && quit_early))
 		launch_await(&target->launch);
-	launch_end(&target->launch, run->interrupted ? &ERROR_INIT : &session->mishap);
-	if (run->interrupted && options->repeat)
-		error_set(&session->mishap, "it was interrupted");
+	launch_end(&target->launch, session->interrupted ? &ERROR_INIT : &outcome->mishap);
+	if (session->interrupted && options->repeat)
+		error_set(&outcome->mishap, "it was interrupted");
 	terminal_take_back(terminal);
 	return ok;
 }
 
 /* A script ends by itself, after printing its totals. */
-static void await_totals(struct run *run)
+static void await_totals(struct session *session)
 {
 	uint64_t deadline = now() + PATIENCE_SECONDS * NANOSECONDS;
 
-	terminal_progress("waiting for %s", run->plan->backend->name);
-	while (run->tracer.scripted && tracer_is_alive(run) && now() < deadline)
-		wait_a_while(run, deadline);
+	terminal_progress("waiting for %s", session->plan->backend->name);
+	while (session->tracer.scripted && tracer_is_alive(session) && now() < deadline)
+		wait_a_while(session, deadline);
 }
 
-static bool run_tracer(struct run *run, struct error *error)
+static bool run_tracer(struct session *session, struct error *error)
 {
-	const struct backend *backend = run->plan->backend;
-	struct session *session = run->session;
-	bool compacts = !run->tracer.scripted && !run->plan->options->keep;
-	struct compactor *compactor = compacts ? compactor_start(session->capture) : NULL;
+	const struct backend *backend = session->plan->backend;
+	struct outcome *outcome = session->outcome;
+	bool compacts = !session->tracer.scripted && !session->plan->options->keep;
+	struct compactor *compactor = compacts ? compactor_start(outcome->capture) : NULL;
 	bool ok = false, ready, sound;
 
-	janitor_guard(&run->janitor, run->tracer.pid);
-	ready = await_ready(run);
+	tracer_cleanup_guard(&session->cleanup, session->tracer.pid);
+	ready = await_ready(session);
 	if (ready) {
-		ok = record(run, error);
-		await_totals(run);
+		ok = record(session, error);
+		await_totals(session);
 	}
-	sound = tracer_end(&run->tracer, &session->printed, &session->log);
-	compactor_finish(compactor, &session->capture, &session->mishap);
-	spaces_update(&session->spaces);
+	sound = tracer_end(&session->tracer, &outcome->printed, &outcome->log);
+	compactor_finish(compactor, &outcome->capture, &outcome->mishap);
+	spaces_update(&outcome->spaces);
 	terminal_clear();
-	if (!ready && run->interrupted)
+	if (!ready && session->interrupted)
 		return error_set(error, "interrupted before the recording began");
-	session->failed_to_start = !ready;
+	outcome->failed_to_start = !ready;
 	if (!ready)
-		return backend_explain(backend, buffer_span(&session->log), error);
+		return backend_explain(backend, buffer_span(&outcome->log), error);
 	if (!sound)
-		backend_explain(backend, buffer_span(&session->log), &session->mishap);
+		backend_explain(backend, buffer_span(&outcome->log), &outcome->mishap);
 	return ok;
 }
 
-static bool open_capture(struct session *session, const char *keep, struct error *error)
+static bool open_capture(struct outcome *outcome, const char *keep, struct error *error)
 {
 	struct stat status;
 
 	if (!keep) {
-		session->capture = temporary_open(error);
-		return session->capture >= 0;
+		outcome->capture = temporary_open(error);
+		return outcome->capture >= 0;
 	}
 	/* Only its owner may read it: it holds copies of the target's stacks. */
-	session->capture = open(keep, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-	if (session->capture < 0)
+	outcome->capture = open(keep, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+	if (outcome->capture < 0)
 		return error_set(error, "cannot write '%s': %s", keep, strerror(errno));
-	return (fstat(session->capture, &status) == 0 && S_ISREG(status.st_mode)) ||
+	return (fstat(outcome->capture, &status) == 0 && S_ISREG(status.st_mode)) ||
 	       error_set(error, "--keep needs a regular file, which '%s' is not", keep);
 }
 
@@ -242,111 +244,46 @@ static sigset_t awaited_signals(void)
 	return set;
 }
 
-static bool run_guarded(struct run *run, struct error *error)
+static bool run_guarded(struct session *session, struct error *error)
 {
-	const struct plan *plan = run->plan;
+	const struct plan *plan = session->plan;
 	struct uprobes uprobes = { 0 };
 	bool ok;
 
-	if (!janitor_start(&run->janitor, &plan->uprobes, error))
+	if (!tracer_cleanup_start(&session->cleanup, &plan->uprobes, error))
 		return false;
 	ok = uprobes_add(&uprobes, &plan->uprobes, error) &&
 	     (!plan->backend->needs_spaces ||
-	      spaces_follow(&run->session->spaces, plan->target, error)) &&
-	     tracer_start(&run->tracer, plan, run->session->capture, run->janitor.pid, error) &&
-	     run_tracer(run, error);
+	      spaces_follow(&session->outcome->spaces, plan->target, error)) &&
+	     tracer_start(&session->tracer, plan, session->outcome->capture, session->cleanup.pid,
+			  error) &&
+	     run_tracer(session, error);
 	uprobes_release(&uprobes);
-	survivor_end(&run->janitor);
+	cleanup_process_end(&session->cleanup);
 	return ok;
 }
 
-bool session_run(struct session *session, const struct plan *plan, struct error *error)
+bool session_run(struct outcome *outcome, const struct plan *plan, struct error *error)
 {
-	struct run run = { .plan = plan, .session = session };
+	struct session session = { .plan = plan, .outcome = outcome };
 	sigset_t awaited = awaited_signals(), before;
 	bool ok;
 
-	*session = (struct session){ .capture = -1 };
+	*outcome = (struct outcome){ .capture = -1 };
 	/* With DWARF too, so that an earlier wait joins the tower of those that perf saw. */
-	session->spaces.inlines = plan->options->inlines || (plan->backend == &perf_backend &&
+	outcome->spaces.inlines = plan->options->inlines || (plan->backend->tracer == TRACER_PERF &&
 							     plan->call_graph == CALL_GRAPH_DWARF);
-	if (!open_capture(session, plan->options->keep, error) ||
+	if (!open_capture(outcome, plan->options->keep, error) ||
 	    (plan->needs_tracefs && !machine_mount_tracefs(error)))
 		return false;
 	sigprocmask(SIG_BLOCK, &awaited, &before);
-	run.signals = signalfd(-1, &awaited, SFD_CLOEXEC);
-	ok = run_guarded(&run, error);
-	file_close(&run.signals);
+	session.signals = signalfd(-1, &awaited, SFD_CLOEXEC);
+	ok = run_guarded(&session, error);
+	file_close(&session.signals);
 
 	/* A Ctrl-C that came twice must not cost the graph. One from now on ends the program. */
 	while (sigtimedwait(&awaited, NULL, &(struct timespec){ 0 }) > 0)
 		;
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return ok;
-}
-
-bool session_save(struct session *session, struct span text, struct error *error)
-{
-	struct output out = { .name = "the capture", .fd = dup(session->capture) };
-
-	output_add(&out, text);
-	return output_close(&out, error);
-}
-
-/* record has none of the readers' options, and explains missing names later, all in one place. */
-static void tell_remarks(struct session *session, struct report *report)
-{
-	for (size_t i = 0; i < report->remarks.count; i++) {
-		const struct remark *remark = &report->remarks.items[i];
-
-		if (remark->topic == REMARK_GENERAL)
-			message("%s", remark->text);
-		else if (remark->topic == REMARK_ON_NAMES)
-			report_add(&session->naming, *remark, "%s", remark->text);
-	}
-	report_drop_remarks(report);
-}
-
-void session_tell(struct session *session, struct report *report)
-{
-	if (report->lost.events)
-		buffer_printf(&session->loss, "%" PRIu64 " events", report->lost.events);
-	else if (report->lost.tracer)
-		buffer_add_string(&session->loss, "some events");
-	if (report->damaged && !session->mishap.text[0])
-		error_set(&session->mishap, "the capture is damaged, so stacks are missing");
-	report->lost.tracer = NULL;
-	report->lost.events = 0;
-	report->unnamed.share = 0;
-	tell_remarks(session, report);
-	report_print(report);
-}
-
-bool session_load(struct session *session, const struct read_options *options,
-		  struct profile *profile, struct error *error)
-{
-	struct report report = { 0 };
-	struct input in;
-	bool ok;
-
-	lseek(session->capture, 0, SEEK_SET);
-	if (!input_adopt(&in, fcntl(session->capture, F_DUPFD_CLOEXEC, 0), "the capture", error))
-		return false;
-	terminal_progress("folding the stacks");
-	ok = load_input(profile, options, &in, &report, error);
-	terminal_clear();
-	session_tell(session, &report);
-	input_close(&in);
-	return ok;
-}
-
-void session_release(struct session *session)
-{
-	file_close(&session->capture);
-	buffer_release(&session->printed);
-	buffer_release(&session->log);
-	buffer_release(&session->loss);
-	report_drop_remarks(&session->naming);
-	spaces_release(&session->spaces);
-	sleepers_release(&session->sleepers);
 }

@@ -5,9 +5,6 @@
 
 enum { QUOTED_LINES = 6 };
 
-const struct backend *const backends[BACKEND_COUNT] = { &perf_backend, &bpftrace_backend,
-							&stap_backend };
-
 bool backend_is_installed(const struct backend *backend, struct buffer *version,
 			  struct error *error)
 {
@@ -20,29 +17,6 @@ bool backend_is_installed(const struct backend *backend, struct buffer *version,
 
 	version->len = span_find(answer, '\n');
 	return ok;
-}
-
-const struct backend *backend_choose(const struct record_options *options, struct error *error)
-{
-	const struct backend *chosen = NULL;
-	struct buffer version = { 0 };
-	struct error reason;
-
-	error_set(error, "cannot record --mode %s here", options->mode->name);
-	for (size_t i = 0; i < BACKEND_COUNT && !chosen; i++) {
-		const struct backend *backend = backends[i];
-
-		if (!(options->mode->tracers & backend->tracer) ||
-		    (options->backend && options->backend != backend))
-			continue;
-		if (backend_is_installed(backend, &version, &reason) &&
-		    backend->can_serve(options, &reason))
-			chosen = backend;
-		else
-			error_set(error, "%s\n  %s: %s", error->text, backend->name, reason.text);
-	}
-	buffer_release(&version);
-	return chosen;
 }
 
 /* Warnings may come first, and by the dozen. */

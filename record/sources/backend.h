@@ -6,7 +6,8 @@
 #ifndef RECORD_SOURCES_BACKEND_H
 #define RECORD_SOURCES_BACKEND_H
 
-#include "record/session/session.h"
+#include "record/sources/outcome.h"
+#include "record/sources/plan.h"
 
 /* A cause and its cure, for when the tracer's complaint holds the symptom. */
 struct remedy {
@@ -30,19 +31,9 @@ struct backend {
 	void (*plan)(struct plan *plan);
 	void (*advise)(const struct plan *plan); /* Optional. */
 	/* Fills and seals a new profile, and reports what was lost. */
-	bool (*read)(const struct plan *plan, struct session *session, struct profile *profile,
+	bool (*read)(const struct plan *plan, struct outcome *outcome, struct profile *profile,
 		     struct error *error);
 };
-
-enum { BACKEND_COUNT = 3 };
-
-extern const struct backend perf_backend, bpftrace_backend, stap_backend;
-
-/* In order of preference. */
-extern const struct backend *const backends[BACKEND_COUNT];
-
-/* The one that was asked for, or else the first that can serve. */
-const struct backend *backend_choose(const struct record_options *options, struct error *error);
 
 /* Whether it is installed and works. Gives its own account of its version. */
 bool backend_is_installed(const struct backend *backend, struct buffer *version,

@@ -2,28 +2,9 @@
 
 #include <unistd.h>
 
-#include "record/sources/backend.h"
-
 const char *plan_unit(const struct plan *plan)
 {
 	return plan->options->weight ? plan->options->weight : plan->options->mode->unit;
-}
-
-struct plan plan_make(const struct record_options *options, const struct backend *backend,
-		      struct target *target, const struct probe_points *points)
-{
-	struct plan plan = {
-		.options = options, .backend = backend, .target = target, .points = points
-	};
-
-	backend->plan(&plan);
-	return plan;
-}
-
-void plan_renew(struct plan *plan)
-{
-	plan_release(plan);
-	*plan = plan_make(plan->options, plan->backend, plan->target, plan->points);
 }
 
 static bool is_harmless(char c)

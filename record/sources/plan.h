@@ -11,6 +11,8 @@ struct plan {
 	const struct backend *backend;
 	struct target *target;
 	const struct probe_points *points;
+	/* ", or use --backend NAME" if that one could serve the same command; else "". */
+	const char *(*or_use)(const struct plan *plan, enum tracer other);
 
 	/* The back end fills these in. */
 	enum call_graph call_graph;
@@ -24,13 +26,6 @@ struct plan {
 	const char *ignored; /* A pattern for the stacks that must not count, or NULL. */
 	const char *renamed; /* A rule as --rename takes it, or NULL. */
 };
-
-/* The arguments must outlive the plan. */
-struct plan plan_make(const struct record_options *options, const struct backend *backend,
-		      struct target *target, const struct probe_points *points);
-
-/* Makes it again, after the target has changed. */
-void plan_renew(struct plan *plan);
 
 /* What the weights count. */
 const char *plan_unit(const struct plan *plan);

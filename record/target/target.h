@@ -2,7 +2,7 @@
 #ifndef RECORD_TARGET_TARGET_H
 #define RECORD_TARGET_TARGET_H
 
-#include "record/options.h"
+#include "record/request/request.h"
 #include "record/target/code-file.h"
 #include "record/target/launch.h"
 

@@ -61,6 +61,6 @@ struct binary *object_binary(struct object *object);
 
 /* A site lives as long as the objects. Without `wait`, returns NULL rather than wait for another
  * thread that is loading the object. */
-struct site *object_site(struct object *object, struct site_key key, bool wait);
+struct code_site *object_site(struct object *object, struct site_key key, bool wait);
 
 #endif

@@ -18,10 +18,10 @@ struct host {
 	const char *name, *release; /* As uname prints them; NULL or empty if unknown. */
 	struct timespec time; /* A file that is newer cannot be the one that ran; 0 if unknown. */
 	const char *symfs, *kallsyms; /* As in struct kernel_request. */
-	uint16_t machine; /* As in struct binary_request, */
-	bool old_plt; /* and so is this. */
-	bool parts_addresses; /* Each address gets its own site, */
-	bool keeps_junk; /* even where there can be no symbols. */
+	uint16_t machine; /* As in struct binary_request. */
+	bool old_plt; /* Name the PLT as perf did before 6.3. */
+	bool parts_addresses; /* Each address gets its own site. */
+	bool keeps_junk; /* So does an address where there can be no symbols. */
 };
 
 /* Which file a mapping was of. */
@@ -45,10 +45,10 @@ struct site_key {
 	uint64_t shown; /* The address as perf would print it, if that matters; else the offset. */
 };
 
-/* It does not change once it is returned, but for what is the caller's, which is zero at first.
- * What each sample needs comes first. */
-struct site {
-	const uint32_t *_Atomic frames[2]; /* The caller's: outside Java, and in it. */
+/* All that is known of one address. Once it is returned, only `frames` and `first_in_scope` change:
+ * they start as zero, and are for whoever names it. What each sample needs comes first. */
+struct code_site {
+	const uint32_t *_Atomic frames[2]; /* Its frames' ids: outside Java, and in it. */
 	const char *name; /* NULL if unknown. */
 	struct span rule; /* If unwound. */
 	struct site_key key;
@@ -58,7 +58,7 @@ struct site {
 	uint64_t distance; /* From the start of the symbol. */
 	const struct symbol *symbol; /* NULL unless its inlined calls are to be shown. */
 	struct scope *scope; /* May be NULL. */
-	bool first_in_scope; /* The caller's too. */
+	bool first_in_scope; /* It was the first site of a bare scope to be named. */
 };
 
 /* How many frames a thread has met, and how many had no name. Starts zeroed. */
@@ -78,7 +78,7 @@ void objects_take_counts(struct objects *objects, struct frame_counts *counts);
 /* Tells of the files that could not lend their names, by the counts taken. */
 void objects_report(const struct objects *objects, struct report *report);
 
-static inline void frame_counts_add(struct frame_counts *counts, const struct site *site)
+static inline void frame_counts_add(struct frame_counts *counts, const struct code_site *site)
 {
 	counts->all++;
 	if (site->name)

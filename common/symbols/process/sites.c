@@ -51,7 +51,7 @@ static struct kernel *kernel_symbols(struct objects *all)
 	return all->kernel_symbols;
 }
 
-static const struct symbol *name_from(struct site *site, struct symtab *symbols)
+static const struct symbol *name_from(struct code_site *site, struct symtab *symbols)
 {
 	const struct symbol *symbol = symtab_find(symbols, site->key.offset);
 
@@ -62,7 +62,7 @@ static const struct symbol *name_from(struct site *site, struct symtab *symbols)
 	return symbol;
 }
 
-static void describe_in_file(struct binary *binary, struct site *site)
+static void describe_in_file(struct binary *binary, struct code_site *site)
 {
 	uint64_t offset = site->key.offset;
 
@@ -81,7 +81,7 @@ static void describe_in_file(struct binary *binary, struct site *site)
 	pthread_mutex_unlock(&binary->lock);
 }
 
-static void describe_in_jit(struct object *object, struct site *site)
+static void describe_in_jit(struct object *object, struct code_site *site)
 {
 	/* A JIT's code has no unwind tables, but CPython's is always the same few lines. */
 	if (name_from(site, &object->jit_symbols) && span_starts(span_of(site->name), "py::"))
@@ -89,7 +89,7 @@ static void describe_in_jit(struct object *object, struct site *site)
 }
 
 /* Its object stands for every address that no module claims. */
-static void describe_in_kernel(struct objects *all, struct site *site)
+static void describe_in_kernel(struct objects *all, struct code_site *site)
 {
 	uint64_t address = site->key.offset;
 
@@ -100,7 +100,7 @@ static void describe_in_kernel(struct objects *all, struct site *site)
 
 /* The caller has the object's lock. For a file, whose work is long and has a lock of its own, that
  * is let go meanwhile. */
-static void describe(struct object *object, struct site *site)
+static void describe(struct object *object, struct code_site *site)
 {
 	struct objects *all = object->all;
 
@@ -132,7 +132,7 @@ static void describe(struct object *object, struct site *site)
 	}
 }
 
-struct site *object_site(struct object *object, struct site_key key, bool wait)
+struct code_site *object_site(struct object *object, struct site_key key, bool wait)
 {
 	if (wait || object->has_sites)
 		pthread_mutex_lock(&object->lock);
@@ -141,10 +141,10 @@ struct site *object_site(struct object *object, struct site_key key, bool wait)
 	if (!object->loaded)
 		load(object);
 
-	struct site *site = dict_add(&object->sites, DICT_KEY(key), sizeof(*site));
+	struct code_site *site = dict_add(&object->sites, DICT_KEY(key), sizeof(*site));
 
 	if (!site->module) {
-		struct site described = {
+		struct code_site described = {
 			.key = key, .rule = SPAN(""), .object = object, .module = object->name
 		};
 

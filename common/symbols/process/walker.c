@@ -13,7 +13,7 @@ struct walker_cache {
 	} mappings[1 << MAPPING_BITS];
 	struct recent_site {
 		struct site_key key; /* A copy, so that nothing waits for the site's own memory. */
-		struct site *site;
+		struct code_site *site;
 	} sites[1 << SITE_BITS];
 };
 
@@ -51,8 +51,8 @@ static struct mapping find_mapping(const struct walker *walker, const struct spa
 	return recent->mapping;
 }
 
-struct site *walker_search(const struct walker *walker, const struct space *space, uint64_t address,
-			   enum address_source source)
+struct code_site *walker_search(const struct walker *walker, const struct space *space,
+				uint64_t address, enum address_source source)
 {
 	struct mapping mapping = find_mapping(walker, space, address);
 	struct object *object = mapping.object;
@@ -96,7 +96,7 @@ bool walker_unwind(struct walker *walker, const struct space *space, struct unwi
 		if (!address)
 			break;
 
-		const struct site *site = walker_add(walker, space, address, FROM_UNWINDING);
+		const struct code_site *site = walker_add(walker, space, address, FROM_UNWINDING);
 
 		if (!site)
 			return false;

@@ -15,7 +15,7 @@ enum address_source {
 };
 
 struct walker {
-	struct site **sites; /* Of the stacks walked so far, each with its leaf first. */
+	struct code_site **sites; /* Of the stacks walked so far, each with its leaf first. */
 	size_t count, capacity;
 	bool shows_address[ADDRESS_SOURCES]; /* Rather than the offset: see struct site_key. */
 	bool hurried; /* Fail rather than wait for a file that another thread is loading. */
@@ -29,11 +29,11 @@ struct walker walker_open(const struct objects *objects);
 void walker_close(struct walker *walker);
 
 /* Returns a site without adding it. Only a hurried walker gets NULL, here and below. */
-struct site *walker_search(const struct walker *walker, const struct space *space, uint64_t address,
-			   enum address_source source);
+struct code_site *walker_search(const struct walker *walker, const struct space *space,
+				uint64_t address, enum address_source source);
 
-static inline struct site *walker_add(struct walker *walker, const struct space *space,
-				      uint64_t address, enum address_source source)
+static inline struct code_site *walker_add(struct walker *walker, const struct space *space,
+					   uint64_t address, enum address_source source)
 {
 	ARRAY_RESERVE(walker->sites, walker->capacity, walker->count + 1);
 	return walker->sites[walker->count++] = walker_search(walker, space, address, source);

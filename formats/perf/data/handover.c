@@ -24,20 +24,20 @@ static bool defers_chains(const struct perf_event_attr *attr)
 	return flags >> 38 & 1;
 }
 
-static const char *reason_in_sampler(const struct sampler *sampler, uint16_t machine)
+static const char *reason_in_event(const struct event_spec *spec, uint16_t machine)
 {
-	const struct perf_event_attr *attr = &sampler->attr;
+	const struct perf_event_attr *attr = &spec->attr;
 	uint64_t needed = machine == EM_AARCH64 ? ARM64_FP_LR_SP_PC : X86_BP_SP_IP;
 
-	if (sampler_has(sampler, PERF_SAMPLE_BRANCH_STACK) &&
+	if (event_spec_has(spec, PERF_SAMPLE_BRANCH_STACK) &&
 	    attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK)
 		return "has LBR call stacks";
 	if (defers_chains(attr))
 		return "has deferred call chains";
-	if (strcmp(sampler->name, "offcpu-time") == 0)
+	if (strcmp(spec->name, "offcpu-time") == 0)
 		return "has samples from 'perf record --off-cpu'";
-	if (sampler_has(sampler, PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER) &&
-	    (!machine || (sampler_has(sampler, PERF_SAMPLE_STACK_USER) &&
+	if (event_spec_has(spec, PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER) &&
+	    (!machine || (event_spec_has(spec, PERF_SAMPLE_STACK_USER) &&
 			  (attr->sample_regs_user & needed) != needed)))
 		return "needs unwinding, which we do only for x86-64 and arm64 programs";
 	return NULL;
@@ -67,9 +67,8 @@ const char *handover_reason(const struct recording *recording)
 		return "needs elfutils, which is not installed or was left out of this build";
 	if (recording->compressed && !zstd_supported())
 		return "needs libzstd, which is not installed or was left out of this build";
-	for (size_t i = 0; !reason && i < recording->samplers.count; i++)
-		reason = reason_in_sampler(&recording->samplers.items[i],
-					   recording_machine(recording));
+	for (size_t i = 0; !reason && i < recording->specs.count; i++)
+		reason = reason_in_event(&recording->specs.items[i], recording_machine(recording));
 	return reason;
 }
 
@@ -86,21 +85,20 @@ static void add_option(struct command *command, const char *option, const char *
 }
 
 /* Any -F makes perf drop a tracepoint's call chain, unless that is asked for too. */
-static void add_fields(struct command *command, const struct samplers *samplers)
+static void add_fields(struct command *command, const struct event_specs *specs)
 {
 	bool tracepoint_chains = false, dwarf = false;
 	unsigned depth = 0;
 
-	for (size_t i = 0; i < samplers->count; i++) {
-		const struct sampler *sampler = &samplers->items[i];
+	for (size_t i = 0; i < specs->count; i++) {
+		const struct event_spec *spec = &specs->items[i];
 
-		tracepoint_chains |= sampler->attr.type == PERF_TYPE_TRACEPOINT &&
-				     sampler->shows_ip;
-		dwarf |= sampler_has(sampler, PERF_SAMPLE_STACK_USER);
-		depth = sampler_depth(sampler) > depth ? sampler_depth(sampler) : depth;
+		tracepoint_chains |= spec->attr.type == PERF_TYPE_TRACEPOINT && spec->shows_ip;
+		dwarf |= event_spec_has(spec, PERF_SAMPLE_STACK_USER);
+		depth = event_spec_depth(spec) > depth ? event_spec_depth(spec) : depth;
 	}
 	/* With no events to go by, only the default is safe. */
-	if (samplers->count == 0)
+	if (specs->count == 0)
 		return;
 	add_option(command, "-F", tracepoint_chains ? "+pid,+ip,+sym,+symoff,+dso" : "+pid");
 	snprintf(command->depth, sizeof(command->depth), "%u", depth);
@@ -115,7 +113,7 @@ static void compose(struct command *command, const struct perf_options *options,
 	add_option(command, "perf", "script");
 	add_option(command, "--force", "--show-lost-events");
 	add_option(command, "-i", path);
-	add_fields(command, &recording->samplers);
+	add_fields(command, &recording->specs);
 	if (options->symfs)
 		add_option(command, "--symfs", options->symfs);
 	if (options->kallsyms)

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 
 #include "common/base/workers.h"
-#include "formats/perf/data/naming.h"
 #include "formats/perf/data/progress.h"
+#include "formats/perf/data/site-namer.h"
 #include "formats/perf/data/tracepoints.h"
 #include "formats/perf/data/walk.h"
 #include "formats/perf/naming/module.h"
@@ -27,7 +27,7 @@ struct worker {
 	struct walker walker;
 	struct site_range *ranges;
 	size_t capacity;
-	struct naming naming;
+	struct site_namer namer;
 	struct path path;
 	struct sink *sink;
 	uint64_t samples, malformed, stopped_at_jit;
@@ -46,8 +46,8 @@ struct replay {
 	struct worker *workers;
 	unsigned threads;
 
-	_Alignas(CACHE_LINE) pthread_mutex_t timeline_lock; /* Guards the next three. */
-	struct timeline timeline;
+	_Alignas(CACHE_LINE) pthread_mutex_t sequencer_lock; /* Guards the next three. */
+	struct sequencer sequencer;
 	struct progress progress;
 	uint64_t entries;
 
@@ -76,21 +76,21 @@ static void await_earlier_batches(struct replay *replay, struct worker *worker)
 
 static bool take_batch(struct replay *replay, struct worker *worker)
 {
-	while (pthread_mutex_trylock(&replay->timeline_lock) != 0) {
+	while (pthread_mutex_trylock(&replay->sequencer_lock) != 0) {
 		if (!buffers_read_ahead(replay->buffers)) {
-			workers_lock(&replay->timeline_lock);
+			workers_lock(&replay->sequencer_lock);
 			break;
 		}
 	}
 
-	bool more = timeline_refill(&replay->timeline, &worker->batch);
+	bool more = sequencer_refill(&replay->sequencer, &worker->batch);
 
 	if (more)
 		set_turn(replay, worker, replay->entries);
 	replay->entries += worker->batch.count;
-	progress_update(&replay->progress, replay->timeline.order.stream->position,
-			replay->timeline.samples);
-	pthread_mutex_unlock(&replay->timeline_lock);
+	progress_update(&replay->progress, replay->sequencer.order.stream->position,
+			replay->sequencer.samples);
+	pthread_mutex_unlock(&replay->sequencer_lock);
 	return more;
 }
 
@@ -104,19 +104,19 @@ static void walk_batch(struct worker *worker, uint16_t machine)
 	for (int wait = false; wait <= true; wait++) {
 		walker->hurried = !wait;
 		for (size_t i = 0; i < worker->batch.count; i++) {
-			const struct timeline_entry *entry = &worker->batch.items[i];
+			const struct sequenced_record *entry = &worker->batch.items[i];
 			struct site_range *range = &worker->ranges[i];
 
 			if (wait && range->done)
 				continue;
 			range->start = walker->count;
-			range->done = !entry->sampler || walk_sample(walker, entry, machine);
+			range->done = !entry->spec || walk_sample(walker, entry, machine);
 			range->end = walker->count;
 		}
 	}
 }
 
-static struct perf_sample thread_of(const struct timeline_entry *entry)
+static struct perf_sample thread_of(const struct sequenced_record *entry)
 {
 	struct origin origin = entry->sample.origin;
 
@@ -131,7 +131,7 @@ static struct perf_sample thread_of(const struct timeline_entry *entry)
 	};
 }
 
-static void count_switch(struct sink *sink, const struct timeline_entry *entry)
+static void count_switch(struct sink *sink, const struct sequenced_record *entry)
 {
 	struct perf_sample thread = thread_of(entry);
 
@@ -143,29 +143,29 @@ static void count_switch(struct sink *sink, const struct timeline_entry *entry)
 
 static void count_sample(struct replay *replay, struct worker *worker, size_t index)
 {
-	const struct timeline_entry *entry = &worker->batch.items[index];
-	const struct sampler *sampler = entry->sampler;
+	const struct sequenced_record *entry = &worker->batch.items[index];
+	const struct event_spec *spec = entry->spec;
 	struct site_range range = worker->ranges[index];
 	size_t count = range.end - range.start;
-	struct site *const *sites = count ? worker->walker.sites + range.start : NULL;
+	struct code_site *const *sites = count ? worker->walker.sites + range.start : NULL;
 	struct perf_sample sample = thread_of(entry);
 	bool java = frames_are_java(sample.comm);
 
-	sample.event = span_of(sampler->name);
+	sample.event = span_of(spec->name);
 	sample.period = entry->sample.period;
 	sample.position = replay->first_position + worker->turn + index;
-	sample.has_chain = sampler_has(sampler, PERF_SAMPLE_CALLCHAIN);
+	sample.has_chain = event_spec_has(spec, PERF_SAMPLE_CALLCHAIN);
 	/* For a tracepoint, perf prints its fields in place of the period. */
-	sample.has_period = sampler->attr.type != PERF_TYPE_TRACEPOINT;
+	sample.has_period = spec->attr.type != PERF_TYPE_TRACEPOINT;
 	if (!sample.has_period)
-		sample.layout = tracepoints_layout(&replay->tracepoints, sampler->attr.config);
+		sample.layout = tracepoints_layout(&replay->tracepoints, spec->attr.config);
 	sample.bytes = entry->sample.fields;
 	if (count > 0 && sites[count - 1]->key.unwound)
 		worker->stopped_at_jit += module_is_jit(span_of(sites[count - 1]->module));
-	if (!worker->is_first && naming_needs_order(sites, count, java))
+	if (!worker->is_first && site_namer_needs_order(sites, count, java))
 		await_earlier_batches(replay, worker);
 	worker->path.depth = 0;
-	naming_add(&worker->naming, sites, count, java, &worker->path);
+	site_namer_add(&worker->namer, sites, count, java, &worker->path);
 	worker->malformed += !sink_add(worker->sink, &sample, &worker->path);
 	worker->samples++;
 }
@@ -175,7 +175,7 @@ static void count_batch(struct replay *replay, struct worker *worker)
 	if (replay->only_sink)
 		await_earlier_batches(replay, worker);
 	for (size_t i = 0; i < worker->batch.count; i++) {
-		if (worker->batch.items[i].sampler)
+		if (worker->batch.items[i].spec)
 			count_sample(replay, worker, i);
 		else
 			count_switch(worker->sink, &worker->batch.items[i]);
@@ -230,7 +230,7 @@ static struct host host_of(struct recording *recording, const struct perf_option
 static void report_omissions(struct replay *replay, struct sink *sink, struct stream *stream,
 			     struct report *report)
 {
-	const struct omissions *omissions = &replay->timeline.omissions;
+	const struct omissions *omissions = &replay->sequencer.omissions;
 	uint64_t malformed = omissions->malformed, samples = 0, stopped_at_jit = 0;
 	const char *file = stream->in->name;
 
@@ -255,7 +255,7 @@ static void report_omissions(struct replay *replay, struct sink *sink, struct st
 				 100 * stopped_at_jit / samples);
 	if (stream->unflushed && !stream->failure.text[0])
 		report_remark(report, "%s: 'perf record -z' left out its last few records", file);
-	if (replay->timeline.from_simpleperf && !replay->options->symfs)
+	if (replay->sequencer.from_simpleperf && !replay->options->symfs)
 		report_remark(
 			report,
 			"%s is from simpleperf, whose own copy of the symbols is not read; give "
@@ -266,7 +266,7 @@ static void report_omissions(struct replay *replay, struct sink *sink, struct st
 			      "%s: left out %" PRIu64
 			      " samples of virtual machines; 'perf kvm' reads those",
 			      file, omissions->guests);
-	if (replay->timeline.order.overflowed)
+	if (replay->sequencer.order.overflowed)
 		report_remark(
 			report,
 			"%s: more than %d MiB of records were out of order, so some names and waits "
@@ -296,22 +296,22 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 		.only_sink = options_need_order(options) ? sink : NULL,
 		.workers = alloc_aligned(threads * sizeof(struct worker)),
 		.threads = threads,
-		.timeline = timeline_open(recording, stream, objects),
+		.sequencer = sequencer_open(recording, stream, objects),
 		.progress = progress_start(stream->in),
 		.turn_ended = PTHREAD_COND_INITIALIZER,
 	};
 
-	workers_init_lock(&replay.timeline_lock);
+	workers_init_lock(&replay.sequencer_lock);
 	workers_init_lock(&replay.turn_lock);
 	for (unsigned i = 0; i < threads; i++)
 		replay.workers[i] = (struct worker){ .turn = NO_TURN,
-						     .naming.namer = perf_run_namer(run) };
+						     .namer.frames = perf_run_namer(run) };
 	workers_run(threads, threads, work, &replay);
 	progress_end(&replay.progress);
 	load->chunks += (replay.entries >> CHUNK_LINE_BITS) + 1;
 	for (unsigned i = 0; i < threads; i++) {
-		objects_take_counts(objects, &replay.workers[i].naming.counts);
-		naming_release(&replay.workers[i].naming);
+		objects_take_counts(objects, &replay.workers[i].namer.counts);
+		site_namer_release(&replay.workers[i].namer);
 	}
 	report_omissions(&replay, sink, stream, load->report);
 	objects_report(objects, load->report);
@@ -319,6 +319,6 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 	sink_close(sink);
 	free(replay.workers);
 	tracepoints_release(&replay.tracepoints);
-	timeline_close(&replay.timeline);
+	sequencer_close(&replay.sequencer);
 	objects_free(objects);
 }

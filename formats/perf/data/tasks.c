@@ -217,8 +217,8 @@ static void sweep_ended(struct tasks *tasks, uint64_t now)
 
 static void apply_exit(struct tasks *tasks, struct family ids, const struct record *record)
 {
-	const struct sampler *sampler = samplers_owner(&tasks->recording->samplers, record);
-	uint64_t now = sampler ? sampler_origin(sampler, record).time : 0;
+	const struct event_spec *spec = event_specs_owner(&tasks->recording->specs, record);
+	uint64_t now = spec ? event_spec_origin(spec, record).time : 0;
 	struct task *task = task_of(tasks, ids.tid), *process = task->counted_in;
 
 	count_in(task, NULL);

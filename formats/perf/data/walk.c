@@ -2,7 +2,7 @@
 
 static const struct space no_space;
 
-static bool add_ip(struct walker *walker, const struct timeline_entry *entry)
+static bool add_ip(struct walker *walker, const struct sequenced_record *entry)
 {
 	unsigned mode = entry->misc & PERF_RECORD_MISC_CPUMODE_MASK;
 	const struct space *space = mode == PERF_RECORD_MISC_USER   ? &entry->task.user :
@@ -22,12 +22,12 @@ static int dwarf_number(uint16_t machine, unsigned bit)
 	return machine == EM_AARCH64 ? (int)bit : bit < COUNT_OF(x86) ? x86[bit] : -1;
 }
 
-static struct unwinding first_frame(const struct timeline_entry *entry, uint16_t machine)
+static struct unwinding first_frame(const struct sequenced_record *entry, uint16_t machine)
 {
 	struct cursor values = cursor_over(entry->sample.registers);
 	struct unwinding state = { .interrupted = true, .stack = entry->sample.stack };
 
-	for (uint64_t bits = entry->sampler->attr.sample_regs_user; bits; bits &= bits - 1) {
+	for (uint64_t bits = entry->spec->attr.sample_regs_user; bits; bits &= bits - 1) {
 		unsigned reg = unwinding_register(
 			machine, (uint64_t)dwarf_number(machine, (unsigned)__builtin_ctzll(bits)));
 		uint64_t value = take_u64(&values);
@@ -39,21 +39,22 @@ static struct unwinding first_frame(const struct timeline_entry *entry, uint16_t
 	return state;
 }
 
-static bool add_unwound(struct walker *walker, const struct timeline_entry *entry, uint16_t machine)
+static bool add_unwound(struct walker *walker, const struct sequenced_record *entry,
+			uint16_t machine)
 {
 	struct unwinding state = first_frame(entry, machine);
 
 	state.maps = entry->task.user.maps;
-	return walker_unwind(walker, &entry->task.user, &state, sampler_depth(entry->sampler));
+	return walker_unwind(walker, &entry->task.user, &state, event_spec_depth(entry->spec));
 }
 
 /* A function on arm64 that has made no frame has its caller only in the link register, which perf
  * records for that reason. With no stack to read, unwinding succeeds in just that case. */
-static bool add_link(struct walker *walker, const struct timeline_entry *entry, uint64_t leaf,
+static bool add_link(struct walker *walker, const struct sequenced_record *entry, uint64_t leaf,
 		     uint64_t next)
 {
 	struct unwinding state = first_frame(entry, EM_AARCH64);
-	const struct site *site = walker_add(walker, &entry->task.user, leaf, FROM_UNWINDING);
+	const struct code_site *site = walker_add(walker, &entry->task.user, leaf, FROM_UNWINDING);
 
 	walker->count--;
 	unwinding_set(&state, REGISTER_IP, leaf);
@@ -65,7 +66,7 @@ static bool add_link(struct walker *walker, const struct timeline_entry *entry, 
 }
 
 /* The highest numbers are not addresses, but say whose the next ones are. */
-static bool add_chain(struct walker *walker, const struct timeline_entry *entry, bool has_link)
+static bool add_chain(struct walker *walker, const struct sequenced_record *entry, bool has_link)
 {
 	const struct space *space = &entry->task.user;
 	enum address_source source = FROM_CHAIN_START;
@@ -98,12 +99,12 @@ static bool add_chain(struct walker *walker, const struct timeline_entry *entry,
 	return true;
 }
 
-bool walk_sample(struct walker *walker, const struct timeline_entry *entry, uint16_t machine)
+bool walk_sample(struct walker *walker, const struct sequenced_record *entry, uint16_t machine)
 {
 	bool has_registers = entry->sample.registers.len, has_stack = entry->sample.stack.len;
 
-	if (!sampler_has(entry->sampler, PERF_SAMPLE_CALLCHAIN))
-		return !entry->sampler->shows_ip || add_ip(walker, entry);
+	if (!event_spec_has(entry->spec, PERF_SAMPLE_CALLCHAIN))
+		return !entry->spec->shows_ip || add_ip(walker, entry);
 	return add_chain(walker, entry, machine == EM_AARCH64 && has_registers && !has_stack) &&
 	       (!has_registers || !has_stack || add_unwound(walker, entry, machine));
 }

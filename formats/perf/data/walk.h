@@ -4,9 +4,9 @@
 #define FORMATS_PERF_DATA_WALK_H
 
 #include "common/symbols/process/walker.h"
-#include "formats/perf/data/timeline.h"
+#include "formats/perf/data/sequencer.h"
 
 /* Only a hurried walker fails. What it has added by then is of no use. */
-bool walk_sample(struct walker *walker, const struct timeline_entry *entry, uint16_t machine);
+bool walk_sample(struct walker *walker, const struct sequenced_record *entry, uint16_t machine);
 
 #endif

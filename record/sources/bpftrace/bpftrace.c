@@ -215,7 +215,7 @@ static void bpftrace_advise(const struct plan *plan)
 }
 
 /* For --keep: one map that stands by itself, @[comm, stack], with names for addresses. */
-static bool save_named(struct session *session, const struct profile *profile, struct error *error)
+static bool save_named(struct outcome *outcome, const struct profile *profile, struct error *error)
 {
 	struct buffer text = { 0 };
 	char weight[WEIGHT_TEXT_SIZE];
@@ -233,47 +233,47 @@ static bool save_named(struct session *session, const struct profile *profile, s
 		}
 		buffer_printf(&text, "]: %s\n", weight_format(stack->weight, weight).ptr);
 	}
-	ok = session_save(session, buffer_span(&text), error);
+	ok = outcome_save(outcome, buffer_span(&text), error);
 	buffer_release(&text);
 	return ok;
 }
 
-static void tell_durations(const struct plan *plan, struct session *session)
+static void tell_durations(const struct plan *plan, struct outcome *outcome)
 {
 	struct buffer sentence = { 0 };
 
-	durations_describe(buffer_span(&session->printed), plan->options, &sentence);
+	durations_describe(buffer_span(&outcome->printed), plan->options, &sentence);
 	if (sentence.len)
 		message("%s", buffer_string(&sentence));
 	if (sentence.len && plan->options->slower_than)
-		session->silence =
+		outcome->silence =
 			"no call was that slow; lower --slower-than, or record for longer";
 	buffer_release(&sentence);
 }
 
-static bool bpftrace_read(const struct plan *plan, struct session *session, struct profile *profile,
+static bool bpftrace_read(const struct plan *plan, struct outcome *outcome, struct profile *profile,
 			  struct error *error)
 {
-	struct stack_builder builder = builder_open(plan->options, &session->spaces);
-	struct maps_summary summary = bpftrace_maps_read(buffer_span(&session->printed), &builder);
+	struct stack_builder builder = builder_open(plan->options, &outcome->spaces);
+	struct maps_summary summary = bpftrace_maps_read(buffer_span(&outcome->printed), &builder);
 	struct report report = { 0 };
 
 	builder_close(&builder, profile);
-	tell_durations(plan, session);
-	spaces_explain(&session->spaces, &report);
-	session_tell(session, &report);
+	tell_durations(plan, outcome);
+	spaces_explain(&outcome->spaces, &report);
+	outcome_tell(outcome, &report);
 	if (summary.unattributed) {
-		buffer_printf(&session->loss, "%" PRIu64 " %s", summary.unattributed,
+		buffer_printf(&outcome->loss, "%" PRIu64 " %s", summary.unattributed,
 			      plan_unit(plan));
 		message("bpftrace's maps were full, and %s are missing: set %s higher",
-			buffer_string(&session->loss), KEYS_VARIABLE);
+			buffer_string(&outcome->loss), KEYS_VARIABLE);
 	}
 	if (summary.collided ||
-	    span_contains(buffer_span(&session->log), "failed to look up stack id"))
+	    span_contains(buffer_span(&outcome->log), "failed to look up stack id"))
 		message("some stacks collided in bpftrace's table, and lack their frames");
-	if (session->spaces.incomplete)
+	if (outcome->spaces.incomplete)
 		message("processes started too fast to follow, so some of their frames lack names");
-	return !plan->options->keep || save_named(session, profile, error);
+	return !plan->options->keep || save_named(outcome, profile, error);
 }
 
 static const struct remedy remedies[] = {

@@ -7,10 +7,8 @@
 
 #include "common/symbols/binary.h"
 #include "formats/perf/events.h"
-#include "record/session/advice.h"
 #include "record/sources/backend.h"
 #include "record/sources/perf/probes.h"
-#include "record/sources/runtimes/runtime.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
 
@@ -119,7 +117,7 @@ static enum call_graph choose_call_graph(const struct plan *plan)
 		return CALL_GRAPH_FP;
 	/* Frame pointers miss a probed function's caller, but DWARF misses all JavaScript. */
 	if (mode_uses_uprobes(options->mode))
-		return plan->target->runtime == RUNTIME_NODE && runtime_writes_maps(plan->target) ?
+		return plan->target->runtime == RUNTIME_NODE && plan->target->environment.count ?
 			       CALL_GRAPH_FP :
 			       CALL_GRAPH_DWARF;
 	if (options->all || target_has_jit(plan->target) ||
@@ -292,12 +290,12 @@ static void perf_advise(const struct plan *plan)
 	if (deleted && !options->kernel_only)
 		message("'%s' was deleted or replaced after the target loaded it, so perf cannot "
 			"name its frames: restart the target%s",
-			deleted->name, advice_or_use(plan, &bpftrace_backend));
+			deleted->name, plan->or_use(plan, TRACER_BPFTRACE));
 	for (size_t i = 0; i < options->pids.count && !options->kernel_only; i++)
 		if (pid_state(options->pids.items[i]) == 'Z')
 			message("the main thread of %d has exited, so perf cannot name the frames of "
 				"the others: have record start it%s",
-				options->pids.items[i], advice_or_use(plan, &bpftrace_backend));
+				options->pids.items[i], plan->or_use(plan, TRACER_BPFTRACE));
 	if (options->user_only || mode_uses_uprobes(options->mode))
 		return;
 	if (!may_reach(REACH_KERNEL, &reason) || !machine_shows_kernel_names(&reason))
@@ -314,20 +312,20 @@ static void explain_loss(const struct plan *plan, const char *loss)
 		cure = "lower -F";
 	message("perf lost %s, so the profile is incomplete%s: %s%s", loss,
 		plan->reading.perf.leaks ? ", and a block whose free was lost shows as a leak" : "",
-		cure, advice_or_use(plan, &bpftrace_backend));
+		cure, plan->or_use(plan, TRACER_BPFTRACE));
 }
 
-static bool perf_read(const struct plan *plan, struct session *session, struct profile *profile,
+static bool perf_read(const struct plan *plan, struct outcome *outcome, struct profile *profile,
 		      struct error *error)
 {
 	struct read_options reading = plan->reading;
 
 	if (reading.perf.off_cpu || reading.perf.leaks)
-		reading.perf.until = session->end / NANOSECONDS_PER_MICROSECOND;
-	if (!session_load(session, &reading, profile, error))
+		reading.perf.until = outcome->end / NANOSECONDS_PER_MICROSECOND;
+	if (!outcome_load(outcome, &reading, profile, error))
 		return false;
-	if (session->loss.len)
-		explain_loss(plan, buffer_string(&session->loss));
+	if (outcome->loss.len)
+		explain_loss(plan, buffer_string(&outcome->loss));
 	return true;
 }
 

@@ -345,12 +345,12 @@ static void jfr_advise(const struct plan *plan)
 			"draw `jstack PID | flamegraph`");
 }
 
-static bool jfr_read(const struct plan *plan, struct session *session, struct profile *profile,
+static bool jfr_read(const struct plan *plan, struct outcome *outcome, struct profile *profile,
 		     struct error *error)
 {
 	bool waits = plan->options->mode->id == MODE_OFFCPU;
 
-	return steward_load(plan, session, weight_of(waits ? NANOSECONDS_PER_MICROSECOND : 1),
+	return steward_load(plan, outcome, weight_of(waits ? NANOSECONDS_PER_MICROSECOND : 1),
 			    profile, error);
 }
 

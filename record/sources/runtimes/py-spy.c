@@ -119,11 +119,11 @@ static void show(const struct plan *plan, const char *capture, struct buffer *ou
 	buffer_add_byte(out, '\n');
 }
 
-static bool py_spy_read(const struct plan *plan, struct session *session, struct profile *profile,
+static bool py_spy_read(const struct plan *plan, struct outcome *outcome, struct profile *profile,
 			struct error *error)
 {
 	profile->wants &= ~WANTS_SAMPLES; /* py-spy keeps no times, and weighs in seconds. */
-	return steward_load(plan, session, WEIGHT_ONE / frequency_of(plan), profile, error);
+	return steward_load(plan, outcome, WEIGHT_ONE / frequency_of(plan), profile, error);
 }
 
 static const struct remedy remedies[] = {

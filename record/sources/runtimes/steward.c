@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "record/sources/backend.h"
-#include "record/system/survivor.h"
+#include "record/system/cleanup-process.h"
 
 enum { LOOK_MS = 10 };
 
@@ -43,7 +43,7 @@ static _Noreturn void serve(const struct plan *plan, struct process_setup setup)
 	const struct steward *steward = plan->backend->steward;
 	struct error error = ERROR_INIT, later;
 
-	survivor_detach("record-steward");
+	cleanup_process_detach("record-steward");
 	dup2(setup.in, STDIN_FILENO);
 	dup2(setup.out, STDOUT_FILENO);
 	dup2(setup.err, STDERR_FILENO);
@@ -76,16 +76,16 @@ static bool divide_stack(void *divisor, struct stack *stack)
 	return stack->weight > 0;
 }
 
-bool steward_load(const struct plan *plan, struct session *session, weight_t divisor,
+bool steward_load(const struct plan *plan, struct outcome *outcome, weight_t divisor,
 		  struct profile *profile, struct error *error)
 {
 	struct samples *samples = &profile->samples;
 
-	session->silence = plan->backend->steward->silence;
+	outcome->silence = plan->backend->steward->silence;
 	profile->wants &= ~WANTS_ALL_METRICS;
-	if (lseek(session->capture, 0, SEEK_END) == 0)
+	if (lseek(outcome->capture, 0, SEEK_END) == 0)
 		return profile_seal(profile, error);
-	if (!session_load(session, &plan->reading, profile, error))
+	if (!outcome_load(outcome, &plan->reading, profile, error))
 		return false;
 	profile_filter(profile, divide_stack, &divisor);
 	for (size_t i = 0; i < samples->count; i++)

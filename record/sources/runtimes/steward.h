@@ -22,8 +22,8 @@ bool steward_start(pid_t *pid, const struct plan *plan, struct process_setup set
 		   struct error *error);
 
 /* Reads a steward's capture, with each weight divided by `divisor`. */
-struct session;
-bool steward_load(const struct plan *plan, struct session *session, weight_t divisor,
+struct outcome;
+bool steward_load(const struct plan *plan, struct outcome *outcome, weight_t divisor,
 		  struct profile *profile, struct error *error);
 
 #endif

@@ -102,12 +102,13 @@ static void serve(const void *context)
 	free(writers.items);
 }
 
-bool sweeper_start(struct survivor *sweeper, pid_t command, bool keeps_maps, struct error *error)
+bool sweeper_start(struct cleanup_process *sweeper, pid_t command, bool keeps_maps,
+		   struct error *error)
 {
 	char ready;
 
-	if (!survivor_start(sweeper, "record-sweeper", serve,
-			    &(struct orders){ command, keeps_maps }, error))
+	if (!cleanup_process_start(sweeper, "record-sweeper", serve,
+				   &(struct orders){ command, keeps_maps }, error))
 		return false;
 	recv(sweeper->lifeline, &ready, 1, 0);
 	return true;

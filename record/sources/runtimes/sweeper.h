@@ -1,11 +1,13 @@
-/* sweeper.h - a survivor that removes what a command's processes write because record has asked
- * them to name their code: /tmp/perf-PID.map, and the log that V8 leaves in its working folder. */
+/* sweeper.h - a cleanup process that removes what a command's processes write because record has
+ * asked them to name their code: /tmp/perf-PID.map, and the log that V8 leaves in its working
+ * folder. */
 #ifndef RECORD_SOURCES_RUNTIMES_SWEEPER_H
 #define RECORD_SOURCES_RUNTIMES_SWEEPER_H
 
-#include "record/system/survivor.h"
+#include "record/system/cleanup-process.h"
 
 /* Start it before the command is let go, and end it once the capture has been read. */
-bool sweeper_start(struct survivor *sweeper, pid_t command, bool keeps_maps, struct error *error);
+bool sweeper_start(struct cleanup_process *sweeper, pid_t command, bool keeps_maps,
+		   struct error *error);
 
 #endif

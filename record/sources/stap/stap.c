@@ -148,25 +148,25 @@ static bool is_artifact(struct span line, struct span previous)
 	       (span_contains(line, " [stap_") || span_equal(line, previous));
 }
 
-static void report_loss(const struct plan *plan, struct session *session, uint64_t lost)
+static void report_loss(const struct plan *plan, struct outcome *outcome, uint64_t lost)
 {
-	struct span log = buffer_span(&session->log);
+	struct span log = buffer_span(&outcome->log);
 
 	if (lost)
-		buffer_printf(&session->loss, "%" PRIu64 " %s", lost, plan_unit(plan));
+		buffer_printf(&outcome->loss, "%" PRIu64 " %s", lost, plan_unit(plan));
 	else if (span_contains(log, "transport failures"))
-		buffer_add_string(&session->loss, "part of its output");
+		buffer_add_string(&outcome->loss, "part of its output");
 	else if (span_contains(log, "skipped probes") || span_contains(log, "too many threads"))
-		buffer_add_string(&session->loss, "some events");
-	if (session->loss.len)
+		buffer_add_string(&outcome->loss, "some events");
+	if (outcome->loss.len)
 		message("SystemTap lost %s: record for a shorter time, or fewer processes",
-			buffer_string(&session->loss));
+			buffer_string(&outcome->loss));
 }
 
-static bool stap_read(const struct plan *plan, struct session *session, struct profile *profile,
+static bool stap_read(const struct plan *plan, struct outcome *outcome, struct profile *profile,
 		      struct error *error)
 {
-	struct span rest = buffer_span(&session->printed), previous = SPAN("");
+	struct span rest = buffer_span(&outcome->printed), previous = SPAN("");
 	struct buffer capture = { 0 };
 	uint64_t lost = 0;
 	bool complete = false, ok;
@@ -179,12 +179,12 @@ static bool stap_read(const struct plan *plan, struct session *session, struct p
 			buffer_printf(&capture, "%.*s\n", (int)line.len, line.ptr);
 		previous = line;
 	}
-	if (!complete && !session->mishap.text[0])
-		error_set(&session->mishap,
+	if (!complete && !outcome->mishap.text[0])
+		error_set(&outcome->mishap,
 			  "SystemTap's output stops short, so stacks are missing");
-	ok = session_save(session, buffer_span(&capture), error) &&
-	     session_load(session, &plan->reading, profile, error);
-	report_loss(plan, session, lost);
+	ok = outcome_save(outcome, buffer_span(&capture), error) &&
+	     outcome_load(outcome, &plan->reading, profile, error);
+	report_loss(plan, outcome, lost);
 	buffer_release(&capture);
 	return ok;
 }

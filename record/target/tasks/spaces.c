@@ -25,8 +25,8 @@ static struct task_space *begin_space(struct spaces *spaces, pid_t pid, pid_t ro
 	if (!spaces->objects) {
 		spaces->objects = objects_new((struct host){ 0 });
 		spaces->walker = walker_open(spaces->objects);
-		spaces->naming.namer.options = &plain_names;
-		spaces->naming.namer.profile = profile_new();
+		spaces->namer.frames.options = &plain_names;
+		spaces->namer.frames.profile = profile_new();
 	}
 	*space = (struct task_space){ pid, root, time, .earlier = *latest };
 	return *latest = space;
@@ -156,19 +156,19 @@ const struct task_space *spaces_find(const struct spaces *spaces, pid_t pid, uin
 const struct profile *spaces_frames(struct spaces *spaces, const struct task_space *space,
 				    uint64_t address, struct path *frames)
 {
-	struct site *site = walker_search(&spaces->walker, &space->space, address,
-					  spaces->inlines ? FROM_UNWINDING : FROM_CHAIN);
+	struct code_site *site = walker_search(&spaces->walker, &space->space, address,
+					       spaces->inlines ? FROM_UNWINDING : FROM_CHAIN);
 
 	frames->depth = 0;
-	naming_add(&spaces->naming, &site, 1, false, frames);
-	return spaces->naming.namer.profile;
+	site_namer_add(&spaces->namer, &site, 1, false, frames);
+	return spaces->namer.frames.profile;
 }
 
 void spaces_explain(struct spaces *spaces, struct report *report)
 {
 	if (!spaces->objects)
 		return;
-	objects_take_counts(spaces->objects, &spaces->naming.counts);
+	objects_take_counts(spaces->objects, &spaces->namer.counts);
 	objects_report(spaces->objects, report);
 }
 
@@ -189,8 +189,8 @@ void spaces_release(struct spaces *spaces)
 	if (spaces->objects)
 		objects_free(spaces->objects);
 	walker_close(&spaces->walker);
-	naming_release(&spaces->naming);
-	profile_free(spaces->naming.namer.profile);
+	site_namer_release(&spaces->namer);
+	profile_free(spaces->namer.frames.profile);
 	dict_release(&spaces->latest);
 	free(spaces->rings);
 	free(spaces->queue);

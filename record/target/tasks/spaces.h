@@ -6,7 +6,7 @@
 
 #include "common/symbols/process/walker.h"
 #include "common/tables/dict.h"
-#include "formats/perf/data/naming.h"
+#include "formats/perf/data/site-namer.h"
 #include "record/target/target.h"
 #include "record/target/tasks/ring.h"
 
@@ -22,7 +22,7 @@ struct spaces {
 	struct dict latest; /* By pid, a pointer to its latest space. */
 	struct objects *objects; /* NULL until the first process is added. */
 	struct walker walker;
-	struct naming naming;
+	struct site_namer namer;
 	bool inlines; /* Name by debug information, as perf's DWARF stacks are. */
 
 	struct ring *rings;

@@ -39,7 +39,7 @@ enum evidence { IMPOSSIBLE, POSSIBLE, CERTAIN };
 
 /* Judges by the instruction before a return address whether it called the function of `callee`. */
 static enum evidence weigh_caller(const struct space *space, uint64_t return_address,
-				  const struct site *callee)
+				  const struct code_site *callee)
 {
 	const struct mapping *mapping = maps_find(space->maps, return_address);
 	struct cursor code = cursor_over(mapping ? object_bytes(mapping->object) : SPAN(""));
@@ -62,7 +62,7 @@ static enum evidence weigh_caller(const struct space *space, uint64_t return_add
 /* Whether the walk ran out of frames, rather than went astray. */
 static bool has_reached_root(const struct walker *walker, const struct unwinding *state)
 {
-	const struct site *last = walker->sites[walker->count - 1];
+	const struct code_site *last = walker->sites[walker->count - 1];
 
 	return !state->registers[REGISTER_IP] ||
 	       (!last->rule.len && object_bytes(last->object).len);
@@ -74,7 +74,7 @@ static bool search_rbp(struct walker *walker, const struct space *space,
 		       const struct unwinding *stuck, enum evidence needed)
 {
 	size_t before = walker->count;
-	struct site *callee = walker->sites[before - 1];
+	struct code_site *callee = walker->sites[before - 1];
 	struct cursor stack = cursor_over(stuck->stack);
 	uint64_t rbp = stuck->registers[REGISTER_SP];
 

@@ -15,7 +15,7 @@
 #define PARTS_AHEAD 16
 
 struct record_buffer {
-	size_t holders; /* The taker's to use. */
+	size_t holders; /* How many still use its records; stream.h does the counting. */
 	struct record_buffer *next_spare;
 
 	/* A part comes after room for the start of a record that it ends. */

@@ -1,58 +1,57 @@
 #include "formats/perf/data/file/order.h"
 
-static bool precedes(const struct run *a, const struct run *b)
+static bool precedes(const struct stretch *a, const struct stretch *b)
 {
 	return a->time != b->time ? a->time < b->time : a->number < b->number;
 }
 
-/* Puts the run that was growing among the others. */
-static void end_run(struct order *order)
+/* Puts the stretch that was growing among the others. */
+static void end_stretch(struct order *order)
 {
-	struct run *run = &order->growing;
+	struct stretch *stretch = &order->growing;
 	size_t at = order->count;
 
-	if (!run->end)
+	if (!stretch->end)
 		return;
 	ARRAY_RESERVE(order->heap, order->capacity, order->count + 1);
-	for (; at > 0 && precedes(run, &order->heap[(at - 1) / 2]); at = (at - 1) / 2)
+	for (; at > 0 && precedes(stretch, &order->heap[(at - 1) / 2]); at = (at - 1) / 2)
 		order->heap[at] = order->heap[(at - 1) / 2];
-	order->heap[at] = *run;
+	order->heap[at] = *stretch;
 	order->count++;
-	run->end = NULL;
+	stretch->end = NULL;
 }
 
 static void add(struct order *order, uint64_t time, const struct record *record)
 {
-	struct run *run = &order->growing;
+	struct stretch *stretch = &order->growing;
 
-	if (time > order->newest || (order->count == 0 && !run->end))
+	if (time > order->newest || (order->count == 0 && !stretch->end))
 		order->newest = time;
 	order->overflowed |= time < order->forced_out;
-	if (run->end != record_start(record) || time < order->latest) {
-		end_run(order);
-		*run = (struct run){ time, order->runs++, order->rounds, .first = *record };
+	if (stretch->end != record_start(record) || time < order->latest) {
+		end_stretch(order);
+		*stretch = (struct stretch){ time, order->stretches++, order->rounds,
+					     .first = *record };
 		stream_hold(record->buffer);
 	}
-	run->end = record_end(record);
+	stretch->end = record_end(record);
 	order->latest = time;
 }
 
 /* 0 for a record that applies at once, as do perf's notes of what was there before it began. */
 static uint64_t time_of(const struct order *order, const struct record *record)
 {
-	const struct sampler *sampler = record->type < RECORD_FIRST_OF_PERF ?
-						samplers_owner(order->samplers, record) :
+	const struct event_spec *spec = record->type < RECORD_FIRST_OF_PERF ?
+						event_specs_owner(order->specs, record) :
 						NULL;
-	uint64_t time = sampler && sampler->attr.sample_id_all ?
-				sampler_origin(sampler, record).time :
-				0;
+	uint64_t time = spec && spec->attr.sample_id_all ? event_spec_origin(spec, record).time : 0;
 
 	return time == UINT64_MAX ? 0 : time;
 }
 
 static void drop_oldest(struct order *order)
 {
-	struct run *heap = order->heap, rest = heap[0];
+	struct stretch *heap = order->heap, rest = heap[0];
 	size_t at = 0, child;
 
 	if (record_end(&rest.first) == rest.end) {
@@ -74,18 +73,19 @@ static void drop_oldest(struct order *order)
 
 /* What arrives just as perf begins to copy a buffer, it copies again in its next round. That
  * matters for tracepoints, whose counts are exact. */
-static bool is_repeat(const struct order *order, const struct run *first, const struct run *second)
+static bool is_repeat(const struct order *order, const struct stretch *first,
+		      const struct stretch *second)
 {
 	if (second->time != first->time || second->round != first->round + 1 ||
 	    second->first.type != PERF_RECORD_SAMPLE ||
 	    !span_equal(second->first.body, first->first.body))
 		return false;
-	return samplers_owner(order->samplers, &second->first)->attr.type == PERF_TYPE_TRACEPOINT;
+	return event_specs_owner(order->specs, &second->first)->attr.type == PERF_TYPE_TRACEPOINT;
 }
 
 static void take_oldest(struct order *order, struct record *record)
 {
-	struct run oldest = order->heap[0];
+	struct stretch oldest = order->heap[0];
 
 	*record = oldest.first;
 	order->current = stream_hold(record->buffer);
@@ -102,7 +102,7 @@ static bool is_oldest_due(struct order *order)
 		return true;
 	if (size < (size_t)ORDER_LIMIT_MIB << 20)
 		return false;
-	end_run(order);
+	end_stretch(order);
 	if (order->count > 0)
 		order->forced_out = order->heap[0].time;
 	return order->count > 0;
@@ -117,12 +117,12 @@ bool order_next(struct order *order, struct record *record)
 
 		order->due = 0;
 		if (!stream_next(order->stream, record)) {
-			end_run(order);
+			end_stretch(order);
 			order->due = UINT64_MAX;
 			if (order->count == 0)
 				return false;
 		} else if (record->type == RECORD_FINISHED_ROUND) {
-			end_run(order);
+			end_stretch(order);
 			order->rounds++;
 			order->due = order->newest_of_last_round;
 			order->newest_of_last_round = order->newest;
@@ -138,7 +138,7 @@ bool order_next(struct order *order, struct record *record)
 
 void order_release(struct order *order)
 {
-	end_run(order);
+	end_stretch(order);
 	stream_drop(order->stream, order->current);
 	for (size_t i = 0; i < order->count; i++)
 		stream_drop(order->stream, order->heap[i].first.buffer);

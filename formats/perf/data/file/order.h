@@ -2,16 +2,16 @@
  *
  * perf empties one CPU's buffer after another, and marks the end of each round. Once a round has
  * ended, nothing can come that is older than the newest record of the round before. Each CPU's
- * records are in order already, so only their runs are merged, where they lie. */
+ * records are in order already, so only their stretches are merged, where they lie. */
 #ifndef FORMATS_PERF_DATA_FILE_ORDER_H
 #define FORMATS_PERF_DATA_FILE_ORDER_H
 
-#include "formats/perf/data/file/samplers.h"
+#include "formats/perf/data/file/event-specs.h"
 
 #define ORDER_LIMIT_MIB 1024 /* With more than this waiting, the oldest records go at once. */
 
 /* Records that lie one after another, in order of time. It holds their buffer. */
-struct run {
+struct stretch {
 	uint64_t time; /* Of the first. */
 	uint64_t number, round;
 	struct record first;
@@ -21,14 +21,14 @@ struct run {
 /* Set the first two members and zero the rest. */
 struct order {
 	struct stream *stream;
-	const struct samplers *samplers;
+	const struct event_specs *specs;
 	bool overflowed; /* The limit has put records out of order. */
 
 	/* Private. */
-	struct run growing; /* There is none while its end is NULL. */
-	struct run *heap;
+	struct stretch growing; /* There is none while its end is NULL. */
+	struct stretch *heap;
 	size_t count, capacity;
-	uint64_t runs, rounds, latest, newest, newest_of_last_round, due, forced_out;
+	uint64_t stretches, rounds, latest, newest, newest_of_last_round, due, forced_out;
 	struct record_buffer *current;
 };
 

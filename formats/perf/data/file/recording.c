@@ -120,7 +120,7 @@ static void take_event_names(struct recording *recording, struct cursor *cursor)
 {
 	uint32_t count = take_u32(cursor), attr_size = take_u32(cursor);
 
-	for (size_t i = 0; i < count && i < recording->samplers.count; i++) {
+	for (size_t i = 0; i < count && i < recording->specs.count; i++) {
 		take_bytes(cursor, attr_size);
 
 		uint32_t ids = take_u32(cursor);
@@ -128,7 +128,7 @@ static void take_event_names(struct recording *recording, struct cursor *cursor)
 
 		take_array(cursor, ids, sizeof(uint64_t));
 		if (name.len > 0)
-			samplers_rename(&recording->samplers.items[i], name);
+			event_specs_rename(&recording->specs.items[i], name);
 	}
 }
 
@@ -224,7 +224,7 @@ static bool read_events(struct recording *recording, const struct input *in,
 		if (ok && (attr.len < PERF_ATTR_SIZE_VER0 || cursor.overrun || id_bytes > in->size))
 			ok = corrupt(in, error);
 		if (ok)
-			samplers_add(&recording->samplers, attr, buffer_span(&ids));
+			event_specs_add(&recording->specs, attr, buffer_span(&ids));
 	}
 	buffer_release(&entries);
 	buffer_release(&ids);
@@ -304,29 +304,28 @@ static bool take_attr(struct recording *recording, struct cursor *cursor)
 	struct span attr = take_bytes(cursor, size ? size : PERF_ATTR_SIZE_VER0);
 
 	if (attr.len >= PERF_ATTR_SIZE_VER0)
-		samplers_add(&recording->samplers, attr, cursor->rest);
+		event_specs_add(&recording->specs, attr, cursor->rest);
 	return attr.len >= PERF_ATTR_SIZE_VER0;
 }
 
 static void take_update(struct recording *recording, struct cursor *cursor)
 {
 	uint64_t kind = take_u64(cursor);
-	const struct counter *counter = samplers_counter(&recording->samplers, take_u64(cursor));
+	const struct counter *counter = event_specs_counter(&recording->specs, take_u64(cursor));
 
 	if (kind == UPDATE_OF_NAME && counter)
-		samplers_rename(&recording->samplers.items[counter->sampler],
-				unpadded(cursor->rest));
+		event_specs_rename(&recording->specs.items[counter->spec], unpadded(cursor->rest));
 }
 
 /* How old versions of perf name a tracepoint. */
-static void take_event_type(struct samplers *samplers, struct cursor *cursor)
+static void take_event_type(struct event_specs *specs, struct cursor *cursor)
 {
 	uint64_t id = take_u64(cursor);
 
-	for (size_t i = 0; i < samplers->count; i++)
-		if (samplers->items[i].attr.type == PERF_TYPE_TRACEPOINT &&
-		    samplers->items[i].attr.config == id)
-			samplers_rename(&samplers->items[i], unpadded(cursor->rest));
+	for (size_t i = 0; i < specs->count; i++)
+		if (specs->items[i].attr.type == PERF_TYPE_TRACEPOINT &&
+		    specs->items[i].attr.config == id)
+			event_specs_rename(&specs->items[i], unpadded(cursor->rest));
 }
 
 static bool read_header_record(struct recording *recording, struct stream *stream,
@@ -349,7 +348,7 @@ static bool read_header_record(struct recording *recording, struct stream *strea
 		take_update(recording, &cursor);
 		return true;
 	case RECORD_EVENT_TYPE:
-		take_event_type(&recording->samplers, &cursor);
+		take_event_type(&recording->specs, &cursor);
 		return true;
 	case RECORD_BUILD_ID:
 		recording_add_build_id(recording, record->misc, record->body);
@@ -393,7 +392,7 @@ bool recording_read(struct recording *recording, struct input *in, struct stream
 		read_streamed_layout(recording, in, stream, tape);
 	else if (!read_file_layout(recording, in, stream, error))
 		return false;
-	samplers_settle(&recording->samplers);
+	event_specs_settle(&recording->specs);
 	return true;
 }
 
@@ -411,7 +410,7 @@ uint16_t recording_machine(const struct recording *recording)
 
 void recording_release(struct recording *recording)
 {
-	samplers_release(&recording->samplers);
+	event_specs_release(&recording->specs);
 	buffer_release(&recording->host);
 	buffer_release(&recording->release);
 	buffer_release(&recording->architecture);

@@ -6,13 +6,13 @@
 #define FORMATS_PERF_DATA_FILE_RECORDING_H
 
 #include "common/symbols/build-id.h"
-#include "formats/perf/data/file/samplers.h"
+#include "formats/perf/data/file/event-specs.h"
 
 #define PERF_VERSION(major, minor) ((major)*1000U + (minor))
 
 /* Starts zeroed. A text is empty where the file does not say. */
 struct recording {
-	struct samplers samplers;
+	struct event_specs specs;
 	struct buffer host, release, architecture;
 	struct buffer tracepoint_formats;
 	unsigned perf_version; /* 0 if unknown. */

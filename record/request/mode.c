@@ -1,4 +1,4 @@
-#include "record/mode.h"
+#include "record/request/mode.h"
 
 #define ANY_TRACER (TRACER_PERF | TRACER_BPFTRACE | TRACER_STAP)
 

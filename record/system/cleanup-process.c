@@ -1,4 +1,4 @@
-#include "record/system/survivor.h"
+#include "record/system/cleanup-process.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -9,7 +9,7 @@
 
 #include "common/io/process.h"
 
-void survivor_detach(const char *name)
+void cleanup_process_detach(const char *name)
 {
 	sigset_t all;
 
@@ -19,8 +19,9 @@ void survivor_detach(const char *name)
 	prctl(PR_SET_NAME, name);
 }
 
-bool survivor_start(struct survivor *survivor, const char *name, void (*serve)(const void *context),
-		    const void *context, struct error *error)
+bool cleanup_process_start(struct cleanup_process *process, const char *name,
+			   void (*serve)(const void *context), const void *context,
+			   struct error *error)
 {
 	int ends[2];
 	pid_t pid;
@@ -28,24 +29,24 @@ bool survivor_start(struct survivor *survivor, const char *name, void (*serve)(c
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 || (pid = fork()) < 0)
 		return error_set(error, "cannot start a process: %s", strerror(errno));
 	if (pid == 0) {
-		survivor_detach(name);
+		cleanup_process_detach(name);
 		dup2(ends[1], STDIN_FILENO);
 		close(STDOUT_FILENO);
 		closefrom(STDERR_FILENO + 1);
 		serve(context);
 		_exit(0);
 	}
-	setpgid(pid, pid); /* Here too, as the group may be used before the survivor has run. */
+	setpgid(pid, pid); /* Here too, as the group may be used before the child has run. */
 	close(ends[1]);
-	*survivor = (struct survivor){ pid, ends[0] };
+	*process = (struct cleanup_process){ pid, ends[0] };
 	return true;
 }
 
-void survivor_end(struct survivor *survivor)
+void cleanup_process_end(struct cleanup_process *process)
 {
-	if (!survivor->pid)
+	if (!process->pid)
 		return;
-	close(survivor->lifeline);
-	process_wait(survivor->pid);
-	*survivor = (struct survivor){ 0 };
+	close(process->lifeline);
+	process_wait(process->pid);
+	*process = (struct cleanup_process){ 0 };
 }

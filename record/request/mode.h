@@ -1,6 +1,6 @@
 /* mode.h - what can be recorded, and by which tracers. */
-#ifndef RECORD_MODE_H
-#define RECORD_MODE_H
+#ifndef RECORD_REQUEST_MODE_H
+#define RECORD_REQUEST_MODE_H
 
 #include <stdbool.h>
 

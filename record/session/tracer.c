@@ -1,4 +1,4 @@
-#include "record/sources/tracer.h"
+#include "record/session/tracer.h"
 
 #include <errno.h>
 #include <sched.h>

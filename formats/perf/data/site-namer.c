@@ -1,14 +1,15 @@
-#include "formats/perf/data/naming.h"
+#include "formats/perf/data/site-namer.h"
 
 #include "common/symbols/languages.h"
 
 /* Scopes give the inlined calls of an unwound site, unless the inliner is to add their lines. */
-static bool goes_by_scopes(const struct naming *naming, const struct site *site)
+static bool goes_by_scopes(const struct site_namer *namer, const struct code_site *site)
 {
-	return site->symbol && !(naming->namer.inliner && naming->namer.options->context);
+	return site->symbol && !(namer->frames.inliner && namer->frames.options->context);
 }
 
-static void add_frame(struct naming *naming, const struct site *site, struct span symbol, bool java)
+static void add_frame(struct site_namer *namer, const struct code_site *site, struct span symbol,
+		      bool java)
 {
 	/* perf prints as inlined, with no module, whatever has another name than the symbol. */
 	bool inlined = site->name && !span_is(symbol, site->name);
@@ -21,18 +22,18 @@ static void add_frame(struct naming *naming, const struct site *site, struct spa
 		.symbol = symbol,
 		.module = inlined ? SPAN("") : span_of(site->module),
 		.source = SPAN(""),
-		.expanded = goes_by_scopes(naming, site),
+		.expanded = goes_by_scopes(namer, site),
 	};
-	uint32_t id = frames_name(&naming->namer, &frame, java);
+	uint32_t id = frames_name(&namer->frames, &frame, java);
 
 	if (id != FRAME_DROPPED)
-		path_push(&naming->found, id);
+		path_push(&namer->found, id);
 }
 
 /* perf asks addr2line, whose answer for a bare name depends on what it was asked before. The first
  * time that such a scope is the innermost, it goes by the symbol that holds it; and if both start
  * at one address, it does so from then on. */
-static void settle_bare_scope(struct site *site)
+static void settle_bare_scope(struct code_site *site)
 {
 	struct scope *scope = site->scope;
 
@@ -43,18 +44,18 @@ static void settle_bare_scope(struct site *site)
 		scope->alias = site->symbol->first_alias;
 }
 
-static void add_function(struct naming *naming, const struct site *site, const char *function,
-			 bool java)
+static void add_function(struct site_namer *namer, const struct code_site *site,
+			 const char *function, bool java)
 {
-	naming->symbol.len = 0;
-	languages_add_name(&naming->symbol, function);
-	add_frame(naming, site, buffer_span(&naming->symbol), java);
+	namer->symbol.len = 0;
+	languages_add_name(&namer->symbol, function);
+	add_frame(namer, site, buffer_span(&namer->symbol), java);
 }
 
-static void add_site(struct naming *naming, struct site *site, bool java)
+static void add_site(struct site_namer *namer, struct code_site *site, bool java)
 {
-	if (!goes_by_scopes(naming, site)) {
-		add_frame(naming, site, span_of(site->name ? site->name : "[unknown]"), java);
+	if (!goes_by_scopes(namer, site)) {
+		add_frame(namer, site, span_of(site->name ? site->name : "[unknown]"), java);
 		return;
 	}
 	settle_bare_scope(site);
@@ -62,14 +63,14 @@ static void add_site(struct naming *naming, struct site *site, bool java)
 	const struct scope *scope = site->scope;
 
 	if (!scope || site->first_in_scope) {
-		add_function(naming, site, site->symbol->first_alias, java);
+		add_function(namer, site, site->symbol->first_alias, java);
 		scope = scope ? scope->caller : NULL;
 	}
 	for (; scope; scope = scope->caller)
-		add_function(naming, site, scope->alias ? scope->alias : scope->name, java);
+		add_function(namer, site, scope->alias ? scope->alias : scope->name, java);
 }
 
-bool naming_needs_order(struct site *const *sites, size_t count, bool java)
+bool site_namer_needs_order(struct code_site *const *sites, size_t count, bool java)
 {
 	for (size_t i = 0; i < count; i++)
 		if (!sites[i]->frames[java])
@@ -81,42 +82,42 @@ bool naming_needs_order(struct site *const *sites, size_t count, bool java)
 }
 
 /* Threads that do this at the same time come to the same frames. */
-static const uint32_t *name_site(struct naming *naming, struct site *site, bool java)
+static const uint32_t *name_site(struct site_namer *namer, struct code_site *site, bool java)
 {
-	struct path *found = &naming->found;
+	struct path *found = &namer->found;
 
 	found->depth = 0;
 	path_push(found, 0);
-	add_site(naming, site, java);
+	add_site(namer, site, java);
 	found->frames[0] = (uint32_t)found->depth - 1;
 
-	uint32_t id = intern_add(&naming->runs, (struct span){ (const char *)found->frames,
+	uint32_t id = intern_add(&namer->lists, (struct span){ (const char *)found->frames,
 							       found->depth * sizeof(uint32_t) });
-	const uint32_t *frames = (const void *)naming->runs.texts[id].ptr;
+	const uint32_t *frames = (const void *)namer->lists.texts[id].ptr;
 
 	site->frames[java] = frames;
 	return frames;
 }
 
-void naming_add(struct naming *naming, struct site *const *sites, size_t count, bool java,
-		struct path *path)
+void site_namer_add(struct site_namer *namer, struct code_site *const *sites, size_t count,
+		    bool java, struct path *path)
 {
 	for (size_t i = 0; i < count; i++) {
 		const uint32_t *frames = sites[i]->frames[java];
 
 		if (!frames)
-			frames = name_site(naming, sites[i], java);
+			frames = name_site(namer, sites[i], java);
 		for (size_t at = 1; at <= frames[0]; at++)
 			path_push(path, frames[at]);
-		frame_counts_add(&naming->counts, sites[i]);
+		frame_counts_add(&namer->counts, sites[i]);
 	}
 }
 
-void naming_release(struct naming *naming)
+void site_namer_release(struct site_namer *namer)
 {
-	frames_release(&naming->namer);
-	free(naming->counts.unnamed);
-	intern_release(&naming->runs);
-	path_release(&naming->found);
-	buffer_release(&naming->symbol);
+	frames_release(&namer->frames);
+	free(namer->counts.unnamed);
+	intern_release(&namer->lists);
+	path_release(&namer->found);
+	buffer_release(&namer->symbol);
 }

@@ -1,6 +1,6 @@
 /* tracer.h - the running tracer, and the conversation with it that backend.h describes. */
-#ifndef RECORD_SOURCES_TRACER_H
-#define RECORD_SOURCES_TRACER_H
+#ifndef RECORD_SESSION_TRACER_H
+#define RECORD_SESSION_TRACER_H
 
 #include "record/sources/plan.h"
 

@@ -1,4 +1,4 @@
-#include "record/session/janitor.h"
+#include "record/session/tracer-cleanup.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -49,14 +49,14 @@ static void serve(const void *context)
 	uprobes_remove(orders->uprobes);
 }
 
-bool janitor_start(struct survivor *janitor, const struct command_line *uprobes,
-		   struct error *error)
+bool tracer_cleanup_start(struct cleanup_process *cleanup, const struct command_line *uprobes,
+			  struct error *error)
 {
-	return survivor_start(janitor, JANITOR_NAME, serve, &(struct orders){ getpid(), uprobes },
-			      error);
+	return cleanup_process_start(cleanup, TRACER_CLEANUP_NAME, serve,
+				     &(struct orders){ getpid(), uprobes }, error);
 }
 
-void janitor_guard(const struct survivor *janitor, pid_t tracer)
+void tracer_cleanup_guard(const struct cleanup_process *cleanup, pid_t tracer)
 {
-	send(janitor->lifeline, &tracer, sizeof(tracer), MSG_NOSIGNAL);
+	send(cleanup->lifeline, &tracer, sizeof(tracer), MSG_NOSIGNAL);
 }

@@ -1,4 +1,4 @@
-#include "formats/perf/data/file/samplers.h"
+#include "formats/perf/data/file/event-specs.h"
 
 /* Newer than some <linux/perf_event.h>. */
 #define FORMAT_LOST (1U << 4)
@@ -29,7 +29,7 @@ static bool name_cache_event(struct buffer *name, uint64_t config)
 }
 
 /* For a recording without names: one from an old perf, or one that has lost its end. */
-static void name_by_number(struct sampler *sampler)
+static void name_by_number(struct event_spec *spec)
 {
 	static const char *const known[][10] = {
 		[PERF_TYPE_HARDWARE] = { "cycles", "instructions", "cache-references",
@@ -41,81 +41,79 @@ static void name_by_number(struct sampler *sampler)
 					 "major-faults", "alignment-faults", "emulation-faults",
 					 "dummy" },
 	};
-	const struct perf_event_attr *attr = &sampler->attr;
+	const struct perf_event_attr *attr = &spec->attr;
 	struct buffer name = { 0 };
 
 	if (attr->type < COUNT_OF(known) && attr->config < COUNT_OF(known[0]))
 		buffer_add_string(&name, known[attr->type][attr->config]);
 	else if (attr->type != PERF_TYPE_HW_CACHE || !name_cache_event(&name, attr->config))
 		buffer_printf(&name, "event-%u-%llu", attr->type, (unsigned long long)attr->config);
-	samplers_rename(sampler, buffer_span(&name));
+	event_specs_rename(spec, buffer_span(&name));
 	buffer_release(&name);
 }
 
-void samplers_add_id(struct samplers *samplers, size_t sampler, uint64_t id)
+void event_specs_add_id(struct event_specs *specs, size_t spec, uint64_t id)
 {
-	if (!samplers_counter(samplers, id))
-		*(struct counter *)dict_add(&samplers->counters, DICT_KEY(id),
-					    sizeof(struct counter)) = (struct counter){ id,
-											sampler };
+	if (!event_specs_counter(specs, id))
+		*(struct counter *)dict_add(&specs->counters, DICT_KEY(id),
+					    sizeof(struct counter)) = (struct counter){ id, spec };
 }
 
-void samplers_add(struct samplers *samplers, struct span attr, struct span ids)
+void event_specs_add(struct event_specs *specs, struct span attr, struct span ids)
 {
-	struct sampler sampler = { 0 };
+	struct event_spec spec = { 0 };
 
-	memcpy(&sampler.attr, attr.ptr,
-	       attr.len < sizeof(sampler.attr) ? attr.len : sizeof(sampler.attr));
-	name_by_number(&sampler);
+	memcpy(&spec.attr, attr.ptr, attr.len < sizeof(spec.attr) ? attr.len : sizeof(spec.attr));
+	name_by_number(&spec);
 	for (struct cursor cursor = cursor_over(ids); cursor.rest.len >= WORD;)
-		samplers_add_id(samplers, samplers->count, take_u64(&cursor));
-	ARRAY_RESERVE(samplers->items, samplers->capacity, samplers->count + 1);
-	samplers->items[samplers->count++] = sampler;
+		event_specs_add_id(specs, specs->count, take_u64(&cursor));
+	ARRAY_RESERVE(specs->items, specs->capacity, specs->count + 1);
+	specs->items[specs->count++] = spec;
 }
 
 /* perf prints frames for tracepoints only if one of them has call chains. */
-void samplers_settle(struct samplers *samplers)
+void event_specs_settle(struct event_specs *specs)
 {
-	struct sampler *items = samplers->items;
+	struct event_spec *items = specs->items;
 	bool tracepoint_chains = false;
 
-	for (size_t i = 0; i < samplers->count; i++)
+	for (size_t i = 0; i < specs->count; i++)
 		tracepoint_chains |= items[i].attr.type == PERF_TYPE_TRACEPOINT &&
-				     sampler_has(&items[i], PERF_SAMPLE_CALLCHAIN);
-	for (size_t i = 0; i < samplers->count; i++)
+				     event_spec_has(&items[i], PERF_SAMPLE_CALLCHAIN);
+	for (size_t i = 0; i < specs->count; i++)
 		items[i].shows_ip = items[i].attr.type != PERF_TYPE_TRACEPOINT || tracepoint_chains;
 }
 
-void samplers_rename(struct sampler *sampler, struct span name)
+void event_specs_rename(struct event_spec *spec, struct span name)
 {
-	free(sampler->name);
-	sampler->name = alloc_string(name);
+	free(spec->name);
+	spec->name = alloc_string(name);
 }
 
-void samplers_release(struct samplers *samplers)
+void event_specs_release(struct event_specs *specs)
 {
-	for (size_t i = 0; i < samplers->count; i++)
-		free(samplers->items[i].name);
-	free(samplers->items);
-	dict_release(&samplers->counters);
+	for (size_t i = 0; i < specs->count; i++)
+		free(specs->items[i].name);
+	free(specs->items);
+	dict_release(&specs->counters);
 }
 
-struct counter *samplers_counter(const struct samplers *samplers, uint64_t id)
+struct counter *event_specs_counter(const struct event_specs *specs, uint64_t id)
 {
-	return dict_find(&samplers->counters, DICT_KEY(id));
+	return dict_find(&specs->counters, DICT_KEY(id));
 }
 
 /* Finds a field: in a sample by the fields `before` it, and in the trailer that ends any other
  * record by the fields `from_here_on`. */
-static struct cursor cursor_at(const struct sampler *sampler, const struct record *record,
+static struct cursor cursor_at(const struct event_spec *spec, const struct record *record,
 			       uint64_t before, uint64_t from_here_on)
 {
 	struct cursor cursor = cursor_over(record->body);
-	uint64_t type = sampler->attr.sample_type;
+	uint64_t type = spec->attr.sample_type;
 
 	if (record->type == PERF_RECORD_SAMPLE)
 		take_array(&cursor, bits_in(type & before), WORD);
-	else if (sampler->attr.sample_id_all)
+	else if (spec->attr.sample_id_all)
 		take_bytes(&cursor, record->body.len - bits_in(type & from_here_on) * WORD);
 	else
 		cursor.rest.len = 0;
@@ -126,17 +124,18 @@ static struct cursor cursor_at(const struct sampler *sampler, const struct recor
 	(PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
 #define TRAILER (PERF_SAMPLE_TID | PERF_SAMPLE_TIME | TRAILER_FROM_ID)
 
-const struct sampler *samplers_owner(const struct samplers *samplers, const struct record *record)
+const struct event_spec *event_specs_owner(const struct event_specs *specs,
+					   const struct record *record)
 {
-	const struct sampler *first = samplers->items;
+	const struct event_spec *first = specs->items;
 	struct cursor cursor;
 
-	if (samplers->count <= 1)
+	if (specs->count <= 1)
 		return first;
 	/* perf sees to it that all the events keep their id in the same place. */
-	if (sampler_has(first, PERF_SAMPLE_IDENTIFIER))
+	if (event_spec_has(first, PERF_SAMPLE_IDENTIFIER))
 		cursor = cursor_at(first, record, 0, PERF_SAMPLE_IDENTIFIER);
-	else if (sampler_has(first, PERF_SAMPLE_ID))
+	else if (event_spec_has(first, PERF_SAMPLE_ID))
 		cursor = cursor_at(first, record,
 				   PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
 					   PERF_SAMPLE_ADDR,
@@ -145,29 +144,29 @@ const struct sampler *samplers_owner(const struct samplers *samplers, const stru
 		return first;
 
 	uint64_t id = take_u64(&cursor);
-	const struct counter *counter = samplers_counter(samplers, id);
+	const struct counter *counter = event_specs_counter(specs, id);
 
-	return counter ? &samplers->items[counter->sampler] : id == 0 ? first : NULL;
+	return counter ? &specs->items[counter->spec] : id == 0 ? first : NULL;
 }
 
-static struct origin take_origin(const struct sampler *sampler, struct cursor *cursor)
+static struct origin take_origin(const struct event_spec *spec, struct cursor *cursor)
 {
 	struct origin origin = { -1, -1, 0 };
 
-	if (sampler_has(sampler, PERF_SAMPLE_TID)) {
+	if (event_spec_has(spec, PERF_SAMPLE_TID)) {
 		origin.pid = (int32_t)take_u32(cursor);
 		origin.tid = (int32_t)take_u32(cursor);
 	}
-	origin.time = take_u64_if(cursor, sampler_has(sampler, PERF_SAMPLE_TIME));
+	origin.time = take_u64_if(cursor, event_spec_has(spec, PERF_SAMPLE_TIME));
 	return origin;
 }
 
-struct origin sampler_find_origin(const struct sampler *sampler, const struct record *record)
+struct origin event_spec_find_origin(const struct event_spec *spec, const struct record *record)
 {
-	struct cursor cursor = cursor_at(sampler, record, PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP,
+	struct cursor cursor = cursor_at(spec, record, PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP,
 					 TRAILER);
 
-	return take_origin(sampler, &cursor);
+	return take_origin(spec, &cursor);
 }
 
 static size_t times_read(uint64_t format)
@@ -189,8 +188,9 @@ static struct span take_counter_values(struct cursor *cursor, uint64_t format)
 	return take_array(cursor, count, words * WORD);
 }
 
-struct counter *samplers_take_value(const struct samplers *samplers, const struct sampler *leader,
-				    struct cursor *values, uint64_t *value)
+struct counter *event_specs_take_value(const struct event_specs *specs,
+				       const struct event_spec *leader, struct cursor *values,
+				       uint64_t *value)
 {
 	uint64_t format = leader->attr.read_format;
 
@@ -201,7 +201,7 @@ struct counter *samplers_take_value(const struct samplers *samplers, const struc
 	uint64_t id = take_u64_if(values, format & PERF_FORMAT_ID);
 
 	take_u64_if(values, format & FORMAT_LOST);
-	return samplers_counter(samplers, id);
+	return event_specs_counter(specs, id);
 }
 
 static void skip_branches(struct cursor *cursor, uint64_t type)
@@ -212,26 +212,26 @@ static void skip_branches(struct cursor *cursor, uint64_t type)
 	take_array(cursor, count, (type & BRANCH_COUNTERS ? 4 : 3) * WORD);
 }
 
-static void take_user_state(const struct sampler *sampler, struct cursor *cursor,
+static void take_user_state(const struct event_spec *spec, struct cursor *cursor,
 			    struct raw_sample *sample)
 {
-	uint64_t abi = take_u64_if(cursor, sampler_has(sampler, PERF_SAMPLE_REGS_USER));
+	uint64_t abi = take_u64_if(cursor, event_spec_has(spec, PERF_SAMPLE_REGS_USER));
 
-	sample->registers = take_array(cursor, abi ? bits_in(sampler->attr.sample_regs_user) : 0,
+	sample->registers = take_array(cursor, abi ? bits_in(spec->attr.sample_regs_user) : 0,
 				       WORD);
 
 	struct cursor copy = cursor_over(take_bytes(
-		cursor, take_u64_if(cursor, sampler_has(sampler, PERF_SAMPLE_STACK_USER))));
+		cursor, take_u64_if(cursor, event_spec_has(spec, PERF_SAMPLE_STACK_USER))));
 
 	/* The kernel may have filled less than the room that it was given. */
 	sample->stack = take_bytes(&copy, take_u64_if(cursor, copy.rest.len > 0));
 	cursor->overrun |= copy.overrun;
 }
 
-bool sampler_parse_sample(const struct sampler *sampler, struct span body,
-			  struct raw_sample *sample)
+bool event_spec_parse_sample(const struct event_spec *spec, struct span body,
+			     struct raw_sample *sample)
 {
-	const struct perf_event_attr *attr = &sampler->attr;
+	const struct perf_event_attr *attr = &spec->attr;
 	uint64_t type = attr->sample_type;
 	uint64_t unused = PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID |
 			  PERF_SAMPLE_CPU;
@@ -239,7 +239,7 @@ bool sampler_parse_sample(const struct sampler *sampler, struct span body,
 
 	take_u64_if(&cursor, type & PERF_SAMPLE_IDENTIFIER);
 	sample->ip = take_u64_if(&cursor, type & PERF_SAMPLE_IP);
-	sample->origin = take_origin(sampler, &cursor);
+	sample->origin = take_origin(spec, &cursor);
 	take_array(&cursor, bits_in(type & unused), WORD);
 	sample->period = type & PERF_SAMPLE_PERIOD ? take_u64(&cursor) : attr->sample_period;
 	sample->counter_values = type & PERF_SAMPLE_READ ?
@@ -250,6 +250,6 @@ bool sampler_parse_sample(const struct sampler *sampler, struct span body,
 	sample->fields = take_bytes(&cursor, type & PERF_SAMPLE_RAW ? take_u32(&cursor) : 0);
 	if (type & PERF_SAMPLE_BRANCH_STACK)
 		skip_branches(&cursor, attr->branch_sample_type);
-	take_user_state(sampler, &cursor, sample);
+	take_user_state(spec, &cursor, sample);
 	return !cursor.overrun;
 }

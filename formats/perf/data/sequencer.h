@@ -1,13 +1,13 @@
-/* timeline.h - the samples and context switches of a recording in order of time, each with the
+/* sequencer.h - the samples and context switches of a recording in order of time, each with the
  * state of the machine at its moment. It belongs to one thread at a time; a batch to any. */
-#ifndef FORMATS_PERF_DATA_TIMELINE_H
-#define FORMATS_PERF_DATA_TIMELINE_H
+#ifndef FORMATS_PERF_DATA_SEQUENCER_H
+#define FORMATS_PERF_DATA_SEQUENCER_H
 
 #include "formats/perf/data/file/order.h"
 #include "formats/perf/data/tasks.h"
 
-struct timeline_entry {
-	const struct sampler *sampler; /* NULL for a context switch. */
+struct sequenced_record {
+	const struct event_spec *spec; /* NULL for a context switch. */
 	uint16_t misc;
 	struct task_state task;
 	struct record_buffer *buffer;
@@ -17,7 +17,7 @@ struct timeline_entry {
 
 /* Starts zeroed. Free the items once it is emptied. */
 struct batch {
-	struct timeline_entry *items;
+	struct sequenced_record *items;
 	size_t count, capacity;
 	size_t held; /* Those that batch_parse() has left out follow the others. */
 };
@@ -29,7 +29,7 @@ struct omissions {
 	uint64_t malformed; /* Records that are too short, or of no known event. */
 };
 
-struct timeline {
+struct sequencer {
 	struct recording *recording;
 	struct order order;
 	struct tasks *tasks;
@@ -39,14 +39,14 @@ struct timeline {
 	bool from_simpleperf;
 };
 
-struct timeline timeline_open(struct recording *recording, struct stream *stream,
-			      struct objects *objects);
-void timeline_close(struct timeline *timeline);
+struct sequencer sequencer_open(struct recording *recording, struct stream *stream,
+				struct objects *objects);
+void sequencer_close(struct sequencer *sequencer);
 
 /* Lets go of what the batch held, and fills it anew. Returns false if it stays empty. */
-bool timeline_refill(struct timeline *timeline, struct batch *batch);
+bool sequencer_refill(struct sequencer *sequencer, struct batch *batch);
 
-/* Ends the refill, and needs no timeline. Leaves out the samples that make no sense, and returns
+/* Ends the refill, and needs no sequencer. Leaves out the samples that make no sense, and returns
  * how many there were. */
 size_t batch_parse(struct batch *batch);
 

@@ -1,0 +1,29 @@
+/* site-namer.h - gives a site the frames that the text of `perf script` would have led to. */
+#ifndef FORMATS_PERF_DATA_SITE_NAMER_H
+#define FORMATS_PERF_DATA_SITE_NAMER_H
+
+#include "common/model/path.h"
+#include "common/symbols/process/objects.h"
+#include "common/tables/intern.h"
+#include "formats/perf/naming/frames.h"
+
+/* Set `frames` and zero the rest. It belongs to one thread, and must last while any thread uses
+ * the sites: it holds the frames of those that it has named. */
+struct site_namer {
+	struct frame_namer frames;
+	struct frame_counts counts;
+	struct intern lists; /* Each is a count and so many ids. Few, they stay in the cache. */
+	struct path found;
+	struct buffer symbol;
+};
+
+/* Whether these sites must be named alone, and only after those of all earlier samples. */
+bool site_namer_needs_order(struct code_site *const *sites, size_t count, bool java);
+
+/* Adds the sites' frames to a path that has its leaf first. */
+void site_namer_add(struct site_namer *namer, struct code_site *const *sites, size_t count,
+		    bool java, struct path *path);
+
+void site_namer_release(struct site_namer *namer);
+
+#endif

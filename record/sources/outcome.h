@@ -1,0 +1,37 @@
+/* outcome.h - what a recording yields, for its back end to read. */
+#ifndef RECORD_SOURCES_OUTCOME_H
+#define RECORD_SOURCES_OUTCOME_H
+
+#include "formats/load.h"
+#include "record/target/tasks/sleepers.h"
+#include "record/target/tasks/spaces.h"
+
+struct outcome {
+	int capture; /* A file in the tracer's own format. */
+	struct buffer printed, log; /* A script's output; the tracer's stderr. */
+	bool failed_to_start; /* The tracer gave up before it was ready. */
+	uint64_t start, end; /* Nanoseconds on CLOCK_MONOTONIC. */
+	struct spaces spaces;
+	struct sleepers sleepers;
+	struct buffer loss; /* How much was lost, in words; empty if nothing. */
+	struct report name_remarks; /* The readers' remarks on missing names. */
+	const char *silence; /* Why there is no sample, where the back end knows; else NULL. */
+
+	/* A failure that still leaves stacks worth having; empty if none. */
+	struct error mishap;
+};
+
+/* Fills the capture, which a scripted tracer leaves empty. */
+bool outcome_save(struct outcome *outcome, struct span text, struct error *error);
+
+/* Prints what a reader has to tell, but for the loss and the missing names: the outcome keeps
+ * those, as record knows better cures. */
+void outcome_tell(struct outcome *outcome, struct report *report);
+
+/* Reads the capture into a new profile, and tells of it. */
+bool outcome_load(struct outcome *outcome, const struct read_options *options,
+		  struct profile *profile, struct error *error);
+
+void outcome_release(struct outcome *outcome);
+
+#endif
