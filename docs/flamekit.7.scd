@@ -150,7 +150,9 @@ below, and the weight of dropped stacks is reported on standard error.
 
 *--tidy*
 	Remove from names what differs between runs or builds of the same code. The
-	patterns see the result, and marks such as \_[k] stay.
+	patterns see the result, and marks such as \_[k] stay. So does a line of
+	definition, or a closure's hash, that tells two functions apart; *difffolded*
+	matches those by their order.
 
 [[ *what*
 :[ *from*

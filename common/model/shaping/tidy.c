@@ -1,24 +1,35 @@
 #include "common/model/shaping/tidy.h"
 
 #include "common/cli/pattern.h"
+#include "common/model/shaping/namesakes.h"
 
 #define NOT_YET UINT32_MAX
 #define POOL_WORD "(?i:thread|worker|pool|exec)"
+#define LINE "(?::\\d+){1,2}(?=[)\\]]?$)"
+
+/* Matches the part of a name that tells its function from others of that name. Some lines say where
+ * a function is defined: that of a nameless one, and V8's `f a.js:10` and `f a.js:10:5`. Others, as
+ * in `run (job.py:12)`, only say how far it had come. A Rust closure has nothing but its hash. */
+#define IDENTITY                                                        \
+	"(?:\\(anonymous|<(?:lambda|\\w+comp|genexpr)>).*?\\K" LINE "|" \
+	"(?<! -) (?!\\()(?:node:|\\S*[./])\\S*?\\K" LINE "|"            \
+	"(?<=[^:]):\\d+:\\d+(?=[)\\]]?$)|"                              \
+	"closure(?:}}|\\$u7d\\$\\$u7d\\$)\\K(?:::|17)h[0-9a-f]{16}(?=E?$)"
 
 /* In the order in which they apply. A clue is a byte that any match holds, which spares most names
- * the pattern. Only a root is likely to be a thread's name, so the bolder rules keep to that. */
+ * the pattern. Only a root is likely to be a thread's name, so the bolder rules keep to that.
+ * A rule without a replacement ends the tidying of the names that it matches. */
 static const struct rule {
 	const char *clues, *pattern, *replacement;
 	bool for_root;
 } rules[] = {
 	/* JIT tiers: V8's, and async-profiler's. */
-	{ ":", "^(?:JS|LazyCompile|Function|InterpretedFunction):(?:[~^+*]'?)?(?!:)",
+	{ ":", "^(?:JS|LazyCompile|Function|InterpretedFunction):(?:o?[~^+*]'?)?(?!:)",
 	  "JS:", false },
 	{ ":", "^(Script|Eval):[~^+*]", "$1:", false },
 	{ "[", "_\\[[01]\\]$", "_[j]", false },
-	/* An offset, a line and a column. */
+	/* An offset. */
 	{ "+", "(?<=[\\w)>\\]])\\+(?:0x[0-9a-f]+|\\d+)$", "", false },
-	{ ":", "(?<=[^:])(?::\\d+){1,2}(?=[)\\]]?$)", "", false },
 	/* The classes that a JVM makes up. */
 	{ "$", "\\$\\$Lambda\\K(?:\\$\\d+)?(?:[/.+](?:0x[0-9a-f]+|\\d+))*", "", false },
 	{ "/.", "(?<=\\w)[/.]0x[0-9a-f]{8,16}\\b", "", false },
@@ -28,6 +39,8 @@ static const struct rule {
 	{ ".", "\\.(?:isra|part|constprop|lto_priv|llvm|__uniq|specialized|cold)\\.\\d+\\b", "",
 	  false },
 	{ ".", "^[^.]+\\K\\.(?:cold|localalias)$", "", false },
+	{ ":E", IDENTITY, NULL, false },
+	{ ":", "(?<=[^:])" LINE, "", false },
 	/* Rust's hashes. */
 	{ ":", "::h[0-9a-f]{16}$", "", false },
 	{ "E", "^_ZN.+\\K17h[0-9a-f]{16}E$", "E", false },
@@ -43,7 +56,11 @@ static const struct rule {
 struct tidier {
 	struct profile *profile;
 	struct pattern *patterns[COUNT_OF(rules)];
-	uint32_t (*tidied)[2]; /* By frame, and by whether it is the root. */
+	struct tidied {
+		uint32_t frame,
+			namesake; /* The second is NOT_YET for a name without an identity. */
+	} (*tidied)[2]; /* By frame, and by whether it is the root. */
+	struct namesakes namesakes;
 	struct buffer name, scratch;
 };
 
@@ -54,44 +71,80 @@ static bool has_any(struct span text, const char *bytes)
 	return *bytes;
 }
 
-static void apply(struct tidier *tidier, size_t index)
+/* Leaves the changed name in the scratch. A name that is too much for a pattern stays as it is. */
+static bool changes_name(struct tidier *tidier, size_t index)
 {
-	struct buffer old = tidier->name;
+	struct span name = buffer_span(&tidier->name);
+	const char *replacement = rules[index].replacement;
 
-	/* A name that is too much for a pattern stays as it is. */
-	if (has_any(buffer_span(&old), rules[index].clues) &&
-	    pattern_replace(tidier->patterns[index], buffer_span(&old),
-			    span_of(rules[index].replacement), &tidier->scratch, &ERROR_INIT) &&
-	    tidier->scratch.len) {
+	return has_any(name, rules[index].clues) &&
+	       pattern_replace(tidier->patterns[index], name,
+			       span_of(replacement ? replacement : ""), &tidier->scratch,
+			       &ERROR_INIT) &&
+	       tidier->scratch.len && !span_equal(buffer_span(&tidier->scratch), name);
+}
+
+/* The frame with another name, but the same kind and place. */
+static uint32_t renamed(struct tidier *tidier, uint32_t id, struct span name)
+{
+	struct span spelling = profile_text(tidier->profile, id);
+
+	tidier->scratch.len = 0;
+	buffer_add(&tidier->scratch, name);
+	buffer_add(&tidier->scratch, span_from(spelling, frame_of(spelling).name.len));
+	return profile_name(tidier->profile, buffer_span(&tidier->scratch));
+}
+
+static struct tidied tidy_frame(struct tidier *tidier, uint32_t id, bool is_root)
+{
+	tidier->name.len = 0;
+	buffer_add(&tidier->name, frame_of(profile_text(tidier->profile, id)).name);
+	for (size_t i = 0; i < COUNT_OF(rules); i++) {
+		struct buffer old = tidier->name;
+
+		if ((rules[i].for_root && !is_root) || !changes_name(tidier, i))
+			continue;
+		if (!rules[i].replacement)
+			return (struct tidied){ id,
+						namesakes_add(&tidier->namesakes, buffer_span(&old),
+							      buffer_span(&tidier->scratch)) };
 		tidier->name = tidier->scratch;
 		tidier->scratch = old;
 	}
+	return (struct tidied){ renamed(tidier, id, buffer_span(&tidier->name)), NOT_YET };
 }
 
-static uint32_t tidy_frame(struct tidier *tidier, uint32_t id, bool is_root)
-{
-	struct span spelling = profile_text(tidier->profile, id), name = frame_of(spelling).name;
-
-	tidier->name.len = 0;
-	buffer_add(&tidier->name, name);
-	for (size_t i = 0; i < COUNT_OF(rules); i++)
-		if (is_root || !rules[i].for_root)
-			apply(tidier, i);
-	buffer_add(&tidier->name, span_from(spelling, name.len));
-	return profile_name(tidier->profile, buffer_span(&tidier->name));
-}
-
-static bool tidy_stack(void *context, struct stack *stack)
+static bool survey_stack(void *context, struct stack *stack)
 {
 	struct tidier *tidier = context;
 
 	for (size_t i = 0; i < stack->depth; i++) {
-		uint32_t *tidied = &tidier->tidied[stack->frames[i]][i == 0];
+		struct tidied *tidied = &tidier->tidied[stack->frames[i]][i == 0];
 
-		if (*tidied == NOT_YET)
+		if (tidied->frame == NOT_YET)
 			*tidied = tidy_frame(tidier, stack->frames[i], i == 0);
-		stack->frames[i] = *tidied;
+		if (tidied->namesake != NOT_YET)
+			namesakes_weigh(&tidier->namesakes, tidied->namesake, stack->before,
+					stack->weight);
 	}
+	return true;
+}
+
+static uint32_t frame_on_side(struct tidier *tidier, struct tidied tidied, bool before)
+{
+	return tidied.namesake == NOT_YET ?
+		       tidied.frame :
+		       renamed(tidier, tidied.frame,
+			       namesakes_name(&tidier->namesakes, tidied.namesake, before));
+}
+
+static bool rename_stack(void *context, struct stack *stack)
+{
+	struct tidier *tidier = context;
+
+	for (size_t i = 0; i < stack->depth; i++)
+		stack->frames[i] = frame_on_side(tidier, tidier->tidied[stack->frames[i]][i == 0],
+						 stack->before && !stack->weight);
 	return true;
 }
 
@@ -105,9 +158,12 @@ void tidy_profile(struct profile *profile)
 	for (size_t i = 0; i < COUNT_OF(rules); i++)
 		if (!(tidier.patterns[i] = pattern_compile(span_of(rules[i].pattern), &error)))
 			die("%s", error.text);
-	profile_filter(profile, tidy_stack, &tidier);
+	profile_filter(profile, survey_stack, &tidier);
+	namesakes_match(&tidier.namesakes);
+	profile_filter(profile, rename_stack, &tidier);
 	for (size_t i = 0; i < COUNT_OF(rules); i++)
 		pattern_free(tidier.patterns[i]);
+	namesakes_release(&tidier.namesakes);
 	buffer_release(&tidier.name);
 	buffer_release(&tidier.scratch);
 	free(tidier.tidied);
