@@ -74,6 +74,10 @@ _limit_, _shares_, _runs_, _unit_
 _noise_
 	Where it is taken from: "runs", "sampling" (one run a side) or "unknown".
 
+_undecided_, _could\_miss_, _left\_out_
+	Whether there is no verdict; the growth that the noise could hide, in
+	percent; the odd runs' paths.
+
 _whole_, _changes_
 	The whole, and an array of functions. Each has _before_ and _after_, the mean
 	weights of a run; _change_ and its _interval_, in percent of the whole before;
@@ -85,10 +89,9 @@ root; and _by\_path_, the percentage of the change that came that way.
 
 # EXIT STATUS
 
-0 on success; 1 on a read or write error, or when a file holds text but no
-stack; 2 on a usage error; 3 for a regression above *--fail-above*. That option
-gives 1 where there can be no verdict: one run a side, of weights that are not
-samples.
+0 on success; 1 on a read or write error, or for runs too unlike each other;
+2 on a usage error; 3 for a regression above *--fail-above*. That option
+gives 1 where the noise is unknown or too great for a verdict.
 
 # EXAMPLES
 
@@ -102,14 +105,6 @@ in each whole subtree:
 ```
 difffolded -n --rename 'worker-[0-9]+=worker' before.folded after.folded |
 	flamegraph --diff-total > diff.svg
-```
-
-Fail a build in which a function grew by more than 2% of the whole:
-
-```
-record --repeat 5 -o before/ -- old/bench
-record --repeat 5 -o after/ -- new/bench
-difffolded --report markdown --fail-above 2 before after
 ```
 
 # SEE ALSO

@@ -141,10 +141,10 @@ static int print_diff(struct options *options, const struct cli_operands *sides,
 static int print_verdict(struct options *options, const struct cli_operands *sides,
 			 struct error *error)
 {
-	struct verdict verdict = { .of_shares = options->normalize, .limit = options->limit };
+	struct verdict verdict = { .limit = options->limit };
 	struct output out = OUTPUT_STDOUT;
 	struct report report = { 0 };
-	struct runs runs = { 0 };
+	struct runs runs = { .of_shares = options->normalize };
 	bool ok = runs_read(&runs, sides, &options->read, &report, error) &&
 		  shape(runs.profile, options, &report, error) &&
 		  verdict_reach(&verdict, &runs, error);
@@ -154,9 +154,9 @@ static int print_verdict(struct options *options, const struct cli_operands *sid
 		options->writer(&out.pending, &verdict);
 	ok = ok && output_close(&out, error);
 	/* A gate that could never close must not look as if it had been passed. */
-	if (ok && verdict.basis == BASIS_NONE && isfinite(verdict.limit))
-		ok = error_set(error,
-			       "--fail-above needs more runs, as the noise of these is unknown");
+	if (ok && verdict.undecided && isfinite(verdict.limit))
+		ok = error_set(error, "--fail-above needs more runs, as the noise of these is %s",
+			       verdict.basis == BASIS_NONE ? "unknown" : "too great");
 	verdict_release(&verdict);
 	runs_release(&runs);
 	if (!ok || report.damaged)

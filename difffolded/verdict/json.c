@@ -50,6 +50,22 @@ static void add_finding(struct buffer *out, const struct verdict *verdict,
 	buffer_printf(out, "], \"by_path\": %.1f}", 100 * finding->path_part);
 }
 
+static void add_doubts(struct buffer *out, const struct verdict *verdict)
+{
+	buffer_printf(out,
+		      ",\n  \"undecided\": %s,\n  \"could_miss\": ", truth(verdict->undecided));
+	if (verdict->basis == BASIS_NONE)
+		buffer_add_string(out, "null");
+	else
+		buffer_printf(out, "%.4f", 100 * verdict->missed);
+	buffer_add_string(out, ",\n  \"left_out\": [");
+	for (size_t i = 0; i < verdict->runs->left_out.count; i++) {
+		buffer_add_string(out, i ? ", " : "");
+		json_add_string(out, span_of(verdict->runs->left_out.items[i].path), false);
+	}
+	buffer_add_byte(out, ']');
+}
+
 void verdict_write_json(struct buffer *out, const struct verdict *verdict)
 {
 	static const char *const bases[] = {
@@ -65,8 +81,9 @@ void verdict_write_json(struct buffer *out, const struct verdict *verdict)
 	buffer_printf(out, ",\n  \"runs\": {\"before\": %zu, \"after\": %zu},\n",
 		      runs->count[BEFORE], runs->count[AFTER]);
 	buffer_printf(out, "  \"noise\": \"%s\",\n  \"shares\": %s,\n  \"unit\": ",
-		      bases[verdict->basis], truth(verdict->of_shares));
+		      bases[verdict->basis], truth(runs->of_shares));
 	add_string_or_null(out, span_of(runs->units[BEFORE] ? runs->units[BEFORE] : ""));
+	add_doubts(out, verdict);
 	buffer_add_string(out, ",\n  \"whole\": {");
 	add_change(out, verdict, verdict->whole);
 	buffer_printf(out, ", \"changed\": %s},\n  \"changes\": [", truth(verdict->whole.sure));

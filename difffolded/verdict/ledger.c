@@ -37,47 +37,61 @@ static uint32_t leaf_of(const struct ledger *ledger, const struct stack *stack)
 	return stack->frames[at];
 }
 
-/* Recursion counts once. */
+/* Boyer and Moore's vote, which finds a majority in one pass. */
+static void vote_for_callee(struct function_place *place, uint32_t callee, double share)
+{
+	place->lead += callee == place->main_callee ? share : -share;
+	if (place->lead < 0) {
+		place->lead = -place->lead;
+		place->main_callee = callee;
+	}
+}
+
+/* Recursion counts once, at the innermost call. A negative share takes a stack out again. */
 static void book(struct ledger *ledger, const struct stack *stack, double share)
 {
 	ledger->bookings++;
 	values_of(ledger,
 		  (struct account){ leaf_of(ledger, stack), false })[stack->metric] += share;
-	for (uint32_t i = 0; i < stack->depth; i++) {
+	for (uint32_t i = stack->depth; i-- > 0;) {
 		uint32_t function = stack->frames[i];
+		struct function_place *place = &ledger->places[function];
 
+		if (!ledger->booked[function] || i < place->depth)
+			place->depth = i;
 		if (ledger->booked[function] == ledger->bookings)
 			continue;
-		if (!ledger->booked[function] || i < ledger->depths[function])
-			ledger->depths[function] = i;
 		ledger->booked[function] = ledger->bookings;
 		values_of(ledger, (struct account){ function, true })[stack->metric] += share;
+		if (share > 0)
+			vote_for_callee(place, stack->frames[lesser(i + 1, stack->depth - 1)],
+					share);
 	}
 }
 
-static void set_scales(struct ledger *ledger, const struct runs *runs, bool of_shares)
+static void set_scales(struct ledger *ledger, const struct runs *runs)
 {
-	double length = 0;
+	double mean_total = 0;
 
 	for (size_t run = 0; run < runs->count[BEFORE]; run++)
-		length += runs->lengths[run] / (double)runs->count[BEFORE];
+		mean_total += runs->totals[run] / (double)runs->count[BEFORE];
 	ledger->whole_before = weight_to_double(runs->profile->total_before) /
 			       (double)runs->count[BEFORE];
 	ledger->noise = (struct noise){
 		.runs = { runs->count[BEFORE], runs->count[AFTER] },
-		.fixed_sum = of_shares ? length / ledger->whole_before : INFINITY,
+		.fixed_sum = runs->of_shares ? mean_total / ledger->whole_before : INFINITY,
 	};
 	for (size_t run = 0; run < ledger->run_count; run++) {
 		enum side side = run < runs->count[BEFORE] ? BEFORE : AFTER;
 
-		ledger->scales[run] = (of_shares ? length / runs->lengths[run] : 1) /
+		ledger->scales[run] = (runs->of_shares ? mean_total / runs->totals[run] : 1) /
 				      ledger->whole_before;
 		ledger->noise.periods[side] += runs->sampling[side].period * ledger->scales[run] /
 					       (double)runs->count[side];
 	}
 }
 
-void ledger_open(struct ledger *ledger, const struct runs *runs, bool of_shares)
+void ledger_open(struct ledger *ledger, const struct runs *runs)
 {
 	const struct profile *profile = runs->profile;
 	size_t functions = profile->names.count, run_count = runs_count(runs);
@@ -86,14 +100,14 @@ void ledger_open(struct ledger *ledger, const struct runs *runs, bool of_shares)
 		.profile = profile,
 		.run_count = run_count,
 		.wholes = alloc_zeroed(run_count, sizeof(double)),
-		.depths = alloc_zeroed(functions, sizeof(uint32_t)),
+		.places = alloc_zeroed(functions, sizeof(struct function_place)),
 		.scales = alloc_zeroed(run_count, sizeof(double)),
 		.accounts = alloc_zeroed(2 * functions, run_count * sizeof(double)),
 		.entries = alloc_zeroed(profile->count, sizeof(struct entry)),
 		.first_with_leaf = alloc_zeroed(functions, sizeof(size_t)),
 		.booked = alloc_zeroed(functions, sizeof(size_t)),
 	};
-	set_scales(ledger, runs, of_shares);
+	set_scales(ledger, runs);
 	for (size_t function = 0; function < functions; function++)
 		ledger->first_with_leaf[function] = NO_STACK;
 	for (size_t i = 0; i < profile->count; i++) {
@@ -110,7 +124,7 @@ void ledger_open(struct ledger *ledger, const struct runs *runs, bool of_shares)
 void ledger_release(struct ledger *ledger)
 {
 	free(ledger->wholes);
-	free(ledger->depths);
+	free(ledger->places);
 	free(ledger->scales);
 	free(ledger->accounts);
 	free(ledger->entries);

@@ -13,12 +13,20 @@ struct account {
 	bool with_callees;
 };
 
+/* Where a function stands among the others. */
+struct function_place {
+	uint32_t depth; /* How near it comes to a root. */
+	uint32_t main_callee; /* The one that gets most of its weight, if any does. Itself as a
+				 leaf. */
+	double lead; /* Private: that callee's lead in a running vote. */
+};
+
 struct ledger {
 	const struct profile *profile;
 	struct noise noise;
 	double whole_before; /* What a share of 1 weighs. */
 	double *wholes; /* By run. Striking leaves them as they are. */
-	uint32_t *depths; /* By function: how near it comes to a root. */
+	struct function_place *places; /* By function. */
 
 	/* Private. */
 	size_t run_count;
@@ -28,8 +36,8 @@ struct ledger {
 	size_t bookings;
 };
 
-/* With `of_shares`, each run is scaled to the mean length before. There must be weight before. */
-void ledger_open(struct ledger *ledger, const struct runs *runs, bool of_shares);
+/* There must be weight before. */
+void ledger_open(struct ledger *ledger, const struct runs *runs);
 void ledger_release(struct ledger *ledger);
 
 struct estimate ledger_estimate(const struct ledger *ledger, struct account account);

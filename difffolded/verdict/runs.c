@@ -2,98 +2,139 @@
 
 #include "common/model/sort.h"
 
-struct reader {
-	struct runs *runs;
-	struct read_options options;
-	struct report *report;
+static bool load_run(struct run_file *run, const struct read_options *options,
+		     struct report *report, struct error *error)
+{
+	const char *path = run->path;
+
+	run->profile = profile_new();
+	run->profile->wants = WANTS_SAMPLES;
+	if (!load_files(run->profile, options, (struct cli_operands){ &path, 1 }, report, error))
+		return strstr(error->text, path) ? false :
+						   error_set(error, "%s: %s", path, error->text);
+	/* Doubles will be summed, so they need an order that no race of threads has decided. */
+	profile_sort(run->profile, PROFILE_BY_STACK, options->threads);
+	return run->profile->total ||
+	       error_set(error, "'%s' holds no stacks, so it is no run", path);
+}
+
+static bool load_side(struct run_files *side, struct cli_operands files,
+		      struct read_options options, struct report *report, struct error *error)
+{
+	const char *unit = NULL;
+
+	options.one_count = true;
+	*side = (struct run_files){ alloc_zeroed(files.count, sizeof(*side->items)), files.count };
+	for (size_t i = 0; i < files.count; i++) {
+		struct run_file *run = &side->items[i];
+
+		run->path = files.items[i];
+		if (!load_run(run, &options, report, error))
+			return false;
+		if (unit && run->profile->unit && strcmp(unit, run->profile->unit) != 0)
+			return error_set(error, "'%s' counts %s, but the runs beside it count '%s'",
+					 run->path, run->profile->unit, unit);
+		unit = unit ? unit : run->profile->unit;
+	}
+	return true;
+}
+
+static bool refuse_odd_runs(struct run_files side, struct report *report, struct error *error)
+{
+	struct buffer others = { 0 };
+
+	for (const struct run_file *run = side.items; run < side.items + side.count; run++) {
+		struct buffer oddity = { 0 };
+
+		if (run->oddity == ODD_NOT) {
+			buffer_printf(&others, "%s'%s'", others.len ? ", " : "", run->path);
+			continue;
+		}
+		odd_run_describe(&oddity, run);
+		report_remark(report, "'%s' %s", run->path, buffer_string(&oddity));
+		buffer_release(&oddity);
+	}
+	/* Where most runs crashed, these are the ones. */
+	report_remark(report, "the other runs are %s", buffer_string(&others));
+	buffer_release(&others);
+	return error_set(error,
+			 "no verdict on runs so unlike: remove what is no run, or record again");
+}
+
+struct numbering {
+	uint32_t run;
 	enum side side;
 };
 
 static bool number_stack(void *context, struct stack *stack)
 {
-	const struct reader *reader = context;
+	const struct numbering *numbering = context;
 
-	stack->metric = (uint32_t)runs_count(reader->runs);
-	if (reader->side == BEFORE) {
+	stack->metric = numbering->run;
+	if (numbering->side == BEFORE) {
 		stack->before = stack->weight;
 		stack->weight = 0;
 	}
 	return true;
 }
 
-static bool load_run(struct reader *reader, struct profile *run, const char *path,
-		     struct error *error)
+/* Takes over the profiles of the runs that it keeps. */
+static bool add_side(struct runs *runs, enum side side, struct run_files files, struct error *error)
 {
-	bool ok = load_files(run, &reader->options, (struct cli_operands){ &path, 1 },
-			     reader->report, error);
+	struct profile *sum = profile_new();
+	bool ok = profile_seal(sum, error);
 
-	if (!ok)
-		return strstr(error->text, path) ? false :
-						   error_set(error, "%s: %s", path, error->text);
-	return run->total || error_set(error, "'%s' holds no stacks, so it is no run", path);
-}
+	for (struct run_file *run = files.items; ok && run < files.items + files.count; run++) {
+		struct numbering numbering = { (uint32_t)runs_count(runs), side };
 
-static bool add_run(struct reader *reader, struct profile *side, const char *path,
-		    struct error *error)
-{
-	struct runs *runs = reader->runs;
-	struct profile *run = profile_new();
-
-	run->wants = WANTS_SAMPLES;
-
-	bool ok = load_run(reader, run, path, error);
-
-	if (ok && side->unit && run->unit && strcmp(side->unit, run->unit) != 0)
-		ok = error_set(error, "'%s' counts %s, but the runs beside it count '%s'", path,
-			       run->unit, side->unit);
-	if (!ok) {
-		profile_free(run);
-		return false;
+		if (run->oddity != ODD_NOT) {
+			LIST_ADD(runs->left_out, *run);
+			continue;
+		}
+		runs->totals[numbering.run] = weight_to_double(run->profile->total);
+		runs->count[side]++;
+		profile_filter(run->profile, number_stack, &numbering);
+		profile_absorb(sum, run->profile);
+		run->profile = NULL;
+		ok = profile_check_totals(sum, error);
 	}
-	/* Doubles will be summed, so they need an order that no race of threads has decided. */
-	profile_sort(run, PROFILE_BY_STACK, reader->options.threads);
-	runs->lengths[runs_count(runs)] = weight_to_double(run->total);
-	profile_filter(run, number_stack, reader);
-	runs->count[reader->side]++;
-	profile_absorb(side, run);
-	return profile_check_totals(side, error);
-}
-
-static bool add_side(struct reader *reader, struct cli_operands files, struct error *error)
-{
-	struct runs *runs = reader->runs;
-	struct profile *side = profile_new();
-	bool ok = profile_seal(side, error);
-
-	for (size_t i = 0; ok && i < files.count; i++)
-		ok = add_run(reader, side, files.items[i], error);
 	if (ok) {
-		runs->units[reader->side] = side->unit;
-		runs->sampling[reader->side] = sampling_of(side, files.count);
+		runs->units[side] = sum->unit;
+		runs->sampling[side] = sampling_of(sum, runs->count[side]);
 	}
-	profile_absorb(runs->profile, side);
+	profile_absorb(runs->profile, sum);
 	return ok;
 }
 
 bool runs_read(struct runs *runs, const struct cli_operands files[SIDES],
 	       const struct read_options *options, struct report *report, struct error *error)
 {
-	struct reader reader = { runs, *options, report, BEFORE };
+	struct run_files sides[SIDES] = { 0 };
 
-	reader.options.one_count = true;
-	runs->lengths = alloc_zeroed(files[BEFORE].count + files[AFTER].count, sizeof(double));
+	runs->totals = alloc_zeroed(files[BEFORE].count + files[AFTER].count, sizeof(double));
 	runs->profile = profile_new();
 	runs->profile->differential = true;
 
-	bool ok = profile_seal(runs->profile, error);
+	bool ok = profile_seal(runs->profile, error) &&
+		  load_side(&sides[BEFORE], files[BEFORE], *options, report, error) &&
+		  load_side(&sides[AFTER], files[AFTER], *options, report, error);
 
-	for (; ok && reader.side < SIDES; reader.side++)
-		ok = add_side(&reader, files[reader.side], error);
+	if (ok)
+		odd_runs_find(sides, runs->of_shares);
+	for (enum side side = BEFORE; side < SIDES; side++) {
+		ok = ok && (odd_runs_can_be_left_out(sides[side]) ?
+				    add_side(runs, side, sides[side], error) :
+				    refuse_odd_runs(sides[side], report, error));
+		for (size_t i = 0; i < sides[side].count; i++)
+			profile_free(sides[side].items[i].profile);
+		free(sides[side].items);
+	}
 	return ok;
 }
 
 void runs_release(struct runs *runs)
 {
 	profile_free(runs->profile);
-	free(runs->lengths);
+	free(runs->totals);
+	free(runs->left_out.items);
 }

@@ -3,20 +3,22 @@
 #ifndef DIFFFOLDED_VERDICT_RUNS_H
 #define DIFFFOLDED_VERDICT_RUNS_H
 
-#include "difffolded/side.h"
+#include "difffolded/verdict/odd-runs.h"
 #include "difffolded/verdict/sampling.h"
 #include "formats/load.h"
 
-/* Starts zeroed. */
 struct runs {
+	bool of_shares; /* Set it first, and zero the rest. Each run is scaled to the same total. */
+
 	struct profile *profile;
 	size_t count[SIDES]; /* Those before have the lower numbers. */
 	struct sampling sampling[SIDES];
 	const char *units[SIDES]; /* NULL if unknown. */
-	double *lengths; /* By run: its weight as it was read, whatever shaping drops. */
+	double *totals; /* By run: its weight as it was read, whatever shaping drops. */
+	LIST_OF(struct run_file) left_out; /* The odd runs, without their profiles. */
 };
 
-/* Refuses a run without weight. */
+/* Refuses a run without weight, and odd runs that cannot be left out. The files must outlive it. */
 bool runs_read(struct runs *runs, const struct cli_operands files[SIDES],
 	       const struct read_options *options, struct report *report, struct error *error);
 void runs_release(struct runs *runs);

@@ -45,6 +45,17 @@ static double median_weight(const struct profile *side)
 	return median;
 }
 
+/* A file may also list each stack once, or join the samples in a row that have the same. Only where
+ * a stack follows itself are the entries known to be single samples. */
+static bool lists_single_samples(const struct samples *samples)
+{
+	for (size_t i = 1; i < samples->count; i++)
+		if (samples->items[i].stack == samples->items[i - 1].stack &&
+		    samples->items[i].thread == samples->items[i - 1].thread)
+			return true;
+	return false;
+}
+
 /* The mean period, where the input has every sample and they weigh about the same; else 0.
  * Waits and allocations are far more unequal, and are not sampled. */
 static double logged_period(const struct profile *side, double total)
@@ -60,7 +71,7 @@ static double logged_period(const struct profile *side, double total)
 		far_above += weight_to_double(weight) > 3 * mean ? weight : 0;
 	}
 	return samples->count >= MANY_SAMPLES && logged == side->total_before + side->total &&
-			       far_above < logged / 10 ?
+			       far_above < logged / 10 && lists_single_samples(samples) ?
 		       mean :
 		       0;
 }

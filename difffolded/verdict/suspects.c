@@ -9,6 +9,7 @@
 #define MOST_CAUSES 100 /* Each may cost a pass over the profile. */
 #define AS_GOOD 0.8 /* Of the best fit. Among such, the narrowest account is the cause. */
 #define LARGE_PART 0.25 /* Of a caller's change. What explains so much is named before it. */
+#define ALIKE 0.1 /* How far a wrapper's weight and change may be from its callee's. */
 
 static double weigh_all(const struct ledger *ledger, bool with_callees)
 {
@@ -24,6 +25,19 @@ static double weigh_all(const struct ledger *ledger, bool with_callees)
 	return ldexp((double)sum, -48);
 }
 
+/* Such as the start-up code above main(). It can weigh less than its callee, where stacks were cut
+ * short or frames have no names, and would then pass for the narrower cause. */
+static bool is_wrapper(const struct ledger *ledger, const struct suspect *suspect)
+{
+	struct account callee = { ledger->places[suspect->account.function].main_callee, true };
+	struct estimate own = suspect->estimate, passed = ledger_estimate(ledger, callee);
+
+	return suspect->account.with_callees && callee.function != suspect->account.function &&
+	       profile_text(ledger->profile, callee.function).len &&
+	       fabs(estimate_mean(passed) / estimate_mean(own) - 1) < ALIKE &&
+	       estimate_change(passed) / estimate_change(own) > 1 - ALIKE;
+}
+
 /* The risk is shared out by weight, so that thousands of rare functions do not blunt the test of
  * those that matter. */
 static void test_all(struct suspects *suspects, const struct ledger *ledger, bool with_callees,
@@ -32,7 +46,7 @@ static void test_all(struct suspects *suspects, const struct ledger *ledger, boo
 	double all = weigh_all(ledger, with_callees);
 
 	for (uint32_t function = 0; function < ledger->profile->names.count; function++) {
-		struct suspect suspect = { .account = { function, with_callees }, .open = true };
+		struct suspect suspect = { .account = { function, with_callees } };
 
 		suspect.name = profile_text(ledger->profile, function);
 		suspect.estimate = suspect.rest = ledger_estimate(ledger, suspect.account);
@@ -42,6 +56,8 @@ static void test_all(struct suspects *suspects, const struct ledger *ledger, boo
 		if ((with_callees && !suspect.name.len) ||
 		    !estimate_is_sure(suspect.estimate, suspect.risk))
 			continue;
+		suspect.is_wrapper = is_wrapper(ledger, &suspect);
+		suspect.open = !suspect.is_wrapper;
 		LIST_ADD(*suspects, suspect);
 	}
 }
@@ -49,15 +65,17 @@ static void test_all(struct suspects *suspects, const struct ledger *ledger, boo
 static int narrowest_first(const void *left, const void *right, void *ledger)
 {
 	const struct suspect *a = left, *b = right;
-	const uint32_t *depths = ((const struct ledger *)ledger)->depths;
+	const struct function_place *places = ((const struct ledger *)ledger)->places;
+	uint32_t a_depth = places[a->account.function].depth;
+	uint32_t b_depth = places[b->account.function].depth;
 
+	if (a->is_wrapper != b->is_wrapper)
+		return a->is_wrapper ? 1 : -1;
 	if (estimate_mean(a->estimate) != estimate_mean(b->estimate))
 		return estimate_mean(a->estimate) < estimate_mean(b->estimate) ? -1 : 1;
 	if (a->account.with_callees != b->account.with_callees)
 		return a->account.with_callees ? 1 : -1;
-	if (depths[a->account.function] != depths[b->account.function])
-		return depths[a->account.function] > depths[b->account.function] ? -1 : 1;
-	return span_compare(a->name, b->name);
+	return a_depth != b_depth ? ORDER(b_depth, a_depth) : span_compare(a->name, b->name);
 }
 
 static double fit_of(const struct suspect *suspect)

@@ -11,6 +11,7 @@ struct suspect {
 	struct estimate estimate;
 	double risk; /* Its part of the risk of a false alarm. */
 
+	bool is_wrapper; /* It only passes its weight and its change on to one callee. */
 	bool named; /* Every change in a function's own weight is, and some with callees. */
 	const struct suspect *cause; /* A caller whose change this one is part of, or NULL. */
 	double importance; /* The size of the change that it explains. */

@@ -11,9 +11,10 @@
 #define CALLEES_RISK 0.005
 
 #define INTERVALS_RISK 0.05 /* That any of the findings' intervals misses. */
+#define TOO_MUCH_MISSED 0.5
 
 /* A suspect that is to be a finding. */
-struct line {
+struct candidate {
 	const struct suspect *suspect, *head; /* The head is its cause, or else itself. */
 	struct change change;
 	bool group_fails;
@@ -31,16 +32,16 @@ static struct change change_of(const struct verdict *verdict, struct estimate es
 	return change;
 }
 
-static struct line line_of(const struct verdict *verdict, const struct suspect *suspect,
-			   double risk)
+static struct candidate candidate_of(const struct verdict *verdict, const struct suspect *suspect,
+				     double risk)
 {
-	return (struct line){ .suspect = suspect,
-			      .head = suspect->cause ? suspect->cause : suspect,
-			      .change = change_of(verdict, suspect->estimate, risk) };
+	return (struct candidate){ .suspect = suspect,
+				   .head = suspect->cause ? suspect->cause : suspect,
+				   .change = change_of(verdict, suspect->estimate, risk) };
 }
 
 static size_t list_named(const struct verdict *verdict, struct suspects suspects,
-			 struct line *lines)
+			 struct candidate *candidates)
 {
 	size_t named = 0, count = 0;
 
@@ -48,7 +49,7 @@ static size_t list_named(const struct verdict *verdict, struct suspects suspects
 		named += suspects.items[i].named;
 	for (size_t i = 0; i < suspects.count; i++)
 		if (suspects.items[i].named)
-			lines[count++] = line_of(
+			candidates[count++] = candidate_of(
 				verdict, &suspects.items[i],
 				fmax(suspects.items[i].risk, INTERVALS_RISK / (double)named));
 	return count;
@@ -56,15 +57,15 @@ static size_t list_named(const struct verdict *verdict, struct suspects suspects
 
 /* Changes that each keep within the limit may add up past it in a caller. */
 static bool find_failing_caller(const struct verdict *verdict, struct suspects suspects,
-				struct line *line)
+				struct candidate *candidate)
 {
 	for (size_t i = 0; i < suspects.count; i++) {
 		const struct suspect *suspect = &suspects.items[i];
 
 		if (suspect->named || estimate_change(suspect->estimate) <= verdict->limit)
 			continue;
-		*line = line_of(verdict, suspect, suspect->risk);
-		if (line->change.fails)
+		*candidate = candidate_of(verdict, suspect, suspect->risk);
+		if (candidate->change.fails)
 			return true;
 	}
 	return false;
@@ -79,7 +80,7 @@ static int by_importance(const struct suspect *a, const struct suspect *b)
 
 static int in_order_of_report(const void *left, const void *right)
 {
-	const struct line *a = left, *b = right;
+	const struct candidate *a = left, *b = right;
 
 	if (a->group_fails != b->group_fails)
 		return a->group_fails ? -1 : 1;
@@ -90,16 +91,16 @@ static int in_order_of_report(const void *left, const void *right)
 	return by_importance(a->suspect, b->suspect);
 }
 
-/* Returns whether any line fails. */
-static bool sort_lines(struct line *lines, size_t count, struct suspects suspects)
+/* Returns whether any candidate fails. */
+static bool sort_candidates(struct candidate *candidates, size_t count, struct suspects suspects)
 {
 	bool *fails = alloc_zeroed(suspects.count, sizeof(*fails)), any = false;
 
 	for (size_t i = 0; i < count; i++)
-		fails[lines[i].head - suspects.items] |= lines[i].change.fails;
+		fails[candidates[i].head - suspects.items] |= candidates[i].change.fails;
 	for (size_t i = 0; i < count; i++)
-		any |= lines[i].group_fails = fails[lines[i].head - suspects.items];
-	qsort(lines, count, sizeof(*lines), in_order_of_report);
+		any |= candidates[i].group_fails = fails[candidates[i].head - suspects.items];
+	qsort(candidates, count, sizeof(*candidates), in_order_of_report);
 	free(fails);
 	return any;
 }
@@ -107,27 +108,57 @@ static bool sort_lines(struct line *lines, size_t count, struct suspects suspect
 static void find_changes(struct verdict *verdict, struct ledger *ledger)
 {
 	struct suspects suspects = suspects_find(ledger, OWN_RISK, CALLEES_RISK);
-	struct line *lines = alloc_zeroed(suspects.count + 1, sizeof(*lines));
+	struct candidate *candidates = alloc_zeroed(suspects.count + 1, sizeof(*candidates));
 
-	verdict->count = list_named(verdict, suspects, lines);
-	verdict->fails |= sort_lines(lines, verdict->count, suspects);
-	if (!verdict->fails && find_failing_caller(verdict, suspects, &lines[verdict->count])) {
+	verdict->count = list_named(verdict, suspects, candidates);
+	verdict->fails |= sort_candidates(candidates, verdict->count, suspects);
+	if (!verdict->fails &&
+	    find_failing_caller(verdict, suspects, &candidates[verdict->count])) {
 		verdict->count++;
 		verdict->fails = true;
 	}
 	verdict->findings = alloc_zeroed(verdict->count, sizeof(*verdict->findings));
 	for (size_t i = 0; i < verdict->count; i++) {
-		const struct suspect *suspect = lines[i].suspect;
+		const struct suspect *suspect = candidates[i].suspect;
 		struct finding *finding = &verdict->findings[i];
 
 		finding->function = suspect->name;
 		finding->with_callees = suspect->account.with_callees;
 		finding->cause = suspect->cause ? suspect->cause->name : SPAN("");
-		finding->change = lines[i].change;
+		finding->change = candidates[i].change;
 		finding->path_part = ledger_trace(ledger, suspect->account, &finding->path);
 	}
-	free(lines);
+	free(candidates);
 	free(suspects.items);
+}
+
+static double hidden_growth(const struct verdict *verdict, struct estimate estimate)
+{
+	struct estimate shortfall = estimate;
+
+	/* A margin is slow to work out, and most functions surely stay below what was found. */
+	shortfall.after -= verdict->missed;
+	if (estimate_change(shortfall) < 0 && estimate_is_sure(shortfall, WHOLE_RISK))
+		return 0;
+
+	struct change change = change_of(verdict, estimate, WHOLE_RISK);
+
+	return change.margin + (change.sure ? fmin(0, change_size(change)) : change_size(change));
+}
+
+/* Before any stack is struck off. */
+static void find_missed_growth(struct verdict *verdict, const struct ledger *ledger)
+{
+	verdict->missed =
+		fmax(0, hidden_growth(verdict, noise_estimate(&ledger->noise, ledger->wholes)));
+	for (uint32_t function = 0; function < ledger->profile->names.count; function++)
+		for (int with_callees = 0; with_callees <= 1; with_callees++) {
+			struct account account = { function, with_callees };
+
+			verdict->missed =
+				fmax(verdict->missed,
+				     hidden_growth(verdict, ledger_estimate(ledger, account)));
+		}
 }
 
 static enum basis basis_of(const struct runs *runs)
@@ -138,6 +169,12 @@ static enum basis basis_of(const struct runs *runs)
 									     BASIS_NONE;
 }
 
+/* Without a limit, a report that lists a change does not claim that all is well. */
+static bool is_pass(const struct verdict *verdict)
+{
+	return isfinite(verdict->limit) ? !verdict->fails : !verdict->count && !verdict->whole.sure;
+}
+
 bool verdict_reach(struct verdict *verdict, const struct runs *runs, struct error *error)
 {
 	const char *const *units = runs->units;
@@ -145,20 +182,24 @@ bool verdict_reach(struct verdict *verdict, const struct runs *runs, struct erro
 
 	if (!runs->profile->total_before)
 		return error_set(error, "shaping left nothing of the runs before to compare with");
-	if (!verdict->of_shares && units[BEFORE] && units[AFTER] &&
+	if (!runs->of_shares && units[BEFORE] && units[AFTER] &&
 	    strcmp(units[BEFORE], units[AFTER]) != 0)
 		return error_set(error,
 				 "one side counts %s and the other %s; -n compares their shares",
 				 units[BEFORE], units[AFTER]);
-	ledger_open(&ledger, runs, verdict->of_shares);
+	ledger_open(&ledger, runs);
 	verdict->runs = runs;
 	verdict->basis = basis_of(runs);
 	verdict->whole_before = ledger.whole_before;
 	verdict->whole = change_of(verdict, noise_estimate(&ledger.noise, ledger.wholes),
 				   WHOLE_RISK);
 	verdict->fails = verdict->whole.fails;
-	if (verdict->basis != BASIS_NONE)
+	if (verdict->basis != BASIS_NONE) {
+		find_missed_growth(verdict, &ledger);
 		find_changes(verdict, &ledger);
+	}
+	verdict->undecided = verdict->basis == BASIS_NONE ||
+			     (is_pass(verdict) && verdict->missed >= TOO_MUCH_MISSED);
 	ledger_release(&ledger);
 	return true;
 }

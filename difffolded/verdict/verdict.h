@@ -26,9 +26,7 @@ struct finding {
 };
 
 struct verdict {
-	/* Set these two first. */
-	bool of_shares;
-	double limit; /* INFINITY for none. */
+	double limit; /* Set it first. INFINITY for none. */
 
 	const struct runs *runs;
 	enum basis basis;
@@ -37,6 +35,8 @@ struct verdict {
 	struct finding *findings; /* What fails comes first, and then what explains the most. */
 	size_t count;
 	bool fails;
+	double missed; /* The largest growth, beyond those listed, that the noise could hide. */
+	bool undecided; /* Nothing fails, but the noise is unknown or could hide too much. */
 };
 
 /* Takes shaped runs that were read for a verdict, and which must outlive it. */

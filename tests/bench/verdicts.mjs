@@ -17,12 +17,12 @@ const work = process.env.KEEP_IN ?? mkdtempSync(join(tmpdir(), "flamekit-"));
 const run = (program, ...words) => execFileSync(program, words, { cwd: work, stdio: "pipe" });
 
 function printRow(name, same, slower) {
-	console.log(`| ${[name, same.alarms, same.failed, slower.first, slower.failed].join(" | ")} |`);
+	console.log(`| ${[name, same.alarms, same.failed, same.undecided, slower.first, slower.failed].join(" | ")} |`);
 }
 
 function printHeading(kind, count) {
-	console.log(`\n| ${kind}, of ${count} | same: any change listed | same: exit 3 | slower: named first | slower: exit 3 |`);
-	console.log("|---|--:|--:|--:|--:|");
+	console.log(`\n| ${kind}, of ${count} | same: any change listed | same: exit 3 | same: no verdict | slower: named first | slower: exit 3 |`);
+	console.log("|---|--:|--:|--:|--:|--:|");
 }
 
 function simulated() {

@@ -27,6 +27,7 @@ function writeRuns(t, stacks, scale = 1) {
 }
 
 const named = ({ changes }) => changes.map((c) => `${c.function} ${c.weight} ${c.part_of ?? ""}`.trim());
+const callers = ({ changes }) => changes.filter((c) => c.weight === "total").map((c) => c.function);
 const rest = { "app;main;idle": [60000, 60000] };
 const many = (count, stack, means) =>
 	Object.fromEntries(Array.from({ length: count }, (_, i) => [`${stack}${i}`, means]));
@@ -60,6 +61,19 @@ test("a callee that is slower for every caller is named itself", (t) => {
 	assert.deepEqual(named(report), ["copy self"]);
 	assert.equal(report.changes[0].path.at(-2), "send");
 	assert.ok(Math.abs(report.changes[0].by_path - 75) < 5);
+});
+
+test("start-up code is not blamed for what lies under it, though cut stacks make it lighter", (t) => {
+	const whole = many(300, "app;_start;start_main;main;step", [60, 78]);
+	const report = judge(writeRuns(t, { ...whole, ...many(20, "app;main;step", [60, 78]) }));
+
+	assert.deepEqual(callers(report), ["main"]);
+});
+
+test("nor is it where main has no name", (t) => {
+	const report = judge(writeRuns(t, { ...many(300, "app;[app];start_main;[app];step", [60, 78]), "app;[app];x": [50, 50] }));
+
+	assert.deepEqual(callers(report), ["[app]"]);
 });
 
 test("growth that no one callee shows is found in their caller", (t) => {

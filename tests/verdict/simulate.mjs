@@ -67,14 +67,15 @@ export function judge(folder, options = []) {
 		{ cwd: folder, encoding: "utf8" },
 	);
 
-	assert.ok(status === 0 || status === 3, stderr);
+	if (status === 1 && /runs so unlike/.test(stderr)) return { undecided: true, changes: [], whole: {}, left_out: [] };
+	assert.ok(stdout, stderr);
 	const report = JSON.parse(stdout);
 
-	assert.equal(report.fails, status === 3);
+	assert.equal(status, report.fails ? 3 : Number(report.undecided));
 	return report;
 }
 
-/** How many reports list any change, name this function first as grown, and exit 3. */
+/** How many reports list any change, name this function first as grown, exit 3, and give no verdict. */
 export function tally(reports, culprit) {
 	const count = (holds) => reports.filter(holds).length;
 
@@ -82,12 +83,14 @@ export function tally(reports, culprit) {
 		alarms: count(({ changes, whole }) => changes.length || whole.changed),
 		first: count(({ changes: [first] }) => first?.function === culprit && first.change > 0),
 		failed: count(({ fails }) => fails),
+		undecided: count(({ undecided }) => undecided),
 	};
 }
 
-/** The tally of so many comparisons, each of a new program, in which the culprit slows by a factor. */
+/** The tally of so many comparisons, each of a new program, in which the culprit slows by a factor.
+ * With `crash`, one run after does only that part of its work. */
 export function simulate(folder, model, slowdown, comparisons) {
-	const { functions = 200, runs = [5, 5], options, seed = 1 } = model;
+	const { functions = 200, runs = [5, 5], options, seed = 1, crash = 1 } = model;
 	const draw = dice(seed);
 	const reports = Array.from({ length: comparisons }, () => {
 		const stacks = program(functions, draw);
@@ -95,8 +98,11 @@ export function simulate(folder, model, slowdown, comparisons) {
 		["before", "after"].forEach((name, side) => {
 			rmSync(join(folder, name), { recursive: true, force: true });
 			mkdirSync(join(folder, name));
-			for (let i = 0; i < runs[side]; i++)
-				writeFileSync(join(folder, name, `${i}`), run(stacks, side ? slowdown : 1, model, draw));
+			for (let i = 0; i < runs[side]; i++) {
+				const samples = model.samples * (side && i === 2 ? crash : 1);
+
+				writeFileSync(join(folder, name, `${i}`), run(stacks, side ? slowdown : 1, { ...model, samples }, draw));
+			}
 		});
 		return judge(folder, options);
 	});
@@ -118,5 +124,8 @@ export const MODELS = {
 	"5% on both, in nanoseconds": { samples: 5000, common: 0.05, own: 0.05, weigh: inNanoseconds },
 	"5% on both, in cycles": { samples: 5000, common: 0.05, own: 0.05, weigh: inCycles },
 	"5%, and 40% on a tenth of the functions": { samples: 5000, common: 0, own: 0.05, wild: 0.4 },
+	"10% on the whole run": { samples: 5000, common: 0.1, own: 0 },
+	"5% on both, three runs a side": { samples: 5000, common: 0.05, own: 0.05, runs: [3, 3] },
+	"5% on both, and a run cut short": { samples: 5000, common: 0.05, own: 0.05, crash: 0.5 },
 	"5% on each function, 1,000 samples": { samples: 1000, common: 0, own: 0.05 },
 };

@@ -9,10 +9,10 @@ const skip = process.env.SANITIZED && "a sanitizer changes no figure, and takes 
 
 for (const name of ["5% on each function", "5% on both", "5% on both, in cycles"]) {
 	test(`${name}: at most 5 false alarms in 100`, { skip }, (t) => {
-		const { alarms, failed } = simulate(folderWith(t), MODELS[name], 1, 100);
+		const { alarms, failed, undecided } = simulate(folderWith(t), MODELS[name], 1, 100);
 
 		assert.ok(alarms <= 5, `${alarms} alarms`);
-		assert.equal(failed, 0);
+		assert.equal(failed + undecided, 0);
 	});
 
 	test(`${name}: 8% that slows by half is named first 90 times in 100`, { skip }, (t) => {

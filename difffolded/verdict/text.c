@@ -1,4 +1,5 @@
-/* Text and Markdown say the same. They differ in how a name is quoted and the table is ruled. */
+/* The verdict as plain text and as Markdown, which differ only in how a name is quoted and the
+ * table is ruled. */
 #include <math.h>
 #include <stdio.h>
 
@@ -67,7 +68,7 @@ static void add_code(struct buffer *out, struct span name, bool in_table)
 	buffer_release(&plain);
 }
 
-static void add_code_in_prose(struct buffer *out, struct span name)
+static void add_code_in_sentence(struct buffer *out, struct span name)
 {
 	add_code(out, name, false);
 }
@@ -90,7 +91,7 @@ static struct cell interval_of(const struct verdict *verdict, struct change chan
 
 static const char *outcome_of(const struct verdict *verdict)
 {
-	if (verdict->basis == BASIS_NONE)
+	if (verdict->undecided)
 		return "No verdict";
 	if (verdict->fails)
 		return "Regression";
@@ -164,6 +165,24 @@ static const char *caveat_of(const struct verdict *verdict)
 	return NULL;
 }
 
+static void add_doubts(struct buffer *out, const struct verdict *verdict, name_writer *add_name)
+{
+	for (size_t i = 0; i < verdict->runs->left_out.count; i++) {
+		const struct run_file *run = &verdict->runs->left_out.items[i];
+
+		buffer_add_string(out, "Left out: ");
+		add_name(out, span_of(run->path));
+		buffer_add_byte(out, ' ');
+		odd_run_describe(out, run);
+		buffer_add_string(out, ".\n");
+	}
+	if (!verdict->fails && verdict->basis != BASIS_NONE)
+		buffer_printf(out,
+			      "The noise could hide a %sgrowth of up to %.2f%% of the whole.\n",
+			      verdict->count || verdict->whole.sure ? "further " : "",
+			      100 * verdict->missed);
+}
+
 static void add_notes(struct buffer *out, const struct verdict *verdict, name_writer *add_name)
 {
 	const struct runs *runs = verdict->runs;
@@ -174,9 +193,10 @@ static void add_notes(struct buffer *out, const struct verdict *verdict, name_wr
 		buffer_printf(out,
 			      "%zu smaller changes are left out; --report json has them all.\n",
 			      verdict->count - MOST_ROWS);
+	add_doubts(out, verdict, add_name);
 	buffer_printf(out, "%zu run%s before and %zu after%s. 100%% is the whole before: %.*f",
 		      runs->count[BEFORE], runs->count[BEFORE] == 1 ? "" : "s", runs->count[AFTER],
-		      verdict->of_shares ? ", compared as shares" : "",
+		      runs->of_shares ? ", compared as shares" : "",
 		      verdict->whole_before < 10 ? 3 : 0, verdict->whole_before);
 	if (runs->units[BEFORE]) {
 		buffer_add_byte(out, ' ');
@@ -238,7 +258,7 @@ void verdict_write_markdown(struct buffer *out, const struct verdict *verdict)
 {
 	buffer_printf(out, "**%s.**%s", outcome_of(verdict),
 		      verdict->count || verdict->whole.sure ? " " : "");
-	add_summary(out, verdict, add_code_in_prose);
+	add_summary(out, verdict, add_code_in_sentence);
 	buffer_add_string(out, "\n\n| function | before | after | change | interval | path |\n"
 			       "|---|--:|--:|--:|--:|---|\n");
 	for (size_t i = 0; i < verdict->count && i < MOST_ROWS; i++) {
@@ -254,5 +274,5 @@ void verdict_write_markdown(struct buffer *out, const struct verdict *verdict)
 	buffer_add_string(out, "| *the whole*");
 	add_markdown_figures(out, verdict, verdict->whole);
 	buffer_add_string(out, "|\n\n");
-	add_notes(out, verdict, add_code_in_prose);
+	add_notes(out, verdict, add_code_in_sentence);
 }

@@ -1,0 +1,147 @@
+/* A run is compared with its side's median run twice: by its total, and by how that is shared among
+ * its leaves. Either way the two overlap in some part, and the gap is what differs over what
+ * overlaps: 0 for equal runs, 1 for half the total, infinite if no function is in both. */
+#include "difffolded/verdict/odd-runs.h"
+
+#include <math.h>
+
+/* An odd run's gap passes both this, and so many times the usual gap of the noisier side. */
+#define LEAST_GAP 0.2
+#define USUAL_GAPS 6
+
+#define FEWEST_RUNS 3 /* Of two runs that differ, either may be the odd one. */
+#define RUNS_PER_ODD_ONE 5
+#define TOO_HEAVY 2
+
+static int ascending(const void *left, const void *right)
+{
+	const double *a = left, *b = right;
+
+	return ORDER(*a, *b);
+}
+
+/* The lower one of an even count, so that it is always some run's own value. */
+static double median_of(const double *values, size_t count)
+{
+	double *sorted = alloc_resize(NULL, count, sizeof(*sorted));
+
+	memcpy(sorted, values, count * sizeof(*sorted));
+	qsort(sorted, count, sizeof(*sorted), ascending);
+
+	double median = sorted[(count - 1) / 2];
+
+	free(sorted);
+	return median;
+}
+
+static double gap_of(double overlap)
+{
+	return overlap > 0 ? 1 / overlap - 1 : INFINITY;
+}
+
+static double *total_gaps(struct run_files side)
+{
+	double *gaps = alloc_zeroed(side.count, sizeof(*gaps));
+
+	for (size_t run = 0; run < side.count; run++)
+		gaps[run] = weight_to_double(side.items[run].profile->total);
+
+	double median = median_of(gaps, side.count);
+
+	for (size_t run = 0; run < side.count; run++) {
+		double relative = side.items[run].relative_total = gaps[run] / median;
+
+		gaps[run] = gap_of(fmin(relative, 1 / relative));
+	}
+	return gaps;
+}
+
+/* Gives each leaf a row, which holds its share of each run. */
+static double *leaf_shares(struct run_files side, size_t *rows)
+{
+	struct intern leaves = { 0 };
+	LIST_OF(double) shares = { 0 };
+
+	for (size_t run = 0; run < side.count; run++) {
+		const struct profile *profile = side.items[run].profile;
+
+		for (size_t i = 0; i < profile->count; i++) {
+			const struct stack *stack = profile->stacks[i];
+			size_t row = intern_add(
+				&leaves, profile_text(profile, stack->frames[stack->depth - 1]));
+
+			while (shares.count < (row + 1) * side.count)
+				LIST_ADD(shares, 0);
+			shares.items[row * side.count + run] += weight_to_double(stack->weight) /
+								weight_to_double(profile->total);
+		}
+	}
+	*rows = leaves.count;
+	intern_release(&leaves);
+	return shares.items;
+}
+
+static double *stack_gaps(struct run_files side)
+{
+	size_t rows;
+	double *shares = leaf_shares(side, &rows), *gaps = alloc_zeroed(side.count, sizeof(*gaps));
+
+	for (const double *row = shares; row < shares + rows * side.count; row += side.count) {
+		double median = median_of(row, side.count);
+
+		for (size_t run = 0; run < side.count; run++)
+			gaps[run] += fmin(row[run], median);
+	}
+	for (size_t run = 0; run < side.count; run++)
+		gaps[run] = gap_of(gaps[run]);
+	free(shares);
+	return gaps;
+}
+
+static void mark(struct run_files sides[SIDES], double *measure_gaps(struct run_files),
+		 enum oddity oddity)
+{
+	double *gaps[SIDES], bound = LEAST_GAP;
+
+	for (enum side side = BEFORE; side < SIDES; side++) {
+		gaps[side] = measure_gaps(sides[side]);
+		if (sides[side].count >= FEWEST_RUNS)
+			bound = fmax(bound, USUAL_GAPS * median_of(gaps[side], sides[side].count));
+	}
+	for (enum side side = BEFORE; side < SIDES; side++) {
+		for (size_t run = 0; run < sides[side].count; run++)
+			if (gaps[side][run] > bound && sides[side].count >= FEWEST_RUNS)
+				sides[side].items[run].oddity = oddity;
+		free(gaps[side]);
+	}
+}
+
+void odd_runs_find(struct run_files sides[SIDES], bool of_shares)
+{
+	mark(sides, stack_gaps, ODD_STACKS);
+	if (!of_shares)
+		mark(sides, total_gaps, ODD_TOTAL);
+}
+
+/* Many odd runs may be the regression itself. So may a far heavier one, unless it is the only run
+ * that did not crash. */
+bool odd_runs_can_be_left_out(struct run_files side)
+{
+	size_t odd = 0;
+
+	for (const struct run_file *run = side.items; run < side.items + side.count; run++) {
+		if (run->oddity == ODD_TOTAL && run->relative_total >= TOO_HEAVY)
+			return false;
+		odd += run->oddity != ODD_NOT;
+	}
+	return odd <= 1 || odd <= side.count / RUNS_PER_ODD_ONE;
+}
+
+void odd_run_describe(struct buffer *out, const struct run_file *run)
+{
+	if (run->oddity == ODD_TOTAL)
+		buffer_printf(out, "weighs %.0f%% of the median run beside it",
+			      100 * run->relative_total);
+	else
+		buffer_add_string(out, "has other stacks than the runs beside it");
+}
