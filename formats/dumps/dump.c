@@ -1,11 +1,13 @@
 #include "formats/dumps/dump.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <strings.h>
 
 #include "common/base/limits.h"
 
 #define MOST_STATES_LISTED 24
+#define GAP "[truncated]"
 
 /* Whether any thread has a state is known only at the end. Until then the threads that --state
  * does not name are kept apart, as if they were another metric. */
@@ -100,8 +102,33 @@ static void collect_thread(struct dump *dump)
 		   dump->count);
 }
 
+static bool is_underscore(char c)
+{
+	return c == '_';
+}
+
+/* Whether the latest frame is one in which threads start. */
+static bool is_at_root(const struct dump *dump)
+{
+	static const char *const roots[] = {
+		"start",	"main",		"clone",
+		"clone3",	"thread_start", "start_thread",
+		"<module>",	"bootstrap",	"run_module_as_main",
+		"runtime.main", "main.main",	"java.lang.Thread.run"
+	};
+	struct span name = buffer_span(&dump->function);
+
+	name = span_from(name, span_leading(name, is_underscore));
+	for (size_t i = 0; i < COUNT_OF(roots); i++)
+		if (span_is(name, roots[i]))
+			return true;
+	return false;
+}
+
 void dump_end_thread(struct dump *dump)
 {
+	if (dump->depth && dump->depth == dump->most_frames && !is_at_root(dump))
+		dump_add_gap(dump);
 	/* An echo of one frame only tells where a thread has stopped. */
 	if (dump->in_thread && (!dump->is_echo || dump->depth > 1)) {
 		dump->threads++;
@@ -119,6 +146,7 @@ void dump_begin_thread(struct dump *dump, struct span name, int64_t id)
 	dump->state.len = 0;
 	dump->id = id;
 	dump->count = 1;
+	dump->most_frames = 0;
 	dump->is_echo = false;
 	dump->in_thread = true;
 }
@@ -128,6 +156,7 @@ void dump_add_frame(struct dump *dump, struct span function, struct span module)
 	push_latest_frame(dump);
 	if (++dump->depth > LIMIT_DEPTH)
 		error_set(&dump->error, LIMIT_DEPTH_MESSAGE);
+	dump->has_frame = true;
 	dump_set(&dump->function, function);
 	if (!function.len)
 		buffer_printf(&dump->function, "[%.*s]",
@@ -159,7 +188,23 @@ void dump_place_frame(struct dump *dump, struct span place)
 
 void dump_add_gap(struct dump *dump)
 {
-	dump_add_frame(dump, SPAN("[truncated]"), SPAN(""));
+	if (!dump->depth || !span_is(buffer_span(&dump->function), GAP))
+		dump_add_frame(dump, SPAN(GAP), SPAN(""));
+}
+
+bool dump_doubt_frame(struct dump *dump)
+{
+	if (is_at_root(dump))
+		return false;
+	dump_set(&dump->function, SPAN(GAP));
+	dump->module.len = dump->file.len = dump->line = 0;
+	return true;
+}
+
+void dump_remark(struct dump *dump, const char *text)
+{
+	if (dump->load)
+		report_remark(dump->load->report, "%s", text);
 }
 
 void dump_report_cut(struct dump *dump, const struct input *in)
@@ -182,9 +227,12 @@ bool dump_close(struct dump *dump)
 {
 	dump_end_thread(dump);
 	if (dump->load) {
+		struct dump_totals *totals = dump->load->state;
+
 		replace_echo(dump);
 		collector_close(&dump->collector);
-		((struct dump_totals *)dump->load->state)->threads += dump->threads;
+		totals->input_threads += dump->threads;
+		totals->input_has_frame |= dump->has_frame;
 	}
 	path_release(&dump->echo);
 	buffer_release(&dump->name);
@@ -193,6 +241,23 @@ bool dump_close(struct dump *dump)
 	buffer_release(&dump->module);
 	buffer_release(&dump->file);
 	return !*dump->error.text;
+}
+
+bool dump_end_input(struct load *load, const struct input *in, struct error *error)
+{
+	struct dump_totals *totals = load->state;
+
+	if (totals->input_threads && !totals->input_has_frame)
+		return error_set(error,
+				 "%s has a dump of %" PRIu64
+				 " %s, but no frame in a form that is known",
+				 in->name, totals->input_threads,
+				 totals->input_threads == 1 ? "thread" : "threads");
+	if (!totals->input_threads && totals->threads)
+		report_remark(load->report, "%s holds no thread dump", in->name);
+	totals->threads += totals->input_threads;
+	totals->input_threads = totals->input_has_frame = 0;
+	return true;
 }
 
 static bool keep_wanted(void *context, struct stack *stack)

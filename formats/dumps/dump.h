@@ -9,6 +9,8 @@
 struct dump_totals {
 	struct intern states;
 	uint64_t threads;
+	uint64_t input_threads; /* Of the input being read. */
+	bool input_has_frame;
 };
 
 struct dump {
@@ -16,6 +18,7 @@ struct dump {
 	struct buffer name, state;
 	int64_t id; /* Negative if unknown. */
 	uint64_t count; /* How many threads have this stack. */
+	size_t most_frames; /* The producer stops at this depth, with no mark; or 0. */
 	bool is_echo; /* It may repeat a later thread, and then does not count. */
 	uint64_t time; /* As in a collector. It holds for later threads too. */
 
@@ -29,6 +32,7 @@ struct dump {
 	struct collector collector;
 	struct buffer function, module, file; /* Of the latest frame, whose place may yet follow. */
 	unsigned line;
+	bool has_frame;
 	struct path echo;
 };
 
@@ -55,11 +59,20 @@ void dump_place_frame(struct dump *dump, struct span place);
 /* Stands for frames that were left out. */
 void dump_add_gap(struct dump *dump);
 
+/* For a latest frame that may be half a name: unless stacks are known to start in it, makes it a
+ * gap and returns true. */
+bool dump_doubt_frame(struct dump *dump);
+
+void dump_remark(struct dump *dump, const char *text);
+
 /* Says that the input was cut, so that the run exits with 1. */
 void dump_report_cut(struct dump *dump, const struct input *in);
 
 /* The id in decimal, or in hex after `0x`; else -1. */
 int64_t dump_parse_id(struct span text);
+
+/* Call it once an input's dumps are closed. Fails if it had threads, but not one frame. */
+bool dump_end_input(struct load *load, const struct input *in, struct error *error);
 
 bool dump_finish(struct load *load, struct error *error);
 void dump_release(void *totals);

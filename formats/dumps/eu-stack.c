@@ -8,12 +8,15 @@
 
 #include "formats/dumps/native.h"
 
+#define MOST_FRAMES 256 /* Without -n. */
+
 static enum dump_line read_heading(struct dump_text *text, struct span line)
 {
 	if (!span_strip_prefix(&line, "TID ") || !span_strip_suffix(&line, ":") ||
 	    !span_all(line, is_digit))
 		return DUMP_FOREIGN;
 	dump_begin_thread(&text->dump, SPAN(""), dump_parse_id(line));
+	text->dump.most_frames = MOST_FRAMES;
 	return DUMP_READ;
 }
 
@@ -39,11 +42,13 @@ static enum dump_line read_line(struct dump_text *text, struct span whole)
 	struct span symbol = span_before(line, span_search(line, " - "));
 	struct span module = span_from(line, symbol.len);
 
+	text->name_may_go_on = !module.len && !span_ends(symbol, ")") &&
+			       !span_ends(symbol, ") const");
 	span_strip_prefix(&module, " - ");
 	native_add_frame(text, span_trim(symbol), span_before(module, span_search(module, "   ")));
 	return DUMP_READ;
 }
 
-static const struct dump_dialect eu_stack = { "TID ", read_heading, read_line };
+static const struct dump_dialect eu_stack = { read_heading, read_line, { "TID " } };
 
 DUMP_TEXT_FORMAT(eu_stack, .names = "eu-stack", .description = "the output of eu-stack");

@@ -7,6 +7,8 @@
 #include "formats/dumps/text.h"
 
 #define MARK " (most recent call first):"
+#define MOST_FRAMES 100
+#define MOST_THREADS 100
 
 static enum dump_line read_heading(struct dump_text *text, struct span line)
 {
@@ -19,6 +21,7 @@ static enum dump_line read_heading(struct dump_text *text, struct span line)
 	bool is_named = span_strip_prefix(&line, "[") && span_strip_suffix(&line, "]");
 
 	dump_begin_thread(&text->dump, is_named ? line : SPAN(""), -1);
+	text->dump.most_frames = MOST_FRAMES;
 	if (!is_named && address.len)
 		buffer_printf(&text->dump.name, "thread %.*s", SPAN_ARG(address));
 	return DUMP_UNFINISHED;
@@ -28,8 +31,12 @@ static enum dump_line read_line(struct dump_text *text, struct span whole)
 {
 	struct span line = span_trim_start(whole);
 
-	if (span_is(line, "...") && line.len < whole.len) {
-		dump_add_gap(&text->dump);
+	if (span_is(line, "...")) {
+		if (line.len < whole.len)
+			dump_add_gap(&text->dump);
+		else if (text->dump.threads >= MOST_THREADS - 1)
+			dump_remark(&text->dump,
+				    "faulthandler left out the threads after the first hundred");
 		return DUMP_READ;
 	}
 	if (!span_strip_prefix(&line, "File "))
@@ -51,12 +58,13 @@ static enum dump_line read_line(struct dump_text *text, struct span whole)
 	dump_set(&text->scratch, file);
 	if (span_all(number, is_digit))
 		buffer_printf(&text->scratch, ":%.*s", SPAN_ARG(number));
+	text->name_may_go_on = !span_ends(line, ">");
 	dump_add_frame(&text->dump, line, SPAN(""));
 	dump_place_frame(&text->dump, buffer_span(&text->scratch));
 	return DUMP_READ;
 }
 
-static const struct dump_dialect faulthandler = { MARK, read_heading, read_line };
+static const struct dump_dialect faulthandler = { read_heading, read_line, { MARK } };
 
 DUMP_TEXT_FORMAT(faulthandler, .names = "faulthandler",
 		 .description = "a dump by Python's faulthandler");

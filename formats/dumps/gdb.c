@@ -65,6 +65,7 @@ static enum dump_line read_line(struct dump_text *text, struct span whole)
 
 	if (!place.len && !span_ends(line, ")"))
 		module = take_after_last(&line, " from ");
+	text->name_may_go_on = !span_contains(line, " (") && !span_ends(line, ">");
 	native_add_frame(text, line, module);
 	dump_place_frame(&text->dump, place);
 	return place.len || module.len || span_ends(line, ")") || span_starts(line, "<") ?
@@ -102,6 +103,6 @@ static enum dump_line read_heading(struct dump_text *text, struct span line)
 	return DUMP_UNFINISHED;
 }
 
-static const struct dump_dialect gdb = { "#0 ", read_heading, read_line };
+static const struct dump_dialect gdb = { read_heading, read_line, { "#0 " } };
 
 DUMP_TEXT_FORMAT(gdb, .names = "gdb pstack", .description = "gdb's backtraces");

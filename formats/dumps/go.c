@@ -4,7 +4,7 @@
  *	main.(*queue).take(0xc000098340)
  *		/src/shop.go:16 +0x1e
  *
- * and the profile with debug=1, which counts the goroutines that share a stack.
+ * and the profiles with debug=1 that count what shares a stack: goroutine, threadcreate and others.
  *
  *	3 @ 0x437556 0x4b3cde 0x461101
  *	#	0x4b3cdd	main.(*queue).take+0x1d	/src/shop.go:16
@@ -14,14 +14,19 @@
 #include "common/model/shaping/name.h"
 #include "formats/dumps/text.h"
 
+#define TOTAL " profile: total "
+
 static enum dump_line begin_goroutine(struct dump_text *text, struct span line)
 {
 	struct span rest = span_from(line, strlen("goroutine ")), id = span_split(&rest, ' ');
 
-	if (!span_all(id, is_digit) || !span_has(rest, '[') || !span_strip_suffix(&rest, "]:"))
+	/* Labels may follow the state, within its brackets or after them. */
+	if (!span_all(id, is_digit) || !span_has(span_from(rest, span_find(rest, '[')), ']') ||
+	    !(span_ends(rest, "]:") || span_ends(rest, "}:")))
 		return DUMP_FOREIGN;
 	dump_begin_thread(&text->dump, span_before(line, strlen("goroutine ") + id.len), -1);
 	span_split(&rest, '[');
+	rest = span_split(&rest, ']');
 	rest.len = span_search(rest, " labels:");
 	dump_set(&text->dump.state, span_split(&rest, ','));
 	text->scratch.len = 0;
@@ -30,12 +35,14 @@ static enum dump_line begin_goroutine(struct dump_text *text, struct span line)
 
 static enum dump_line read_heading(struct dump_text *text, struct span line)
 {
+	struct span total = span_from(line, span_find(line, ' '));
 	uint64_t count;
 
-	if (span_strip_prefix(&line, "goroutine profile: total ")) {
+	if (span_strip_prefix(&total, TOTAL) && span_to_decimal(total, &count)) {
 		dump_end_thread(&text->dump);
 		text->is_cut |= text->awaited > 0;
-		return span_to_decimal(line, &text->awaited) ? DUMP_READ : DUMP_FOREIGN;
+		text->awaited = count;
+		return DUMP_READ;
 	}
 	if (span_starts(line, "goroutine "))
 		return begin_goroutine(text, line);
@@ -49,17 +56,19 @@ static enum dump_line read_heading(struct dump_text *text, struct span line)
 	dump_begin_thread(&text->dump, SPAN(""), -1);
 	text->dump.count = count;
 	text->awaited -= count < text->awaited ? count : text->awaited;
-	return DUMP_UNFINISHED;
+	return line.len ? DUMP_UNFINISHED : DUMP_READ;
 }
 
-static enum dump_line read_profile_frame(struct dump *dump, struct span line)
+static enum dump_line read_profile_frame(struct dump_text *text, struct span line)
 {
+	struct dump *dump = &text->dump;
 	struct span address = span_take_word(&line), name = span_take_word(&line);
 
 	if (!span_starts(address, "0x"))
 		return span_is(address, "labels:") ? DUMP_READ : DUMP_FOREIGN;
 	if (name.len && !span_trailing(line, is_digit))
 		return DUMP_BROKEN;
+	text->name_may_go_on = !name.len;
 	dump_add_frame(dump, name_without_offset(name), SPAN(""));
 	dump_place_frame(dump, span_trim(line));
 	return DUMP_READ;
@@ -83,24 +92,30 @@ static enum dump_line read_line(struct dump_text *text, struct span whole)
 	struct span name = span_before(line, span_find_last(line, '('));
 
 	if (span_strip_prefix(&line, "#"))
-		return read_profile_frame(&text->dump, line);
+		return read_profile_frame(text, line);
 	if (text->scratch.len &&
 	    (line.len < whole.len || span_contains(line, ".go:") || span_contains(line, ".s:")))
 		return read_place(text, line);
 	/* Where the goroutine was started is no part of its stack. */
-	if (span_starts(line, "created by ") || span_starts(line, "[originating from ")) {
-		dump_end_thread(&text->dump);
-	} else if (span_starts(line, "...") && span_ends(line, " elided...")) {
+	if (span_starts(line, "created by ") || span_starts(line, "[originating from "))
+		return DUMP_ASIDE;
+	if (span_starts(line, "...") && span_ends(line, " elided...")) {
 		dump_add_gap(&text->dump);
+	} else if (span_is(line, "non-Go function")) {
+		dump_add_frame(&text->dump, SPAN(""), SPAN(""));
+	} else if (span_starts(line, "pc=0x")) {
+		return DUMP_READ;
 	} else if (name.len && name.len < line.len && !span_has(name, ' ')) {
 		dump_set(&text->scratch, name);
 		return DUMP_UNFINISHED;
 	} else {
+		text->name_may_go_on = is_letter(line.ptr[0]) && !span_has(line, ' ') &&
+				       !span_has(line, '@') && span_has(line, '.');
 		return DUMP_FOREIGN;
 	}
 	return DUMP_READ;
 }
 
-static const struct dump_dialect go = { "goroutine ", read_heading, read_line };
+static const struct dump_dialect go = { read_heading, read_line, { "goroutine ", TOTAL } };
 
 DUMP_TEXT_FORMAT(go, .names = "go goroutines", .description = "a dump of Go's goroutines");

@@ -15,26 +15,31 @@ static struct span take_module(struct span *text)
 	return span_before(module, span_find(module, '@'));
 }
 
-static struct span without_serial(struct span name)
+/* A lambda's class has numbers that no other run shares: `Shop$$Lambda$14/0x7f12.run`, where
+ * jhsdb has a plus for the slash. Returns the class without them, and leaves the method. */
+static struct span take_stable_class(struct span *name)
 {
-	struct span stem = span_before(name, name.len - span_trailing(name, is_digit));
+	struct span class = span_before(*name, span_find_last(*name, '.'));
+	struct span hidden = span_basename(class);
 
-	return span_strip_suffix(&stem, "$") && span_ends(stem, "$$Lambda") ? stem : name;
+	*name = span_from(*name, class.len);
+	if (hidden.len && hidden.len < class.len && is_digit(hidden.ptr[0]))
+		class.len -= hidden.len + 1;
+	class.len = span_search(class, "+0x");
+
+	struct span stem = span_before(class, class.len - span_trailing(class, is_digit));
+
+	return span_strip_suffix(&stem, "$") && span_ends(stem, "$$Lambda") ? stem : class;
 }
 
 bool java_add_frame(struct dump *dump, struct span text, struct buffer *scratch)
 {
-	struct span name = span_split(&text, '('), source = span_split(&text, ')');
-	struct span hidden = span_basename(name), method = SPAN("");
+	struct span method = span_split(&text, '('), source = span_split(&text, ')');
 
-	if (!span_has(name, '.') || source.ptr + source.len == text.ptr)
+	if (!span_has(method, '.') || source.ptr + source.len == text.ptr)
 		return false;
-	/* A lambda's class, `Shop$$Lambda$14/0x7f12.run`, has numbers that no other run shares. */
-	if (hidden.len && hidden.len < name.len && is_digit(hidden.ptr[0])) {
-		name = without_serial(span_before(name, name.len - hidden.len - 1));
-		method = span_from(hidden, span_find(hidden, '.'));
-	}
 
+	struct span name = take_stable_class(&method);
 	struct span before = take_module(&name), within = take_module(&source);
 
 	dump_set(scratch, name);

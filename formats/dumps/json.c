@@ -148,7 +148,7 @@ static bool read_file(const struct layout *layout, struct load *load, struct inp
 	buffer_release(&parser.name);
 	buffer_release(&parser.file);
 	buffer_release(&parser.line);
-	return ok;
+	return ok && dump_end_input(load, in, error);
 }
 
 /* Whether the text, but for its white space, starts so. */

@@ -1,4 +1,4 @@
-/* jstack.c - the JVM's thread dumps, from jstack, jcmd, SIGQUIT, jhsdb and ThreadMXBean.
+/* jstack.c - the JVM's thread dumps, from jstack, jcmd, SIGQUIT, jhsdb, ThreadMXBean and Android.
  *
  *	"main" #1 prio=5 os_prio=0 tid=0x7ffb4c017ea0 nid=0x7b6a runnable  [0x7ffb537de000]
  *	   java.lang.Thread.State: RUNNABLE
@@ -7,15 +7,19 @@
  *
  * Thread.dump_to_file heads a thread with `#1 "main" RUNNABLE`, and JDK 21 leaves out the `at`. */
 
+#include "formats/dumps/java-native.h"
 #include "formats/dumps/java.h"
-#include "formats/dumps/text.h"
+
+#define RULE "----------------- "
+#define MOST_FRAMES 1024 /* HotSpot's MaxJavaStackTraceDepth. */
 
 /* A name may hold quotes, so it ends at the first one that a known field follows. */
 static bool take_name(struct span *line, struct span *name)
 {
-	static const char *const fields[] = { "\" #",	       "\" daemon ", "\" prio=",
-					      "\" os_prio=",   "\" Id=",     "\" id=",
-					      "\" - Thread t@" };
+	static const char *const fields[] = {
+		"\" #",	  "\" daemon ", "\" prio=",   "\" os_prio=", "\" Id=",
+		"\" id=", "\" tid=",	"\" sysTid=", "\" state=",   "\" - Thread t@"
+	};
 	size_t end = line->len;
 
 	for (size_t i = 0; i < COUNT_OF(fields); i++)
@@ -30,29 +34,82 @@ static struct span find_state(struct span fields)
 {
 	struct span word;
 
-	while ((word = span_take_word(&fields)).len)
+	while ((word = span_take_word(&fields)).len) {
+		span_strip_prefix(&word, "state=");
+		span_strip_suffix(&word, ",");
 		if (span_is(word, "RUNNABLE") || span_is(word, "BLOCKED") ||
-		    span_is(word, "WAITING") || span_is(word, "TIMED_WAITING"))
+		    span_is(word, "WAITING") || span_is(word, "TIMED_WAITING") ||
+		    span_is(word, "NEW") || span_is(word, "TERMINATED"))
 			break;
+	}
 	return word;
+}
+
+/* Takes off the fields all up to the value of this one, and that value. */
+static struct span take_field(struct span *fields, const char *key)
+{
+	*fields = span_from(*fields, span_search(*fields, key));
+	span_strip_prefix(fields, key);
+	return span_split(fields, ' ');
+}
+
+/* Android has states of its own, after a small tid: `"main" prio=5 tid=1 Native`. */
+static struct span find_android_state(struct span fields)
+{
+	if (!span_all(take_field(&fields, " tid="), is_digit))
+		return SPAN("");
+
+	struct span state = span_take_word(&fields);
+
+	return span_all(state, is_letter) ? state : SPAN("");
+}
+
+static int64_t find_id(struct span fields, const char *key)
+{
+	return dump_parse_id(take_field(&fields, key));
 }
 
 static enum dump_line read_quoted_heading(struct dump_text *text, struct span fields)
 {
+	struct dump *dump = &text->dump;
 	struct span name;
 
-	if (!take_name(&fields, &name) ||
-	    !(find_state(fields).len || span_contains(fields, "prio=") ||
-	      span_contains(fields, " t@")))
+	if (!take_name(&fields, &name))
 		return DUMP_FOREIGN;
 
-	struct span id = span_from(fields, span_search(fields, " nid="));
+	struct span state = find_state(fields);
+	int64_t id = find_id(fields, span_contains(fields, " sysTid=") ? " sysTid=" : " nid=");
 
-	span_split(&id, '=');
-	dump_begin_thread(&text->dump, name, dump_parse_id(span_take_word(&id)));
-	dump_set(&text->dump.state, find_state(fields));
+	if (!state.len && id < 0 && !span_contains(fields, "prio=") &&
+	    !span_contains(fields, " t@"))
+		return DUMP_FOREIGN;
+	/* jhsdb may have begun this very thread, with a rule. */
+	if (!dump->in_thread || dump->depth || dump->name.len || dump->id != id)
+		dump_begin_thread(dump, name, id);
+	dump_set(&dump->name, name);
+	dump_set(&dump->state, state.len ? state : find_android_state(fields));
 	/* Only HotSpot itself prints this field, and it closes a dump with its JNI references. */
-	text->awaited |= text->has_banner && span_contains(fields, " os_prio=");
+	if (span_contains(fields, " os_prio=")) {
+		text->awaited |= text->has_banner;
+		dump->most_frames = MOST_FRAMES;
+	}
+	return DUMP_READ;
+}
+
+/* `Thread 830: (state = BLOCKED)` from `jstack -F`, and `----- 830 -----` with native frames. */
+static enum dump_line read_agent_heading(struct dump *dump, struct span line)
+{
+	size_t digits = span_leading(line, is_digit);
+	struct span state = span_from(line, digits);
+
+	if (span_starts(state, " -----"))
+		state = SPAN("");
+	else if (!span_strip_prefix(&state, ": (state = "))
+		return DUMP_FOREIGN;
+	if (!digits)
+		return DUMP_FOREIGN;
+	dump_begin_thread(dump, SPAN(""), dump_parse_id(span_before(line, digits)));
+	dump_set(&dump->state, span_split(&state, ')'));
 	return DUMP_READ;
 }
 
@@ -82,6 +139,8 @@ static enum dump_line read_heading(struct dump_text *text, struct span line)
 	}
 	if (span_strip_prefix(&line, "\""))
 		return read_quoted_heading(text, line);
+	if (span_strip_prefix(&line, "Thread ") || span_strip_prefix(&line, RULE))
+		return read_agent_heading(&text->dump, line);
 	/* This form goes to a file of its own, and is too plain to be told from a log's line. */
 	if (!text->has_prefix && span_strip_prefix(&line, "#"))
 		return read_numbered_heading(&text->dump, line);
@@ -100,20 +159,29 @@ static enum dump_line read_line(struct dump_text *text, struct span indented)
 		return java_add_frame(dump, line, &text->scratch) ? DUMP_READ : DUMP_BROKEN;
 	if (span_strip_prefix(&line, "java.lang.Thread.State: ")) {
 		dump_set(&dump->state, span_take_word(&line));
-	} else if (span_strip_prefix(&line, "Mounted virtual thread #")) {
-		dump_begin_thread(dump, SPAN(""), dump_parse_id(line));
+	} else if (span_starts(line, "Carrying virtual thread #")) {
+		dump_set(&dump->state, SPAN("RUNNABLE"));
+	} else if (span_strip_prefix(&line, "Mounted virtual thread ")) {
+		dump_begin_thread(dump, SPAN(""),
+				  dump_parse_id(span_from(
+					  line, lesser(line.len, span_find_last(line, '#') + 1))));
+		dump_set(&dump->state, SPAN("RUNNABLE"));
+	} else if (span_starts(line, "| sysTid=")) {
+		dump->id = find_id(line, " sysTid=");
 	} else if (span_strip_prefix(&line, "- ")) {
-		if (span_contains(line, ") @bci="))
-			java_add_frame(dump, line, &text->scratch);
+		if (span_contains(line, ") @bci=") && !java_add_frame(dump, line, &text->scratch))
+			return DUMP_BROKEN;
 	} else if (is_indented && span_is(line, "...")) {
 		dump_add_gap(dump);
 	} else if (!is_indented || span_has(span_split(&before_source, '('), ' ') ||
 		   !java_add_frame(dump, line, &text->scratch)) {
-		return DUMP_FOREIGN;
+		return java_read_native_line(text, line);
 	}
 	return DUMP_READ;
 }
 
-static const struct dump_dialect jstack = { "\"", read_heading, read_line };
+static const struct dump_dialect jstack = { read_heading,
+					    read_line,
+					    { "\"", ": (state = ", RULE } };
 
 DUMP_TEXT_FORMAT(jstack, .names = "jstack jcmd", .description = "a Java thread dump");

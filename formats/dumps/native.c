@@ -23,5 +23,5 @@ void native_add_frame(struct dump_text *text, struct span symbol, struct span mo
 	text->scratch.len = 0;
 	if (demangle(name, &text->scratch))
 		name = buffer_span(&text->scratch);
-	dump_add_frame(&text->dump, span_is(name, "??") ? SPAN("") : name, module);
+	dump_add_frame(&text->dump, span_starts(name, "??") ? SPAN("") : name, module);
 }

@@ -51,6 +51,6 @@ static enum dump_line read_line(struct dump_text *text, struct span whole)
 	return DUMP_READ;
 }
 
-static const struct dump_dialect py_spy = { "Thread ", read_heading, read_line };
+static const struct dump_dialect py_spy = { read_heading, read_line, { "Thread " } };
 
 DUMP_TEXT_FORMAT(py_spy, .names = "py-spy", .description = "the output of py-spy dump");

@@ -2,7 +2,8 @@
  *
  * A thread starts at its heading. It lasts until the next one, or until a blank line is followed
  * by a foreign one that is not indented. Whatever stands before the heading on its line is the
- * log's prefix, such as a time and a host, and is taken off the thread's other lines too. */
+ * log's prefix, such as a time and a host. Each prefix has its own dump, so the lines of several
+ * programs may be mixed. Foreign lines that look like a thread or a frame are reported. */
 #ifndef FORMATS_DUMPS_TEXT_H
 #define FORMATS_DUMPS_TEXT_H
 
@@ -12,6 +13,7 @@ enum dump_line {
 	DUMP_FOREIGN, /* No part of a dump. */
 	DUMP_READ,
 	DUMP_UNFINISHED, /* Read, but no dump ends with it. */
+	DUMP_ASIDE, /* It ends the thread, and the frames after it are known to be of no use. */
 	DUMP_BROKEN, /* It starts as a frame does, but is none. */
 };
 
@@ -24,15 +26,17 @@ struct dump_text {
 	uint64_t awaited; /* Not 0 while a dump has promised more than it has given. */
 	bool has_banner;
 
-	bool is_cut; /* The dialect sets it for a dump that breaks off before the text does. */
+	/* The dialect's to set. */
+	bool is_cut; /* A dump breaks off before the text does. */
+	bool name_may_go_on; /* Nothing in this line shows that its function's name is whole. */
 };
 
 struct dump_dialect {
-	const char *mark; /* Every dump has it. */
 	/* Gets a foreign line from each of its first words on, until it knows a heading. */
 	enum dump_line (*read_heading)(struct dump_text *text, struct span line);
 	/* Gets the lines within a thread, with their indent. None is blank. */
 	enum dump_line (*read_line)(struct dump_text *text, struct span line);
+	const char *marks[5]; /* Every dump has one of these. A NULL follows them. */
 };
 
 enum fit dump_text_probe(const struct dump_dialect *dialect, struct span head);

@@ -1,0 +1,111 @@
+#include "formats/dumps/logs/log.h"
+
+#include "common/io/json.h"
+
+static const struct {
+	const char *escaped, *plain;
+} escapes[] = { { "#011", "\t" }, { "#012", "\n" }, { "#015", "" }, { "\xc2\xa0", " " } };
+
+struct span log_unescape(struct span line, struct buffer *plain)
+{
+	/* A line that starts with a quoted name is in no log, and the name may hold anything. */
+	if (!span_has(line, '\xc2') && (!span_contains(line, "#01") || span_starts(line, "\"")))
+		return line;
+	for (plain->len = 0; line.len;) {
+		size_t i = 0;
+
+		while (i < COUNT_OF(escapes) && !span_strip_prefix(&line, escapes[i].escaped))
+			i++;
+		if (i < COUNT_OF(escapes)) {
+			buffer_add_string(plain, escapes[i].plain);
+		} else {
+			buffer_add_byte(plain, line.ptr[0]);
+			line = span_from(line, 1);
+		}
+	}
+	return buffer_span(plain);
+}
+
+static bool keep_text(void *message, enum json_token token, struct span text)
+{
+	buffer_add(message, text);
+	return true;
+}
+
+static bool unquote(struct span body, struct buffer *message)
+{
+	struct json *json = json_new(keep_text, message);
+
+	message->len = 0;
+
+	bool ok = json_feed(json, SPAN("\"")) && json_feed(json, body) &&
+		  json_feed(json, SPAN("\""));
+
+	json_free(json);
+	return ok;
+}
+
+bool log_take_message(struct span *record, struct buffer *message)
+{
+	for (;;) {
+		struct span key = span_trim_end(span_split(record, '"')), text = *record;
+		size_t end = 0, last_line = 0;
+
+		if (!text.len)
+			return false;
+		for (; end < text.len && text.ptr[end] != '"'; end += text.ptr[end] == '\\' ? 2 : 1)
+			if (span_starts(span_from(text, end), "\\n"))
+				last_line = end + strlen("\\n");
+		*record = span_from(text, lesser(end + 1, text.len));
+		/* Of a string that is cut short, the whole lines are kept. */
+		if (last_line && (span_ends(key, ":") || span_ends(key, "=")) &&
+		    unquote(span_before(text, end < text.len ? end : last_line), message))
+			return true;
+	}
+}
+
+static bool is_in_name(char c)
+{
+	return is_word(c) || c == '-' || c == '.' || c == '/' || c == '[';
+}
+
+static bool is_in_number(char c)
+{
+	return is_digit(c) || c == '-' || c == '.';
+}
+
+/* A number may be padded. The T of `2024-05-01T12:00` starts no name. */
+static size_t measure_number(struct span text)
+{
+	size_t end = span_leading(text, is_blank);
+
+	if (end == text.len || !is_digit(text.ptr[end]))
+		return 0;
+	while (end < text.len && (is_in_number(text.ptr[end]) || text.ptr[end] == 'T'))
+		end++;
+	return end;
+}
+
+bool log_strip_prefix(struct span *line, struct span prefix)
+{
+	struct span rest = *line;
+
+	while (prefix.len && rest.len) {
+		size_t theirs = measure_number(prefix), ours = theirs ? measure_number(rest) : 0;
+
+		if (!ours) {
+			theirs = ours = is_letter(prefix.ptr[0]) ?
+						span_leading(prefix, is_in_name) :
+						1;
+			if (ours > rest.len || memcmp(prefix.ptr, rest.ptr, ours) != 0)
+				return false;
+		}
+		prefix = span_from(prefix, theirs);
+		rest = span_from(rest, ours);
+	}
+	/* A line with nothing after its prefix has lost the blanks that end that. */
+	if (span_trim(prefix).len)
+		return false;
+	*line = rest;
+	return true;
+}
