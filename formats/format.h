@@ -13,7 +13,7 @@
 #define FORMATS(row)                                                                               \
 	row(jfr) row(pprof) row(legacy_pprof)                                                      \
 	row(trace_events) row(speedscope) row(heapprofile) row(cpuprofile)                         \
-	row(callgrind) row(heaptrack)                                                              \
+	row(callgrind) row(heaptrack) row(xdebug)                                                  \
 	row(folded) row(perf) row(bpftrace) row(blocks) row(stap)                                  \
 	row(jstack) row(jcmd_json) row(gdb) row(eu_stack) row(go)                                  \
 	row(py_spy) row(py_spy_json) row(faulthandler)                                             \

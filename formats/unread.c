@@ -59,6 +59,23 @@ const struct format callgrind_format = {
 	.probe = probe_callgrind,
 };
 
+/* Its form for machines has two lines before this one. */
+static enum fit probe_xdebug(struct span head)
+{
+	head = span_from(head, span_leading(head, is_space));
+	if (span_starts(head, "Version: ") && span_split(&head, '\n').len &&
+	    span_starts(head, "File format: "))
+		span_split(&head, '\n');
+	return span_starts(head, "TRACE START [") ? FIT_CERTAIN : FIT_NONE;
+}
+
+const struct format xdebug_format = {
+	.names = "xdebug",
+	.description = "a function trace by Xdebug",
+	.advice = "set xdebug.trace_format=3, with which Xdebug 3.3 and later write folded stacks",
+	.probe = probe_xdebug,
+};
+
 /* It opens with `v 10400 3` and the command. */
 static enum fit probe_heaptrack(struct span head)
 {

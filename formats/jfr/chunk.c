@@ -65,14 +65,18 @@ static struct header take_header(struct jfr_chunk *chunk)
 	return header;
 }
 
+static bool refuse_version(const struct header *header, const struct input *in, struct error *error)
+{
+	return error_set(error,
+			 "%s is version %u.%u of JFR; we read that of OpenJDK 8 and later, and not "
+			 "that of Oracle's JDK 7 to 10",
+			 in->name, header->major, header->minor);
+}
+
 static bool check_header(const struct header *header, const struct input *in, struct error *error)
 {
 	if (header->major < 1 || header->major > 2)
-		return error_set(
-			error,
-			"%s is version %u.%u of JFR; we read that of OpenJDK 8 and later, and not "
-			"that of Oracle's JDK 7 or 8 builds",
-			in->name, header->major, header->minor);
+		return refuse_version(header, in, error);
 	if (!header->metadata_at)
 		return error_set(error,
 				 "%s: the JFR recording is cut short: it was never stopped or "
@@ -126,6 +130,9 @@ bool jfr_chunk_read(struct jfr_chunk *chunk, struct input *in, struct error *err
 		return cut_short(in, error);
 	chunk->allowance = allowance_for(chunk->bytes.len);
 	jfr_fault(chunk, read_metadata(chunk, &header));
+	/* JDK 9 and 10 have other names for all of their events and types. */
+	if (jfr_type_named(&chunk->types, "com.oracle.jdk.ExecutionSample"))
+		return refuse_version(&header, in, error);
 	chunk->strings = jfr_type_named(&chunk->types, "java.lang.String");
 	return jfr_chunk_check(chunk, in, error);
 }

@@ -1,5 +1,7 @@
 #include "formats/json/lexer.h"
 
+#include <limits.h>
+
 #include "common/base/limits.h"
 #include "common/base/workers.h"
 #include "common/io/json.h"
@@ -13,6 +15,8 @@ struct lexer {
 	struct json *parser;
 	size_t block_size;
 	uint64_t size;
+	size_t depth; /* Of the brackets that are open. */
+	uint64_t arrays; /* A bit for each of them, the innermost lowest: whether it is a '['. */
 	struct batch filling; /* Apart from the ring, whose cache lines the reader has. */
 
 	bool runs_ahead, stops;
@@ -43,13 +47,18 @@ static struct span copy_restoring_bytes(struct arena *arena, struct span text)
 
 static bool keep_token(void *context, enum json_token token, struct span text)
 {
-	struct batch *batch = context;
+	struct lexer *lexer = context;
+	struct batch *batch = &lexer->filling;
 	enum token_kind kind;
 
 	if (token == JSON_OPEN) {
 		kind = text.ptr[0] == '{' ? TOKEN_OBJECT : TOKEN_ARRAY;
+		lexer->arrays = lexer->arrays << 1 | (kind == TOKEN_ARRAY);
+		lexer->depth++;
 	} else if (token == JSON_CLOSE) {
 		kind = TOKEN_CLOSE;
+		lexer->arrays >>= 1;
+		lexer->depth--;
 	} else if (token == JSON_LITERAL) {
 		kind = text.ptr[0] == 'n' ? TOKEN_NULL : TOKEN_BOOLEAN;
 	} else {
@@ -64,6 +73,38 @@ static bool keep_token(void *context, enum json_token token, struct span text)
 	return true;
 }
 
+/* Replaces a parser that has failed with one that is within the same brackets. */
+static void restart_parser(struct lexer *lexer)
+{
+	size_t count = lexer->filling.tokens.count, depth = lexer->depth;
+	uint64_t arrays = lexer->arrays;
+
+	json_free(lexer->parser);
+	lexer->parser = json_new(keep_token, lexer);
+	lexer->arrays = lexer->depth = 0;
+	while (depth--)
+		json_feed(lexer->parser, arrays >> depth & 1 ? SPAN("[") : SPAN("{\"\":"));
+	lexer->filling.tokens.count = count;
+}
+
+/* A tracer that prints a comma after each event leaves one before the closing bracket. */
+static bool feed(struct lexer *lexer, struct span text)
+{
+	while (!json_feed(lexer->parser, text)) {
+		size_t taken = json_stopped_at(lexer->parser);
+
+		lexer->size += taken;
+		if (!taken || text.ptr[taken - 1] != ']' || !(lexer->arrays & 1) ||
+		    lexer->depth > CHAR_BIT * sizeof(lexer->arrays))
+			return false;
+		restart_parser(lexer);
+		text = span_from(text, taken - 1);
+		lexer->size--;
+	}
+	lexer->size += text.len;
+	return true;
+}
+
 static enum sequel parse_block(struct lexer *lexer, size_t size)
 {
 	struct buffer *block = &lexer->filling.block;
@@ -73,11 +114,8 @@ static enum sequel parse_block(struct lexer *lexer, size_t size)
 	if (!input_read(lexer->in, buffer_reserve(block, size), size, &block->len, error) ||
 	    !input_check_growth(lexer->in, error))
 		return FAILURE_FOLLOWS;
-	if (!json_feed(lexer->parser, buffer_span(block))) {
-		lexer->size += json_stopped_at(lexer->parser);
+	if (!feed(lexer, buffer_span(block)))
 		return MALFORMED_FOLLOWS;
-	}
-	lexer->size += block->len;
 	return block->len < size ? NOTHING_FOLLOWS : MORE_FOLLOWS;
 }
 
@@ -129,7 +167,7 @@ struct lexer *lexer_new(struct input *in, unsigned threads)
 	struct lexer *lexer = alloc_zeroed(1, sizeof(*lexer));
 
 	lexer->in = in;
-	lexer->parser = json_new(keep_token, &lexer->filling);
+	lexer->parser = json_new(keep_token, lexer);
 	lexer->block_size = slicer_piece_size(BLOCK_SIZE);
 	pthread_mutex_init(&lexer->lock, NULL);
 	pthread_cond_init(&lexer->changed, NULL);

@@ -17,6 +17,7 @@ struct thread {
 	uint32_t name;
 	interval_list intervals;
 	LIST_OF(struct frame_sample) samples;
+	int64_t sampled_until; /* By the CPU profiles that have been added. */
 };
 
 /* What one event holds of a CPU profile. */
@@ -25,7 +26,7 @@ struct piece {
 	bool opens; /* Only that one is sure to name the thread that was sampled. */
 	int64_t time;
 	size_t arrival;
-	const struct thread *thread;
+	struct thread *thread;
 	struct v8_profile profile;
 };
 
@@ -35,6 +36,7 @@ struct event {
 	uint32_t id, stack_frame, given_name;
 	char phase;
 	bool has_time, has_duration;
+	bool is_summary; /* Of other events, as are those in which LLVM gives totals. */
 	int64_t time, duration;
 	struct v8_profile profile;
 };
@@ -77,6 +79,8 @@ static void read_arguments(struct reader *reader, struct event *event)
 			event->function.file = take_any_text(reader);
 		else if (span_is(key, "line"))
 			event->function.line = tokens_position(tokens, 1);
+		else if (span_is(key, "avg ms"))
+			event->is_summary = take_any_text(reader);
 		else if (!span_is(key, "data"))
 			tokens_skip(tokens);
 		else if (tokens_is_or_skip(tokens, TOKEN_OBJECT))
@@ -190,6 +194,8 @@ static void keep_event(struct reader *reader, struct trace *trace, struct event 
 {
 	struct span name = reader_text(reader, event->function.name);
 
+	if (event->is_summary && span_starts(name, "Total "))
+		return;
 	if (event->phase == 'B' || event->phase == 'E' || event->phase == 'X')
 		keep_interval(reader, trace, event);
 	else if (event->phase == 'M' && span_is(name, "thread_name"))
@@ -288,27 +294,52 @@ static int by_profile_and_time(const void *left, const void *right)
 				      ORDER(a->arrival, b->arrival);
 }
 
-static bool add_cpu_profiles(struct reader *reader, struct trace *trace, struct buffer *name)
+static int by_start(const void *left, const void *right)
+{
+	const struct piece *a = left, *b = right;
+
+	return a->profile.start != b->profile.start ? ORDER(a->profile.start, b->profile.start) :
+						      ORDER(a->arrival, b->arrival);
+}
+
+/* Leaves one piece for each profile, in the order of their starts. */
+static void join_pieces(struct trace *trace)
 {
 	struct piece *pieces = trace->pieces.items;
-	bool ok = true;
+	size_t count = 0;
 
 	LIST_SORT(trace->pieces, by_profile_and_time);
-	for (size_t i = 0; ok && i < trace->pieces.count;) {
-		struct piece *first = &pieces[i++];
-		int64_t tid = name_thread(reader, trace, first->thread, name);
+	for (size_t i = 0; i < trace->pieces.count; count++) {
+		struct piece first = pieces[i++];
 
-		for (; i < trace->pieces.count && !pieces[i].opens && pieces[i].pid == first->pid &&
-		       pieces[i].id == first->id;
+		for (; i < trace->pieces.count && !pieces[i].opens && pieces[i].pid == first.pid &&
+		       pieces[i].id == first.id;
 		     i++)
-			v8_append(&first->profile, &pieces[i].profile);
-		if (!first->opens) /* Its start is lost: put it near its end. */
-			first->profile.start = (decimal_t)first->time *
-					       (decimal_t)(WEIGHT_ONE / 1000);
-		first->profile.may_lack_nodes = true;
-		if (first->profile.samples.count)
-			ok = v8_add(reader, &first->profile, buffer_span(name), tid);
-		v8_release(&first->profile);
+			v8_append(&first.profile, &pieces[i].profile);
+		if (!first.opens) /* Its start is lost: put it near its end. */
+			first.profile.start = (decimal_t)first.time *
+					      (decimal_t)(WEIGHT_ONE / 1000);
+		else if (first.profile.start)
+			first.profile.sampled_until = &first.thread->sampled_until;
+		first.profile.may_lack_nodes = true;
+		pieces[count] = first;
+	}
+	trace->pieces.count = count;
+	LIST_SORT(trace->pieces, by_start);
+}
+
+static bool add_cpu_profiles(struct reader *reader, struct trace *trace, struct buffer *name)
+{
+	bool ok = true;
+
+	join_pieces(trace);
+	for (size_t i = 0; ok && i < trace->pieces.count; i++) {
+		struct piece *piece = &trace->pieces.items[i];
+		int64_t tid = name_thread(reader, trace, piece->thread, name);
+
+		if (piece->profile.samples.count)
+			ok = v8_add(reader, &piece->profile, buffer_span(name), tid);
+		v8_release(&piece->profile);
 	}
 	return ok;
 }

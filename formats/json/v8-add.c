@@ -124,7 +124,8 @@ static bool add_timed_samples(struct reader *reader, const struct v8_profile *pr
 	bool deltas = profile->times_are_deltas;
 	int64_t stated =
 		within_range(times[0] + (deltas ? nanoseconds_of(profile, profile->start) : 0));
-	int64_t now = stated;
+	int64_t *until = profile->sampled_until;
+	int64_t now = until && *until && *until > stated ? *until : stated;
 
 	for (size_t i = 0; i < count; i++) {
 		reader_prefetch(reader, profile->samples.items, i, count);
@@ -138,6 +139,8 @@ static bool add_timed_samples(struct reader *reader, const struct v8_profile *pr
 			return false;
 		now = stated;
 	}
+	if (until)
+		*until = now;
 	return true;
 }
 

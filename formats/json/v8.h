@@ -26,6 +26,8 @@ struct v8_profile {
 	decimal_t start, end; /* In microseconds; but seconds where the nodes are nested. */
 	bool times_are_deltas, is_nested, is_heap;
 	bool may_lack_nodes; /* A trace drops pieces when its buffer is full. */
+	/* Optional, and shared by the profiles of one thread, so that its time counts once. */
+	int64_t *sampled_until;
 };
 
 void v8_read(struct reader *reader, struct v8_profile *profile);

@@ -10,7 +10,8 @@ struct sheet {
 	char separator;
 	size_t name, module, file, level; /* These and `weights` are columns. */
 	size_t weights[CALL_TREE_WEIGHTS];
-	const struct csv_measure *measures[CALL_TREE_WEIGHTS];
+	struct csv_measure measures[CALL_TREE_WEIGHTS];
+	size_t measure_count;
 
 	/* The current line's. The one at ABSENT stays empty. */
 	struct span cells[MOST_COLUMNS + 1];
@@ -78,6 +79,7 @@ static bool read_heading(struct call_tree *tree, struct sheet *sheet)
 	const char *latest = "";
 
 	call_tree_begin(tree);
+	sheet->measure_count = 0;
 	sheet->name = find_column(sheet, layout->name);
 	sheet->module = find_column(sheet, layout->module);
 	sheet->file = find_column(sheet, layout->file);
@@ -88,11 +90,10 @@ static bool read_heading(struct call_tree *tree, struct sheet *sheet)
 		if (column == ABSENT || strcmp(measure->metric, latest) == 0)
 			continue;
 		latest = measure->metric;
-		sheet->weights[tree->metric_count] = column;
-		sheet->measures[tree->metric_count] = measure;
-		call_tree_add_metric(tree, measure->metric, measure->unit);
+		sheet->weights[sheet->measure_count] = column;
+		sheet->measures[sheet->measure_count++] = *measure;
 	}
-	return tree->metric_count ||
+	return sheet->measure_count ||
 	       call_tree_fail(tree, "no column here can be weighed; export one such as '%s'",
 			      layout->measures->column);
 }
@@ -134,14 +135,29 @@ static bool parse_weight(struct span text, unsigned scale, struct buffer *plain,
 	return weight_parse(buffer_span(plain), weight);
 }
 
+/* Any column may be shown in percent, which only its cells tell. */
+static void add_metrics(struct call_tree *tree, struct sheet *sheet)
+{
+	for (size_t i = 0; i < sheet->measure_count; i++) {
+		struct csv_measure *measure = &sheet->measures[i];
+
+		if (span_has(cell_at(sheet, sheet->weights[i]), '%')) {
+			measure->unit = CSV_PERCENT;
+			measure->scale = 1;
+		}
+		call_tree_add_metric(tree, measure->metric, measure->unit);
+	}
+}
+
 static bool read_weights(struct call_tree *tree, const struct sheet *sheet, struct call_row *row)
 {
 	for (size_t i = 0; i < tree->metric_count; i++) {
-		const struct csv_measure *measure = sheet->measures[i];
+		const struct csv_measure *measure = &sheet->measures[i];
 		struct span text = span_trim(cell_at(sheet, sheet->weights[i]));
 		weight_t *weight = &row->weights[i];
 
-		span_strip_suffix(&text, "%");
+		if (strcmp(measure->unit, CSV_PERCENT) == 0)
+			span_strip_suffix(&text, "%");
 		if (!parse_weight(span_trim_end(text), measure->scale, &tree->scratch, weight))
 			return call_tree_fail(tree, "'%.*s' is no value for the column '%s'",
 					      SPAN_ARG(text), measure->column);
@@ -165,7 +181,7 @@ static bool read_line(struct call_tree *tree, void *context, struct span line)
 
 	if (is_heading(sheet, line))
 		return read_heading(tree, sheet);
-	if (!tree->metric_count)
+	if (!sheet->measure_count)
 		return true;
 	if (!split_cells(sheet, line))
 		return call_tree_fail(tree, "a quote in this row is not closed");
@@ -182,6 +198,8 @@ static bool read_line(struct call_tree *tree, void *context, struct span line)
 		return call_tree_fail(tree, "this row names no function");
 	if (sheet->level != ABSENT && !span_to_decimal(span_trim(level), &row.depth))
 		return call_tree_fail(tree, "'%.*s' is no level", SPAN_ARG(level));
+	if (!tree->metric_count)
+		add_metrics(tree, sheet);
 	return read_weights(tree, sheet, &row) && call_tree_add(tree, &row);
 }
 

@@ -5,6 +5,8 @@
 
 #include "formats/load.h"
 
+#define CSV_PERCENT "percent"
+
 /* A column that weighs a call without its callees. */
 struct csv_measure {
 	const char *column, *metric, *unit;

@@ -10,7 +10,7 @@
 static const struct csv_measure measures[] = {
 	{ "Exclusive Samples", "samples", "samples", 0 },
 	{ "Elapsed Exclusive Time", "time", "us", 1000 },
-	{ "Elapsed Exclusive Time %", "time", "percent", 1 },
+	{ "Elapsed Exclusive Time %", "time", CSV_PERCENT, 1 },
 	{ "Number of Calls", "calls", "calls", 0 },
 	{ 0 },
 };
