@@ -1,5 +1,8 @@
 #include "flamegraph/command-line.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "common/base/alloc.h"
 #include "flamegraph/color/palette.h"
 #include "flamegraph/layout.h"
@@ -240,6 +243,8 @@ static struct destination choose_output(struct choice choice, bool top)
 		output.rendering = top ? RENDER_TOP : RENDER_HTML;
 	if (choice.tree || choice.terminal)
 		output.rendering = choice.tree ? RENDER_TREE : RENDER_TERMINAL;
+	if (!choice.format && !destination_check_suffix(output, &error))
+		cli_usage_error("%s", error.text);
 	if (output.path && output.rendering == RENDER_SVG && !choice.format &&
 	    strchr(basename(output.path), '.') && !strcasestr(basename(output.path), ".svg"))
 		message("'%s' has no suffix that we know, so it will be an SVG", output.path);
@@ -248,12 +253,25 @@ static struct destination choose_output(struct choice choice, bool top)
 	return output;
 }
 
-/* A profile may be shaped in place, but a picture of it cannot be read back. */
-static void check_output(struct destination output, struct cli_operands files)
+static void protect_input(const char *output, const char *input)
 {
-	for (size_t i = 0; output.path && output.rendering != RENDER_FORMAT && i < files.count; i++)
-		if (file_same(output.path, files.items[i]))
-			cli_usage_error("--output would replace the input '%s'", files.items[i]);
+	bool is_stdin = strcmp(input, "-") == 0;
+	struct stat from, to;
+
+	if ((is_stdin ? fstat(STDIN_FILENO, &from) : stat(input, &from)) == 0 &&
+	    S_ISREG(from.st_mode) && stat(output, &to) == 0 && from.st_dev == to.st_dev &&
+	    from.st_ino == to.st_ino)
+		cli_usage_error("--output would replace the input '%s'", is_stdin ? output : input);
+}
+
+/* No output holds all that its input did, even in the same format. */
+static void protect_inputs(const struct request *request)
+{
+	if (!request->output.path)
+		return;
+	for (size_t i = 0; i < request->files.count; i++)
+		protect_input(request->output.path, request->files.items[i]);
+	protect_input(request->output.path, request->graph.name_attributes);
 }
 
 struct request request_parse(int argc, char **argv)
@@ -273,7 +291,7 @@ struct request request_parse(int argc, char **argv)
 	perf_options_check(&request.read.perf);
 	request.graph.threads = request.read.threads;
 	request.output = choose_output(choice, request.graph.top);
-	check_output(request.output, request.files);
+	protect_inputs(&request);
 	return request;
 }
 

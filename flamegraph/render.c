@@ -1,6 +1,7 @@
 #include "flamegraph/render.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 #include "flamegraph/color/palette.h"
 #include "flamegraph/html/html.h"
@@ -28,6 +29,22 @@ struct destination destination_for(const char *path, struct destination usual)
 		found = usual;
 	free(lowered);
 	return found;
+}
+
+bool destination_check_suffix(struct destination destination, struct error *error)
+{
+	static const char *const pictures[] = { ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif",
+						".bmp", ".tif", ".tiff", ".pdf", ".ps",	  ".eps" };
+	const char *suffix = destination.path ? strrchr(destination.path, '.') : NULL;
+
+	for (size_t i = 0; suffix && i < COUNT_OF(pictures); i++)
+		if (strcasecmp(suffix, pictures[i]) == 0)
+			return error_set(
+				error,
+				"cannot draw a %s: write a .svg, and convert it with "
+				"`rsvg-convert -f png` (or pdf) or ImageMagick's `convert`",
+				suffix);
+	return true;
 }
 
 bool destination_set_format(struct destination *output, const char *name, struct error *error)

@@ -13,6 +13,9 @@ struct destination {
 /* Goes by the suffix, and else gives `usual` that path. "-" is stdout. */
 struct destination destination_for(const char *path, struct destination usual);
 
+/* Fails for the suffix of a picture that we do not draw, such as .png. */
+bool destination_check_suffix(struct destination destination, struct error *error);
+
 /* For --format: svg, html, or the name of a format that can be written. */
 bool destination_set_format(struct destination *output, const char *name, struct error *error);
 

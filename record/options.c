@@ -157,9 +157,14 @@ static void settle_outputs(struct record_options *options)
 
 	if (!options->outputs.count && !options->terminal)
 		parse_output("-", &options->outputs, NULL);
-	for (size_t i = 0; options->format && i < options->outputs.count; i++)
-		if (!destination_set_format(&options->outputs.items[i], options->format, &error))
-			cli_usage_error("--format: %s", error.text);
+	for (size_t i = 0; i < options->outputs.count; i++) {
+		struct destination *output = &options->outputs.items[i];
+
+		if (options->format ? !destination_set_format(output, options->format, &error) :
+				      !destination_check_suffix(*output, &error))
+			cli_usage_error("%s: %s", options->format ? "--format" : "--output",
+					error.text);
+	}
 	if (options->terminal)
 		add_output(&options->outputs, (struct destination){ .rendering = RENDER_TERMINAL });
 }

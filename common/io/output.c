@@ -4,12 +4,12 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include "common/base/dynlib.h"
+#include "common/io/replacement.h"
 
 #define ZLIB_FUNCTIONS(X) X(gzdopen) X(gzfwrite) X(gzclose)
 DYNLIB_REQUIRED(zlib, "libz.so.1", ZLIB_FUNCTIONS)
@@ -20,41 +20,10 @@ static bool write_failed(struct output *out, int cause, struct error *error)
 	return error_set(error, "cannot write %s (%s)", out->name, strerror(cause));
 }
 
-static mode_t new_file_mode(void)
-{
-	mode_t mask = umask(0);
-
-	umask(mask);
-	return 0666 & ~mask;
-}
-
-static int open_beside(struct output *out, const char *path, mode_t mode)
-{
-	/* Through a symlink, it is the file behind it that the user means. */
-	out->target = realpath(path, NULL);
-	if (!out->target)
-		out->target = alloc_string(span_of(path));
-	if (asprintf(&out->temporary, "%s.XXXXXX", out->target) < 0)
-		alloc_failed();
-
-	int fd = mkostemp(out->temporary, O_CLOEXEC);
-
-	if (fd >= 0)
-		fchmod(fd, mode);
-	return fd;
-}
-
 bool output_replace(struct output *out, const char *path, struct error *error)
 {
-	struct stat old;
-
 	*out = (struct output){ .name = path };
-	if (stat(path, &old) != 0)
-		out->fd = open_beside(out, path, new_file_mode());
-	else if (S_ISREG(old.st_mode))
-		out->fd = open_beside(out, path, old.st_mode & 0777);
-	else
-		out->fd = open(path, O_WRONLY | O_CLOEXEC);
+	out->fd = replacement_open(path, &out->replacement);
 	return out->fd >= 0 || write_failed(out, errno, error);
 }
 
@@ -115,36 +84,26 @@ bool output_close(struct output *out, struct error *error)
 		signal(SIGPIPE, SIG_DFL);
 		raise(SIGPIPE);
 	}
+	if (!out->failure && out->replacement && !replacement_commit(out->replacement, out->fd))
+		out->failure = errno;
+	/* NFS may report a full disk only now. */
+	if (close(out->fd) != 0 && !out->failure)
+		out->failure = errno;
+	out->fd = -1;
 	if (out->failure)
 		return write_failed(out, out->failure, error);
-
-	int fd = out->fd;
-
-	out->fd = -1;
-	/* NFS may report a full disk only now. */
-	if (close(fd) == 0 && (!out->temporary || rename(out->temporary, out->target) == 0)) {
-		output_release(out);
-		return true;
-	}
-
-	int cause = errno;
-
-	if (out->temporary)
-		unlink(out->temporary);
-	return write_failed(out, cause, error);
+	output_release(out);
+	return true;
 }
 
 void output_release(struct output *out)
 {
 	if (out->gzip)
 		zlib.gzclose(out->gzip);
-	if (out->fd >= 0 && out->temporary)
-		unlink(out->temporary);
-	if (out->fd > STDERR_FILENO)
+	if (out->fd > STDERR_FILENO || (out->fd >= 0 && out->replacement))
 		close(out->fd);
 	buffer_release(&out->pending);
-	free(out->temporary);
-	free(out->target);
+	replacement_free(out->replacement);
 	*out = (struct output){ .name = out->name, .fd = -1 };
 }
 

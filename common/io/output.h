@@ -14,13 +14,12 @@ struct output {
 	int fd;
 	int failure; /* The first errno. */
 	struct gzFile_s *gzip;
-	char *temporary, *target; /* Set while a file is being replaced. */
+	struct replacement *replacement; /* NULL unless a file is being replaced. */
 };
 
 #define OUTPUT_STDOUT ((struct output){ .name = "the output", .fd = 1 })
 
-/* Writes beside `path` and renames on a successful close, so that a failed or killed run leaves
- * the old file whole. A device or a pipe is written in place. `path` must outlive the output. */
+/* A successful close replaces the file, as replacement.h tells. `path` must outlive the output. */
 bool output_replace(struct output *out, const char *path, struct error *error);
 
 /* Whether both paths lead to one file. */
