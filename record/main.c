@@ -12,6 +12,7 @@
 #include "record/sources/backend.h"
 #include "record/sources/runtimes/runtime.h"
 #include "record/sources/runtimes/sweeper.h"
+#include "record/system/repeated-input.h"
 #include "record/system/series.h"
 
 static bool check(struct error *error)
@@ -95,27 +96,42 @@ static bool record(const struct record_options *options, struct error *error)
 	return ok;
 }
 
+static bool record_run(const struct record_options *options, struct repeated_input *input,
+		       struct error *error)
+{
+	if (!repeated_input_begin(input, error))
+		return false;
+
+	bool ok = record(options, error);
+
+	return repeated_input_end(input, error) && ok;
+}
+
 /* Stops at the first run that fails. A dry run shows the first. */
 static bool repeat(struct record_options options, struct error *error)
 {
 	struct destination file = options.outputs.items[0];
 	const char *folder = file.path;
+	struct repeated_input input;
 	struct buffer path = { 0 };
 
 	file.path = series_path(&path, folder, options.dry_run ? 1 : SERIES_DRAFT);
 	options.outputs.items = &file;
 
-	bool ok = options.dry_run ? record(&options, error) : series_make_folder(folder, error);
+	bool ok = repeated_input_open(&input, error) &&
+		  (options.dry_run ? record(&options, error) : series_begin(folder, error));
 
 	for (unsigned run = 1; ok && !options.dry_run && run <= options.repeat; run++) {
 		options.was_advised = run > 1;
-		ok = record(&options, error) && series_keep(folder, file.path, run, error);
+		ok = record_run(&options, &input, error) &&
+		     series_keep(folder, file.path, run, error);
 		if (!ok) {
 			unlink(file.path);
 			error_set(error, "run %u of %u is not kept: %s", run, options.repeat,
 				  error->text);
 		}
 	}
+	repeated_input_close(&input);
 	buffer_release(&path);
 	return ok;
 }

@@ -190,10 +190,10 @@ Python
 	*-o* is written first.
 
 *--repeat* _N_
-	Record _N_ times, for *difffolded*(1) to tell a change from noise. *-o* then
-	names a folder, which gets _run-1.folded_ and so on in place of any such files
-	that it had. The target is a command, or else *-d* ends each run. A run that
-	fails or is interrupted is not kept, and ends the series with exit status 1.
+	Record _N_ times, for *difffolded*(1). *-o* names a folder, which first loses
+	any _run-1.folded_ and so on, and then gets new ones. A command gets the same
+	input each time; without one, *-d* ends each run. A run that fails or is
+	interrupted is not kept, and ends the series with exit status 1.
 
 *--title* _TEXT_, *--subtitle* _TEXT_
 	The graph's headings, in place of the mode's name and the target.

@@ -9,7 +9,7 @@
 #define PREFIX "run-"
 #define SUFFIX ".folded"
 
-bool series_make_folder(const char *path, struct error *error)
+static bool make_folder(const char *path, struct error *error)
 {
 	char *part = alloc_string(span_of(path));
 
@@ -42,6 +42,11 @@ static bool remove_runs(const char *path, struct error *error)
 	return ok;
 }
 
+bool series_begin(const char *folder, struct error *error)
+{
+	return make_folder(folder, error) && remove_runs(folder, error);
+}
+
 const char *series_path(struct buffer *path, const char *folder, unsigned number)
 {
 	buffer_printf(path, number ? "%s/" PREFIX "%u" SUFFIX : "%s/.draft" SUFFIX, folder, number);
@@ -51,9 +56,8 @@ const char *series_path(struct buffer *path, const char *folder, unsigned number
 bool series_keep(const char *folder, const char *draft, unsigned number, struct error *error)
 {
 	struct buffer path = { 0 };
-	bool ok = (number > 1 || remove_runs(folder, error)) &&
-		  (rename(draft, series_path(&path, folder, number)) == 0 ||
-		   error_set(error, "cannot write '%s': %s", path.ptr, strerror(errno)));
+	bool ok = rename(draft, series_path(&path, folder, number)) == 0 ||
+		  error_set(error, "cannot write '%s': %s", path.ptr, strerror(errno));
 
 	buffer_release(&path);
 	return ok;

@@ -7,13 +7,14 @@
 
 enum { SERIES_DRAFT = 0 }; /* The number of a hidden file, for the run that is being made. */
 
-/* With any folders above it. */
-bool series_make_folder(const char *path, struct error *error);
+/* Makes the folder, and any above it. The runs of an earlier series go at once, so that they cannot
+ * be taken for this one's if it fails. */
+bool series_begin(const char *folder, struct error *error);
 
 /* Fills an empty buffer, and returns its text. */
 const char *series_path(struct buffer *path, const char *folder, unsigned number);
 
-/* Gives the draft its number. The first run removes those of an earlier series. */
+/* Gives the draft its number. */
 bool series_keep(const char *folder, const char *draft, unsigned number, struct error *error);
 
 #endif

@@ -21,11 +21,27 @@ test("--repeat fills a folder that difffolded takes, in place of an earlier seri
 
 	assert.equal(failed.status, 1);
 	assert.match(failed.stderr, /run 1 of 2 is not kept/);
-	assert.equal(listed(runs).length, 3);
+	assert.deepEqual(listed(runs), [], "the runs of last time would pass for this build's");
 
 	fs.writeFileSync(join(runs, "run-mine.folded"), "main 1\n");
 	assert.equal((await repeat("1", framed(), "cpu")).status, 0);
 	assert.deepEqual(listed(runs), ["run-1.folded", "run-mine.folded"]);
+});
+
+test("every run gets the same input, and what no run reads is left", needs.perf, async () => {
+	const cwd = folder();
+	const repeat = (reader) => `record -F 9999 --repeat 2 -o runs sh -c '${reader}; "$0" cpu' ${framed()}`;
+	const stdout = async (script) => (await run(["bash", "-c", script], { cwd })).stdout;
+
+	assert.equal(await stdout(`seq 3 >in; { read -r _; ${repeat("cat")}; } <in`), "2\n3\n2\n3\n");
+	assert.equal(await stdout(`seq 90000 | ${repeat("cksum")}`), (await stdout("seq 90000 | cksum")).repeat(2));
+	assert.equal(await stdout(`yes | ${repeat("head -n 50000 | wc -l")}`), "50000\n50000\n");
+	assert.equal(await stdout(`seq 2 | { ${repeat("true")}; cat; }`), "1\n2\n");
+
+	const job = start(["bash", "-c", repeat("cat")], { cwd, stdio: "pipe" });
+
+	job.child.stdin.end("by a socket\n");
+	assert.equal((await job.done).stdout, "by a socket\n".repeat(2));
 });
 
 test("an interruption ends the series, without the run that it cut short", needs.perf, async (t) => {
@@ -51,6 +67,7 @@ test("--repeat refuses what cannot be repeated", async () => {
 		["--repeat 2 -o runs --terminal true", /no other output/],
 		["--repeat 2 -o runs --keep capture true", /--keep saves one/],
 		[`--repeat 2 -o runs -p ${process.pid}`, /-d SECONDS/],
+		["-o a.PNG true", /cannot draw a .PNG.*rsvg-convert/],
 		["--repeat 0 -o runs true", /not a number of runs/],
 	]) {
 		const { status, stderr } = await record(...words.split(" "));
