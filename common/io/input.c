@@ -10,7 +10,7 @@
 
 #include "common/base/alloc.h"
 #include "common/base/limits.h"
-#include "common/io/temporary.h"
+#include "common/io/files/temporary.h"
 #include "common/io/unpack/unpacker.h"
 
 #define PIPE_SIZE (1 << 20) /* The most that Linux gives an ordinary user. */

@@ -9,7 +9,7 @@
 #include <zlib.h>
 
 #include "common/base/dynlib.h"
-#include "common/io/replacement.h"
+#include "common/io/files/replacement.h"
 
 #define ZLIB_FUNCTIONS(X) X(gzdopen) X(gzfwrite) X(gzclose)
 DYNLIB_REQUIRED(zlib, "libz.so.1", ZLIB_FUNCTIONS)

@@ -10,7 +10,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "common/io/temporary.h"
+#include "common/io/files/temporary.h"
 #include "record/session/tracer-cleanup.h"
 #include "record/session/tracer.h"
 #include "record/sources/backend.h"

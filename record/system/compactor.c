@@ -11,7 +11,7 @@
 #include <zlib.h>
 
 #include "common/base/alloc.h"
-#include "common/io/temporary.h"
+#include "common/io/files/temporary.h"
 
 /* A smaller capture is not worth the CPU time, unless it takes that share of the free space. */
 #define LARGE ((off_t)1 << 30)

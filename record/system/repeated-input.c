@@ -11,8 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/io/files/temporary.h"
 #include "common/io/process.h"
-#include "common/io/temporary.h"
 #include "record/system/file.h"
 
 enum { PIPE_SIZE = 65536, FIRST_PIECE = 4096 };

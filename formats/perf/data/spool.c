@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "common/base/alloc.h"
-#include "common/io/temporary.h"
+#include "common/io/files/temporary.h"
 
 #define PIECE ((size_t)1 << 20)
 

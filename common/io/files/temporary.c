@@ -1,4 +1,4 @@
-#include "common/io/temporary.h"
+#include "common/io/files/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* temporary.h - files without a name, which cannot be left behind. They lie in $TMPDIR. */
-#ifndef COMMON_IO_TEMPORARY_H
-#define COMMON_IO_TEMPORARY_H
+#ifndef COMMON_IO_FILES_TEMPORARY_H
+#define COMMON_IO_FILES_TEMPORARY_H
 
 #include "common/base/error.h"
 #include "common/base/span.h"

@@ -1,4 +1,4 @@
-#include "common/io/replacement.h"
+#include "common/io/files/replacement.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "common/base/alloc.h"
-#include "common/io/temporary.h"
+#include "common/io/files/temporary.h"
 
 #define MOST_LINKS 40 /* As in the kernel. */
 #define COPY_SIZE ((size_t)1 << 30)

@@ -3,8 +3,8 @@
  * The new file has no name until it is whole, so a run that fails or is killed leaves the old one
  * as it was, and nothing beside it. A symlink leads to the file that is replaced, unless another
  * user has put it in a shared folder such as /tmp. Failures are told by errno. */
-#ifndef COMMON_IO_REPLACEMENT_H
-#define COMMON_IO_REPLACEMENT_H
+#ifndef COMMON_IO_FILES_REPLACEMENT_H
+#define COMMON_IO_FILES_REPLACEMENT_H
 
 #include <stdbool.h>
 
