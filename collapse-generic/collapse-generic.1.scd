@@ -33,8 +33,8 @@ counts, are skipped and reported.
 Two stacks in one key make one stack, with the later one as the root. Keys that
 follow the stack, as in _@[ustack(), execname]_, are its roots; a key that comes
 before it is its leaf. A number is a key when its stack comes straight after it,
-with no blank line. Only a 64-bit integer between two stacks is taken for a
-value, so put it first or last. *quantize*() and *lquantize*() weigh the sum of
+with no blank line. A 64-bit one passes for a value between two stacks, or if it
+is the only one and no more than the next value. *quantize*() and *lquantize*() weigh the sum of
 their buckets.
 
 ## bcc and libbpf-tools

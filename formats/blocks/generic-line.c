@@ -95,7 +95,7 @@ struct line line_parse(struct span raw)
 	return line;
 }
 
-static bool is_dtrace_value(struct span line)
+bool line_is_dtrace_value(struct span line)
 {
 	return line.len == strlen(" ") + DTRACE_VALUE_WIDTH && is_blank(line.ptr[0]) &&
 	       block_is_count(span_trim_start(line));
@@ -110,11 +110,36 @@ static bool is_too_narrow_for_value(struct span line)
 
 bool line_is_key(struct span raw, struct span next, bool opens)
 {
-	if (is_dtrace_value(next)) /* Its stack is empty. */
+	if (line_is_dtrace_value(next)) /* Its stack is empty. */
 		return opens;
 	if (span_leading(next, is_blank) < DTRACE_STACK_INDENT ||
 	    line_parse(next).kind == LINE_COUNT)
 		return false;
 	/* Between two stacks, it takes more to rule out a value. */
 	return opens || (is_too_narrow_for_value(raw) && span_has(next, '`'));
+}
+
+bool line_opener_is_count(struct span text)
+{
+	size_t openers = 0;
+	weight_t opener = 0, count;
+	bool opens = true, awaits_count = false;
+
+	for (struct span raw; text.len;) {
+		struct line line = line_parse(raw = span_trim_end(span_split(&text, '\n')));
+		struct span next = span_trim_end(span_before(text, span_find(text, '\n')));
+
+		if (line.kind == LINE_COUNT && opens && line_is_dtrace_value(raw) &&
+		    !line_is_dtrace_value(next) && line_is_key(raw, next, true)) {
+			if (openers++ || !weight_parse(line.count, &opener))
+				return false;
+			awaits_count = true;
+		} else if (line.kind == LINE_COUNT && awaits_count) {
+			if (!weight_parse(line.count, &count) || count < opener)
+				return false;
+			awaits_count = false;
+		}
+		opens = line.kind != LINE_FRAME;
+	}
+	return openers == 1;
 }

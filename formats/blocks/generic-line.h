@@ -31,4 +31,11 @@ struct line line_parse(struct span raw);
  * it. No cut may fall between the two lines. */
 bool line_is_key(struct span raw, struct span next, bool opens);
 
+/* Whether a line is as wide as DTrace prints a value, and a 64-bit key too. */
+bool line_is_dtrace_value(struct span line);
+
+/* Whether the one such line in a text that opens a stack is rather the count of an empty stack.
+ * A key would open every stack, and the counts ascend. */
+bool line_opener_is_count(struct span text);
+
 #endif

@@ -10,6 +10,7 @@
 struct file {
 	const struct load *load;
 	bool folded; /* So `worker 7` is a stack and its count, and not a frame. */
+	bool opener_is_count; /* See line_opener_is_count(). */
 };
 
 struct parser {
@@ -145,10 +146,13 @@ static void add_keys(struct block *block, struct chunk *chunk, struct span keys)
 		block_add_name(block, chunk, NULL);
 }
 
-static void add_count(struct block *block, struct chunk *chunk, struct span raw, struct line line)
+static void add_count(struct parser *parser, struct chunk *chunk, struct span raw, struct line line)
 {
-	if (!block->compat &&
-	    is_no_count(raw, block_line_after(chunk, raw), block->path.depth == 0)) {
+	struct block *block = &parser->block;
+	bool opens = block->path.depth == 0 &&
+		     !(parser->file->opener_is_count && line_is_dtrace_value(raw));
+
+	if (!block->compat && is_no_count(raw, block_line_after(chunk, raw), opens)) {
 		add_keys(block, chunk, stray_without_interrupts(raw));
 		return;
 	}
@@ -211,7 +215,7 @@ static void read_line(struct parser *parser, struct chunk *chunk, struct span ra
 			add_task(block, chunk, line);
 		break;
 	case LINE_COUNT:
-		add_count(block, chunk, raw, line);
+		add_count(parser, chunk, raw, line);
 		break;
 	case LINE_HISTOGRAM:
 		parser->in_histogram = true;
@@ -274,7 +278,9 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 		.close = close_parser,
 		.parse = parse,
 	};
-	struct file file = { load, is_folded(in->head) };
+	struct file file = { .load = load, .folded = is_folded(in->head) };
+
+	file.opener_is_count = !file.folded && line_opener_is_count(in->head);
 
 	/* bcc's banners name the unit. */
 	const char *unit = memleak_wrote(in->head)		  ? "bytes" :
