@@ -151,6 +151,12 @@ static void note_stray(struct parser *parser, struct writer *writer, struct span
 {
 	enum stray stray = stray_classify(line);
 
+	if (stray == STRAY_FOLDED && parser->load->options->format)
+		chunk_skip(parser->chunk, "of folded stacks");
+	else if (stray == STRAY_FOLDED)
+		error_set(&parser->error,
+			  "folded stacks stand beside a thread dump; put them in two files, or "
+			  "choose one with --input-format");
 	if (stray == STRAY_HEADING || stray == STRAY_ASIDE) {
 		writer->in_aside = stray == STRAY_ASIDE && !writer->text.dump.in_thread;
 		dump_end_thread(&writer->text.dump);

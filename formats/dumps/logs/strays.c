@@ -1,5 +1,7 @@
 #include "formats/dumps/logs/strays.h"
 
+#include "common/model/weight.h"
+
 /* What follows the first `mark` and the number after it; or "x" if there is no such pair. */
 static struct span after_number(struct span line, const char *mark)
 {
@@ -65,8 +67,22 @@ static bool opens_aside(struct span line)
 	return false;
 }
 
+/* A log's semicolons come before a blank, or after a time or a setting. */
+static bool is_like_folded(struct span line)
+{
+	struct span count = span_last_word(line), stack = span_before(line, line.len - count.len);
+	struct span root = span_before(stack, span_find(stack, ';'));
+	weight_t weight;
+
+	return root.len && root.len < stack.len && !is_blank(root.ptr[0]) &&
+	       !is_digit(root.ptr[0]) && !span_has(root, '=') && !span_contains(root, ": ") &&
+	       !span_contains(stack, "; ") && weight_parse(count, &weight);
+}
+
 enum stray stray_classify(struct span line)
 {
+	if (is_like_folded(line))
+		return STRAY_FOLDED;
 	if (is_like_heading(line))
 		return STRAY_HEADING;
 	if (is_like_frame(line))

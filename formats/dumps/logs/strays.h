@@ -9,6 +9,7 @@ enum stray {
 	STRAY_NONE,
 	STRAY_HEADING,
 	STRAY_FRAME,
+	STRAY_FOLDED, /* `main;work 7` */
 	STRAY_ASIDE, /* It opens frames that are no thread's: of an exception, or of a deadlock. */
 };
 
