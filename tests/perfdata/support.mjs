@@ -52,7 +52,7 @@ export const lacks = (command) => run("sh", ["-c", `command -v ${command}`]).sta
 export function cannotRecord(...options) {
 	const { status } = run("perf", ["record", "-o", "probe.data", ...options, "true"]);
 
-	return noElfutils || (status !== 0 && `'perf record ${options.join(" ")}' is not allowed here`);
+	return noElfutils || (status !== 0 && `this machine forbids perf record ${options.join(" ")}`);
 }
 
 export const CLOCK = ["-e", "cpu-clock", "-c", "250000"];
