@@ -48,7 +48,7 @@ uninstall:
 # Without the optional libraries, which a static program could not load.
 static:
 	$(MAKE) BUILD=$(BUILD)/static $(NO_OPTIONAL) LIBS='$(LIBS:-lyajl=-lyajl_s)' \
-		CPPFLAGS='$(CPPFLAGS) -DDYNLIB_STATIC' LDFLAGS='$(LDFLAGS) -static -s'
+		LDFLAGS='$(LDFLAGS) -static -s'
 
 dist:
 	@mkdir -p $(BUILD)

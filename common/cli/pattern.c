@@ -3,7 +3,6 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-#include "common/base/dynlib.h"
 #include "common/base/limits.h"
 
 /* Far above what an honest pattern needs for one name, and spent in a few milliseconds. */
@@ -17,15 +16,6 @@
 
 #define REPLACE_OPTIONS \
 	(PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_UNSET_EMPTY | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH)
-
-/* clang-format off */
-#define PCRE2_FUNCTIONS(X) \
-	X(pcre2_code_free_8) X(pcre2_compile_8) X(pcre2_get_error_message_8) \
-	X(pcre2_match_8) X(pcre2_match_context_create_8) X(pcre2_match_context_free_8) \
-	X(pcre2_match_data_create_from_pattern_8) X(pcre2_match_data_free_8) X(pcre2_set_heap_limit_8) \
-	X(pcre2_set_callout_8) X(pcre2_set_match_limit_8) X(pcre2_substitute_8)
-DYNLIB_REQUIRED(pcre2, "libpcre2-8.so.0", PCRE2_FUNCTIONS)
-/* clang-format on */
 
 struct pattern {
 	char *source;
@@ -45,7 +35,7 @@ static struct reason reason_for(int status)
 {
 	struct reason reason;
 
-	pcre2.pcre2_get_error_message(status, (PCRE2_UCHAR *)reason.text, sizeof(reason.text));
+	pcre2_get_error_message(status, (PCRE2_UCHAR *)reason.text, sizeof(reason.text));
 	return reason;
 }
 
@@ -62,13 +52,11 @@ static int take_step(pcre2_callout_block *block, void *context)
 
 struct pattern *pattern_compile(struct span source, struct error *error)
 {
-	pcre2_load();
-
 	int status;
 	PCRE2_SIZE at;
 	uint32_t flags = span_starts(source, "(*UTF)") ? PCRE2_MATCH_INVALID_UTF : 0;
-	pcre2_code *code = pcre2.pcre2_compile((PCRE2_SPTR)source.ptr, source.len, flags, &status,
-					       &at, NULL);
+	pcre2_code *code = pcre2_compile((PCRE2_SPTR)source.ptr, source.len, flags, &status, &at,
+					 NULL);
 
 	if (!code) {
 		/* A marker in the text, unlike a caret below it, survives wrapping and wide
@@ -83,15 +71,15 @@ struct pattern *pattern_compile(struct span source, struct error *error)
 
 	pattern->source = alloc_string(source);
 	pattern->code = code;
-	pattern->counted = pcre2.pcre2_compile((PCRE2_SPTR)source.ptr, source.len,
-					       flags | PCRE2_AUTO_CALLOUT, &status, &at, NULL);
+	pattern->counted = pcre2_compile((PCRE2_SPTR)source.ptr, source.len,
+					 flags | PCRE2_AUTO_CALLOUT, &status, &at, NULL);
 	pattern->spare = SPARE_STEPS;
-	pattern->match = pcre2.pcre2_match_data_create_from_pattern(code, NULL);
-	pattern->limits = pcre2.pcre2_match_context_create(NULL);
+	pattern->match = pcre2_match_data_create_from_pattern(code, NULL);
+	pattern->limits = pcre2_match_context_create(NULL);
 	if (!pattern->match || !pattern->limits)
 		alloc_failed();
-	pcre2.pcre2_set_callout(pattern->limits, take_step, pattern);
-	pcre2.pcre2_set_heap_limit(pattern->limits, MATCH_HEAP_KIB);
+	pcre2_set_callout(pattern->limits, take_step, pattern);
+	pcre2_set_heap_limit(pattern->limits, MATCH_HEAP_KIB);
 	return pattern;
 }
 
@@ -99,10 +87,10 @@ void pattern_free(struct pattern *pattern)
 {
 	if (!pattern)
 		return;
-	pcre2.pcre2_match_context_free(pattern->limits);
-	pcre2.pcre2_match_data_free(pattern->match);
-	pcre2.pcre2_code_free(pattern->code);
-	pcre2.pcre2_code_free(pattern->counted);
+	pcre2_match_context_free(pattern->limits);
+	pcre2_match_data_free(pattern->match);
+	pcre2_code_free(pattern->code);
+	pcre2_code_free(pattern->counted);
 	free(pattern->source);
 	free(pattern);
 }
@@ -124,7 +112,7 @@ struct pattern *pattern_compile_rule(const char *rule, struct span *text, struct
  * under a low limit first, and only a hard one pays for counting. Each returns the code to run. */
 static const pcre2_code *begin_easy(struct pattern *pattern)
 {
-	pcre2.pcre2_set_match_limit(pattern->limits, EASY_STEPS);
+	pcre2_set_match_limit(pattern->limits, EASY_STEPS);
 	return pattern->code;
 }
 
@@ -134,7 +122,7 @@ static const pcre2_code *begin_hard(struct pattern *pattern, struct span text)
 	size_t ends = text.len < LONG_NAME ? text.len : LONG_NAME;
 
 	pattern->allowance = (text.len + 1) * (strlen(pattern->source) + ends);
-	pcre2.pcre2_set_match_limit(pattern->limits, MATCH_STEPS);
+	pcre2_set_match_limit(pattern->limits, MATCH_STEPS);
 	return pattern->counted ? pattern->counted : pattern->code;
 }
 
@@ -153,8 +141,8 @@ static bool gave_up(const struct pattern *pattern, struct span text, int status,
 
 static int match(struct pattern *pattern, const pcre2_code *code, struct span text)
 {
-	return pcre2.pcre2_match(code, (PCRE2_SPTR)text.ptr, text.len, 0, 0, pattern->match,
-				 pattern->limits);
+	return pcre2_match(code, (PCRE2_SPTR)text.ptr, text.len, 0, 0, pattern->match,
+			   pattern->limits);
 }
 
 bool pattern_match(struct pattern *pattern, struct span text, bool *matched, struct error *error)
@@ -178,10 +166,10 @@ static int replace(struct pattern *pattern, const pcre2_code *code, struct span 
 		result->len = 0;
 		buffer_reserve(result, len);
 		len = result->capacity;
-		status = pcre2.pcre2_substitute(code, (PCRE2_SPTR)text.ptr, text.len, 0,
-						REPLACE_OPTIONS, pattern->match, pattern->limits,
-						(PCRE2_SPTR)replacement.ptr, replacement.len,
-						(PCRE2_UCHAR *)result->ptr, &len);
+		status = pcre2_substitute(code, (PCRE2_SPTR)text.ptr, text.len, 0, REPLACE_OPTIONS,
+					  pattern->match, pattern->limits,
+					  (PCRE2_SPTR)replacement.ptr, replacement.len,
+					  (PCRE2_UCHAR *)result->ptr, &len);
 	} while (status == PCRE2_ERROR_NOMEMORY && len > result->capacity && len <= LIMIT_TEXT);
 	if (status >= 0)
 		result->len = len;

@@ -3,12 +3,7 @@
 #include <yajl/yajl_parse.h>
 
 #include "common/base/alloc.h"
-#include "common/base/dynlib.h"
 #include "common/base/utf8.h"
-
-#define YAJL_FUNCTIONS(X) \
-	X(yajl_alloc) X(yajl_config) X(yajl_parse) X(yajl_get_bytes_consumed) X(yajl_free)
-DYNLIB_REQUIRED(yajl, "libyajl.so.2", YAJL_FUNCTIONS)
 
 struct json {
 	yajl_handle parser;
@@ -66,29 +61,28 @@ struct json *json_new(json_handler *handle, void *context)
 	yajl_alloc_funcs memory = { .malloc = allocate, .realloc = resize, .free = release };
 	struct json *json = alloc_zeroed(1, sizeof(*json));
 
-	yajl_load();
-	*json = (struct json){ yajl.yajl_alloc(&callbacks, &memory, json), handle, context };
-	yajl.yajl_config(json->parser, yajl_allow_multiple_values, 1);
-	yajl.yajl_config(json->parser, yajl_dont_validate_strings, 1);
+	*json = (struct json){ yajl_alloc(&callbacks, &memory, json), handle, context };
+	yajl_config(json->parser, yajl_allow_multiple_values, 1);
+	yajl_config(json->parser, yajl_dont_validate_strings, 1);
 	return json;
 }
 
 void json_free(struct json *json)
 {
 	if (json)
-		yajl.yajl_free(json->parser);
+		yajl_free(json->parser);
 	free(json);
 }
 
 bool json_feed(struct json *json, struct span text)
 {
-	return yajl.yajl_parse(json->parser, (const unsigned char *)text.ptr, text.len) ==
+	return yajl_parse(json->parser, (const unsigned char *)text.ptr, text.len) ==
 	       yajl_status_ok;
 }
 
 size_t json_stopped_at(const struct json *json)
 {
-	return yajl.yajl_get_bytes_consumed(json->parser);
+	return yajl_get_bytes_consumed(json->parser);
 }
 
 void json_add_string(struct buffer *out, struct span text, bool keeps_bytes)

@@ -8,11 +8,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "common/base/dynlib.h"
 #include "common/io/files/replacement.h"
-
-#define ZLIB_FUNCTIONS(X) X(gzdopen) X(gzfwrite) X(gzclose)
-DYNLIB_REQUIRED(zlib, "libz.so.1", ZLIB_FUNCTIONS)
 
 static bool write_failed(struct output *out, int cause, struct error *error)
 {
@@ -29,14 +25,13 @@ bool output_replace(struct output *out, const char *path, struct error *error)
 
 void output_compress(struct output *out)
 {
-	zlib_load();
-	if (!out->gzip && !(out->gzip = zlib.gzdopen(fcntl(out->fd, F_DUPFD_CLOEXEC, 0), "w")))
+	if (!out->gzip && !(out->gzip = gzdopen(fcntl(out->fd, F_DUPFD_CLOEXEC, 0), "w")))
 		out->failure = errno;
 }
 
 static ssize_t write_gzip(struct output *out, struct span bytes)
 {
-	if (zlib.gzfwrite(bytes.ptr, 1, bytes.len, out->gzip) == bytes.len)
+	if (gzfwrite(bytes.ptr, 1, bytes.len, out->gzip) == bytes.len)
 		return (ssize_t)bytes.len;
 	out->failure = errno; /* zlib cannot go on, whatever the cause. */
 	return -1;
@@ -76,7 +71,7 @@ void output_write(struct output *out, struct span text)
 bool output_close(struct output *out, struct error *error)
 {
 	output_flush(out);
-	if (out->gzip && zlib.gzclose(out->gzip) != Z_OK && !out->failure)
+	if (out->gzip && gzclose(out->gzip) != Z_OK && !out->failure)
 		out->failure = errno;
 	out->gzip = NULL;
 	/* `| head` is no error, even under a parent that ignores the signal. */
@@ -99,7 +94,7 @@ bool output_close(struct output *out, struct error *error)
 void output_release(struct output *out)
 {
 	if (out->gzip)
-		zlib.gzclose(out->gzip);
+		gzclose(out->gzip);
 	if (out->fd > STDERR_FILENO || (out->fd >= 0 && out->replacement))
 		close(out->fd);
 	buffer_release(&out->pending);

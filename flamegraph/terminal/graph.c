@@ -28,8 +28,7 @@ static void add_tile(struct graph *graph, uint32_t node, int left, int right)
 	ARRAY_RESERVE(graph->tiles, graph->capacity, graph->count + 1);
 	graph->tiles[graph->count++] = tile;
 	graph->deepest = tile.depth > graph->deepest ? tile.depth : graph->deepest;
-	if (fabs(tile.change) > graph->largest_change)
-		graph->largest_change = fabs(tile.change);
+	graph->largest_change = fmax(graph->largest_change, fabs(tile.change));
 }
 
 static const struct tile *tile_of(const struct graph *graph, uint32_t node)
@@ -42,8 +41,7 @@ static const struct tile *tile_of(const struct graph *graph, uint32_t node)
 
 static int column_of(const struct layout *layout, weight_t place)
 {
-	/* Not lround(), for which every run of the command would have to load libm. */
-	return (int)(2 * weight_to_double(place) * layout->scale + 1) / 2;
+	return (int)lround(weight_to_double(place) * layout->scale);
 }
 
 static void lay_out(struct graph *graph)

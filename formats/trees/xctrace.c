@@ -9,20 +9,11 @@
 
 #include <expat.h>
 
-#include "common/base/dynlib.h"
 #include "common/base/limits.h"
 #include "common/tables/dict.h"
 #include "formats/allowance.h"
 #include "formats/collector.h"
 #include "formats/trees/apple-name.h"
-
-/* clang-format off */
-#define EXPAT_FUNCTIONS(X)                                                                         \
-	X(XML_ParserCreate) X(XML_ParserFree) X(XML_SetUserData) X(XML_SetElementHandler)          \
-	X(XML_SetCharacterDataHandler) X(XML_SetStartDoctypeDeclHandler) X(XML_Parse)              \
-	X(XML_StopParser) X(XML_GetErrorCode) X(XML_ErrorString)
-/* clang-format on */
-DYNLIB_REQUIRED(expat, "libexpat.so.1", EXPAT_FUNCTIONS)
 
 #define DEEPEST_NESTING 100
 
@@ -100,7 +91,7 @@ static void fail(struct parser *parser, const char *cause)
 {
 	if (cause && !*parser->error.text)
 		error_set(&parser->error, "%s", cause);
-	expat.XML_StopParser(parser->xml, XML_FALSE);
+	XML_StopParser(parser->xml, XML_FALSE);
 }
 
 static bool may_spend(struct parser *parser, size_t cost)
@@ -315,11 +306,10 @@ static void parse(void *context, struct chunk *chunk)
 		size_t end = chunk->lines.start < text.len ? chunk->lines.start : text.len;
 
 		parser->bytes_read += end - start;
-		if (!expat.XML_Parse(parser->xml, text.ptr + start, (int)(end - start),
-				     XML_FALSE) &&
+		if (!XML_Parse(parser->xml, text.ptr + start, (int)(end - start), XML_FALSE) &&
 		    !*parser->error.text)
 			error_set(&parser->error, "bad XML: %s",
-				  expat.XML_ErrorString(expat.XML_GetErrorCode(parser->xml)));
+				  XML_ErrorString(XML_GetErrorCode(parser->xml)));
 		start = end;
 	}
 	if (*parser->error.text)
@@ -329,7 +319,7 @@ static void parse(void *context, struct chunk *chunk)
 static bool end_text(struct parser *parser, const struct input *in, struct error *error)
 {
 	struct report *report = parser->load->report;
-	bool is_whole = expat.XML_Parse(parser->xml, "", 0, XML_TRUE);
+	bool is_whole = XML_Parse(parser->xml, "", 0, XML_TRUE);
 
 	if (*parser->error.text)
 		return error_set(error, "%s: %s", in->name, parser->error.text);
@@ -347,7 +337,7 @@ static void close_parser(struct parser *parser)
 		buffer_release(&parser->open[i].id);
 		buffer_release(&parser->open[i].text);
 	}
-	expat.XML_ParserFree(parser->xml);
+	XML_ParserFree(parser->xml);
 	collector_close(&parser->collector);
 	dict_release(&parser->by_id);
 	intern_release(&parser->texts);
@@ -359,13 +349,12 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 {
 	struct parser parser = { .load = load };
 
-	expat_load();
-	if (!(parser.xml = expat.XML_ParserCreate(NULL)))
+	if (!(parser.xml = XML_ParserCreate(NULL)))
 		alloc_failed();
-	expat.XML_SetUserData(parser.xml, &parser);
-	expat.XML_SetElementHandler(parser.xml, on_start, on_end);
-	expat.XML_SetCharacterDataHandler(parser.xml, on_text);
-	expat.XML_SetStartDoctypeDeclHandler(parser.xml, on_doctype);
+	XML_SetUserData(parser.xml, &parser);
+	XML_SetElementHandler(parser.xml, on_start, on_end);
+	XML_SetCharacterDataHandler(parser.xml, on_text);
+	XML_SetStartDoctypeDeclHandler(parser.xml, on_doctype);
 	collector_open(&parser.collector, load);
 
 	bool ok = load_lines(load, in, parse, &parser, error) && end_text(&parser, in, error);

@@ -1,14 +1,10 @@
 #include "common/io/unpack/gunzip.h"
 
 #include "common/base/alloc.h"
-#include "common/base/dynlib.h"
 #include "common/io/unpack/isal.h"
 
 #define GZIP_ONLY (MAX_WBITS + 16)
 #define AT_A_BLOCK 128 /* In data_type, when Z_BLOCK has stopped zlib before one. */
-
-#define ZLIB_FUNCTIONS(X) X(inflateInit2_) X(inflate) X(inflateReset) X(inflateEnd)
-DYNLIB_REQUIRED(zlib, "libz.so.1", ZLIB_FUNCTIONS)
 
 /* zlib reads every header, since ISA-L 2.30 cannot take one in pieces. */
 struct gunzip {
@@ -23,8 +19,7 @@ void *gunzip_new(enum gunzip_library library)
 {
 	struct gunzip *gunzip = alloc_zeroed(1, sizeof(*gunzip));
 
-	zlib_load();
-	if (zlib.inflateInit2_(&gunzip->stream, GZIP_ONLY, ZLIB_VERSION, sizeof(z_stream)) != Z_OK)
+	if (inflateInit2(&gunzip->stream, GZIP_ONLY) != Z_OK)
 		alloc_failed();
 	gunzip->isal = library == GUNZIP_FASTEST ? isal_new() : NULL;
 	return gunzip;
@@ -39,14 +34,14 @@ static void close_stream(void *context)
 {
 	struct gunzip *gunzip = context;
 
-	zlib.inflateEnd(&gunzip->stream);
+	inflateEnd(&gunzip->stream);
 	free(gunzip->isal);
 	free(gunzip);
 }
 
 static int read_header(struct gunzip *gunzip)
 {
-	int status = zlib.inflate(&gunzip->stream, Z_BLOCK);
+	int status = inflate(&gunzip->stream, Z_BLOCK);
 
 	gunzip->place = gunzip->stream.data_type & AT_A_BLOCK ? IN_BODY : IN_HEADER;
 	if (gunzip->place == IN_BODY && gunzip->isal)
@@ -57,10 +52,10 @@ static int read_header(struct gunzip *gunzip)
 static int read_body(struct gunzip *gunzip)
 {
 	int status = gunzip->isal ? isal_continue(gunzip->isal, &gunzip->stream) :
-				    zlib.inflate(&gunzip->stream, Z_NO_FLUSH);
+				    inflate(&gunzip->stream, Z_NO_FLUSH);
 
 	if (status == Z_STREAM_END) {
-		zlib.inflateReset(&gunzip->stream);
+		inflateReset(&gunzip->stream);
 		gunzip->place = BETWEEN_MEMBERS;
 		gunzip->has_member = true;
 	}

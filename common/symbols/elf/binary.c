@@ -1,14 +1,10 @@
 /* binary.c - finds the files that make up a binary. */
 #include <zlib.h>
 
-#include "common/base/dynlib.h"
 #include "common/base/workers.h"
 #include "common/io/unpack/unpacker.h"
 #include "common/symbols/elf/cfi-readers.h"
 #include "common/symbols/stripped/debuginfod.h"
-
-#define ZLIB_FUNCTIONS(X) X(crc32_z)
-DYNLIB_REQUIRED(zlib, "libz.so.1", ZLIB_FUNCTIONS)
 
 struct search {
 	struct binary *binary;
@@ -87,8 +83,7 @@ static void read_debuglink(struct search *search, const struct image *image)
 
 static uint32_t checksum_of(const struct image *image)
 {
-	zlib_load();
-	return (uint32_t)zlib.crc32_z(0, (const Bytef *)image->bytes.ptr, image->bytes.len);
+	return (uint32_t)crc32_z(0, (const Bytef *)image->bytes.ptr, image->bytes.len);
 }
 
 /* With no build-id, only the link's checksum tells a stale debug file. */
