@@ -44,13 +44,16 @@ static bool carry_out(struct plan *plan, struct error *error)
 		return false;
 	if (!plan->options->was_advised)
 		advice_before(plan);
+
+	struct profile *profile = result_new_profile(plan->options);
+
 	/* perf gives up if one of the target's children exits while it attaches. */
-	while (!(ok = session_run(&outcome, plan, error)) && outcome.failed_to_start &&
+	while (!(ok = session_run(&outcome, plan, profile, error)) && outcome.failed_to_start &&
 	       target_prune(plan->target)) {
 		outcome_release(&outcome);
 		plan_renew(plan);
 	}
-	ok = ok && result_write(plan, &outcome, error);
+	ok = ok && result_write(plan, &outcome, profile, error);
 	if (outcome.mishap.text[0]) {
 		if (!ok)
 			error_print(error);
@@ -58,6 +61,7 @@ static bool carry_out(struct plan *plan, struct error *error)
 		ok = false;
 	}
 	outcome_release(&outcome);
+	profile_free(profile);
 	cleanup_process_end(&sweeper);
 	return ok;
 }

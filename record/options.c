@@ -12,7 +12,6 @@ enum {
 	PROCESS_FREQUENCY = 499,
 	MACHINE_FREQUENCY = 97,
 	MAX_FREQUENCY = 100000,
-	MAX_STACK_BYTES = 65528, /* A perf record's size has 16 bits. */
 	MAX_SUBTITLE = 120,
 	MAX_SECONDS = 1000000000,
 };
@@ -39,7 +38,7 @@ static bool parse_backend(const char *text, void *target, struct error *error)
 			return true;
 		}
 	}
-	return error_set(error, "'%s' is not one of perf, bpftrace and stap", text);
+	return error_set(error, "'%s' is not one of builtin, perf, bpftrace and stap", text);
 }
 
 static bool parse_runtime(const char *text, void *target, struct error *error)
@@ -192,14 +191,18 @@ static void check_repeat(const struct record_options *options)
 
 static void check_target(const struct record_options *options)
 {
-	int targets = (options->pids.count > 0) + options->all + (options->command != NULL);
+	int targets = (options->pids.count > 0) + options->all + (options->cgroup != NULL) +
+		      (options->command != NULL);
 
 	if (options->check && targets)
 		cli_usage_error("--check takes no target");
 	if (targets > 1 && options->command && strcmp(options->command[0], "sleep") == 0)
 		cli_usage_error("give one target; for a length of time, use -d SECONDS");
 	if (!options->check && targets != 1)
-		cli_usage_error("give one target: -p PID, -a or a command");
+		cli_usage_error("give one target: -p PID, -a, --cgroup PATH or a command");
+	if (options->cgroup && options->backend && options->backend != &builtin_backend)
+		cli_usage_error("%s cannot serve --cgroup: leave out --backend",
+				options->backend->name);
 }
 
 static void check_mode(const struct record_options *options)
@@ -266,6 +269,8 @@ static void describe_target(const struct record_options *options, struct buffer 
 {
 	if (options->command) {
 		command_show(options->command, out);
+	} else if (options->cgroup) {
+		buffer_printf(out, "cgroup %s", options->cgroup);
 	} else if (options->all) {
 		buffer_add_string(out, "all processes");
 	} else {
@@ -315,6 +320,8 @@ struct record_options record_options_read(int argc, char **argv)
 		CLI_CUSTOM("pid", "PID[,PID]", parse_pids, &options.pids,
 			   "running processes, with their threads and children", .letter = 'p'),
 		CLI_FLAG("all", &options.all, "the whole machine", .letter = 'a'),
+		CLI_CUSTOM("cgroup", "PATH", parse_single, &options.cgroup,
+			   "a container or service, by its control group"),
 		CLI_CUSTOM("duration", "SECONDS", parse_seconds, &options.seconds,
 			   "stop after this long (default: at Ctrl-C or the target's exit)",
 			   .letter = 'd'),
@@ -338,7 +345,7 @@ struct record_options record_options_read(int argc, char **argv)
 		CLI_FLAG("inline", &options.inlines, "add inlined calls, from debug information"),
 		CLI_HEADING("How"),
 		CLI_CUSTOM("backend", "NAME", parse_backend, &options.backend,
-			   "perf, bpftrace or stap (default: the first that can serve)"),
+			   "builtin, perf, bpftrace or stap (default: the first that can serve)"),
 		CLI_FLAG("native", &options.native,
 			 "leave Java, node and Python alone, and record them as any other program"),
 		CLI_CUSTOM("runtime", "NAME", parse_runtime, &options.runtime,
@@ -358,15 +365,16 @@ struct record_options record_options_read(int argc, char **argv)
 		CLI_CUSTOM("repeat", "N", parse_repeat, &options.repeat,
 			   "record N runs into the folder that -o names, for difffolded"),
 		TITLE_OPTIONS(&options.graph),
-		CLI_STRING("keep", "FILE", &options.keep, "also save the tracer's capture"),
+		CLI_STRING("keep", "FILE", &options.keep,
+			   "also save the capture, such as a perf.data"),
 		CLI_FLAG("dry-run", &options.dry_run, "print the commands and script; run nothing"),
 		CLI_FLAG("check", &options.check, "report what this machine can record"),
 		SHAPE_OPTIONS(&options.shape),
 		CLI_END,
 	};
 	const struct cli_command command = {
-		.usage = "[OPTIONS] (-p PID[,PID] | -a | -- COMMAND...)",
-		.summary = "Record stacks with perf, bpftrace or SystemTap, and fold or draw them.",
+		.usage = "[OPTIONS] (-p PID[,PID] | -a | --cgroup PATH | -- COMMAND...)",
+		.summary = "Record a running program's stacks, and fold or draw them.",
 		.options = table,
 		.runs_command = true,
 		.observe = note_shaping,

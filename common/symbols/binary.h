@@ -17,6 +17,8 @@
 
 struct binary_request {
 	const char *path; /* As in /proc/PID/maps, so also "[vdso]". */
+	const int
+		*fd; /* That file, if it is open already; else NULL. It may have no path by now. */
 	struct build_id build_id; /* If unknown, the file at `path` is taken at its word. */
 	const char *symfs; /* A folder that stands for /, or NULL. */
 	const char *root; /* The process's own /, such as /proc/PID/root, or NULL. */
@@ -84,6 +86,10 @@ static inline const struct symbol *binary_find(struct binary *binary, uint64_t o
 {
 	return symtab_find(binary_symbols(binary), offset);
 }
+
+/* Where the function at an offset starts, by the unwinding tables, which a stripped file keeps.
+ * It is an address as the linker chose it, or 0. */
+uint64_t binary_function_at(struct binary *binary, uint64_t offset);
 
 /* Steps through them all, from a zeroed one. */
 bool binary_next_symbol(const struct binary *binary, struct raw_symbol *symbol);

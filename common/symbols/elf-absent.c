@@ -64,3 +64,13 @@ struct span unwinding_trampoline_rule(void)
 {
 	return SPAN("");
 }
+
+struct span unwinding_frame_pointer_rule(void)
+{
+	return SPAN("");
+}
+
+uint64_t binary_function_at(struct binary *binary, uint64_t offset)
+{
+	return 0;
+}

@@ -12,12 +12,19 @@ static bool take_hex(struct span *line, uint64_t *value)
 	return span_to_hex(word, value);
 }
 
-bool perf_map_load(struct symtab *table, const char *path)
+bool perf_map_load(struct symtab *table, const char *path, size_t *read_to)
 {
 	struct buffer contents = { 0 };
 	bool ok = regular_file_read(path, &contents);
 
-	for (struct span rest = buffer_span(&contents); rest.len > 0;) {
+	struct span rest = buffer_span(&contents);
+
+	if (read_to) {
+		rest = span_from(rest, lesser(*read_to, rest.len));
+		rest.len = span_has(rest, '\n') ? span_find_last(rest, '\n') + 1 : 0;
+		*read_to += rest.len;
+	}
+	while (rest.len > 0) {
 		struct span line = span_split(&rest, '\n');
 		uint64_t start, size;
 

@@ -5,6 +5,6 @@
 #include "common/symbols/symtab.h"
 
 /* Adds each line "START SIZE NAME", by its address in the process. False if it cannot be read. */
-bool perf_map_load(struct symtab *table, const char *path);
+bool perf_map_load(struct symtab *table, const char *path, size_t *read_to);
 
 #endif

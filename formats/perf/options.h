@@ -26,6 +26,8 @@ struct perf_options {
 	bool samples, off_cpu, hot_cold; /* The last implies the one before it. */
 	bool leaks, time_order;
 	bool has_switches; /* They were recorded, even if the input has none. */
+
+	const struct live_recording *live; /* See data/file/live.h; NULL for a file. */
 };
 
 cli_parser perf_parse_all, perf_parse_event, perf_parse_path, perf_parse_until, perf_parse_weight;

@@ -1,6 +1,7 @@
 #include "record/request/mode.h"
 
-#define ANY_TRACER (TRACER_PERF | TRACER_BPFTRACE | TRACER_STAP)
+#define KERNEL_EVENTS (TRACER_BUILTIN | TRACER_PERF)
+#define ANY_TRACER (KERNEL_EVENTS | TRACER_BPFTRACE | TRACER_STAP)
 
 #define ALLOCATOR_OVERHEAD                                                                    \
 	"each allocation will take microseconds instead of nanoseconds, and other processes " \
@@ -33,7 +34,7 @@ const struct mode modes[MODE_COUNT] = {
 	  .silence = "the target never left the CPU; try --mode cpu" },
 	{ .id = MODE_HOTCOLD,
 	  .name = "hotcold",
-	  .tracers = TRACER_PERF | TRACER_BPFTRACE,
+	  .tracers = KERNEL_EVENTS | TRACER_BPFTRACE,
 	  .on_cpu = true,
 	  .off_cpu = true,
 	  .title = "Hot/Cold Flame Graph",
@@ -52,7 +53,7 @@ const struct mode modes[MODE_COUNT] = {
 	  .silence = "the target never called malloc; " OWN_ALLOCATOR },
 	{ .id = MODE_LEAKS,
 	  .name = "leaks",
-	  .tracers = TRACER_PERF | TRACER_BPFTRACE,
+	  .tracers = KERNEL_EVENTS | TRACER_BPFTRACE,
 	  .allocators = true,
 	  .title = "Memory Leak Flame Graph",
 	  .palette = "mem",
@@ -61,14 +62,14 @@ const struct mode modes[MODE_COUNT] = {
 	  .silence = "all that the target took from malloc was freed; " OWN_ALLOCATOR },
 	{ .id = MODE_FAULTS,
 	  .name = "faults",
-	  .tracers = TRACER_PERF,
+	  .tracers = KERNEL_EVENTS,
 	  .title = "Page Fault Flame Graph",
 	  .palette = "mem",
 	  .unit = "faults",
 	  .silence = "the target touched no new page; record for longer" },
 	{ .id = MODE_KMEM,
 	  .name = "kmem",
-	  .tracers = TRACER_PERF,
+	  .tracers = KERNEL_EVENTS,
 	  .title = "Kernel Allocation Flame Graph",
 	  .palette = "mem",
 	  .unit = "bytes",
@@ -76,7 +77,7 @@ const struct mode modes[MODE_COUNT] = {
 	  .silence = "the kernel allocated nothing for the target; record for longer" },
 	{ .id = MODE_CALLS,
 	  .name = "calls",
-	  .tracers = TRACER_PERF | TRACER_BPFTRACE,
+	  .tracers = KERNEL_EVENTS | TRACER_BPFTRACE,
 	  .function = true,
 	  .title = "Call Flame Graph",
 	  .palette = "aqua",
@@ -94,7 +95,7 @@ const struct mode modes[MODE_COUNT] = {
 	  .silence = NO_CALLS },
 	{ .id = MODE_EVENT,
 	  .name = "event",
-	  .tracers = TRACER_PERF,
+	  .tracers = KERNEL_EVENTS,
 	  .title = "Event Flame Graph",
 	  .palette = "hot",
 	  .unit = "events",

@@ -18,7 +18,7 @@ enum mode_id {
 	MODE_COUNT,
 };
 
-enum tracer { TRACER_PERF = 1, TRACER_BPFTRACE = 2, TRACER_STAP = 4 };
+enum tracer { TRACER_PERF = 1, TRACER_BPFTRACE = 2, TRACER_STAP = 4, TRACER_BUILTIN = 8 };
 
 struct mode {
 	const char *name;

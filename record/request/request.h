@@ -15,6 +15,8 @@ enum runtime { RUNTIME_NONE, RUNTIME_JAVA, RUNTIME_NODE, RUNTIME_PYTHON, RUNTIME
 
 enum { NO_ARGUMENT = -1 };
 
+enum { MAX_STACK_BYTES = 65528 }; /* A perf record's size has 16 bits. */
+
 struct destinations {
 	struct destination *items;
 	size_t count, capacity;
@@ -27,6 +29,7 @@ struct record_options {
 	/* The target is exactly one of these. */
 	struct pids pids;
 	bool all;
+	const char *cgroup;
 	const char **command;
 
 	double seconds; /* 0 for no limit. */

@@ -1,6 +1,10 @@
 #include "record/session/advice.h"
 
+#include <stdio.h>
+
 #include "record/session/backends.h"
+#include "record/system/file.h"
+#include "record/system/machine.h"
 
 /* A JIT's code has no unwind tables, and Go keeps its frame pointers and calls no C library. */
 static bool has_own_stacks(const struct target *target)
@@ -8,10 +12,18 @@ static bool has_own_stacks(const struct target *target)
 	return target_has_jit(target) || target_find(target, code_file_is_go);
 }
 
-static bool dwarf_would_help(const struct plan *plan)
+/* The options that would bring stacks by DWARF, or NULL where those would not help. */
+static const char *way_to_dwarf(const struct plan *plan)
 {
-	return !has_own_stacks(plan->target) &&
-	       backend_could_serve(plan, &perf_backend, CALL_GRAPH_DWARF);
+	if (has_own_stacks(plan->target))
+		return NULL;
+	if (backend_could_serve(plan, plan->backend, CALL_GRAPH_DWARF))
+		return "--call-graph dwarf";
+	if (backend_could_serve(plan, &builtin_backend, CALL_GRAPH_DWARF))
+		return "--backend builtin --call-graph dwarf";
+	return backend_could_serve(plan, &perf_backend, CALL_GRAPH_DWARF) ?
+		       "--backend perf --call-graph dwarf" :
+		       NULL;
 }
 
 static const char *cure_for_frame_pointers(const struct plan *plan)
@@ -20,9 +32,13 @@ static const char *cure_for_frame_pointers(const struct plan *plan)
 		return "run java with -XX:+PreserveFramePointer";
 	if (has_own_stacks(plan->target))
 		return NULL;
-	return dwarf_would_help(plan) ?
-		       "use --backend perf --call-graph dwarf, or build with -fno-omit-frame-pointer" :
-		       "build with -fno-omit-frame-pointer";
+
+	static char cure[128];
+	const char *options = way_to_dwarf(plan);
+
+	snprintf(cure, sizeof(cure), "%sbuild with -fno-omit-frame-pointer",
+		 options ? PATH_OF("use %s, or ", options) : "");
+	return cure;
 }
 
 /* Such as sh, nice and timeout, whose own stacks are not the ones that matter. */
@@ -57,9 +73,38 @@ static void advise_on_frame_pointers(const struct plan *plan)
 	if (frameless)
 		message("'%s' has no frame pointers, so its stacks will be cut short: %s",
 			frameless->path, cure_for_frame_pointers(plan));
-	else if (plan->backend == &perf_backend && plan->call_graph != CALL_GRAPH_DWARF &&
-		 mode_uses_uprobes(plan->options->mode) && dwarf_would_help(plan))
+	else if (plan->events.count && plan->call_graph != CALL_GRAPH_DWARF &&
+		 mode_uses_uprobes(plan->options->mode) && way_to_dwarf(plan))
 		message("a probed function's caller may be missing: use --call-graph dwarf");
+}
+
+void advice_on_cut_stacks(const struct plan *plan, double truncated, double rootless)
+{
+	bool is_builtin = plan->backend == &builtin_backend;
+	const char *cause;
+
+	if (!plan->stack_bytes && truncated <= rootless)
+		return; /* Those are stray frames. */
+	if (!plan->stack_bytes)
+		cause = PATH_OF(
+			"the kernel follows at most %ld frame pointers; %sraise kernel.perf_event_max_stack with sysctl",
+			machine_setting("perf_event_max_stack"),
+			way_to_dwarf(plan) ? "use --call-graph dwarf, or " : "");
+	else if (is_builtin && truncated <= rootless)
+		cause = "they pass through code with neither unwinding tables nor frame pointers; build it with -fasynchronous-unwind-tables";
+	else if (!is_builtin)
+		cause = PATH_OF(
+			"perf reads only %u bytes and 127 frames of each; --backend builtin reads more",
+			plan->stack_bytes);
+	else if (plan->stack_bytes < MAX_STACK_BYTES)
+		cause = PATH_OF(
+			"they are deeper than the %u bytes that are copied; use --call-graph dwarf,%d for more",
+			plan->stack_bytes, MAX_STACK_BYTES);
+	else
+		cause = "the kernel copies at most 64 KB of a stack, and stops at a page that was never touched; "
+			"build with -fno-omit-frame-pointer, and use --call-graph fp";
+	message("%.0f%% of the stacks are cut short of their roots: %s",
+		100 * (truncated + rootless), cause);
 }
 
 void advice_on_stray_frames(const struct plan *plan, double share)
@@ -97,9 +142,10 @@ static void advise_on_waits(const struct plan *plan)
 			"`go test -blockprofile block.pprof`, or call runtime.SetBlockProfileRate(1) and at the end "
 			"pprof.Lookup(\"block\").WriteTo(file, 0)");
 	else if (plan->call_graph == CALL_GRAPH_FP && !plan->options->kernel_only &&
-		 dwarf_would_help(plan))
+		 way_to_dwarf(plan))
 		message("with frame pointers, a C library that lacks them hides the function that "
-			"blocked: use --backend perf --call-graph dwarf");
+			"blocked: use %s",
+			way_to_dwarf(plan));
 }
 
 static void tell_of_environment(const struct command_line *environment)

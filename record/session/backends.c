@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-const struct backend *const backends[BACKEND_COUNT] = { &perf_backend, &bpftrace_backend,
-							&stap_backend };
+const struct backend *const backends[BACKEND_COUNT] = { &builtin_backend, &perf_backend,
+							&bpftrace_backend, &stap_backend };
 
 const struct backend *backend_choose(const struct record_options *options, struct error *error)
 {
@@ -16,7 +16,8 @@ const struct backend *backend_choose(const struct record_options *options, struc
 		const struct backend *backend = backends[i];
 
 		if (!(options->mode->tracers & backend->tracer) ||
-		    (options->backend && options->backend != backend))
+		    (options->backend && options->backend != backend) ||
+		    (options->cgroup && backend != &builtin_backend))
 			continue;
 		if (backend_is_installed(backend, &version, &reason) &&
 		    backend->can_serve(options, &reason))
@@ -63,6 +64,14 @@ struct plan plan_make(const struct record_options *options, const struct backend
 	};
 
 	backend->plan(&plan);
+	if (plan.wants_native_stacks && builtin_backend.can_serve(options, &ERROR_INIT)) {
+		struct plan *beside = alloc_zeroed(1, sizeof(*beside));
+
+		*beside = (struct plan){ options, &builtin_backend, target, points,
+					 .or_use = or_use };
+		builtin_backend.plan(beside);
+		plan.beside = beside;
+	}
 	return plan;
 }
 

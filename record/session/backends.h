@@ -5,9 +5,9 @@
 
 #include "record/sources/backend.h"
 
-enum { BACKEND_COUNT = 3 };
+enum { BACKEND_COUNT = 4 };
 
-extern const struct backend perf_backend, bpftrace_backend, stap_backend;
+extern const struct backend builtin_backend, perf_backend, bpftrace_backend, stap_backend;
 
 /* In order of preference. */
 extern const struct backend *const backends[BACKEND_COUNT];

@@ -41,7 +41,8 @@ static unsigned report_tracers(struct buffer *out)
 		struct error reason;
 		bool ok = backend_is_installed(backends[i], &version, &reason);
 
-		add_row(out, backends[i]->name, ok ? buffer_string(&version) : reason.text);
+		if (backends[i]->package)
+			add_row(out, backends[i]->name, ok ? buffer_string(&version) : reason.text);
 		installed |= ok ? backends[i]->tracer : 0;
 		buffer_release(&version);
 	}

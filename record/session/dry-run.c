@@ -33,8 +33,29 @@ static void show_uprobes(const struct plan *plan, bool removal, struct buffer *o
 	}
 }
 
+static void show_events(const struct plan *plan, struct buffer *out)
+{
+	for (size_t i = 0; i < plan->events.count; i++) {
+		const struct wanted_event *event = &plan->events.items[i];
+
+		buffer_add_string(out, "#   -e ");
+		buffer_add_replacing(out, span_of(event->name), '\n', ' ');
+		buffer_add_string(out,
+				  event->frequency ? PATH_OF(" -F %u", event->frequency) : " -c 1");
+		if (!event->without_stack)
+			buffer_printf(out, " --call-graph %s",
+				      plan->stack_bytes ? PATH_OF("dwarf,%u", plan->stack_bytes) :
+							  "fp");
+		buffer_add_byte(out, '\n');
+	}
+}
+
 static void show_tracer(const struct plan *plan, const char *capture, struct buffer *out)
 {
+	if (!plan->tracer.count) {
+		show_events(plan, out);
+		return;
+	}
 	command_show(plan->tracer.argv, out);
 	buffer_add_string(out, " >");
 	show_words(out, capture);
@@ -49,9 +70,9 @@ static void show_tracer(const struct plan *plan, const char *capture, struct buf
 static void show_collapser(const struct plan *plan, struct buffer *out)
 {
 	const struct perf_options *perf = &plan->reading.perf;
+	const char *format = plan->reading.format == &perf_format ? "perf" : plan->backend->name;
 
-	show_tool(PATH_OF("collapse-%s", plan->backend->steward ? "generic" : plan->backend->name),
-		  out);
+	show_tool(PATH_OF("collapse-%s", plan->backend->steward ? "generic" : format), out);
 	if (plan->reading.metric)
 		show_words(out, "--metric", plan->reading.metric);
 	if (plan->reading.by_thread)

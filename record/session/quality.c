@@ -8,6 +8,7 @@
 
 /* Nearly every recording has a few unnamed frames. */
 #define WORTH_A_WORD 0.05
+#define WORTH_A_LINE 0.1 /* Of stacks that are cut. */
 
 /* Fewer samples than this may be missed by chance, and at a higher rate the kernel throttles. */
 enum { MIN_SAMPLES_DUE = 20, MAX_STEADY_FREQUENCY = 5000 };
@@ -17,6 +18,13 @@ static bool is_remark(struct span frame)
 {
 	return span_is(frame, "[preempted]") || span_is(frame, "[waiting at start]") ||
 	       span_is(frame, "[truncated]");
+}
+
+/* Not `[[vdso]]`, nor `[libz.so.1+0x7f30]`, of whose file the reader tells by its self weight. */
+static bool is_of_file(struct span name)
+{
+	return !span_starts(name, "[[") && !span_is(name, "[lost stack]") &&
+	       !span_contains(name, "+0x");
 }
 
 static void count_frame(struct quality *quality, struct dict *by_file, struct span name,
@@ -30,7 +38,7 @@ static void count_frame(struct quality *quality, struct dict *by_file, struct sp
 		quality->in_jit += share;
 	} else if (span_starts(name, "0x") || span_is(name, "[unknown]")) {
 		quality->nowhere += share;
-	} else if (!span_starts(name, "[[") && !span_is(name, "[lost stack]")) { /* [[vdso]] */
+	} else if (is_of_file(name)) {
 		double *in_file = dict_add(by_file, name, sizeof(*in_file));
 
 		*in_file += share;
@@ -39,6 +47,12 @@ static void count_frame(struct quality *quality, struct dict *by_file, struct sp
 			quality->worst_file = span_slice(name, 1, name.len - 1);
 		}
 	}
+}
+
+static void count_root(struct quality *quality, struct span name, double share)
+{
+	quality->truncated += span_is(name, "[truncated]") ? share : 0;
+	quality->rootless += span_is(name, "[unknown]") ? share : 0;
 }
 
 struct quality quality_measure(const struct profile *profile)
@@ -54,6 +68,9 @@ struct quality quality_measure(const struct profile *profile)
 		for (size_t at = 1; at < stack->depth; at++) /* The root is the thread's name. */
 			weights[stack->frames[at]] += weight;
 		all += weight * (stack->depth - 1);
+		if (stack->depth > 2)
+			count_root(&quality, frame_of(profile_text(profile, stack->frames[1])).name,
+				   weight / quality.weight);
 	}
 	for (uint32_t id = 0; id < profile->names.count; id++)
 		if (weights[id] > 0)
@@ -104,6 +121,8 @@ void quality_explain(const struct quality *quality, const struct plan *plan,
 		     const struct profile *profile, const struct report *name_remarks)
 {
 	explain_missed_tasks(quality, plan);
+	if (quality->truncated + quality->rootless >= WORTH_A_LINE && plan->events.count)
+		advice_on_cut_stacks(plan, quality->truncated, quality->rootless);
 	/* Until the program's own functions show, the runtime's missing names do not matter. */
 	if (cures_advise(plan, profile, quality->in_jit))
 		return;

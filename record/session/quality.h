@@ -7,6 +7,8 @@
 /* Shares count each frame by the weight of its stack. */
 struct quality {
 	double weight;
+	double truncated,
+		rootless; /* The shares of stacks whose roots are [truncated] and [unknown]. */
 	double unnamed; /* The share of all frames without a name, */
 	double in_jit, nowhere; /* of those in a JIT's code, and of those in no mapping. */
 	struct span worst_file; /* The one with the most unnamed frames, within the profile, */

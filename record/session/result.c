@@ -52,17 +52,18 @@ static bool gather(const struct plan *plan, struct outcome *outcome, struct prof
 {
 	const struct record_options *options = plan->options;
 
-	for (size_t i = 0; i < options->outputs.count; i++)
-		profile->wants |= destination_wants(options->outputs.items[i]);
+	if (plan->beside &&
+	    !plan->beside->backend->read(plan->beside, outcome, outcome->native, error))
+		return false;
 	if (!plan->backend->read(plan, outcome, profile, error) ||
 	    !apply_rules(plan, profile, error))
 		return false;
 	if (!options->all)
 		profile_filter(profile, is_of_target, profile);
-	if (outcome->sleepers.count || outcome->sleepers.unwatched) {
+	if (outcome->sleepers.count) {
 		struct stack_builder builder = builder_open(options, &outcome->spaces);
 
-		sleepers_add(&outcome->sleepers, &builder, outcome->start, outcome->end);
+		sleepers_add(&outcome->sleepers, &builder, outcome->end);
 		builder_close(&builder, profile);
 	}
 	profile->unit = plan_unit(plan);
@@ -101,15 +102,22 @@ static bool shape(const struct record_options *options, struct profile *profile,
 	return ok && (profile->total || error_set(error, "the shaping options left no stack"));
 }
 
-bool result_write(const struct plan *plan, struct outcome *outcome, struct error *error)
+struct profile *result_new_profile(const struct record_options *options)
+{
+	struct profile *profile = profile_new();
+
+	for (size_t i = 0; i < options->outputs.count; i++)
+		profile->wants |= destination_wants(options->outputs.items[i]);
+	return profile;
+}
+
+bool result_write(const struct plan *plan, struct outcome *outcome, struct profile *profile,
+		  struct error *error)
 {
 	const struct record_options *options = plan->options;
-	struct profile *profile = profile_new();
-	bool ok = gather(plan, outcome, profile, error) && judge(plan, outcome, profile, error) &&
-		  shape(options, profile, error) &&
-		  render(profile, &options->graph, options->outputs.items, options->outputs.count,
-			 error);
 
-	profile_free(profile);
-	return ok;
+	return gather(plan, outcome, profile, error) && judge(plan, outcome, profile, error) &&
+	       shape(options, profile, error) &&
+	       render(profile, &options->graph, options->outputs.items, options->outputs.count,
+		      error);
 }

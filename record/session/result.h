@@ -8,7 +8,11 @@
 /* Tries each -o FILE without changing it, so that no recording is made in vain. */
 bool result_can_be_written(const struct record_options *options, struct error *error);
 
+/* An empty one, which keeps what the outputs need. */
+struct profile *result_new_profile(const struct record_options *options);
+
 /* Writes nothing if the recording is empty, which is a failure. */
-bool result_write(const struct plan *plan, struct outcome *outcome, struct error *error);
+bool result_write(const struct plan *plan, struct outcome *outcome, struct profile *profile,
+		  struct error *error);
 
 #endif

@@ -1,7 +1,5 @@
 #include "record/session/session.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -14,8 +12,9 @@
 #include "record/session/tracer-cleanup.h"
 #include "record/session/tracer.h"
 #include "record/sources/backend.h"
+#include "record/sources/builtin/sampler.h"
+#include "record/sources/capture.h"
 #include "record/sources/uprobes.h"
-#include "record/system/compactor.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
 #include "record/system/terminal.h"
@@ -30,7 +29,12 @@ enum { TICK_MS = 100, PATIENCE_SECONDS = 120 };
 struct session {
 	const struct plan *plan;
 	struct outcome *outcome;
-	struct tracer_process tracer;
+	struct profile *profile;
+
+	/* There is one of these two, or both. */
+	struct tracer_process tracer; /* Its pid is 0 if there is none. */
+	struct sampler *sampler;
+
 	struct cleanup_process cleanup;
 	int signals;
 	bool interrupted, by_key;
@@ -69,13 +73,17 @@ static void wait_a_while(struct session *session, uint64_t deadline)
 
 static bool tracer_is_alive(const struct session *session)
 {
-	return session->tracer.channel >= 0;
+	return !session->tracer.pid || session->tracer.channel >= 0;
 }
 
 static bool target_is_alive(struct session *session)
 {
 	const struct target *target = session->plan->target;
 
+	if (target->is_command)
+		return launch_is_running(&target->launch);
+	if (target->cgroup)
+		return access(target->cgroup, F_OK) == 0;
 	while (!watch_is_alive(session->next_exit) && session->awaited < target->named)
 		session->next_exit = watch_of(target->pids.items[session->awaited++]);
 	return target->all || watch_is_alive(session->next_exit);
@@ -103,7 +111,7 @@ static bool disk_has_room(struct outcome *outcome)
 {
 	struct statvfs disk;
 
-	if (fstatvfs(outcome->capture, &disk) != 0 || !disk.f_blocks ||
+	if (outcome->capture < 0 || fstatvfs(outcome->capture, &disk) != 0 || !disk.f_blocks ||
 	    (uint64_t)disk.f_bavail * disk.f_frsize >= MIN_FREE_BYTES)
 		return true;
 	return error_set(&outcome->mishap, "stopped early, before the capture filled its disk: "
@@ -137,33 +145,49 @@ static void await_end(struct session *session)
 	}
 }
 
+static void switch_tracer(struct session *session, bool on)
+{
+	if (!session->tracer.pid)
+		return;
+	tracer_switch(&session->tracer, on);
+	await_answer(session, now() + PATIENCE_SECONDS * NANOSECONDS);
+}
+
+static void begin(struct session *session)
+{
+	const struct plan *plan = session->plan;
+	struct outcome *outcome = session->outcome;
+
+	if (plan->has_priority && session->tracer.pid)
+		machine_give_priority(session->tracer.pid);
+	/* The sampler finds the sleepers itself, and a runtime's own profiler knows which of its
+	 * threads' waits are the program's. */
+	if (plan->options->mode->off_cpu && !plan->target->is_command && !session->sampler &&
+	    !plan->backend->steward)
+		sleepers_watch(&outcome->sleepers, plan->target);
+	switch_tracer(session, true);
+	outcome->start = session->sampler ? sampler_begin(session->sampler) :
+					    sleepers_begin(&outcome->sleepers);
+	sleepers_inspect(&outcome->sleepers, &outcome->spaces);
+}
+
 static bool record(struct session *session, struct error *error)
 {
 	const struct record_options *options = session->plan->options;
 	struct outcome *outcome = session->outcome;
 	struct target *target = session->plan->target;
-	/* A runtime's own profiler knows which of its threads' waits are the program's. */
-	bool with_sleepers = options->mode->off_cpu && !options->command &&
-			     !session->plan->backend->steward;
 	int terminal = terminal_lend(session->cleanup.pid, target->launch.pid);
 	bool ok, quit_early;
 
-	if (session->plan->has_priority)
-		tracer_give_priority(&session->tracer);
-	if (with_sleepers)
-		sleepers_watch(&outcome->sleepers, target);
-	tracer_switch(&session->tracer, true);
-	await_answer(session, now() + PATIENCE_SECONDS * NANOSECONDS);
-	outcome->start = now();
-	if (with_sleepers)
-		sleepers_begin(&outcome->sleepers, &outcome->spaces);
+	begin(session);
 	ok = !options->command || launch_go(&target->launch, error);
 	if (ok)
 		await_end(session);
 	outcome->end = now();
 	quit_early = !tracer_is_alive(session);
-	tracer_switch(&session->tracer, false);
-	await_answer(session, now() + PATIENCE_SECONDS * NANOSECONDS);
+	if (session->sampler)
+		sampler_end(session->sampler, outcome->end);
+	switch_tracer(session, false);
 	/* The command has had the key too; and perf ends by itself while the command is exiting. */
 	if (session->by_key || (!session->interrupted && quit_early))
 		launch_await(&target->launch);
@@ -171,6 +195,31 @@ static bool record(struct session *session, struct error *error)
 	if (session->interrupted && options->repeat)
 		error_set(&outcome->mishap, "it was interrupted");
 	terminal_take_back(terminal);
+	return ok;
+}
+
+/* Records, with the sampler if the plan has a use for it. */
+static bool run_sampler(struct session *session, struct error *error)
+{
+	const struct plan *plan = session->plan;
+	struct outcome *outcome = session->outcome;
+	bool ok;
+
+	if (plan->beside) {
+		outcome->native = profile_new();
+		outcome->native->wants = session->profile->wants;
+		session->sampler = sampler_open(plan->beside, outcome->native, -1, error);
+	} else if (plan->backend->tracer == TRACER_BUILTIN) {
+		session->sampler = sampler_open(plan, session->profile, outcome->capture, error);
+	} else {
+		return record(session, error);
+	}
+	if (!session->sampler)
+		return false;
+	ok = record(session, error);
+	terminal_progress("folding the stacks");
+	ok = sampler_close(session->sampler, outcome, ok ? error : &ERROR_INIT) && ok;
+	terminal_clear();
 	return ok;
 }
 
@@ -188,18 +237,18 @@ static bool run_tracer(struct session *session, struct error *error)
 {
 	const struct backend *backend = session->plan->backend;
 	struct outcome *outcome = session->outcome;
-	bool compacts = !session->tracer.scripted && !session->plan->options->keep;
-	struct compactor *compactor = compacts ? compactor_start(outcome->capture) : NULL;
 	bool ok = false, ready, sound;
 
+	if (!tracer_start(&session->tracer, session->plan, outcome->capture, session->cleanup.pid,
+			  error))
+		return false;
 	tracer_cleanup_guard(&session->cleanup, session->tracer.pid);
 	ready = await_ready(session);
 	if (ready) {
-		ok = record(session, error);
+		ok = run_sampler(session, error);
 		await_totals(session);
 	}
 	sound = tracer_end(&session->tracer, &outcome->printed, &outcome->log);
-	compactor_finish(compactor, &outcome->capture, &outcome->mishap);
 	spaces_update(&outcome->spaces);
 	terminal_clear();
 	if (!ready && session->interrupted)
@@ -212,20 +261,14 @@ static bool run_tracer(struct session *session, struct error *error)
 	return ok;
 }
 
-static bool open_capture(struct outcome *outcome, const char *keep, struct error *error)
+static bool open_capture(struct outcome *outcome, const struct plan *plan, struct error *error)
 {
-	struct stat status;
+	const char *keep = plan->options->keep;
 
-	if (!keep) {
-		outcome->capture = temporary_open(error);
-		return outcome->capture >= 0;
-	}
-	/* Only its owner may read it: it holds copies of the target's stacks. */
-	outcome->capture = open(keep, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-	if (outcome->capture < 0)
-		return error_set(error, "cannot write '%s': %s", keep, strerror(errno));
-	return (fstat(outcome->capture, &status) == 0 && S_ISREG(status.st_mode)) ||
-	       error_set(error, "--keep needs a regular file, which '%s' is not", keep);
+	if (!keep && plan->backend->tracer == TRACER_BUILTIN)
+		return true;
+	outcome->capture = keep ? capture_create(keep, error) : temporary_open(error);
+	return outcome->capture >= 0;
 }
 
 /* Those that end the recording, and SIGCHLD, so that a command's exit is seen at once. */
@@ -255,17 +298,16 @@ static bool run_guarded(struct session *session, struct error *error)
 	ok = uprobes_add(&uprobes, &plan->uprobes, error) &&
 	     (!plan->backend->needs_spaces ||
 	      spaces_follow(&session->outcome->spaces, plan->target, error)) &&
-	     tracer_start(&session->tracer, plan, session->outcome->capture, session->cleanup.pid,
-			  error) &&
-	     run_tracer(session, error);
+	     (plan->backend->tracer == TRACER_BUILTIN ? run_sampler : run_tracer)(session, error);
 	uprobes_release(&uprobes);
 	cleanup_process_end(&session->cleanup);
 	return ok;
 }
 
-bool session_run(struct outcome *outcome, const struct plan *plan, struct error *error)
+bool session_run(struct outcome *outcome, const struct plan *plan, struct profile *profile,
+		 struct error *error)
 {
-	struct session session = { .plan = plan, .outcome = outcome };
+	struct session session = { plan, outcome, profile, .tracer.channel = -1 };
 	sigset_t awaited = awaited_signals(), before;
 	bool ok;
 
@@ -273,7 +315,7 @@ bool session_run(struct outcome *outcome, const struct plan *plan, struct error 
 	/* With DWARF too, so that an earlier wait joins the tower of those that perf saw. */
 	outcome->spaces.inlines = plan->options->inlines || (plan->backend->tracer == TRACER_PERF &&
 							     plan->call_graph == CALL_GRAPH_DWARF);
-	if (!open_capture(outcome, plan->options->keep, error) ||
+	if (!open_capture(outcome, plan, error) ||
 	    (plan->needs_tracefs && !machine_mount_tracefs(error)))
 		return false;
 	sigprocmask(SIG_BLOCK, &awaited, &before);

@@ -1,9 +1,7 @@
 #include "record/session/tracer.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -85,13 +83,6 @@ void tracer_listen(struct tracer_process *tracer)
 bool tracer_has_answered(const struct tracer_process *tracer)
 {
 	return span_contains(buffer_span(&tracer->said), tracer->scripted ? READY : "ack\n");
-}
-
-void tracer_give_priority(const struct tracer_process *tracer)
-{
-	if (sched_setscheduler(tracer->pid, SCHED_FIFO,
-			       &(struct sched_param){ .sched_priority = 1 }) != 0)
-		setpriority(PRIO_PROCESS, (id_t)tracer->pid, PRIO_MIN);
 }
 
 void tracer_switch(struct tracer_process *tracer, bool on)

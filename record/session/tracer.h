@@ -22,9 +22,6 @@ void tracer_listen(struct tracer_process *tracer);
 /* Whether it is ready, or has since done what it was last asked. */
 bool tracer_has_answered(const struct tracer_process *tracer);
 
-/* Lets it run before any ordinary process, as far as this user may. */
-void tracer_give_priority(const struct tracer_process *tracer);
-
 void tracer_switch(struct tracer_process *tracer, bool on);
 
 /* Ends it if need be, and hands over what it wrote. Returns whether it had done its work. */

@@ -8,6 +8,9 @@ enum { QUOTED_LINES = 6 };
 bool backend_is_installed(const struct backend *backend, struct buffer *version,
 			  struct error *error)
 {
+	if (!backend->package)
+		return true;
+
 	int status = command_run(backend->version_command, version);
 	struct span answer = buffer_span(version);
 	bool ok = status >= 0 ? !backend->accepts || backend->accepts(answer, status, error) :

@@ -1,8 +1,8 @@
 /* backend.h - what record needs to know about a tracer.
  *
- * perf writes the capture itself, and takes commands on stdin. The others read a script there,
- * print "ready" once their probes are in place, record between two SIGURGs that record sends to
- * itself, and then print their totals. */
+ * The built-in sampler runs within record. perf writes the capture itself, and takes commands on
+ * stdin. The others read a script there, print "ready" once their probes are in place, record
+ * between two SIGURGs that record sends to itself, and then print their totals. */
 #ifndef RECORD_SOURCES_BACKEND_H
 #define RECORD_SOURCES_BACKEND_H
 
@@ -22,7 +22,7 @@ struct backend {
 	bool needs_spaces; /* Leaves the naming of user addresses to us. */
 	const struct remedy *remedies; /* Ends in a zeroed one. */
 
-	const char *package; /* Debian's. */
+	const char *package; /* Debian's; NULL where there is nothing to install. */
 	const char *version_command[4];
 	/* Optional: whether that command's answer is of a tracer that works. */
 	bool (*accepts)(struct span answer, int status, struct error *error);

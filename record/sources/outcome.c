@@ -65,6 +65,8 @@ bool outcome_load(struct outcome *outcome, const struct read_options *options,
 void outcome_release(struct outcome *outcome)
 {
 	file_close(&outcome->capture);
+	report_drop_remarks(&outcome->sampled.report);
+	profile_free(outcome->native);
 	buffer_release(&outcome->printed);
 	buffer_release(&outcome->log);
 	buffer_release(&outcome->loss);

@@ -6,8 +6,18 @@
 #include "record/target/tasks/sleepers.h"
 #include "record/target/tasks/spaces.h"
 
+/* What the built-in sampler tells besides its stacks. */
+struct sampled {
+	struct report report;
+	uint64_t charged,
+		covered; /* Nanoseconds on CPU: by the kernel's count, and by the samples. */
+	uint64_t throttles, exits; /* Times that the kernel paused the clock; threads that ended. */
+};
+
 struct outcome {
-	int capture; /* A file in the tracer's own format. */
+	int capture; /* A file in the tracer's own format, or -1. */
+	struct sampled sampled;
+	struct profile *native; /* The stacks of the plan `beside`, or NULL. */
 	struct buffer printed, log; /* A script's output; the tracer's stderr. */
 	bool failed_to_start; /* The tracer gave up before it was ready. */
 	uint64_t start, end; /* Nanoseconds on CLOCK_MONOTONIC. */

@@ -6,6 +6,15 @@
 #include "record/system/command.h"
 #include "record/target/probe-points.h"
 
+/* An event of the kernel's. */
+struct wanted_event {
+	char *name; /* As perf spells it. It may be a list, or hold wildcards. */
+	unsigned frequency; /* Samples a second; 0 takes every occurrence. */
+	bool without_stack;
+	bool with_switches; /* Also tell each time that a thread leaves its CPU or comes back. */
+	char filter[32]; /* For a tracepoint; may be empty. */
+};
+
 struct plan {
 	const struct record_options *options;
 	const struct backend *backend;
@@ -16,6 +25,8 @@ struct plan {
 
 	/* The back end fills these in. */
 	enum call_graph call_graph;
+	unsigned stack_bytes; /* How much of the stack a sample copies; 0 unless by DWARF. */
+	LIST_OF(struct wanted_event) events;
 	bool needs_tracefs;
 	bool has_priority; /* The tracer runs before the target whenever it has work. */
 	bool needs_companion; /* Its last word lists pids, and must get one that outlives it. */
@@ -25,7 +36,15 @@ struct plan {
 	struct read_options reading; /* For the capture. */
 	const char *ignored; /* A pattern for the stacks that must not count, or NULL. */
 	const char *renamed; /* A rule as --rename takes it, or NULL. */
+
+	/* A back end that sets this has the built-in sampler record the target as well, by the plan
+	 * `beside`, and finds those stacks in its outcome. */
+	bool wants_native_stacks;
+	struct plan *beside;
 };
+
+/* The result lasts until the next is added. */
+struct wanted_event *plan_add_event(struct plan *plan, const char *name);
 
 /* What the weights count. */
 const char *plan_unit(const struct plan *plan);

@@ -1,4 +1,4 @@
-/* uprobes.h - the probes in user code that perf records. Each is a line for tracefs:
+/* uprobes.h - the probes in user code that are recorded as events. Each is a line for tracefs:
  * "p:GROUP/NAME PATH:OFFSET FIELDS". A zeroed set is empty. */
 #ifndef RECORD_SOURCES_UPROBES_H
 #define RECORD_SOURCES_UPROBES_H

@@ -3,8 +3,10 @@
 #include <errno.h>
 #include <linux/capability.h>
 #include <linux/magic.h>
+#include <sched.h>
 #include <stdio.h>
 #include <sys/mount.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/vfs.h>
@@ -31,6 +33,19 @@ int machine_open_event(struct perf_event_attr *attr, pid_t pid, int cpu)
 {
 	attr->size = sizeof(*attr);
 	return (int)syscall(SYS_perf_event_open, attr, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+int machine_open_cgroup_event(struct perf_event_attr *attr, int cgroup, int cpu)
+{
+	attr->size = sizeof(*attr);
+	return (int)syscall(SYS_perf_event_open, attr, cgroup, cpu, -1,
+			    PERF_FLAG_FD_CLOEXEC | PERF_FLAG_PID_CGROUP);
+}
+
+void machine_give_priority(pid_t pid)
+{
+	if (sched_setscheduler(pid, SCHED_FIFO, &(struct sched_param){ .sched_priority = 1 }) != 0)
+		setpriority(PRIO_PROCESS, (id_t)pid, PRIO_MIN);
 }
 
 static bool can_open(uint32_t type, uint64_t config, enum reach reach)
@@ -78,30 +93,33 @@ bool machine_has_counters(void)
 	return can_open(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, REACH_USER);
 }
 
-bool machine_shows_kernel_names(struct error *error)
+uint64_t machine_kernel_start(void)
 {
 	FILE *symbols = fopen("/proc/kallsyms", "re");
+	uint64_t start = 0;
 	char line[1024];
-	bool shown = false;
 
-	/* Per-CPU variables come first, and their addresses may really be 0. */
 	while (symbols && fgets(line, sizeof(line), symbols)) {
 		struct span rest = span_of(line);
-		struct span address = span_take_word(&rest);
 
-		if (span_is(span_take_word(&rest), "T")) {
-			shown = strspn(line, "0") < address.len;
+		if (span_ends(rest, " " KERNEL_ANCHOR "\n") &&
+		    span_to_hex(span_take_word(&rest), &start))
 			break;
-		}
 	}
 	if (symbols)
 		fclose(symbols);
-	return shown || error_set(error,
-				  "kptr_restrict hides the names of kernel frames: run as "
-				  "root, or `sysctl kernel.kptr_restrict=0%s`",
-				  machine_setting("perf_event_paranoid") > 1 ?
-					  " kernel.perf_event_paranoid=1" :
-					  "");
+	return start;
+}
+
+bool machine_shows_kernel_names(struct error *error)
+{
+	return machine_kernel_start() ||
+	       error_set(error,
+			 "kptr_restrict hides the names of kernel frames: run as "
+			 "root, or `sysctl kernel.kptr_restrict=0%s`",
+			 machine_setting("perf_event_paranoid") > 1 ?
+				 " kernel.perf_event_paranoid=1" :
+				 "");
 }
 
 bool machine_has_capability(int capability)

@@ -20,11 +20,21 @@ uint64_t machine_time(clockid_t clock);
 /* perf_event_open(), closed on exec. */
 int machine_open_event(struct perf_event_attr *attr, pid_t pid, int cpu);
 
+/* The same for the tasks of a control group, whose folder is open. */
+int machine_open_cgroup_event(struct perf_event_attr *attr, int cgroup, int cpu);
+
+/* Lets a process, or with 0 this thread, run before any ordinary one, as far as this user may. */
+void machine_give_priority(pid_t pid);
+
 bool machine_allows(enum reach reach, struct error *error);
 bool machine_has_counters(void);
 bool machine_shows_kernel_names(struct error *error);
 bool machine_has_capability(int capability);
 bool machine_in_pid_namespace(void);
+
+/* Where a symbol at the start of the kernel's code lies; 0 if that is hidden. */
+#define KERNEL_ANCHOR "_stext"
+uint64_t machine_kernel_start(void);
 
 /* A number from /proc/sys/kernel, or 0. */
 long machine_setting(const char *name);

@@ -59,6 +59,14 @@ bool launch_go(struct launch *launch, struct error *error)
 	return !failure || error_set(error, "cannot run '%s': %s", launch->name, strerror(failure));
 }
 
+bool launch_is_running(const struct launch *launch)
+{
+	siginfo_t ended = { 0 };
+
+	return waitid(P_PID, (id_t)launch->pid, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+	       !ended.si_pid;
+}
+
 void launch_await(const struct launch *launch)
 {
 	if (pid_state(launch->pid) != 'T')
@@ -76,6 +84,7 @@ bool launch_end(struct launch *launch, struct error *error)
 	file_close(&launch->gate);
 	if (wait4(pid, &status, WNOHANG, &launch->usage) != pid) {
 		watch_stop_family(pid, GRACE_MS);
+		kill(pid, SIGKILL); /* Without /proc, it cannot be watched. */
 		waitpid(pid, NULL, 0);
 		return true;
 	}

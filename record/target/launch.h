@@ -25,6 +25,8 @@ bool launch_prepare(struct launch *launch, const char *const argv[],
 /* Lets the command run, and returns when its exec has succeeded or failed. */
 bool launch_go(struct launch *launch, struct error *error);
 
+bool launch_is_running(const struct launch *launch);
+
 /* Gives a command that is shutting down a few seconds to finish. Harmless on a zeroed launch. */
 void launch_await(const struct launch *launch);
 

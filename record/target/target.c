@@ -6,6 +6,7 @@
 #include "common/symbols/files.h"
 #include "record/system/command.h"
 #include "record/system/file.h"
+#include "record/target/cgroup.h"
 #include "record/target/tasks/proc-maps.h"
 
 static bool check_process(pid_t pid, struct error *error)
@@ -167,6 +168,14 @@ bool target_launch(struct target *target, const struct record_options *options, 
 	return true;
 }
 
+static void read_processes(struct target *target)
+{
+	make_programs(target, target->pids.count);
+	for (size_t i = 0; i < target->pids.count; i++)
+		read_process(target, &target->programs[i],
+			     pid_living_thread(target->pids.items[i]));
+}
+
 static bool open_processes(struct target *target, const struct pids *pids, struct error *error)
 {
 	for (size_t i = 0; i < pids->count; i++) {
@@ -176,10 +185,7 @@ static bool open_processes(struct target *target, const struct pids *pids, struc
 	}
 	target->named = pids->count;
 	pids_add_descendants(&target->pids);
-	make_programs(target, target->pids.count);
-	for (size_t i = 0; i < target->pids.count; i++)
-		read_process(target, &target->programs[i],
-			     pid_living_thread(target->pids.items[i]));
+	read_processes(target);
 	return true;
 }
 
@@ -190,11 +196,35 @@ bool target_open(struct target *target, const struct record_options *options, st
 		read_command(target, options->command);
 		return check_program(options->command[0], error);
 	}
-	if (!options->all)
+	if (options->pids.count)
 		return open_processes(target, &options->pids, error);
-	make_programs(target, 1);
-	read_program(target, target->programs, NULL);
+	if (options->cgroup && !(target->cgroup = cgroup_find(options->cgroup, error)))
+		return false;
+	if (target->cgroup)
+		cgroup_add_processes(target->cgroup, &target->pids);
+	if (target->pids.count) {
+		read_processes(target);
+	} else {
+		make_programs(target, 1);
+		read_program(target, target->programs, NULL);
+	}
 	return true;
+}
+
+struct pids target_processes(const struct target *target)
+{
+	struct pids pids = { 0 };
+
+	if (target->all)
+		return pids_of_machine();
+	if (target->cgroup) {
+		cgroup_add_processes(target->cgroup, &pids);
+		return pids;
+	}
+	LIST_APPEND(pids, target->pids);
+	if (!target->is_command)
+		pids_add_descendants(&pids);
+	return pids;
 }
 
 bool target_prune(struct target *target)
@@ -231,6 +261,7 @@ void target_release(struct target *target)
 	for (size_t i = 0; i < target->program_count; i++)
 		free(target->programs[i].files);
 	free(target->programs);
+	free(target->cgroup);
 	code_files_release(&target->files);
 	pids_release(&target->pids);
 	command_release(&target->environment);

@@ -14,6 +14,7 @@ struct program {
 
 struct target {
 	bool all, is_command;
+	char *cgroup; /* Its folder, or NULL. */
 	struct pids pids; /* Those that were named or launched, then their descendants. */
 	size_t named;
 	struct launch launch;
@@ -37,6 +38,9 @@ bool target_open(struct target *target, const struct record_options *options, st
 /* Then starts a command, which waits to be let go. Does nothing for another target. */
 bool target_launch(struct target *target, const struct record_options *options,
 		   struct error *error);
+
+/* The processes that belong to it now. Release the list. */
+struct pids target_processes(const struct target *target);
 
 /* Forgets descendants that have exited since, and says whether there were any. */
 bool target_prune(struct target *target);

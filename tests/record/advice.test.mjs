@@ -64,7 +64,7 @@ describe("advice", { concurrency: 2 }, () => {
 		assert.doesNotMatch((await profile("--call-graph", "fp", "nice", framed(), "after-exec")).stderr, /dwarf/);
 	});
 
-	for (const backend of ["perf", "bpftrace"]) {
+	for (const backend of ["builtin", "perf", "bpftrace"]) {
 		test(`${backend}: a stripped program is spoken of once`, needs[backend], async () => {
 			const poor = await profile("--backend", backend, stripped(), "after-exec");
 

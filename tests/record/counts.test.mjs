@@ -15,9 +15,10 @@ import {
 const PAGE = Number(execFileSync("getconf", ["PAGESIZE"]));
 
 describe("counts", { concurrency: 3 }, () => {
-	for (const backend of ["perf", "bpftrace"]) {
+	for (const backend of ["builtin", "perf", "bpftrace"]) {
 		const check = (name, body) => test(`${backend}: ${name}`, needs[backend], body);
 		const recording = (mode, ...words) => profile("--backend", backend, "--mode", mode, ...words);
+		const collapser = backend === "bpftrace" ? "collapse-bpftrace" : "collapse-perf";
 		const program = () => suitedTo(backend);
 
 		check("memory counts each allocator's bytes exactly once", async () => {
@@ -52,7 +53,7 @@ describe("counts", { concurrency: 3 }, () => {
 
 			stacks.expect({ ...leaked, first_owner: 0, main: stacks.weight() });
 			assert.equal(stacks.weight(), Object.values(leaked).reduce((a, b) => a + b));
-			assert.equal((await run([`collapse-${backend}`, ...(backend === "perf" ? ["--leaks"] : []), capture])).stdout, stacks.text);
+			assert.equal((await run([collapser, ...(backend === "bpftrace" ? [] : ["--leaks"]), capture])).stdout, stacks.text);
 		});
 
 		check("leaks works in a static program", async () => {
@@ -60,7 +61,7 @@ describe("counts", { concurrency: 3 }, () => {
 		});
 
 		check("leaks names the callers of each form of new", async () => {
-			const stacks = await recording("leaks", backend === "perf" ? newing() : newingFramed());
+			const stacks = await recording("leaks", backend === "bpftrace" ? newingFramed() : newing());
 
 			stacks.expect({ leak_one: 40, leak_array: 4000, leak_nothrow: 800, leak_over_aligned: 256, tidy: 0 });
 			assert.equal(stacks.weight("main", "leak_one"), 40);
@@ -128,7 +129,7 @@ describe("counts", { concurrency: 3 }, () => {
 			const capture = join(folder(), "capture");
 			const stacks = await recording("calls", "--function", "libc:read", "--keep", capture, program(), "calls");
 
-			assert.equal((await run([`collapse-${backend}`, capture])).stdout, stacks.text);
+			assert.equal((await run([collapser, capture])).stdout, stacks.text);
 		});
 	}
 
@@ -142,9 +143,9 @@ describe("counts", { concurrency: 3 }, () => {
 		assert.match(stacks.stderr, /probing the allocator in '.*liballocator.so'/);
 	});
 
-	for (const [mode, freed] of [["memory", 800_000], ["leaks", 0]]) {
-		test(`${mode} loses nothing in a burst of 100,000 allocations`, needsAll(needs.perf, needs.priority), async () => {
-			const stacks = await profile("--mode", mode, plain(), "burst");
+	for (const [backend, mode, freed] of [["builtin", "memory", 800_000], ["builtin", "leaks", 0], ["perf", "memory", 800_000]]) {
+		test(`${backend}: ${mode} loses nothing in a burst of 100,000 allocations`, needsAll(needs.perf, needs.priority), async () => {
+			const stacks = await profile("--backend", backend, "--mode", mode, plain(), "burst");
 
 			assert.equal(stacks.weight("main", "burst_kept", "wrap_malloc"), 2_400_000, stacks.stderr);
 			assert.equal(stacks.weight(), 2_400_000 + freed);

@@ -34,7 +34,7 @@ test("usage errors", async () => {
 		["-a -d nan", /positive number of seconds/],
 		["-a -F 0", /samples a second/],
 		["-a --mode wall", /not one of cpu, offcpu/],
-		["-a --backend dtrace", /not one of perf/],
+		["-a --backend dtrace", /not one of builtin, perf/],
 		["-a --mode faults --backend bpftrace", /bpftrace cannot serve --mode faults/],
 		["-a --function c:read --slower-than 50", /not a time with its unit/],
 		["-a --function c:read --slower-than -1s", /not a time with its unit/],
@@ -81,16 +81,10 @@ test("output that cannot be written is refused before the command runs", needs.s
 	expectFailure(await record("-o", "/dev/full", plain(), "after-exec"), /No space left/);
 });
 
-test("no tracer", async () => {
-	const options = { env: { ...process.env, PATH: folder() } };
-	const report = await run([pathOf("record"), "--check"], options);
-
-	expectFailure(
-		await run([pathOf("record"), plain(), "cpu"], options),
-		/perf: not found.*linux-perf.*\n.*bpftrace: not found.*\n.*stap: not found.*systemtap/,
-	);
-	assert.equal(report.status, 1);
-	assert.match(report.stdout, /^ {2}cpu +none$/m);
+test("what takes a tracer, where there is none", needs.sampling, async () => {
+	expectFailure(await record("-e", "mem:0x1000", "true"), /builtin: .*it takes perf\n.*perf: not found.*linux-perf/);
+	expectFailure(await run(["record", "--backend", "stap", "true"], { tracers: false }), /stap: not found.*systemtap/);
+	assert.match((await record("--check")).stdout, /^ {2}perf +not found.*\n.*bpftrace +not found[^]*^ {2}cpu +builtin$/m);
 });
 
 const WRONG_PERF = "echo 'WARNING: perf not found for kernel 6.8.0-45' >&2; exit 2";
@@ -102,22 +96,16 @@ test("a perf that does not match the kernel, or is too old", async () => {
 	expectFailure(await run(argv, { env: withFake("perf", "echo perf version 4.19.67") }), /too old/);
 });
 
-test("without a usable perf, bpftrace is chosen", needs.bpftrace, async () => {
-	const { stdout } = await run(["record", "--dry-run", "true"], { env: withFake("perf", WRONG_PERF) });
-
-	assert.match(stdout, / bpftrace .*-q /);
-});
-
 test("a perf without libtraceevent", needs.perf, async () => {
 	const env = withFake("perf", "echo perf version 6.8.12; echo '  libtraceevent: [ OFF ]  # HAVE_LIBTRACEEVENT'");
 
-	expectFailure(await run(["record", "--mode", "kmem", "true"], { env }), /built without libtraceevent/);
+	expectFailure(await run(["record", "--backend", "perf", "--mode", "kmem", "true"], { env }), /built without libtraceevent/);
 });
 
 test("a tracer that fails for a reason of its own is quoted, and the command does not run", needs.sampling, async () => {
 	const env = withFake("perf", `[ "$1" = version ] && exec echo perf version 6.1; echo 'odd error 7' >&2; exit 255`);
 
-	expectFailure(await run(["record", "echo", "it ran"], { env }), /perf failed.*\n {2}"odd error 7"\n$/);
+	expectFailure(await run(["record", "--backend", "perf", "echo", "it ran"], { env }), /perf failed.*\n {2}"odd error 7"\n$/);
 });
 
 test("bpftrace's error is quoted, however many warnings come first", needs.bpftrace, async () => {
@@ -131,18 +119,18 @@ test("a tracer that is killed on the way ends the recording", needs.sampling, as
 	const dying = "read command; echo ack >&0; read command; echo ack >&0; kill -KILL $$";
 	const env = withFake("perf", `[ "$1" = version ] && exec echo perf version 6.1; ${dying}`);
 
-	expectFailure(await run(["record", plain(), "forever"], { env }), /perf failed.*\n {2}"Killed"\n$/);
+	expectFailure(await run(["record", "--backend", "perf", plain(), "forever"], { env }), /perf failed.*\n {2}"Killed"\n$/);
 });
 
-test("too few descriptors for perf", needs.sampling, async (t) => {
+test("too few descriptors", needs.sampling, async (t) => {
 	const pids = Array.from({ length: 40 }, () => background(t, "sleep", "60").pid);
 
 	expectFailure(await run(["prlimit", "--nofile=32", "record", "-d", "1", "-p", pids.join()]), /raise `ulimit -n`/);
 });
 
 test("an unknown event", needs.perf, async () => {
-	for (const event of ["no-such-event", "sched:no_such_tracepoint"])
-		expectFailure(await record("-e", event, "true"), /no such event: `perf list`/);
+	expectFailure(await record("-e", "sched:no_such_tracepoint", "true"), /no such event as 'sched:no_such_tracepoint'/);
+	expectFailure(await run(["record", "-e", "no-such-event", "true"], { tracers: true }), /no such event: `perf list`/);
 });
 
 test("a function that cannot be probed", needs.perf, async () => {
@@ -159,9 +147,9 @@ const withoutCounters = { skip: hasCounters && "this machine has hardware counte
 
 test("no hardware counters", needsAll(needs.sampling, withoutCounters), async () => {
 	assert.equal((await profile(plain(), "after-exec")).stderr, "");
-	assert.match((await record("-e", "cycles", "true")).stderr, /no hardware counters.*nanoseconds/);
-	expectFailure(await record("-e", "cache-misses", "true"), /no such hardware counter|no such event/);
-	expectFailure(await record("--call-graph", "lbr", "true"), /LBR stacks need hardware counters/);
+	assert.match((await record("--backend", "perf", "-e", "cycles", "true")).stderr, /no hardware counters.*nanoseconds/);
+	expectFailure(await record("-e", "cache-misses", "true"), /no counter for 'cache-misses'.*-e cpu-clock/);
+	expectFailure(await record("--backend", "perf", "--call-graph", "lbr", "true"), /LBR stacks need hardware counters/);
 });
 
 const paranoid = Number(readOrEmpty("/proc/sys/kernel/perf_event_paranoid"));
@@ -172,10 +160,11 @@ test("perf_event_paranoid", needsAll(needs.perf, { skip: !(canBeNobody && parano
 	const asNobody = (...words) =>
 		run(["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", join(bin, "record"), ...words], {
 			env: { ...process.env, HOME: scratch, TMPDIR: "/tmp" },
+			tracers: true,
 		});
 
 	fs.cpSync(pathOf("record"), join(bin, "record"));
-	expectFailure(await asNobody("--mode", "offcpu", "true"), /perf_event_paranoid is 2.*paranoid=1`\n.*bpftrace: it needs root/);
+	expectFailure(await asNobody("--mode", "offcpu", "true"), /builtin: perf_event_paranoid is 2.*paranoid=1`\n.*\n.*bpftrace: it needs root/);
 	expectFailure(await asNobody("-e", "context-switches", "true"), /perf: perf_event_paranoid is 2/);
 	assert.match((await asNobody("--check")).stdout, /kernel names +no: .*perf_event_paranoid=1`/);
 	expectFailure(await asNobody("-a", "--dry-run"), /forbids recording the whole machine.*paranoid=0`/);
@@ -201,7 +190,7 @@ test("no tracefs: it is mounted, or the command to do so is given", needsAll(nee
 	expectFailure(await recordAfter(unmount, ...withoutMounting, ...reads), /tracefs is not mounted.*mount -t tracefs/);
 });
 
-test("in a pid namespace perf serves, and bpftrace says why it cannot", needsAll(needs.perf, needs.namespaces), async () => {
+test("in a pid namespace the sampler serves, and bpftrace says why it cannot", needsAll(needs.perf, needs.namespaces), async () => {
 	const inside = (...words) => run(["unshare", "--pid", "--fork", "--mount-proc", "record", ...words]);
 
 	assert.ok(profileOf(await inside(plain(), "after-exec")).weight("after_exec") > 0);
@@ -210,32 +199,24 @@ test("in a pid namespace perf serves, and bpftrace says why it cannot", needsAll
 
 test("a disk that fills up ends the recording in time", needsAll(needs.sampling, needs.namespaces), async () => {
 	const small = folder();
-	const { status, stderr } = await recordAfter(
-		`mount -t tmpfs -o size=32m none ${small}; export TMPDIR=${small}`, "record", plain(), "forever");
 
-	assert.equal(status, 1);
-	assert.match(stderr, /before the capture filled its disk.*TMPDIR/);
+	for (const how of [["--backend", "perf"], ["--keep", join(small, "capture")]]) {
+		const { status, stderr } = await recordAfter(
+			`mount -t tmpfs -o size=32m none ${small}; export TMPDIR=${small}`, "record", ...how, plain(), "forever");
+
+		assert.equal(status, 1);
+		assert.match(stderr, /before the capture filled its disk.*TMPDIR/);
+	}
 });
 
-test("a capture that would fill its disk is compressed on the way, and loses nothing", needsAll(needs.sampling, needs.namespaces), async () => {
-	const small = folder();
-	// 130 MB of samples, where the recording would stop at 96.
-	const stacks = profileOf(await recordAfter(`mount -t tmpfs -o size=160m none ${small}; export TMPDIR=${small}`,
-		"record", "--call-graph", "dwarf,65528", "sh", "-c", 'for i in 1 2 3; do "$0" cpu; done; "$0" cpu', plain()));
-
-	stacks.expectCpuSplit();
-	stacks.expectNear(stacks.weight("burn"), 4 * 499, 600);
-	assert.doesNotMatch(stacks.stderr, /left out|damaged/);
-});
-
-test("children too brief for perf's clock are told of", needsAll(needs.sampling, withoutCounters), async () => {
+test("children too brief for the clock are told of", needsAll(needs.sampling, withoutCounters), async () => {
 	const { stdout, stderr } = await record("-F", "200", "sh", "-c", "for i in $(seq 2000); do /bin/true; done; times");
 	const sum = (text, numbers) => text.match(numbers)?.reduce((total, number) => total + Number(number), 0) ?? 0;
 	const covered = sum(stdout, /\d+$/gm) / (200 * sum(stderr, /(?<=\b0m)[\d.]+/g));
-	const told = /cover \d+% of the command's CPU time.*under 5\.0 ms.*--backend bpftrace/.test(stderr);
+	const told = /cover \d+% of the target's CPU time: each new process.* 5\.0 ms/.test(stderr);
 
 	// On a busy machine, the kernel may hand one clock from task to task, and few are missed.
-	assert.ok(told ? covered < 0.6 : covered > 0.4, `the samples cover ${covered}: ${stderr}`);
+	assert.ok(told ? covered < 0.95 : covered > 0.8, `the samples cover ${covered}: ${stderr}`);
 	assert.doesNotMatch((await profile(plain(), "cpu")).stderr, /CPU time/);
 });
 
@@ -247,21 +228,23 @@ test("a program that was deleted while it runs", needsAll(needs.perf, needs.bpft
 	await until(() => readOrEmpty(`/proc/${target.pid}/maps`).includes("libc.so"), "it has loaded");
 	fs.rmSync(copy);
 	const words = ["--function", "upgraded:burn", "-p", target.pid, "-d", "1"];
-	assert.match((await profile(...words)).stderr, /'upgraded' was deleted.*--backend bpftrace/);
-	assert.ok((await profile("--backend", "bpftrace", ...words)).weight("main", "forever", "burn") > 0);
+	assert.match((await profile("--backend", "perf", ...words)).stderr, /'upgraded' was deleted.*--backend builtin/);
+	for (const backend of ["builtin", "bpftrace"])
+		assert.ok((await profile("--backend", backend, ...words)).weight("main", "forever", "burn") > 0);
 });
 
 test("a process whose main thread has exited", needsAll(needs.perf, needs.bpftrace), async (t) => {
 	const { pid } = background(t, framed(), "headless");
 
 	await until(() => /^State:\tZ/m.test(readOrEmpty(`/proc/${pid}/status`)), "it has");
-	assert.match((await profile("-p", pid, "-d", "0.3")).stderr, /main thread .* has exited.*--backend bpftrace/);
-	assert.ok((await profile("--backend", "bpftrace", "-p", pid, "-d", "0.3")).weight("forever", "burn") > 0);
+	assert.match((await profile("--backend", "perf", "-p", pid, "-d", "0.3")).stderr, /main thread .* has exited.*--backend builtin/);
+	for (const backend of ["builtin", "bpftrace"])
+		assert.ok((await profile("--backend", backend, "-p", pid, "-d", "0.3")).weight("forever", "burn") > 0);
 });
 
 const onX86 = { skip: process.arch !== "x64" && "the workload writes x86-64 code" };
 
-for (const backend of ["perf", "bpftrace"]) {
+for (const backend of ["builtin", "perf", "bpftrace"]) {
 	test(`${backend}: the names in a perf map are tidied`, needsAll(needs[backend], onX86), async () => {
 		const cwd = folder();
 		const stacks = profileOf(await run(["record", "--backend", backend, jitting(), "jit"], { cwd }));
@@ -297,9 +280,9 @@ test("a JIT is seen behind env and a script's first line", needs.sampling, async
 });
 
 test("--check lists the back ends that serve each mode", needsAll(needs.perf, needs.bpftrace), async () => {
-	const { status, stdout } = await record("--check");
+	const { status, stdout } = await run(["record", "--check"], { tracers: true });
 
 	assert.equal(status, 0);
-	for (const row of [/cpu +perf bpftrace/, /leaks +perf bpftrace$/m, /latency +bpftrace$/m, /kmem +perf$/m, /perf +perf version/, /tracefs +yes/])
+	for (const row of [/cpu +builtin perf bpftrace/, /leaks +builtin perf bpftrace$/m, /latency +bpftrace$/m, /kmem +builtin perf$/m, /perf +perf version/, /tracefs +yes/])
 		assert.match(stdout, row);
 });

@@ -55,13 +55,14 @@ export const newingFramed = workload("newing-framed", "news.cpp", "-fno-omit-fra
 export const withLibstdcxx = workload("with-libstdc++", "workload.c", "-fno-omit-frame-pointer", "-Wl,--no-as-needed", "-lstdc++");
 export const throwing = workload("throwing", "throws.cpp", "-fno-omit-frame-pointer");
 
-/** perf has to cope without frame pointers; bpftrace cannot. */
-export const suitedTo = (backend) => (backend === "perf" ? plain() : framed());
+/** The others have to cope without frame pointers; bpftrace cannot. */
+export const suitedTo = (backend) => (backend === "bpftrace" ? framed() : plain());
 
 const perfTakes = (...event) =>
 	succeeds("perf", "record", "--no-bpf-event", "-o", "/dev/null", ...event, "true");
 export const inFirstPidNamespace = fs.readlinkSync("/proc/self/ns/pid") === "pid:[4026531836]";
 const hasUprobes = fs.existsSync("/sys/bus/event_source/devices/uprobe");
+const hasTracepoints = hasUprobes && perfTakes("-a", "-e", "sched:sched_process_exec");
 
 /**
  * Options for test() that skip it where the machine forbids what it needs. The tracers themselves
@@ -70,7 +71,8 @@ const hasUprobes = fs.existsSync("/sys/bus/event_source/devices/uprobe");
 export const needs = Object.fromEntries(
 	Object.entries({
 		sampling: perfTakes("-e", "cpu-clock:u"),
-		perf: hasUprobes && perfTakes("-a", "-e", "sched:sched_process_exec"),
+		builtin: hasTracepoints,
+		perf: hasTracepoints,
 		bpftrace: hasUprobes && inFirstPidNamespace && succeeds("bpftrace", "-e", "BEGIN { exit(); }"),
 		priority: succeeds("chrt", "--fifo", "1", "true"),
 		namespaces: succeeds("unshare", "--mount", "--pid", "--fork", "true"),
@@ -79,9 +81,30 @@ export const needs = Object.fromEntries(
 
 export const needsAll = (...options) => options.find((option) => option.skip) ?? {};
 
-/** Starts a program. `done` resolves to { status, stdout, stderr } once its output is closed. */
-export function start(argv, options = {}) {
-	const child = spawn(argv[0], argv.slice(1), { cwd: scratch, timeout: 240_000, ...options });
+const TRACERS = ["perf", "bpftrace", "stap"];
+
+/** Stands in for a folder of the PATH, with all its programs but the tracers. */
+function withoutTracersIn(bin) {
+	if (!TRACERS.some((name) => fs.existsSync(join(bin, name)))) return bin;
+	const copy = join(scratch, fs.realpathSync(bin).replaceAll("/", "-"));
+
+	if (!fs.mkdirSync(copy, { recursive: true })) return copy;
+	for (const name of fs.readdirSync(bin).filter((name) => !TRACERS.includes(name)))
+		fs.symlinkSync(join(bin, name), join(copy, name));
+	return copy;
+}
+
+const PATH_WITHOUT_TRACERS = process.env.PATH.split(":").map(withoutTracersIn).join(":");
+
+/**
+ * Starts a program. `done` resolves to { status, stdout, stderr } once its output is closed.
+ * It finds no tracer unless it names one, has a PATH of its own, or has the option `tracers`.
+ */
+export function start(argv, { tracers = /(^|--backend )(perf|bpftrace|stap) /.test(argv.join(" ")), ...options } = {}) {
+	const env = { ...(options.env ?? process.env) };
+
+	if (!tracers && env.PATH === process.env.PATH) env.PATH = PATH_WITHOUT_TRACERS;
+	const child = spawn(argv[0], argv.slice(1), { cwd: scratch, timeout: 240_000, ...options, env });
 	const seen = { stdout: "", stderr: "" };
 
 	for (const stream of ["stdout", "stderr"])

@@ -31,12 +31,12 @@ async function startBurning(t, backend) {
 	return { ...job, temporary };
 }
 
-for (const backend of ["perf", "bpftrace"]) {
+for (const backend of ["builtin", "perf", "bpftrace"]) {
 	for (const signal of ["SIGINT", "SIGTERM"]) {
 		test(`${backend}: ${signal} ends the recording, gives the stacks and leaves nothing`, needs[backend], async (t) => {
 			const job = await startBurning(t, backend);
 
-			if (backend === "perf") assert.match(probes(), new RegExp(`flamekit_${job.child.pid}/`));
+			if (backend !== "bpftrace") assert.match(probes(), new RegExp(`flamekit_${job.child.pid}/`));
 			// As from a terminal, SIGINT goes to the whole group; and people press it twice.
 			process.kill(signal === "SIGINT" ? -job.child.pid : job.child.pid, signal);
 			job.child.kill(signal);
@@ -125,7 +125,7 @@ test("-d ends the command's descendants too", needs.sampling, async () => {
 	assert.deepEqual(processesWith(temporary), []);
 });
 
-test("children that come and go do not keep perf from attaching", needs.sampling, async (t) => {
+test("children that come and go do not keep record from attaching", needs.sampling, async (t) => {
 	const churning = background(t, "sh", "-c", "while :; do sleep 0.005; done");
 
 	assert.ok((await profile("-d", "0.5", "-F", "4999", "-p", churning.pid)).weight() > 0);

@@ -13,7 +13,7 @@ import {
 const ONE_CPU = /^Cpus_allowed_list:\t(\d+)/m.exec(fs.readFileSync("/proc/self/status", "utf8"))[1];
 const isSyscall = (frame) => /do_syscall_64|el0_svc/.test(frame);
 
-for (const backend of ["perf", "bpftrace"]) {
+for (const backend of ["builtin", "perf", "bpftrace"]) {
 	const check = (name, body) => test(`${backend}: ${name}`, needs[backend], body);
 	const recording = (mode, ...words) => profile("--backend", backend, "--mode", mode, ...words);
 	const program = () => suitedTo(backend);
@@ -54,7 +54,7 @@ for (const backend of ["perf", "bpftrace"]) {
 		stacks.expectTime("short_nap");
 		assert.ok(stacks.where((frames) => frames.some(isSyscall)) > 850_000, stacks.text);
 		// The function that called nanosleep is there, or record says why not.
-		if (backend === "perf") assert.ok(stacks.weight("long_nap", "pause_for") > 590_000);
+		if (backend !== "bpftrace") assert.ok(stacks.weight("long_nap", "pause_for") > 590_000);
 		else assert.match(stacks.stderr, /hides the function that blocked/);
 	});
 
@@ -90,7 +90,7 @@ for (const backend of ["perf", "bpftrace"]) {
 		await untilAsleep(stuck.pid, 2);
 		const seen = waiter(await recording("offcpu", "--user", "-d", "1", framed(), "deadlock"));
 		const found = waiter(await recording("offcpu", "--user", "-d", "0.5", "-p", stuck.pid));
-		if (backend === "perf") assert.deepEqual(found, seen);
+		if (backend !== "bpftrace") assert.deepEqual(found, seen);
 		else assert.deepEqual(found.filter((frame) => seen.includes(frame)), seen);
 	});
 
@@ -127,14 +127,14 @@ for (const backend of ["perf", "bpftrace"]) {
 }
 
 test("latency sums the calls, and counts recursion once", needs.bpftrace, async () => {
-	const stacks = await profile("--mode", "latency", "--function", "framed:descend", framed(), "recursive");
+	const stacks = await profile("--backend", "bpftrace", "--mode", "latency", "--function", "framed:descend", framed(), "recursive");
 
 	stacks.expectTime("recursive");
 	assert.match(stacks.text, /^framed;.*;main;recursive;descend \d+\n$/);
 });
 
 test("latency tells the count, median and maximum, and draws only the slow calls", needs.bpftrace, async () => {
-	const slowerThan = (time) => ["--slower-than", time, "--function", "framed:serve", framed(), "spikes"];
+	const slowerThan = (time) => ["--backend", "bpftrace", "--slower-than", time, "--function", "framed:serve", framed(), "spikes"];
 	const stacks = await profile(...slowerThan("0.5s"));
 	const [, median, maximum] = /41 calls returned: median (\S+) ms, maximum (\S+) ms; 1 slower than 500 ms/.exec(stacks.stderr) ??
 		assert.fail(stacks.stderr);
@@ -147,11 +147,11 @@ test("latency tells the count, median and maximum, and draws only the slow calls
 
 test("latency takes a C program that merely has libstdc++ loaded", needs.bpftrace, async () => {
 	for (const name of [`${withLibstdcxx()}:serve`, "libc:clock_nanosleep"])
-		assert.match((await profile("--mode", "latency", "--function", name, withLibstdcxx(), "spikes")).stderr, /41 calls/);
+		assert.match((await profile("--backend", "bpftrace", "--mode", "latency", "--function", name, withLibstdcxx(), "spikes")).stderr, /41 calls/);
 });
 
 test("latency counts a call that never returns", needs.bpftrace, async () => {
-	const stacks = await profile("--mode", "latency", "--function", "framed:wait_for_lock", "-d", "1", framed(), "deadlock");
+	const stacks = await profile("--backend", "bpftrace", "--mode", "latency", "--function", "framed:wait_for_lock", "-d", "1", framed(), "deadlock");
 
 	stacks.expectNear(stacks.weight("stuck_thread", "wait_for_lock"), 1e6, 2e5);
 });
@@ -161,11 +161,11 @@ test("latency refuses a process that throws, unless forced", needs.bpftrace, asy
 
 	await untilAsleep(target.pid, 1);
 	for (const name of ["throwing:shop::refuse", "libc:usleep"]) {
-		const { status, stderr } = await record("--mode", "latency", "--function", name, "-p", target.pid);
+		const { status, stderr } = await record("--backend", "bpftrace", "--mode", "latency", "--function", name, "-p", target.pid);
 		assert.equal(status, 1);
 		assert.match(stderr, /may throw an exception.*\n.*--force/);
 	}
-	const stacks = await profile("--mode", "latency", "--function", "libc:usleep", "--force", "-p", target.pid, "-d", "0.5");
+	const stacks = await profile("--backend", "bpftrace", "--mode", "latency", "--function", "libc:usleep", "--force", "-p", target.pid, "-d", "0.5");
 	assert.ok(stacks.weight("main", "usleep") > 100_000, stacks.text);
 	assert.equal(target.child.exitCode ?? target.child.signalCode, null);
 });
@@ -174,7 +174,7 @@ test("latency refuses a program that is marked as Go's", needs.bpftrace, async (
 	const marked = join(folder(), "marked");
 
 	execFileSync("objcopy", ["--add-section", `.go.buildinfo=${framed()}`, framed(), marked]);
-	const { status, stderr } = await record("--mode", "latency", "--function", "marked:descend", marked, "recursive");
+	const { status, stderr } = await record("--backend", "bpftrace", "--mode", "latency", "--function", "marked:descend", marked, "recursive");
 	assert.equal(status, 1);
 	assert.match(stderr, /is Go, which moves stacks/);
 });

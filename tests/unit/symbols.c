@@ -179,12 +179,12 @@ static void a_perf_map_is_read_as_jits_write_it(void **state)
 			       path);
 	struct symtab table = { 0 };
 
-	assert_true(perf_map_load(&table, path));
+	assert_true(perf_map_load(&table, path, NULL));
 	assert_string_equal(name_at(&table, 0x100f), "int a.B.c(int, long)");
 	assert_string_equal(name_at(&table, 0x1010), "(none)");
 	assert_string_equal(name_at(&table, 0x2000), "JS:*f a.js:1");
 	assert_string_equal(name_at(&table, 0x3007), "unended");
-	assert_false(perf_map_load(&table, "/dev/zero"));
+	assert_false(perf_map_load(&table, "/dev/zero", NULL));
 	symtab_release(&table);
 	fclose(file);
 }

@@ -141,6 +141,14 @@ static void search_packages(struct search *search, const char *top)
 	}
 }
 
+static struct image *open_itself(struct search *search, const char *top)
+{
+	if (search->request->fd)
+		return image_open_descriptor(*search->request->fd);
+	buffer_printf(&search->path, "%s%s", top, search->request->path);
+	return open_path(search);
+}
+
 /* Looks in perf's order, in the tree that `top` stands at the top of. */
 static void search_tree(struct search *search, const char *top)
 {
@@ -148,9 +156,8 @@ static void search_tree(struct search *search, const char *top)
 	struct span folder = span_before(path, path.len - name.len);
 
 	span_strip_suffix(&folder, "/");
-	buffer_printf(&search->path, "%s%s", top, path.ptr);
 
-	struct image *itself = open_path(search);
+	struct image *itself = open_itself(search, top);
 
 	search->link = NULL;
 	if (itself) {
@@ -276,6 +283,7 @@ void binary_close(struct binary *binary)
 	struct binary_parts *parts = binary->parts;
 
 	source_close(parts->source);
+	free(parts->functions.items);
 	go_table_close(parts->go);
 	image_close(parts->mini);
 	buffer_release(&parts->mini_bytes);

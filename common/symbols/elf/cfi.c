@@ -116,14 +116,6 @@ static void draft_for_no_frame(struct draft draft)
 	emit_sum(draft, OP_RESTORE, REGISTER_IP, REGISTER_SP, 0);
 }
 
-static void draft_for_frame_pointer(struct draft draft)
-{
-	emit(draft, OP_CHECK_BP, 0, 0);
-	emit_sum(draft, OP_SET_CFA, 0, REGISTER_BP, 2ULL * WORD);
-	emit_sum(draft, OP_RESTORE, REGISTER_IP, REGISTER_BP, WORD);
-	emit_sum(draft, OP_RESTORE, REGISTER_BP, REGISTER_BP, 0);
-}
-
 static void draft_for_sigreturn(struct draft draft)
 {
 	for (uint64_t number = 0; number < ARM64_REGISTERS; number++) {
@@ -168,7 +160,7 @@ static bool draft_without_eh_frame(struct draft draft, struct binary *binary, ui
 	else if (has_no_frame(binary, offset))
 		draft_for_no_frame(draft);
 	else
-		draft_for_frame_pointer(draft);
+		buffer_add(draft.operations, unwinding_frame_pointer_rule());
 	pthread_mutex_unlock(&binary->lock);
 	free(frame);
 	return goes_on;

@@ -22,7 +22,7 @@
 	X(dwarf_formstring) X(dwarf_formudata) X(dwarf_getsrcfiles) X(dwarf_filesrc) \
 	X(dwarf_getsrc_die) X(dwarf_linesrc) X(dwarf_lineno) \
 	X(dwarf_getcfi) X(dwarf_getcfi_elf) X(dwarf_cfi_end) X(dwarf_cfi_addrframe) \
-	X(dwarf_frame_info) X(dwarf_frame_cfa) X(dwarf_frame_register)
+	X(dwarf_frame_info) X(dwarf_frame_cfa) X(dwarf_frame_register) X(dwarf_next_cfi)
 
 extern struct libelf { LIBELF_FUNCTIONS(DYNLIB_POINTER) } libelf;
 extern struct libdw { LIBDW_FUNCTIONS(DYNLIB_POINTER) } libdw;

@@ -58,20 +58,27 @@ static struct image *image_new(Elf *elf, uint64_t device, uint64_t inode)
 	return image;
 }
 
+struct image *image_open_descriptor(int fd)
+{
+	Elf *elf = libelf.elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	struct stat status = { 0 };
+
+	libelf.elf_cntl(elf, ELF_C_FDDONE);
+	fstat(fd, &status);
+	return image_new(elf, status.st_dev, status.st_ino);
+}
+
 struct image *image_open(const char *path)
 {
 	int fd = regular_file_open(path);
-	struct stat status = { 0 };
 
 	if (fd < 0)
 		return NULL;
 
-	Elf *elf = libelf.elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	struct image *image = image_open_descriptor(fd);
 
-	libelf.elf_cntl(elf, ELF_C_FDDONE);
-	fstat(fd, &status);
 	close(fd);
-	return image_new(elf, status.st_dev, status.st_ino);
+	return image;
 }
 
 struct image *image_open_bytes(struct span bytes)

@@ -23,6 +23,7 @@ struct section {
 
 /* All return NULL for what is not ELF. An image holds no descriptor open. */
 struct image *image_open(const char *path);
+struct image *image_open_descriptor(int fd);
 struct image *image_open_bytes(struct span bytes); /* They must outlive it. */
 struct image *image_open_own_vdso(void);
 

@@ -13,7 +13,10 @@ struct binary_parts {
 	struct image *images[ROLES]; /* NULL where none was found. */
 	bool kernel, vdso, old_plt;
 
-	bool symbols_loaded, dwarf_tried;
+	bool symbols_loaded, functions_loaded, dwarf_tried;
+	LIST_OF(struct function_range {
+		uint64_t start, end;
+	}) functions; /* By .eh_frame, in order. */
 	Dwarf *dwarf;
 	Elf *unpacked; /* What it is read from, where that is not the image. */
 	struct buffer unpacked_bytes;

@@ -6,6 +6,7 @@
 
 #define VALUES_MAX 16
 #define ARM64_ADDRESS_BITS ((UINT64_C(1) << 48) - 1)
+#define STACK_MAX ((uint64_t)1 << 30)
 #define FRAME_MAX 0x4000 /* A BP further than this above SP is taken for an ordinary number. */
 
 struct evaluator {
@@ -172,8 +173,13 @@ static bool run_plain(const struct operation *op, const struct operation *end,
 	uint64_t *registers = state->registers;
 	uint64_t cfa = registers[op->reg] + op->number, ip;
 
-	if (!(state->known >> op->reg & 1) || !read_word(state, cfa + op[1].number, &ip))
+	if (!(state->known >> op->reg & 1))
 		return false;
+	if (!read_word(state, cfa + op[1].number, &ip)) {
+		state->ran_past_copy = cfa > registers[REGISTER_SP] &&
+				       cfa - registers[REGISTER_SP] < STACK_MAX;
+		return false;
+	}
 	if (end[-1].code == OP_UNSIGN_IP) {
 		ip &= ARM64_ADDRESS_BITS;
 		end--;
@@ -241,6 +247,18 @@ struct span unwinding_trampoline_rule(void)
 		{ DW_OP_bregx, REGISTER_SP, 16 }, { OP_SET_CFA, 0, 0 },
 		{ DW_OP_bregx, REGISTER_SP, 8 },  { OP_RESTORE, REGISTER_IP, 0 },
 		{ OP_FOLLOW_BP, 0, 0 },
+	};
+
+	return (struct span){ (const char *)rule, sizeof(rule) };
+}
+
+struct span unwinding_frame_pointer_rule(void)
+{
+	static const struct operation rule[] = {
+		{ OP_CHECK_BP, 0, 0 },		{ DW_OP_bregx, REGISTER_BP, 16 },
+		{ OP_SET_CFA, 0, 0 },		{ DW_OP_bregx, REGISTER_BP, 8 },
+		{ OP_RESTORE, REGISTER_IP, 0 }, { DW_OP_bregx, REGISTER_BP, 0 },
+		{ OP_RESTORE, REGISTER_BP, 0 },
 	};
 
 	return (struct span){ (const char *)rule, sizeof(rule) };

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/symbols/files.h"
+#include "common/symbols/process/held-files.h"
 #include "common/symbols/process/object.h"
 
 static bool is_later(struct timespec a, struct timespec b)
@@ -78,13 +79,17 @@ struct binary *object_binary(struct object *object)
 	if (object->searched || object->kind != OBJECT_FILE)
 		return object->binary;
 	object->searched = true;
-	object->rebuilt = looks_rebuilt(object);
+
+	int held = held_files_find(object->all->host.live_files, &object->identity);
+
+	object->rebuilt = held < 0 && looks_rebuilt(object);
 	if (object->rebuilt)
 		return NULL;
 	snprintf(root, sizeof(root), "/proc/%d/root", object->container.pid);
 
 	struct binary *binary = binary_open(&(struct binary_request){
 		.path = object->name,
+		.fd = held >= 0 ? &held : NULL,
 		.build_id = object->identity.build_id,
 		.symfs = object->all->host.symfs,
 		.root = object->container.namespace ? root : NULL,
@@ -98,5 +103,15 @@ struct binary *object_binary(struct object *object)
 
 struct span object_bytes(struct object *object)
 {
-	return object_binary(object) ? binary_bytes(object->binary, NULL) : SPAN("");
+	pthread_mutex_lock(&object->lock);
+
+	const struct binary *binary = object_binary(object);
+
+	pthread_mutex_unlock(&object->lock);
+	return binary ? binary_bytes(binary, NULL) : SPAN("");
+}
+
+bool object_is_in_kernel(const struct object *object)
+{
+	return object->kind >= OBJECT_KERNEL;
 }

@@ -79,9 +79,9 @@ static void report_unnamed(const struct object *object, struct report *report)
 	else
 		buffer_add_string(&cure, "--symfs can point to a copy");
 	report_add(report, remark,
-		   "'%s' %s, which leaves %" PRIu64 "%% of the frames without a name; %s",
-		   object->name, binary->stripped ? "is stripped" : "was not found", percent,
-		   buffer_string(&cure));
+		   "'%s' %s, which leaves %" PRIu64 "%% of the %s without a name; %s", object->name,
+		   binary->stripped ? "is stripped" : "was not found", percent,
+		   object->all->host.is_builtin ? "samples" : "frames", buffer_string(&cure));
 	buffer_release(&cure);
 }
 

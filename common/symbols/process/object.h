@@ -35,6 +35,7 @@ struct object {
 	struct binary *binary; /* Many paths and containers may lead to one, and so share it. */
 	struct symtab jit_symbols;
 	struct dict sites;
+	size_t jit_read_to; /* How much of a growing perf map has been read. */
 	uint64_t unnamed_frames;
 };
 

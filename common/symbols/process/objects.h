@@ -20,6 +20,9 @@ struct host {
 	const char *symfs, *kallsyms; /* As in struct kernel_request. */
 	uint16_t machine; /* As in struct binary_request. */
 	bool old_plt; /* Name the PLT as perf did before 6.3. */
+	bool is_builtin; /* Our own sampler took them, so they can be named better than perf would.
+			  */
+	struct held_files *live_files; /* Not NULL while they are still being taken. */
 	bool parts_addresses; /* Each address gets its own site. */
 	bool keeps_junk; /* So does an address where there can be no symbols. */
 };
@@ -55,6 +58,8 @@ struct code_site {
 
 	struct object *object;
 	const char *module; /* As perf prints it. */
+	uint64_t function; /* Where it starts, if it has no name but the unwinding tables tell; else
+			      0. */
 	uint64_t distance; /* From the start of the symbol. */
 	const struct symbol *symbol; /* NULL unless its inlined calls are to be shown. */
 	struct scope *scope; /* May be NULL. */
@@ -109,7 +114,9 @@ struct object *object_of_kernel(struct objects *objects);
 void objects_describe_kernel(struct objects *objects, struct span anchor, uint64_t anchor_address,
 			     uint64_t start, uint64_t end, struct build_id build_id);
 
-/* All the bytes of a file; none for any other object. For one thread at a time. */
+/* All the bytes of a file; none for any other object. */
 struct span object_bytes(struct object *object);
+
+bool object_is_in_kernel(const struct object *object);
 
 #endif

@@ -8,13 +8,15 @@
 static void load_jit(struct object *object)
 {
 	struct container container = object->container;
+	size_t *read_to = object->all->host.live_files ? &object->jit_read_to : NULL;
 	char path[64];
 
 	snprintf(path, sizeof(path), "/proc/%d/root/tmp/perf-%d.map", container.pid,
 		 container.inner_pid);
-	if (!container.namespace || !perf_map_load(&object->jit_symbols, path))
-		perf_map_load(&object->jit_symbols, object->name);
-	symtab_sort(&object->jit_symbols);
+	if (!container.namespace || !perf_map_load(&object->jit_symbols, path, read_to))
+		perf_map_load(&object->jit_symbols, object->name, read_to);
+	if (object->jit_symbols.sorted < object->jit_symbols.entries.count)
+		symtab_sort(&object->jit_symbols);
 }
 
 static void load(struct object *object)
@@ -78,14 +80,21 @@ static void describe_in_file(struct binary *binary, struct code_site *site)
 		site->scope = binary_scope(binary,
 					   offset - (site->key.returned_to && site->distance));
 	}
+	if (!symbol && site->object->all->host.is_builtin && site->module[0] != '[')
+		site->function = binary_function_at(binary, offset - site->key.returned_to);
 	pthread_mutex_unlock(&binary->lock);
 }
 
 static void describe_in_jit(struct object *object, struct code_site *site)
 {
+	/* A JIT names its code before it runs it, so the map has grown by now if it ever will. */
+	if (object->all->host.live_files && !symtab_find(&object->jit_symbols, site->key.offset))
+		load_jit(object);
 	/* A JIT's code has no unwind tables, but CPython's is always the same few lines. */
 	if (name_from(site, &object->jit_symbols) && span_starts(span_of(site->name), "py::"))
 		site->rule = unwinding_trampoline_rule();
+	else if (object->all->host.is_builtin)
+		site->rule = unwinding_frame_pointer_rule();
 }
 
 /* Its object stands for every address that no module claims. */

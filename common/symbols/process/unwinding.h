@@ -29,6 +29,7 @@ struct unwinding {
 	uint64_t registers[REGISTERS];
 	uint32_t known; /* A bit for each register. */
 	bool interrupted; /* The IP is exact; otherwise it is a return address. */
+	bool ran_past_copy; /* A step has failed because the return address lies beyond it. */
 
 	struct span stack; /* The sample's copy, */
 	uint64_t stack_address; /* which starts here. */
@@ -41,10 +42,13 @@ static inline void unwinding_set(struct unwinding *state, unsigned reg, uint64_t
 	state->known |= 1U << reg;
 }
 
-/* Runs a binary_rule(). Fails, and changes nothing, if the caller cannot be found. */
+/* Runs a binary_rule(). Fails, and changes no register, if the caller cannot be found. */
 bool unwinding_step(struct unwinding *state, struct span rule);
 
 /* The rule for code that only calls on, from a frame of two words. */
 struct span unwinding_trampoline_rule(void);
+
+/* The rule for code that keeps a frame pointer. */
+struct span unwinding_frame_pointer_rule(void);
 
 #endif

@@ -83,12 +83,27 @@ struct code_site *walker_search(const struct walker *walker, const struct space 
 	return recent->site;
 }
 
+/* Call frame information marks the root with an empty rule. Code without it clears the frame
+ * pointer there. */
+static enum unwinding_end ending_at(const struct code_site *site, const struct unwinding *state)
+{
+	if (state->ran_past_copy)
+		return UNWOUND_PAST_COPY;
+	if (site->rule.len)
+		return state->known >> REGISTER_BP & 1 && !state->registers[REGISTER_BP] ?
+			       UNWOUND_TO_ROOT :
+			       UNWOUND_ASTRAY;
+	return site->name || site->function || object_bytes(site->object).len ? UNWOUND_TO_ROOT :
+										UNWOUND_ASTRAY;
+}
+
 bool walker_unwind(struct walker *walker, const struct space *space, struct unwinding *state,
 		   size_t depth)
 {
 	/* A frame takes a word of stack at least, so more than that many can only be a loop. */
 	size_t most = 2 + state->stack.len / sizeof(uint64_t);
 
+	walker->ending = UNWOUND_TO_ROOT;
 	for (depth = depth < most ? depth : most; depth > 0; depth--) {
 		/* A return address lies after its call, perhaps in the next function. */
 		uint64_t address = state->registers[REGISTER_IP] - !state->interrupted;
@@ -100,8 +115,10 @@ bool walker_unwind(struct walker *walker, const struct space *space, struct unwi
 
 		if (!site)
 			return false;
-		if (!unwinding_step(state, site->rule))
+		if (!unwinding_step(state, site->rule)) {
+			walker->ending = ending_at(site, state);
 			break;
+		}
 	}
 	return true;
 }

@@ -14,11 +14,15 @@ enum address_source {
 	ADDRESS_SOURCES
 };
 
+enum unwinding_end { UNWOUND_TO_ROOT, UNWOUND_PAST_COPY, UNWOUND_ASTRAY };
+
 struct walker {
 	struct code_site **sites; /* Of the stacks walked so far, each with its leaf first. */
 	size_t count, capacity;
 	bool shows_address[ADDRESS_SOURCES]; /* Rather than the offset: see struct site_key. */
 	bool hurried; /* Fail rather than wait for a file that another thread is loading. */
+	bool goes_deep; /* Past the 127 frames at which perf stops. */
+	enum unwinding_end ending; /* Of the last unwinding. */
 
 	/* Private. */
 	const struct objects *objects;

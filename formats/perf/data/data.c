@@ -80,6 +80,7 @@ static bool read_recording(struct joined *joined, bool *more, struct error *erro
 		     copy_input(joined, buffer_span(&taken), error);
 		ok = ok && handover_read(joined->run, joined->load, joined->in, &recording, error);
 	} else if (ok) {
+		stream.live = perf_run_options(joined->run)->live;
 		replay_recording(joined->run, joined->load, &recording, &stream);
 	}
 	if (ok)

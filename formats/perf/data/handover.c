@@ -67,7 +67,7 @@ const char *handover_reason(const struct recording *recording)
 		return "needs elfutils, which is not installed or was left out of this build";
 	if (recording->compressed && !zstd_supported())
 		return "needs libzstd, which is not installed or was left out of this build";
-	for (size_t i = 0; !reason && i < recording->specs.count; i++)
+	for (size_t i = 0; !reason && !recording->is_builtin && i < recording->specs.count; i++)
 		reason = reason_in_event(&recording->specs.items[i], recording_machine(recording));
 	return reason;
 }

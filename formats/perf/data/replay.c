@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "common/base/workers.h"
+#include "formats/perf/data/file/live.h"
 #include "formats/perf/data/progress.h"
 #include "formats/perf/data/site-namer.h"
 #include "formats/perf/data/tracepoints.h"
@@ -17,6 +18,7 @@
 /* Where one sample's sites are among the walker's. */
 struct site_range {
 	size_t start, end;
+	const char *missing_root; /* Or NULL. */
 	bool done;
 };
 
@@ -95,7 +97,7 @@ static bool take_batch(struct replay *replay, struct worker *worker)
 }
 
 /* What another thread is busy with is put off at first, so that several files load at once. */
-static void walk_batch(struct worker *worker, uint16_t machine)
+static void walk_batch(const struct replay *replay, struct worker *worker)
 {
 	struct walker *walker = &worker->walker;
 
@@ -110,8 +112,11 @@ static void walk_batch(struct worker *worker, uint16_t machine)
 			if (wait && range->done)
 				continue;
 			range->start = walker->count;
-			range->done = !entry->spec || walk_sample(walker, entry, machine);
+			range->done = !entry->spec || walk_sample(walker, entry, replay->machine);
 			range->end = walker->count;
+			range->missing_root = entry->spec && replay->recording->is_builtin ?
+						      walk_missing_root(walker, entry) :
+						      NULL;
 		}
 	}
 }
@@ -160,12 +165,14 @@ static void count_sample(struct replay *replay, struct worker *worker, size_t in
 	if (!sample.has_period)
 		sample.layout = tracepoints_layout(&replay->tracepoints, spec->attr.config);
 	sample.bytes = entry->sample.fields;
-	if (count > 0 && sites[count - 1]->key.unwound)
+	if (count > 0 && sites[count - 1]->key.unwound && !replay->recording->is_builtin)
 		worker->stopped_at_jit += module_is_jit(span_of(sites[count - 1]->module));
 	if (!worker->is_first && site_namer_needs_order(sites, count, java))
 		await_earlier_batches(replay, worker);
 	worker->path.depth = 0;
 	site_namer_add(&worker->namer, sites, count, java, &worker->path);
+	if (range.missing_root)
+		site_namer_add_mark(&worker->namer, range.missing_root, &worker->path);
 	worker->malformed += !sink_add(worker->sink, &sample, &worker->path);
 	worker->samples++;
 }
@@ -191,13 +198,14 @@ static void work(void *context, size_t index)
 			      !recording_perf_before(replay->recording, PERF_VERSION(5, 3));
 
 	worker->walker = walker_open(replay->objects);
+	worker->walker.goes_deep = worker->namer.counts_leaves = replay->recording->is_builtin;
 	for (enum address_source source = 0; source < ADDRESS_SOURCES; source++)
 		worker->walker.shows_address[source] = frames_need_address(replay->options) &&
 						       (!prints_offsets || source == FROM_IP);
 	worker->sink = replay->only_sink ? replay->only_sink : sink_open(replay->run);
 	while (take_batch(replay, worker)) {
 		worker->malformed += batch_parse(&worker->batch);
-		walk_batch(worker, replay->machine);
+		walk_batch(replay, worker);
 		count_batch(replay, worker);
 	}
 	if (!replay->only_sink)
@@ -212,7 +220,7 @@ static struct host host_of(struct recording *recording, const struct perf_option
 			   const struct input *in)
 {
 	struct stat status;
-	bool is_file = fstat(in->fd, &status) == 0 && S_ISREG(status.st_mode);
+	bool is_file = !options->live && fstat(in->fd, &status) == 0 && S_ISREG(status.st_mode);
 
 	return (struct host){
 		.name = buffer_string(&recording->host),
@@ -222,7 +230,9 @@ static struct host host_of(struct recording *recording, const struct perf_option
 		.kallsyms = options->kallsyms,
 		.machine = recording_machine(recording),
 		.old_plt = recording_perf_before(recording, PERF_VERSION(6, 3)),
-		.parts_addresses = frames_need_address(options),
+		.is_builtin = recording->is_builtin,
+		.live_files = options->live ? options->live->files : NULL,
+		.parts_addresses = frames_need_address(options) || recording->is_builtin,
 		.keeps_junk = options->addrs,
 	};
 }
@@ -297,7 +307,7 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 		.workers = alloc_aligned(threads * sizeof(struct worker)),
 		.threads = threads,
 		.sequencer = sequencer_open(recording, stream, objects),
-		.progress = progress_start(stream->in),
+		.progress = stream->live ? (struct progress){ 0 } : progress_start(stream->in),
 		.turn_ended = PTHREAD_COND_INITIALIZER,
 	};
 

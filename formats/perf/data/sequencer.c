@@ -181,7 +181,9 @@ bool sequencer_refill(struct sequencer *sequencer, struct batch *batch)
 		stream_drop(stream, batch->items[i].buffer);
 	}
 	batch->count = 0;
-	while (batch->count < BATCH_ITEMS && (bytes < BATCH_BYTES || batch->count == 0) &&
+	while (batch->count < BATCH_ITEMS &&
+	       (batch->count == 0 ||
+		(bytes < BATCH_BYTES && !order_would_wait(&sequencer->order))) &&
 	       order_next(&sequencer->order, &record)) {
 		bytes += record.body.len;
 		sequencer->omissions.malformed += !apply(sequencer, batch, &record);

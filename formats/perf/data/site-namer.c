@@ -1,6 +1,9 @@
 #include "formats/perf/data/site-namer.h"
 
+#include <inttypes.h>
+
 #include "common/symbols/languages.h"
+#include "formats/perf/naming/module.h"
 
 /* Scopes give the inlined calls of an unwound site, unless the inliner is to add their lines. */
 static bool goes_by_scopes(const struct site_namer *namer, const struct code_site *site)
@@ -52,8 +55,21 @@ static void add_function(struct site_namer *namer, const struct code_site *site,
 	add_frame(namer, site, buffer_span(&namer->symbol), java);
 }
 
+/* As `[postgres+0x1a2b30]`, with the address that a disassembler shows. */
+static void add_unnamed(struct site_namer *namer, const struct code_site *site, bool java)
+{
+	namer->symbol.len = 0;
+	buffer_printf(&namer->symbol, "[%.*s+0x%" PRIx64 "]",
+		      SPAN_ARG(module_name(span_of(site->module))), site->function);
+	add_frame(namer, site, buffer_span(&namer->symbol), java);
+}
+
 static void add_site(struct site_namer *namer, struct code_site *site, bool java)
 {
+	if (site->function) {
+		add_unnamed(namer, site, java);
+		return;
+	}
 	if (!goes_by_scopes(namer, site)) {
 		add_frame(namer, site, span_of(site->name ? site->name : "[unknown]"), java);
 		return;
@@ -102,6 +118,10 @@ static const uint32_t *name_site(struct site_namer *namer, struct code_site *sit
 void site_namer_add(struct site_namer *namer, struct code_site *const *sites, size_t count,
 		    bool java, struct path *path)
 {
+	size_t leaf = 0; /* The kernel works on behalf of the innermost frame outside it. */
+
+	while (namer->counts_leaves && leaf + 1 < count && object_is_in_kernel(sites[leaf]->object))
+		leaf++;
 	for (size_t i = 0; i < count; i++) {
 		const uint32_t *frames = sites[i]->frames[java];
 
@@ -109,8 +129,18 @@ void site_namer_add(struct site_namer *namer, struct code_site *const *sites, si
 			frames = name_site(namer, sites[i], java);
 		for (size_t at = 1; at <= frames[0]; at++)
 			path_push(path, frames[at]);
-		frame_counts_add(&namer->counts, sites[i]);
+		if (!namer->counts_leaves || i == leaf)
+			frame_counts_add(&namer->counts, sites[i]);
 	}
+}
+
+void site_namer_add_mark(struct site_namer *namer, const char *mark, struct path *path)
+{
+	struct perf_frame frame = {
+		.symbol = span_of(mark), .module = SPAN(""), .source = SPAN(""), .expanded = true
+	};
+
+	path_push(path, frames_name(&namer->frames, &frame, false));
 }
 
 void site_namer_release(struct site_namer *namer)

@@ -12,6 +12,8 @@
 struct site_namer {
 	struct frame_namer frames;
 	struct frame_counts counts;
+	bool counts_leaves; /* Only one frame of each stack is counted, so that shares are self
+			       weights. */
 	struct intern lists; /* Each is a count and so many ids. Few, they stay in the cache. */
 	struct path found;
 	struct buffer symbol;
@@ -23,6 +25,9 @@ bool site_namer_needs_order(struct code_site *const *sites, size_t count, bool j
 /* Adds the sites' frames to a path that has its leaf first. */
 void site_namer_add(struct site_namer *namer, struct code_site *const *sites, size_t count,
 		    bool java, struct path *path);
+
+/* Adds a frame that is of no site, such as `[truncated]`. */
+void site_namer_add_mark(struct site_namer *namer, const char *mark, struct path *path);
 
 void site_namer_release(struct site_namer *namer);
 

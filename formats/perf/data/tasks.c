@@ -140,6 +140,8 @@ static void apply_mmap(struct tasks *tasks, struct cursor *cursor, const struct 
 	struct region region = region_take(cursor, record->type, record->misc);
 	unsigned mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
 
+	if (tasks->recording->is_builtin && !region.executable)
+		return; /* It is there for perf. */
 	if (mode == PERF_RECORD_MISC_KERNEL)
 		map_in_kernel(tasks, &region);
 	else if (mode != PERF_RECORD_MISC_GUEST_KERNEL && mode != PERF_RECORD_MISC_GUEST_USER)

@@ -1,5 +1,7 @@
 #include "formats/perf/data/walk.h"
 
+#include "common/symbols/process/lost-bp.h"
+
 static const struct space no_space;
 
 static bool add_ip(struct walker *walker, const struct sequenced_record *entry)
@@ -45,7 +47,10 @@ static bool add_unwound(struct walker *walker, const struct sequenced_record *en
 	struct unwinding state = first_frame(entry, machine);
 
 	state.maps = entry->task.user.maps;
-	return walker_unwind(walker, &entry->task.user, &state, event_spec_depth(entry->spec));
+	if (!(state.known >> REGISTER_BP & 1))
+		return walker_unwind_without_bp(walker, &entry->task.user, &state);
+	return walker_unwind(walker, &entry->task.user, &state,
+			     walker->goes_deep ? SIZE_MAX : event_spec_depth(entry->spec));
 }
 
 /* A function on arm64 that has made no frame has its caller only in the link register, which perf
@@ -103,8 +108,31 @@ bool walk_sample(struct walker *walker, const struct sequenced_record *entry, ui
 {
 	bool has_registers = entry->sample.registers.len, has_stack = entry->sample.stack.len;
 
+	walker->ending = UNWOUND_TO_ROOT;
 	if (!event_spec_has(entry->spec, PERF_SAMPLE_CALLCHAIN))
 		return !entry->spec->shows_ip || add_ip(walker, entry);
 	return add_chain(walker, entry, machine == EM_AARCH64 && has_registers && !has_stack) &&
 	       (!has_registers || !has_stack || add_unwound(walker, entry, machine));
+}
+
+static bool chain_is_full(const struct sequenced_record *entry)
+{
+	size_t most = entry->spec->attr.sample_max_stack, frames = 0;
+
+	if (!most || entry->sample.chain.len < most * sizeof(uint64_t))
+		return false;
+	for (struct cursor chain = cursor_over(entry->sample.chain); chain.rest.len > 0;)
+		frames += take_u64(&chain) < (uint64_t)PERF_CONTEXT_MAX;
+	return frames >= most;
+}
+
+const char *walk_missing_root(const struct walker *walker, const struct sequenced_record *entry)
+{
+	enum { ROOM_FOR_THE_REST = 2048 }; /* The copy gives way to the sample's other fields. */
+	bool copy_is_full = entry->sample.stack.len + ROOM_FOR_THE_REST >=
+			    entry->spec->attr.sample_stack_user;
+
+	if (walker->ending == UNWOUND_TO_ROOT)
+		return !entry->sample.stack.len && chain_is_full(entry) ? "[truncated]" : NULL;
+	return walker->ending == UNWOUND_PAST_COPY || copy_is_full ? "[truncated]" : "[unknown]";
 }

@@ -9,4 +9,8 @@
 /* Only a hurried walker fails. What it has added by then is of no use. */
 bool walk_sample(struct walker *walker, const struct sequenced_record *entry, uint16_t machine);
 
+/* Then: the frame that stands for the callers that it could not reach, or NULL if there are none.
+ * Only for our own sampler's samples. */
+const char *walk_missing_root(const struct walker *walker, const struct sequenced_record *entry);
+
 #endif

@@ -6,9 +6,8 @@
 #include <unistd.h>
 
 #include "common/symbols/binary.h"
-#include "formats/perf/events.h"
 #include "record/sources/backend.h"
-#include "record/sources/perf/probes.h"
+#include "record/sources/kernel-events.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
 
@@ -24,9 +23,6 @@ enum {
 	ALLOCATION_BUFFER_KB = 256 << 10,
 	ALL_BUFFERS_KB = 512 << 10,
 };
-
-/* The slab allocator's own pages would count the same bytes again. */
-#define SLAB_PAGES "^(allocate_slab|new_slab|___slab_alloc|_*kmalloc_large(_node)?(_noprof)?)$"
 
 /* What the installed perf says of itself. */
 static struct {
@@ -56,17 +52,6 @@ static bool perf_accepts(struct span report, int status, struct error *error)
 	       error_set(error, "it is too old: install perf 5.10 or later");
 }
 
-static bool is_event(const struct record_options *options, bool (*test)(struct span name))
-{
-	return options->event && test(span_of(options->event));
-}
-
-static bool uses_tracepoints(const struct record_options *options)
-{
-	return mode_uses_uprobes(options->mode) || options->mode->id == MODE_KMEM ||
-	       is_event(options, events_is_tracepoint);
-}
-
 static bool may_reach(enum reach reach, struct error *error)
 {
 	/* An administrator may have given perf capabilities that we lack. */
@@ -77,53 +62,20 @@ static bool may_reach(enum reach reach, struct error *error)
 	return privileged || machine_allows(reach, error);
 }
 
-static enum reach reach_of(const struct record_options *options)
-{
-	if (options->all)
-		return REACH_MACHINE;
-	if (options->mode->off_cpu || options->kernel_only || uses_tracepoints(options) ||
-	    is_event(options, events_is_of_scheduler))
-		return REACH_KERNEL;
-	return REACH_USER;
-}
-
 static bool perf_can_serve(const struct record_options *options, struct error *error)
 {
-	if (!may_reach(reach_of(options), error))
+	if (!may_reach(kernel_events_reach(options), error))
 		return false;
 	if (options->call_graph == CALL_GRAPH_LBR && !machine_has_counters())
 		return error_set(error, "LBR stacks need hardware counters, and this machine has "
 					"none: use --call-graph dwarf");
-	if (!uses_tracepoints(options))
+	if (!kernel_events_need_tracefs(options))
 		return true;
 	if (!perf.tracepoints)
 		return error_set(error, "it was built without libtraceevent, so it has no "
 					"tracepoints or probes: install your distribution's perf");
 	return machine_has_tracefs(error) &&
 	       (!mode_uses_uprobes(options->mode) || machine_has_uprobes(error));
-}
-
-/* DWARF sees through code without frame pointers, such as most C libraries. But a JIT's code has
- * no unwind tables, Go always keeps its frame pointers, and a whole machine yields too much. */
-static enum call_graph choose_call_graph(const struct plan *plan)
-{
-	const struct record_options *options = plan->options;
-
-	if (options->kernel_only)
-		return CALL_GRAPH_FP;
-	if (options->call_graph != CALL_GRAPH_AUTO)
-		return options->call_graph;
-	if (!binary_supported() && !perf.unwinds)
-		return CALL_GRAPH_FP;
-	/* Frame pointers miss a probed function's caller, but DWARF misses all JavaScript. */
-	if (mode_uses_uprobes(options->mode))
-		return plan->target->runtime == RUNTIME_NODE && plan->target->environment.count ?
-			       CALL_GRAPH_FP :
-			       CALL_GRAPH_DWARF;
-	if (options->all || target_has_jit(plan->target) ||
-	    target_find(plan->target, code_file_is_go))
-		return CALL_GRAPH_FP;
-	return CALL_GRAPH_DWARF;
 }
 
 static unsigned long buffer_kilobytes(const struct mode *mode)
@@ -156,10 +108,12 @@ static void plan_stacks(struct plan *plan)
 	const struct record_options *options = plan->options;
 	struct command_line *tracer = &plan->tracer;
 
-	plan->call_graph = choose_call_graph(plan);
-	command_add(tracer, "--call-graph");
+	plan->call_graph = kernel_events_call_graph(plan, binary_supported() || perf.unwinds);
 	if (plan->call_graph == CALL_GRAPH_DWARF)
-		command_printf(tracer, "dwarf,%u", stack_bytes(options));
+		plan->stack_bytes = stack_bytes(options);
+	command_add(tracer, "--call-graph");
+	if (plan->stack_bytes)
+		command_printf(tracer, "dwarf,%u", plan->stack_bytes);
 	else
 		command_add(tracer, plan->call_graph == CALL_GRAPH_LBR ? "lbr" : "fp");
 	/* The modifier :u would not do: it drops the events that occur in the kernel. Recent
@@ -172,98 +126,51 @@ static void plan_stacks(struct plan *plan)
 	command_printf(tracer, "%luK", buffer_kilobytes(options->mode));
 }
 
-static void plan_kmem(struct plan *plan)
+static void add_event(struct plan *plan, const struct wanted_event *event)
 {
-	/* The wildcards take in the _node forms, which kernels before 6.1 keep apart. */
-	command_add(&plan->tracer, "-e", "kmem:kmalloc*", "-e", "kmem:kmem_cache_alloc*", "-e",
-		    "kmem:mm_page_alloc");
-	plan->reading.perf.weight = "bytes_alloc,order";
-	plan->ignored = SLAB_PAGES;
-}
-
-static void add_sampled(struct plan *plan, const char *event)
-{
-	command_add(&plan->tracer, "-e", event, "-F");
-	command_printf(&plan->tracer, "%u", plan->options->frequency);
-}
-
-static bool is_sampled(const struct record_options *options)
-{
-	return options->event &&
-	       (options->frequency_given || !is_event(options, events_is_occurrence));
-}
-
-static void plan_event(struct plan *plan)
-{
-	const struct record_options *options = plan->options;
-
-	if (!is_sampled(options))
-		command_add(&plan->tracer, "-e", options->event, "-c", "1");
-	else
-		add_sampled(plan, options->event);
-	plan->reading.perf.weight = options->weight;
-}
-
-static void plan_switches(struct plan *plan)
-{
-	bool both = plan->options->mode->on_cpu;
-
-	if (both) {
-		command_add(&plan->tracer, "-e");
-		command_printf(&plan->tracer, "cpu-clock/freq=%u/", plan->options->frequency);
-	}
-	command_add(&plan->tracer, "-e", "context-switches/period=1/", "--switch-events", "-k",
-		    "monotonic");
-	plan->reading.perf.off_cpu = plan->reading.perf.has_switches = true;
-	plan->reading.perf.hot_cold = both;
-}
-
-static void plan_events(struct plan *plan)
-{
+	struct command_line *tracer = &plan->tracer;
 	const struct mode *mode = plan->options->mode;
 
-	if (mode->off_cpu) {
-		plan_switches(plan);
-	} else if (mode->on_cpu) {
-		add_sampled(plan, machine_has_counters() ? "cycles" : "cpu-clock");
-		plan->reading.perf.samples = true;
+	command_add(tracer, "-e");
+	if (event->with_switches) {
+		command_printf(tracer, "%s/period=1/", event->name);
+		command_add(tracer, "--switch-events");
+	} else if (mode->off_cpu) {
+		command_printf(tracer, "%s/freq=%u/", event->name, event->frequency);
 	} else if (mode_uses_uprobes(mode)) {
-		perf_probes_plan(plan);
-	} else if (mode->id == MODE_FAULTS) {
-		command_add(&plan->tracer, "-e", "page-faults", "-c", "1");
-	} else if (mode->id == MODE_KMEM) {
-		plan_kmem(plan);
+		command_printf(tracer, "%s%s", event->name,
+			       event->without_stack ? "/call-graph=no/" : "");
 	} else {
-		plan_event(plan);
+		command_add(tracer, mode->on_cpu && machine_has_counters() ? "cycles" : event->name,
+			    event->frequency ? "-F" : "-c");
+		command_printf(tracer, "%u", event->frequency ? event->frequency : 1);
 	}
+	if (event->filter[0])
+		command_add(tracer, "--filter", event->filter);
 }
 
 /* A burst of events outruns any buffer. So perf empties each on its own CPU, and with priority:
- * the target there waits meanwhile, rather than lose events. That would distort a mode that times.
- */
+ * the target there waits meanwhile, rather than lose events. */
 static void plan_priority(struct plan *plan)
 {
-	const struct record_options *options = plan->options;
-
-	plan->has_priority = !options->mode->on_cpu && !options->mode->off_cpu &&
-			     !is_sampled(options);
 	if (plan->has_priority)
 		command_add(&plan->tracer, "--affinity=cpu");
 	/* With that option, perf frees memory twice and aborts if all its processes exit. */
-	plan->needs_companion = plan->has_priority && !options->all;
+	plan->needs_companion = plan->has_priority && !plan->options->all;
 }
 
 static void perf_plan(struct plan *plan)
 {
 	struct buffer pids = { 0 };
 
-	plan->needs_tracefs = uses_tracepoints(plan->options);
+	kernel_events_plan(plan);
 	/* With BPF events on, perf takes most of a second to end. */
 	command_add(&plan->tracer, "perf", "record", "-o", "-", "--no-bpf-event", "--delay=-1",
 		    "--control", "fd:0,0");
-	plan->reading.format = &perf_format;
-	plan->reading.perf.inlines = plan->options->inlines;
-	plan_events(plan);
+	for (size_t i = 0; i < plan->events.count; i++)
+		add_event(plan, &plan->events.items[i]);
+	if (plan->reading.perf.off_cpu || plan->reading.perf.leaks)
+		command_add(&plan->tracer, "-k", "monotonic");
 	plan_stacks(plan);
 	plan_priority(plan);
 	pids_print(&plan->target->pids, &pids);
@@ -290,12 +197,12 @@ static void perf_advise(const struct plan *plan)
 	if (deleted && !options->kernel_only)
 		message("'%s' was deleted or replaced after the target loaded it, so perf cannot "
 			"name its frames: restart the target%s",
-			deleted->name, plan->or_use(plan, TRACER_BPFTRACE));
+			deleted->name, plan->or_use(plan, TRACER_BUILTIN));
 	for (size_t i = 0; i < options->pids.count && !options->kernel_only; i++)
 		if (pid_state(options->pids.items[i]) == 'Z')
 			message("the main thread of %d has exited, so perf cannot name the frames of "
 				"the others: have record start it%s",
-				options->pids.items[i], plan->or_use(plan, TRACER_BPFTRACE));
+				options->pids.items[i], plan->or_use(plan, TRACER_BUILTIN));
 	if (options->user_only || mode_uses_uprobes(options->mode))
 		return;
 	if (!may_reach(REACH_KERNEL, &reason) || !machine_shows_kernel_names(&reason))
@@ -306,7 +213,7 @@ static void explain_loss(const struct plan *plan, const char *loss)
 {
 	const char *cure = "record fewer processes";
 
-	if (plan->call_graph == CALL_GRAPH_DWARF && stack_bytes(plan->options) > SMALL_STACK_BYTES)
+	if (plan->stack_bytes > SMALL_STACK_BYTES)
 		cure = "try smaller stacks, as with --call-graph dwarf,1024";
 	else if (plan->options->mode->on_cpu)
 		cure = "lower -F";

@@ -8,6 +8,7 @@
 
 /* Takes lines off *rest up to the next executable mapping. False at the end. */
 bool proc_maps_next(struct span *rest, struct region *region);
+bool proc_maps_next_any(struct span *rest, struct region *region); /* Data too. */
 
 /* A path by which we can open the mapped file, even if it is deleted or in the container of
  * process `pid`. Free it. It is NULL for what is no file. */

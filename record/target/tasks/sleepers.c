@@ -5,18 +5,8 @@
 
 #include "record/system/file.h"
 #include "record/system/machine.h"
-#include "record/target/tasks/unwind.h"
 
 #define STILL_ASLEEP UINT64_MAX
-
-struct sleeper {
-	pid_t pid, tid;
-	struct ring switches; /* Never read on, so it keeps the first switch. */
-	uint64_t woke; /* 0 if it was not asleep. */
-	struct buffer comm, kernel_stack;
-	struct stack_copy user_stack;
-	const struct task_space *space;
-};
 
 static void watch_process(struct sleepers *sleepers, pid_t pid)
 {
@@ -38,28 +28,27 @@ static void watch_process(struct sleepers *sleepers, pid_t pid)
 
 void sleepers_watch(struct sleepers *sleepers, const struct target *target)
 {
-	struct pids everyone = target->all ? pids_of_machine() : (struct pids){ 0 };
-	const struct pids *pids = target->all ? &everyone : &target->pids;
+	struct pids pids = target_processes(target);
 
-	for (size_t i = 0; i < pids->count; i++)
-		watch_process(sleepers, pids->items[i]);
-	pids_release(&everyone);
+	for (size_t i = 0; i < pids.count; i++)
+		watch_process(sleepers, pids.items[i]);
+	pids_release(&pids);
 }
 
 /* Settles when the thread woke, if it has switched at all. */
-static bool has_switched(struct sleeper *sleeper)
+static bool has_switched(struct sleeper *sleeper, uint64_t start)
 {
 	struct buffer storage = { 0 };
 	struct task_event event;
 
 	while (sleeper->woke == STILL_ASLEEP && ring_take(&sleeper->switches, &event, &storage))
-		if (event.type == PERF_RECORD_SWITCH)
+		if (event.type == PERF_RECORD_SWITCH && event.time >= start)
 			sleeper->woke = event.misc & PERF_RECORD_MISC_SWITCH_OUT ? 0 : event.time;
 	buffer_release(&storage);
 	return sleeper->woke != STILL_ASLEEP;
 }
 
-static void inspect(struct sleeper *sleeper, struct spaces *spaces)
+static void inspect(struct sleeper *sleeper, uint64_t start)
 {
 	bool blocked = !strchr("RXZ", pid_state(sleeper->tid));
 
@@ -70,25 +59,52 @@ static void inspect(struct sleeper *sleeper, struct spaces *spaces)
 		    !sleeper->kernel_stack.len)
 			file_read(PATH_OF("/proc/%d/wchan", sleeper->tid), &sleeper->kernel_stack);
 		stack_copy_take(&sleeper->user_stack, sleeper->tid);
-		sleeper->space = spaces_add(spaces, sleeper->pid);
+		sleeper->has_stack = true;
 	}
-	if (has_switched(sleeper)) {
+	if (has_switched(sleeper, start)) {
 		/* What we read belongs to some later wait. */
 		sleeper->kernel_stack.len = 0;
-		sleeper->space = NULL;
+		sleeper->has_stack = false;
 	} else if (!blocked) {
 		sleeper->woke = 0;
 	}
 }
 
-void sleepers_begin(struct sleepers *sleepers, struct spaces *spaces)
+uint64_t sleepers_begin(struct sleepers *sleepers)
 {
 	for (size_t i = 0; i < sleepers->count; i++) {
 		ring_skip(&sleepers->items[i].switches);
 		sleepers->items[i].woke = STILL_ASLEEP;
 	}
-	for (size_t i = 0; i < sleepers->count; i++)
-		inspect(&sleepers->items[i], spaces);
+	return sleepers->start = machine_time(CLOCK_MONOTONIC);
+}
+
+void sleepers_inspect(struct sleepers *sleepers, struct spaces *spaces)
+{
+	for (size_t i = 0; i < sleepers->count; i++) {
+		struct sleeper *sleeper = &sleepers->items[i];
+
+		inspect(sleeper, sleepers->start);
+		if (spaces && sleeper->has_stack)
+			sleeper->space = spaces_add(spaces, sleeper->pid);
+	}
+	if (sleepers->unwatched)
+		message("for %zu threads, a wait that began before the recording is left out: run "
+			"as root to have it",
+			sleepers->unwatched);
+}
+
+/* The lines are "[<0>] name+0x1f/0x80". */
+bool sleepers_take_frame(struct span *kernel_stack, struct span *name)
+{
+	while (kernel_stack->len) {
+		struct span line = span_split(kernel_stack, '\n');
+
+		*name = span_last_word(span_before(line, span_find(line, '+')));
+		if (name->len && !span_is(*name, "0"))
+			return true;
+	}
+	return false;
 }
 
 static void add_user_frames(struct stack_builder *builder, const struct sleeper *sleeper)
@@ -100,29 +116,22 @@ static void add_user_frames(struct stack_builder *builder, const struct sleeper 
 		builder_add_address(builder, sleeper->space, chain.addresses[i]);
 }
 
-/* The lines are "[<0>] name+0x1f/0x80", leaf first. */
 static void add_kernel_frames(struct stack_builder *builder, struct span stack)
 {
-	while (stack.len) {
-		struct span line = span_split(&stack, '\n');
-		struct span name = span_last_word(span_before(line, span_find(line, '+')));
-
-		if (name.len && !span_is(name, "0"))
-			builder_add_name(builder, name);
-	}
+	for (struct span name; sleepers_take_frame(&stack, &name);)
+		builder_add_name(builder, name);
 }
 
-void sleepers_add(struct sleepers *sleepers, struct stack_builder *builder, uint64_t start,
-		  uint64_t end)
+void sleepers_add(struct sleepers *sleepers, struct stack_builder *builder, uint64_t end)
 {
+	uint64_t start = sleepers->start;
+
 	builder->waits = true;
-	if (sleepers->unwatched)
-		message("for %zu threads, a wait that began before the recording is left out: run "
-			"as root to have it",
-			sleepers->unwatched);
 	for (size_t i = 0; i < sleepers->count; i++) {
 		struct sleeper *sleeper = &sleepers->items[i];
-		uint64_t woke = has_switched(sleeper) && sleeper->woke < end ? sleeper->woke : end;
+		uint64_t woke = has_switched(sleeper, start) && sleeper->woke < end ?
+					sleeper->woke :
+					end;
 		struct span comm = buffer_span(&sleeper->comm);
 
 		if (woke < start + NANOSECONDS_PER_MICROSECOND || !span_strip_suffix(&comm, "\n"))
@@ -148,4 +157,5 @@ void sleepers_release(struct sleepers *sleepers)
 		buffer_release(&sleeper->user_stack.bytes);
 	}
 	free(sleepers->items);
+	*sleepers = (struct sleepers){ 0 };
 }

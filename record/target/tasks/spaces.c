@@ -63,8 +63,6 @@ bool spaces_follow(struct spaces *spaces, const struct target *target, struct er
 	struct perf_event_attr wanted = {
 		.task = 1, .mmap = 1, .comm = 1, .comm_exec = 1, .clockid = CLOCK_BOOTTIME
 	};
-	struct pids everyone = { 0 };
-	const struct pids *pids = target->all ? &everyone : &target->pids;
 	int cpus = get_nprocs_conf();
 
 	spaces->rings = alloc_zeroed((size_t)cpus, sizeof(*spaces->rings));
@@ -75,11 +73,12 @@ bool spaces_follow(struct spaces *spaces, const struct target *target, struct er
 			return error_set(error, "cannot follow what processes map: %s",
 					 strerror(errno));
 	}
-	if (target->all)
-		everyone = pids_of_machine();
-	for (size_t i = 0; i < pids->count; i++)
-		spaces_add(spaces, pids->items[i]);
-	pids_release(&everyone);
+
+	struct pids pids = target_processes(target);
+
+	for (size_t i = 0; i < pids.count; i++)
+		spaces_add(spaces, pids.items[i]);
+	pids_release(&pids);
 	return true;
 }
 

@@ -7,8 +7,8 @@
 #include "common/symbols/process/walker.h"
 #include "common/tables/dict.h"
 #include "formats/perf/data/site-namer.h"
+#include "record/system/ring.h"
 #include "record/target/target.h"
-#include "record/target/tasks/ring.h"
 
 struct task_space {
 	pid_t pid;

@@ -1,7 +1,6 @@
 #include "formats/perf/data/file/event-specs.h"
 
 /* Newer than some <linux/perf_event.h>. */
-#define FORMAT_LOST (1U << 4)
 #define BRANCH_HW_INDEX (1U << 17)
 #define BRANCH_COUNTERS (1U << 19)
 
@@ -28,25 +27,64 @@ static bool name_cache_event(struct buffer *name, uint64_t config)
 	return true;
 }
 
+static const char *const generic_names[][10] = {
+	[PERF_TYPE_HARDWARE] = { "cycles", "instructions", "cache-references", "cache-misses",
+				 "branches", "branch-misses", "bus-cycles",
+				 "stalled-cycles-frontend", "stalled-cycles-backend",
+				 "ref-cycles" },
+	[PERF_TYPE_SOFTWARE] = { "cpu-clock", "task-clock", "page-faults", "context-switches",
+				 "cpu-migrations", "minor-faults", "major-faults",
+				 "alignment-faults", "emulation-faults", "dummy" },
+};
+
+static bool name_generic_event(struct buffer *name, uint32_t type, uint64_t config)
+{
+	if (type >= COUNT_OF(generic_names) || config >= COUNT_OF(generic_names[0]))
+		return type == PERF_TYPE_HW_CACHE && name_cache_event(name, config);
+	buffer_add_string(name, generic_names[type][config]);
+	return true;
+}
+
+static bool find_config(struct span name, uint32_t type, __u64 *config)
+{
+	enum { CONFIGS = 10 * 3 * 2 };
+	struct buffer known = { 0 };
+	bool found = false;
+
+	for (uint64_t i = 0; i < CONFIGS && !found; i++) {
+		known.len = 0;
+		*config = i % 10 | (i / 10 % 3) << 8 | (i / 30) << 16;
+		found = name_generic_event(&known, type, *config) &&
+			span_equal(buffer_span(&known), name);
+	}
+	buffer_release(&known);
+	return found;
+}
+
+bool event_specs_find_generic(struct span name, struct perf_event_attr *attr)
+{
+	static const char *const aliases[][2] = {
+		{ "cpu-cycles", "cycles" },	    { "branch-instructions", "branches" },
+		{ "faults", "page-faults" },	    { "cs", "context-switches" },
+		{ "migrations", "cpu-migrations" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(aliases); i++)
+		if (span_is(name, aliases[i][0]))
+			name = span_of(aliases[i][1]);
+	for (attr->type = 0; attr->type <= PERF_TYPE_HW_CACHE; attr->type++)
+		if (find_config(name, attr->type, &attr->config))
+			return true;
+	return false;
+}
+
 /* For a recording without names: one from an old perf, or one that has lost its end. */
 static void name_by_number(struct event_spec *spec)
 {
-	static const char *const known[][10] = {
-		[PERF_TYPE_HARDWARE] = { "cycles", "instructions", "cache-references",
-					 "cache-misses", "branches", "branch-misses", "bus-cycles",
-					 "stalled-cycles-frontend", "stalled-cycles-backend",
-					 "ref-cycles" },
-		[PERF_TYPE_SOFTWARE] = { "cpu-clock", "task-clock", "page-faults",
-					 "context-switches", "cpu-migrations", "minor-faults",
-					 "major-faults", "alignment-faults", "emulation-faults",
-					 "dummy" },
-	};
 	const struct perf_event_attr *attr = &spec->attr;
 	struct buffer name = { 0 };
 
-	if (attr->type < COUNT_OF(known) && attr->config < COUNT_OF(known[0]))
-		buffer_add_string(&name, known[attr->type][attr->config]);
-	else if (attr->type != PERF_TYPE_HW_CACHE || !name_cache_event(&name, attr->config))
+	if (!name_generic_event(&name, attr->type, attr->config))
 		buffer_printf(&name, "event-%u-%llu", attr->type, (unsigned long long)attr->config);
 	event_specs_rename(spec, buffer_span(&name));
 	buffer_release(&name);

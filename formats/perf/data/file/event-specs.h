@@ -6,6 +6,8 @@
 #include "common/tables/dict.h"
 #include "formats/perf/data/file/stream.h"
 
+#define FORMAT_LOST (1U << 4) /* Newer than some <linux/perf_event.h>. */
+
 struct event_spec {
 	struct perf_event_attr attr;
 	char *name;
@@ -45,6 +47,9 @@ void event_specs_add_id(struct event_specs *specs, size_t spec, uint64_t id);
 void event_specs_settle(struct event_specs *specs); /* After the last. */
 void event_specs_rename(struct event_spec *spec, struct span name);
 void event_specs_release(struct event_specs *specs);
+
+/* Sets the type and the config of an event that every machine has the same name for. */
+bool event_specs_find_generic(struct span name, struct perf_event_attr *attr);
 
 /* Both return NULL for an id that the header did not announce. */
 struct counter *event_specs_counter(const struct event_specs *specs, uint64_t id);

@@ -136,6 +136,12 @@ bool order_next(struct order *order, struct record *record)
 	return true;
 }
 
+bool order_would_wait(const struct order *order)
+{
+	return order->stream->live && !stream_rest(order->stream).len &&
+	       (order->count == 0 || order->heap[0].time > order->due);
+}
+
 void order_release(struct order *order)
 {
 	end_stretch(order);

@@ -35,6 +35,9 @@ struct order {
 /* The record lasts until the next call, unless it is held. Returns false at the end. */
 bool order_next(struct order *order, struct record *record);
 
+/* Whether the next record has yet to be recorded. */
+bool order_would_wait(const struct order *order);
+
 void order_release(struct order *order);
 
 #endif

@@ -4,27 +4,13 @@
 #include <sys/utsname.h>
 
 #include "common/base/limits.h"
+#include "formats/perf/data/file/notes.h"
 
 #define MAGIC_OLD "PERFFILE" /* Before perf 3.4. */
 #define MAGIC_SWAPPED "2ELIFREP"
-#define STREAMED_HEADER_SIZE 16
 
 #define BUILD_ID_HAS_SIZE (1U << 15) /* In a record's misc. */
-#define UPDATE_OF_NAME 2
 #define FEATURES 256
-
-enum feature {
-	FEATURE_TRACING_DATA = 1,
-	FEATURE_BUILD_ID = 2,
-	FEATURE_HOSTNAME = 3,
-	FEATURE_OSRELEASE = 4,
-	FEATURE_VERSION = 5,
-	FEATURE_ARCH = 6,
-	FEATURE_EVENT_DESC = 12,
-	FEATURE_AUXTRACE = 18,
-	FEATURE_DIR_FORMAT = 24,
-	FEATURE_COMPRESSED = 27,
-};
 
 struct extent {
 	uint64_t offset, size;
@@ -384,7 +370,10 @@ static void read_streamed_layout(struct recording *recording, struct input *in,
 bool recording_read(struct recording *recording, struct input *in, struct stream *stream,
 		    struct buffer *tape, struct error *error)
 {
+	struct notes notes;
+
 	*stream = stream_open(in, 0, STREAM_TO_THE_END);
+	recording->is_builtin = notes_read(in->head, &notes) && notes.is_builtin;
 	recording->swapped = span_starts(in->head, MAGIC_SWAPPED);
 	if (recording->swapped)
 		return true;

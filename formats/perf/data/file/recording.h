@@ -17,6 +17,7 @@ struct recording {
 	struct buffer tracepoint_formats;
 	unsigned perf_version; /* 0 if unknown. */
 	bool swapped, compressed, hardware_trace, in_folder;
+	bool is_builtin; /* Our own sampler made it, so there is no need to do as perf would. */
 	uint64_t size; /* Up to the end of its last part. Only the file layout tells. */
 	struct error damage; /* Empty, or a fault that still leaves the records readable. */
 

@@ -1,6 +1,7 @@
 #include "formats/perf/data/file/stream.h"
 
 #include "common/io/cursor.h"
+#include "formats/perf/data/file/live.h"
 #include "formats/perf/text/other-lines.h"
 
 #define BUFFER_SIZE (RECORD_SIZE_MAX + PART_SIZE)
@@ -93,12 +94,27 @@ static size_t read_from_pipe(struct stream *stream)
 	return size;
 }
 
+static size_t read_live(struct stream *stream)
+{
+	struct feed *feed = &stream->plain;
+
+	make_room(stream, feed);
+
+	size_t size = stream->live->read(stream->live->context, feed->buffer->bytes + feed->end,
+					 BUFFER_SIZE - feed->end);
+
+	feed->end += size;
+	return size;
+}
+
 static bool read_more(struct stream *stream)
 {
 	if (stream->position >= stream->end)
 		return false;
 
-	size_t size = stream->in->seekable ? read_from_file(stream) : read_from_pipe(stream);
+	size_t size = stream->live	   ? read_live(stream) :
+		      stream->in->seekable ? read_from_file(stream) :
+					     read_from_pipe(stream);
 
 	stream->position += size;
 	return size > 0;

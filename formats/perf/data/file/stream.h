@@ -11,6 +11,7 @@
 #include "formats/perf/data/file/buffers.h"
 
 #define RECORDING_MAGIC "PERFILE2"
+#define STREAMED_HEADER_SIZE 16
 
 /* perf's own records. The kernel's are in <linux/perf_event.h>. */
 enum {
@@ -30,6 +31,22 @@ enum {
 	RECORD_FIRST_OF_SIMPLEPERF = 32769,
 	RECORD_SIMPLEPERF_IDS = 32774,
 	RECORD_LAST_OF_SIMPLEPERF = 32831,
+};
+
+#define UPDATE_OF_NAME 2 /* A kind of RECORD_EVENT_UPDATE. */
+
+enum feature {
+	FEATURE_TRACING_DATA = 1,
+	FEATURE_BUILD_ID = 2,
+	FEATURE_HOSTNAME = 3,
+	FEATURE_OSRELEASE = 4,
+	FEATURE_VERSION = 5,
+	FEATURE_ARCH = 6,
+	FEATURE_CMDLINE = 11,
+	FEATURE_EVENT_DESC = 12,
+	FEATURE_AUXTRACE = 18,
+	FEATURE_DIR_FORMAT = 24,
+	FEATURE_COMPRESSED = 27,
 };
 
 struct record {
@@ -76,6 +93,7 @@ struct stream {
 	size_t held; /* The bytes of the buffers in use. */
 	struct buffers buffers;
 	struct buffer *tape; /* If set, gets a copy of what is read. */
+	const struct live_recording *live; /* If set, the records come from there. */
 
 	/* Private. */
 	struct feed plain, unpacked;

@@ -1,6 +1,7 @@
-#include "record/sources/perf/probes.h"
+#include "record/sources/probes.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "record/system/file.h"
@@ -24,8 +25,8 @@ static void add_field(struct buffer *fields, const char *name, int argument)
 }
 
 /* `perf probe` would also probe inlined copies, and skip the prologue; tracefs takes an offset. */
-static void add_probe(struct plan *plan, const struct probe_point *point, enum probe_kind kind,
-		      const char *fields)
+static struct wanted_event *add_probe(struct plan *plan, const struct probe_point *point,
+				      enum probe_kind kind, const char *fields)
 {
 	const char *name = PATH_OF("%s_%zu", point->allocator ? point->allocator->name : "call",
 				   plan->uprobes.count);
@@ -35,10 +36,13 @@ static void add_probe(struct plan *plan, const struct probe_point *point, enum p
 	command_printf(&plan->uprobes, "%c:flamekit_%d/%s %s:0x%" PRIx64 "%s",
 		       kind == AT_RETURN ? 'r' : 'p', getpid(), name, buffer_string(&path),
 		       point->function.offset, fields);
-	command_add(&plan->tracer, "-e");
-	command_printf(&plan->tracer, "flamekit_%d:%s%s", getpid(), name,
-		       kind == AT_ENTRY ? "" : "/call-graph=no/");
 	buffer_release(&path);
+
+	struct wanted_event *event = plan_add_event(plan,
+						    PATH_OF("flamekit_%d:%s", getpid(), name));
+
+	event->without_stack = kind != AT_ENTRY;
+	return event;
 }
 
 static void add_counted(struct plan *plan, const struct probe_point *point)
@@ -50,11 +54,11 @@ static void add_counted(struct plan *plan, const struct probe_point *point)
 	add_field(&fields, "size", allocator ? allocator->size : plan->options->weight_argument);
 	add_field(&fields, "count", allocator ? allocator->count : NO_ARGUMENT);
 	add_field(&fields, "guard", guard.argument);
-	add_probe(plan, point, AT_ENTRY, buffer_string(&fields));
-	if (guard.argument != NO_ARGUMENT) {
-		command_add(&plan->tracer, "--filter");
-		command_printf(&plan->tracer, "guard > %u", guard.floor);
-	}
+
+	struct wanted_event *event = add_probe(plan, point, AT_ENTRY, buffer_string(&fields));
+
+	if (guard.argument != NO_ARGUMENT)
+		snprintf(event->filter, sizeof(event->filter), "guard > %u", guard.floor);
 	buffer_release(&fields);
 }
 
@@ -101,11 +105,10 @@ static void plan_leaks(struct plan *plan)
 	for (const struct probe_point *point = points; point < end; point++)
 		if (point->role == PROBE_ALLOCATOR && point->allocator->block == NO_ARGUMENT)
 			add_allocation(plan, point);
-	command_add(&plan->tracer, "-k", "monotonic");
 	plan->reading.perf.leaks = true;
 }
 
-void perf_probes_plan(struct plan *plan)
+void probes_plan(struct plan *plan)
 {
 	if (plan->options->mode->id == MODE_LEAKS) {
 		plan_leaks(plan);

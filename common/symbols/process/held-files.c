@@ -1,0 +1,127 @@
+#include "common/symbols/process/held-files.h"
+
+#include <inttypes.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/symbols/files.h"
+#include "common/tables/dict.h"
+
+struct held_files {
+	pthread_mutex_t lock;
+	struct dict by_inode;
+	size_t room;
+};
+
+struct held_file {
+	bool is_open;
+	int fd;
+};
+
+struct held_files *held_files_new(void)
+{
+	struct held_files *files = alloc_zeroed(1, sizeof(*files));
+	struct rlimit descriptors = { 0 };
+
+	getrlimit(RLIMIT_NOFILE, &descriptors);
+	files->room = descriptors.rlim_cur / 2;
+	pthread_mutex_init(&files->lock, NULL);
+	return files;
+}
+
+void held_files_free(struct held_files *files)
+{
+	for (size_t i = 0; i < files->by_inode.count; i++) {
+		const struct held_file *file = files->by_inode.items[i];
+
+		if (file->is_open)
+			close(file->fd);
+	}
+	dict_release(&files->by_inode);
+	free(files);
+}
+
+/* The caller has the lock. */
+static struct held_file *entry_for(struct held_files *files, const struct file_identity *identity)
+{
+	const uint64_t key[] = { identity->major, identity->minor, identity->inode,
+				 identity->generation };
+
+	return dict_add(&files->by_inode, DICT_KEY(key), sizeof(struct held_file));
+}
+
+int held_files_find(struct held_files *files, const struct file_identity *identity)
+{
+	if (!files)
+		return -1;
+	pthread_mutex_lock(&files->lock);
+
+	struct held_file file = *entry_for(files, identity);
+
+	pthread_mutex_unlock(&files->lock);
+	return file.is_open ? file.fd : -1;
+}
+
+/* Empties the path. The devices are not compared, as overlayfs and btrfs give stat() other ones. */
+static int open_if_mapped(struct buffer *path, const struct region *region)
+{
+	int fd = regular_file_open(buffer_string(path));
+	struct stat status;
+
+	path->len = 0;
+	if (fd < 0 || (fstat(fd, &status) == 0 && status.st_ino == region->identity.inode))
+		return fd;
+	close(fd);
+	return -1;
+}
+
+static int open_mapped(const struct region *region)
+{
+	struct buffer path = { 0 };
+	struct span name = region->path;
+	int fd;
+
+	/* Only root may follow this link, and anyone the next. Both lead to deleted files too. */
+	buffer_printf(&path, "/proc/%d/map_files/%" PRIx64 "-%" PRIx64, region->pid, region->start,
+		      region->end);
+	if ((fd = open_if_mapped(&path, region)) < 0) {
+		buffer_printf(&path, "/proc/%d/exe", region->pid);
+		fd = open_if_mapped(&path, region);
+	}
+	/* /proc/PID/maps puts the folder of a chroot ahead of its files, so the path is shortened.
+	 */
+	for (; fd < 0 && name.len; name = span_from(name, 1 + span_find(span_from(name, 1), '/'))) {
+		buffer_printf(&path, "/proc/%d/root%.*s", region->pid, (int)name.len, name.ptr);
+		fd = open_if_mapped(&path, region);
+	}
+	if (fd < 0) {
+		buffer_add(&path, region->path);
+		fd = open_if_mapped(&path, region);
+	}
+	buffer_release(&path);
+	return fd;
+}
+
+void held_files_add(struct held_files *files, const struct region *region)
+{
+	if (!region->executable || !region->identity.inode || region_is_anonymous(region) ||
+	    held_files_find(files, &region->identity) >= 0)
+		return;
+
+	int fd = open_mapped(region);
+
+	if (fd < 0)
+		return;
+	pthread_mutex_lock(&files->lock);
+
+	struct held_file *file = entry_for(files, &region->identity);
+
+	if (file->is_open || !files->room) {
+		close(fd);
+	} else {
+		*file = (struct held_file){ true, fd };
+		files->room--;
+	}
+	pthread_mutex_unlock(&files->lock);
+}

@@ -1,0 +1,48 @@
+/* drain.h - the thread that empties the rings into the queue, in rounds as perf does.
+ *
+ * It does only what cannot wait: it cuts each copy of a stack down to the part that the kernel
+ * filled, and opens each mapped file before that can be deleted. */
+#ifndef RECORD_SOURCES_BUILTIN_DRAIN_H
+#define RECORD_SOURCES_BUILTIN_DRAIN_H
+
+#include <stdatomic.h>
+
+#include "common/symbols/process/held-files.h"
+#include "record/sources/builtin/counters.h"
+#include "record/sources/builtin/queue.h"
+
+/* What went by. */
+struct drain_counts {
+	uint64_t clock_time; /* The nanoseconds that the samples of cpu-clock stand for. */
+	uint64_t repeated_time; /* The same for those that a thread's second counter took again. */
+	uint64_t throttles, exits;
+};
+
+/* Set what comes before `counts`, and zero the rest. */
+struct drain {
+	struct counters *counters;
+	const struct event_specs *specs;
+	struct held_files *files;
+	struct queue *queue;
+	bool has_priority; /* The target waits for it, rather than lose events. */
+	uint64_t start; /* Samples and switches from before this time are dropped. */
+
+	struct drain_counts counts; /* To be read once it has finished. */
+
+	/* Private. */
+	_Atomic uint64_t end;
+	int stop;
+	pthread_t thread;
+	struct buffer round, wrapped;
+	struct recent_counter *recent;
+};
+
+void drain_start(struct drain *drain);
+
+/* Samples and switches from after this time are dropped. */
+void drain_end_at(struct drain *drain, uint64_t end);
+
+/* Once the counters are off. Returns when the rings are empty. */
+void drain_finish(struct drain *drain);
+
+#endif

@@ -1,0 +1,31 @@
+/* queue.h - records on their way from the thread that empties the rings to the one that folds
+ * them. It takes up the slack while the second reads a large program's symbols. */
+#ifndef RECORD_SOURCES_BUILTIN_QUEUE_H
+#define RECORD_SOURCES_BUILTIN_QUEUE_H
+
+#include <pthread.h>
+
+#include "common/base/buffer.h"
+
+struct queue {
+	pthread_mutex_t lock;
+	pthread_cond_t changed;
+	struct parcel *first, *last;
+	size_t bytes, most;
+	bool ended;
+};
+
+struct queue queue_open(void);
+
+/* Adds a copy. It waits while the queue is full, and the kernel then counts what it has to drop. */
+void queue_add(struct queue *queue, struct span records);
+
+/* Adds a copy ahead of all else. Only before the first read. */
+void queue_add_first(struct queue *queue, struct span records);
+
+void queue_end(struct queue *queue);
+
+/* Waits for some bytes. Returns 0 once the queue has ended and is empty. */
+size_t queue_read(struct queue *queue, char *room, size_t size);
+
+#endif

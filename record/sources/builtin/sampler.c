@@ -1,0 +1,212 @@
+#include "record/sources/builtin/sampler.h"
+
+#include <unistd.h>
+
+#include "formats/perf/data/file/live.h"
+#include "record/sources/builtin/drain.h"
+#include "record/sources/builtin/header.h"
+#include "record/sources/builtin/present.h"
+#include "record/sources/capture.h"
+#include "record/system/file.h"
+#include "record/system/machine.h"
+
+struct sampler {
+	const struct plan *plan;
+	struct event_table table;
+	struct counters counters;
+	struct held_files *files;
+	struct queue queue;
+	struct drain drain;
+	uint64_t lost, charged;
+
+	/* These belong to the folding thread while it runs. */
+	pthread_t folder;
+	struct input header;
+	struct profile *profile;
+	struct output capture; /* Its descriptor is -1 if nothing is kept. */
+	struct report report;
+	struct error failure;
+	bool folded;
+};
+
+static size_t read_records(void *context, char *room, size_t size)
+{
+	struct sampler *sampler = context;
+
+	size = queue_read(&sampler->queue, room, size);
+	if (sampler->capture.fd >= 0)
+		output_write(&sampler->capture, (struct span){ room, size });
+	return size;
+}
+
+static void *fold(void *context)
+{
+	struct sampler *sampler = context;
+	struct live_recording live = { read_records, sampler, sampler->files };
+	struct read_options reading = sampler->plan->reading;
+	char rest[4096];
+
+	if (sampler->plan->has_priority)
+		setpriority(PRIO_PROCESS, 0, PRIO_MIN); /* Of this thread. */
+	reading.perf.live = &live;
+	reading.threads = 1;
+	sampler->folded = load_input(sampler->profile, &reading, &sampler->header, &sampler->report,
+				     &sampler->failure);
+	while (read_records(sampler, rest, sizeof(rest))) /* After a failure. */
+		;
+	return NULL;
+}
+
+static bool open_header(struct sampler *sampler, struct error *error)
+{
+	struct buffer header = { 0 };
+
+	capture_add_start(&header, sampler->plan, 0);
+	header_add(&header, &sampler->table);
+	if (sampler->capture.fd >= 0)
+		output_write(&sampler->capture, buffer_span(&header));
+
+	bool ok = input_adopt(&sampler->header, file_in_memory(buffer_span(&header)),
+			      "the recording", error);
+
+	buffer_release(&header);
+	return ok;
+}
+
+static void sampler_free(struct sampler *sampler)
+{
+	counters_close(&sampler->counters);
+	event_table_release(&sampler->table);
+	held_files_free(sampler->files);
+	output_release(&sampler->capture);
+	free(sampler);
+}
+
+static bool has_sleepers(const struct plan *plan)
+{
+	return plan->options->mode->off_cpu && !plan->target->is_command;
+}
+
+struct sampler *sampler_open(const struct plan *plan, struct profile *profile, int capture,
+			     struct error *error)
+{
+	struct sampler *sampler = alloc_zeroed(1, sizeof(*sampler));
+
+	sampler->plan = plan;
+	sampler->profile = profile;
+	sampler->queue = queue_open();
+	sampler->capture = (struct output){ .name = plan->options->keep,
+					    .fd = capture < 0 ? -1 : dup(capture) };
+
+	bool ok = event_table_fill(&sampler->table, plan, error) &&
+		  counters_open(&sampler->counters, &sampler->table, plan, error);
+
+	sampler->files = held_files_new();
+	if (ok && has_sleepers(plan))
+		event_table_add_sleepers(&sampler->table, plan, SLEEPERS_ID);
+	if (ok && open_header(sampler, error))
+		return sampler;
+	sampler_free(sampler);
+	return NULL;
+}
+
+static bool sees_kernel(const struct sampler *sampler)
+{
+	const struct event_specs *specs = &sampler->table.specs;
+
+	for (size_t i = 0; i < specs->count; i++)
+		if (event_spec_has(&specs->items[i], PERF_SAMPLE_CALLCHAIN) &&
+		    !specs->items[i].attr.exclude_callchain_kernel)
+			return !mode_uses_uprobes(sampler->plan->options->mode);
+	return false;
+}
+
+/* The counters are on by now, so whatever changes from here on has a record of its own. */
+static void describe_present(struct sampler *sampler, struct sleepers *sleepers)
+{
+	const struct target *target = sampler->plan->target;
+	struct buffer records = { 0 };
+	struct pids pids = { 0 };
+
+	sleepers_inspect(sleepers, NULL);
+	if (sees_kernel(sampler))
+		present_add_kernel(&records);
+	if (!target->is_command)
+		pids = target->cgroup ? pids_of_machine() : target_processes(target);
+	present_add_processes(&records, &pids, sampler->files);
+	present_add_sleepers(&records, sleepers, sampler->plan->options);
+	if (records.len)
+		queue_add_first(&sampler->queue, buffer_span(&records));
+	pids_release(&pids);
+	buffer_release(&records);
+}
+
+uint64_t sampler_begin(struct sampler *sampler)
+{
+	const struct plan *plan = sampler->plan;
+	struct sleepers sleepers = { 0 };
+
+	if (has_sleepers(plan))
+		sleepers_watch(&sleepers, plan->target);
+	if (!plan->target->is_command)
+		counters_switch(&sampler->counters, true);
+	sampler->drain = (struct drain){
+		.counters = &sampler->counters,
+		.specs = &sampler->table.specs,
+		.files = sampler->files,
+		.queue = &sampler->queue,
+		.has_priority = plan->has_priority,
+		.start = sleepers_begin(&sleepers),
+	};
+	drain_start(&sampler->drain);
+	describe_present(sampler, &sleepers);
+	sleepers_release(&sleepers);
+	if (pthread_create(&sampler->folder, NULL, fold, sampler) != 0)
+		die("cannot start a thread to fold the samples");
+	return sampler->drain.start;
+}
+
+void sampler_end(struct sampler *sampler, uint64_t time)
+{
+	const struct event_specs *specs = &sampler->table.specs;
+	struct buffer records = { 0 };
+
+	drain_end_at(&sampler->drain, time);
+	counters_switch(&sampler->counters, false);
+	drain_finish(&sampler->drain);
+	/* A ring tells of a loss only when it has room for a later record. */
+	for (size_t event = 0; event < specs->count; event++) {
+		struct event_total total = counters_read(&sampler->counters, event);
+
+		sampler->lost += total.lost;
+		if (strcmp(specs->items[event].name, "cpu-clock") == 0)
+			sampler->charged = total.count;
+	}
+	present_add_end(&records, time, sampler->lost);
+	queue_add(&sampler->queue, buffer_span(&records));
+	queue_end(&sampler->queue);
+	buffer_release(&records);
+}
+
+bool sampler_close(struct sampler *sampler, struct outcome *outcome, struct error *error)
+{
+	const struct drain_counts *counts = &sampler->drain.counts;
+	struct error unwritten;
+
+	pthread_join(sampler->folder, NULL);
+	input_close(&sampler->header);
+	if (sampler->capture.fd >= 0 && !output_close(&sampler->capture, &unwritten))
+		outcome->mishap = unwritten;
+	outcome->sampled = (struct sampled){
+		.report = sampler->report,
+		.charged = sampler->charged - lesser(sampler->charged, counts->repeated_time),
+		.covered = counts->clock_time,
+		.throttles = counts->throttles,
+		.exits = counts->exits,
+	};
+
+	bool ok = sampler->folded || error_set(error, "%s", sampler->failure.text);
+
+	sampler_free(sampler);
+	return ok;
+}
