@@ -248,12 +248,6 @@ static void read_between_entries(struct parser *parser, struct chunk *chunk, str
 		capture->other_text = true;
 }
 
-/* `]: 7`, as most keys end. */
-static bool is_bare_ending(struct span line)
-{
-	return span_strip_prefix(&line, "]: ") && span_all(line, is_digit);
-}
-
 static void read_line(struct parser *parser, struct chunk *chunk, struct span raw)
 {
 	struct span line = stray_without_interrupts(raw), map;
@@ -261,9 +255,7 @@ static void read_line(struct parser *parser, struct chunk *chunk, struct span ra
 	if ((parser->place == IN_PRINTED_STACK || parser->place == IN_VALUE_STACK) &&
 	    read_in_stack(parser, chunk, raw))
 		return;
-	if (parser->place == IN_KEY && is_bare_ending(line)) {
-		read_plain(parser, chunk, line);
-	} else if (take_map(&line, &map, "[")) {
+	if (take_map(&line, &map, "[")) {
 		open_entry(parser, chunk, map, line);
 	} else if (is_stray(line)) {
 		read_stray(parser->capture, line);

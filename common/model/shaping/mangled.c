@@ -57,22 +57,8 @@ static bool is_half_demangled(struct span symbol)
 	       span_contains(symbol, "$u7b$");
 }
 
-/* Every name of every profile is asked, and this spares most of them being taken apart. */
-static bool has_any_sign(struct span name)
-{
-	if (span_starts(name, "_") || span_has(name, '`'))
-		return true;
-	for (struct span rest = name; span_split(&rest, '$'), rest.len;)
-		if (span_starts(rest, "LT$") || span_starts(rest, "u7b$"))
-			return true;
-	return span_contains(name, "::h");
-}
-
 bool mangled_looks_so(struct span name)
 {
-	if (!has_any_sign(name))
-		return false;
-
 	struct span symbol = take_apart(name).symbol, whole = whole_mangling(symbol);
 
 	/* A mangled name holds a length, which one such as _RTLD_init does not. */
