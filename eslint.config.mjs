@@ -26,6 +26,7 @@ export default [
 			],
 		},
 	},
+	{ files: ["flamegraph/search.js"], languageOptions: { sourceType: "script" } },
 	{
 		// Run by node, but some functions are handed to the browser.
 		files: ["**/*.mjs"],

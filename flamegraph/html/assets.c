@@ -12,9 +12,11 @@
 	each(graph, clock) each(graph, colors) each(graph, graph) each(graph, label) \
 	each(graph, layout) each(graph, paint) each(graph, place) \
 	each(page, actions) each(page, chrome) each(page, clipboard) each(page, controls) \
-	each(page, details) each(page, inspector) each(page, menu) each(page, save) \
-	each(page, settings) each(page, state) each(page, tooltip) \
-	each(profile, chart) each(profile, decode) each(profile, functions) each(profile, lens) \
+	each(page, details) each(page, inspector) each(page, labellist) each(page, lines) \
+	each(page, menu) each(page, picture) each(page, save) each(page, settings) \
+	each(page, state) each(page, tooltip) \
+	each(profile, chart) each(profile, copies) each(profile, decode) each(profile, functions) \
+	each(profile, labels) each(profile, lens) \
 	each(profile, names) each(profile, picks) each(profile, profile) each(profile, reader) \
 	each(profile, reshape) each(profile, samples) each(profile, sites) \
 	each(search, matches) each(search, search) each(search, searchbar) \
@@ -22,10 +24,11 @@
 	each(table, tableview) \
 	each(timeline, heatmap) each(timeline, lane) each(timeline, strip) \
 	each(timeline, timeline) each(timeline, tracks) \
-	each(trees, callees) each(trees, callers) each(trees, frame) each(trees, trees)
+	each(trees, callees) each(trees, callers) each(trees, frame) each(trees, sequence) \
+	each(trees, trees)
 
 #define STYLES(each) \
-	each(theme) each(page) each(details) each(dialogs) each(views) each(timeline)
+	each(theme) each(page) each(details) each(dialogs) each(views) each(timeline) each(labels)
 /* clang-format on */
 
 #define EMBED_MODULE(folder, name) EMBED(name##_js, VIEWER #folder "/" #name ".js");

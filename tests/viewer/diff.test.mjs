@@ -84,7 +84,10 @@ test("a side with no weight at all is an empty graph", async (t) => {
 test("the table is sorted by the biggest change, up or down", async (t) => {
 	const page = await open(t, folded, [], { query: "#view=table" });
 	const change = (some) => sum(some, "after") - sum(some, "before");
-	const changeCell = (some) => [signed(change(some)), growthOf(some)];
+	const changeCell = (some, name) => [
+		signed(change(some)),
+		growthOf(some, through(stacks, name)),
+	];
 	const weightCell = (some, side) => [
 		digits(sum(some, side)),
 		share(sum(some, side), sum(stacks, side)),
@@ -96,8 +99,8 @@ test("the table is sorted by the biggest change, up or down", async (t) => {
 				(a, b) => Math.abs(change(select(stacks, b))) - Math.abs(change(select(stacks, a))),
 			)
 			.map((name) => [
-				...changeCell(endingIn(stacks, name)),
-				...changeCell(through(stacks, name)),
+				...changeCell(endingIn(stacks, name), name),
+				...changeCell(through(stacks, name), name),
 				...weightCell(through(stacks, name), "before"),
 				...weightCell(through(stacks, name), "after"),
 				name,
@@ -168,4 +171,15 @@ test("a change is never rounded to nothing, nor to everything", async (t) => {
 	assert.equal((await graph.point(0.5, 1)).Change, "−1,000 samples −99.99%");
 	await press(page, "ArrowUp", "ArrowRight");
 	assert.equal((await status(page)).Change, "−0.001 samples −50.00%");
+});
+
+test("a function that is on both sides is neither new nor vanished", async (t) => {
+	const page = await open(t, "a;f 5 0\nb;f 0 5\nb 0 1\nb;g 2 0\n");
+	const graph = await graphOf(page);
+
+	assert.equal((await graph.point(0.1, 2)).Change, "−5 samples to 0");
+	assert.equal((await graph.point(0.6, 2)).Change, "+5 samples from 0");
+	assert.equal((await graph.point(0.1, 1)).Change, "−5 samples vanished");
+	await press(page, "t");
+	assert.equal((await tableRows(page)).find((row) => row.at(-1) === "b")[1], "from 0");
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { draw, useBrowser } from "../browser/harness.mjs";
-import { digits, growthOf, share, signed, sum } from "./truth.mjs";
+import { digits, growthOf, share, signed, sum, through } from "./truth.mjs";
 
 const ROW_HEIGHT = 18;
 
@@ -102,9 +102,9 @@ export function detailsOf(
 ) {
 	const weight = (stacks, of) =>
 		`${digits(sum(stacks, of))} samples ${share(sum(stacks, of), sum(all, of))}`;
-	const change = (stacks) =>
-		`${signed(sum(stacks, "after") - sum(stacks, "before"))} samples ${growthOf(stacks)}`.trim();
 	const name = path.at(-1) ?? root;
+	const change = (stacks) =>
+		`${signed(sum(stacks, "after") - sum(stacks, "before"))} samples ${growthOf(stacks, through(all, name))}`.trim();
 	const hasSelf = withSelf && path.length > 0;
 
 	if (side !== "diff")
@@ -134,11 +134,11 @@ export function clipboard(page) {
 }
 
 /** Gives the bytes that an item of the Save menu hands to the browser. */
-export async function saved(page, item) {
+export async function saved(page, item, encoding = "utf8") {
 	const download = page.waitForEvent("download");
 	await button(page, "Save").click();
 	await page.getByRole("button", { name: item }).click();
-	return readFileSync(await (await download).path(), "utf8");
+	return readFileSync(await (await download).path(), encoding);
 }
 
 /** Text's lines in order, to compare folded files. */
@@ -153,11 +153,12 @@ export async function follow(page, fragment) {
 /** Drags across a lane of the timeline, between places given as fractions of its width and height. */
 export async function drag(page, lane, from, to) {
 	const { x, y, width, height } = await page.locator(`#${lane} canvas`).boundingBox();
-	const moveTo = ([across, down = 0.5]) => page.mouse.move(x + across * width, y + down * height);
+	const moveTo = ([across, down = 0.5], steps = 1) =>
+		page.mouse.move(x + across * width, y + down * height, { steps });
 
 	await moveTo(from);
 	await page.mouse.down();
-	await moveTo(to);
+	await moveTo(to, 8);
 	await page.mouse.up();
 }
 
@@ -173,6 +174,19 @@ export async function labelsAfter(page, key) {
 	await press(page, key);
 	return labels.jsonValue();
 }
+
+export async function reload(page) {
+	await hashOf(page);
+	await page.reload();
+	await ready(page);
+}
+
+/** The fragment, once the page has had time to write it. */
+export function hashOf(page) {
+	return page.evaluate(() => new Promise((done) => setTimeout(() => done(location.hash), 250)));
+}
+
+export const chips = (page) => page.locator(".chip:visible").allTextContents();
 
 export async function resize(page, width, height = 600) {
 	await page.setViewportSize({ width, height });

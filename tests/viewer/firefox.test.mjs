@@ -17,7 +17,7 @@ let firefox;
 
 before(async () => {
 	firefox = await launchFirefox(folder);
-	await firefox.send("SetWindowRect", { width: 1280, height: 900 });
+	await firefox.send("SetWindowRect", { width: 700, height: 900 });
 }, PATIENCE);
 after(async () => {
 	await firefox?.quit();
@@ -48,15 +48,16 @@ function open(name, graph, query = "") {
 /** Between places given as fractions of an element's width and height. */
 async function drag(selector, from, to = from) {
 	const { x, y, width, height } = await boundsOf(selector);
-	const move = ([across, down]) => ({
+	const move = ([across, down], duration = 0) => ({
 		type: "pointerMove",
+		duration,
 		x: Math.round(x + across * width),
 		y: Math.round(y + down * height),
 	});
 	await perform("pointer", [
 		move(from),
 		{ type: "pointerDown", button: 0 },
-		move(to),
+		move(to, 100),
 		{ type: "pointerUp", button: 0 },
 	]);
 }
@@ -75,6 +76,9 @@ test("a stall is found in the heat map, compared, searched for and hidden", PATI
 	await until(async () => (await textOf("#found")).includes("of all"));
 	await perform("pointer", [{ type: "pointerMove", x: 1, y: 1 }]);
 	await type(ENTER + DOWN);
+	await evaluate(() => new Promise((done) => setTimeout(done, 250)));
+	await firefox.send("Refresh");
+	await until(async () => (await textOf("#found")).includes("of all"));
 	assert.equal(await textOf("#status .label"), "cron");
 	await type("c");
 	assert.equal(await textOf("#notice"), "Copied the name");
@@ -89,4 +93,18 @@ test("a tall SVG zooms and searches, with its controls in sight", PATIENCE, asyn
 
 	assert.equal(await textOf("#matched"), "Matched: 25.0% of all, 100% of the zoom");
 	assert.ok((await boundsOf("#matched")).bottom <= (await evaluate(() => window.innerHeight)));
+});
+
+test("a tall SVG opens on its root, and follows small steps of the wheel", PATIENCE, async () => {
+	await open("tall.svg", draw(`a;${"f;".repeat(150)}g 1\n`));
+	const { top, bottom } = await boundsOf("#frames rect");
+	assert.ok(top > 0 && bottom < (await evaluate(() => window.innerHeight)));
+
+	await evaluate(() => window.scrollTo(0, 500));
+	for (let step = 1; step <= 5; step++) {
+		await perform("wheel", [{ type: "scroll", x: 300, y: 300, deltaX: 0, deltaY: 20 }]);
+		await until(
+			async () => Math.round(await evaluate(() => window.scrollY)) === 500 + 20 * step,
+		);
+	}
 });

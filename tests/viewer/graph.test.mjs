@@ -153,14 +153,8 @@ test("a link restores the view, and Back retraces each step", async (t) => {
 		];
 	};
 
-	for (const keys of [
-		["i"],
-		["r"],
-		["ArrowDown", "ArrowDown", "Enter"],
-		["s"],
-		["l"],
-		["/", "g", "c"],
-	]) {
+	for (const keys of [["i"], ["r"], ["Enter"], ["s"], ["l"], ["/", "g", "c"]]) {
+		if (keys[0] === "Enter") await press(page, "ArrowDown", "ArrowDown");
 		seen.push(await snapshot());
 		await press(page, ...keys);
 	}

@@ -103,3 +103,50 @@ test("a saved diff has both counts, and a saved SVG is the picture", async (t) =
 		.evaluateAll((rects) => rects.map((rect) => rect.width.baseVal.value));
 	assert.equal((part / whole).toFixed(2), (31.5 / 41.5).toFixed(2));
 });
+
+test("a saved picture says its view, side and pane, with the legend", async (t) => {
+	const page = await open(t, "a;b 10 30\na;c 10 0\n");
+	const caption = async (...keys) => {
+		await press(page, ...keys);
+		const svg = await saved(page, "SVG");
+		return [
+			...svg
+				.slice(svg.indexOf('id="caption"'), svg.indexOf('id="frames"'))
+				.matchAll(/>([^<\n]+)</g),
+		].map(([, text]) => text);
+	};
+
+	assert.deepEqual(await caption(), [
+		"Flame graph",
+		"Difference",
+		"20 → 30 samples",
+		"Change in self weight, from −20 to +20",
+		"only in Before",
+	]);
+	assert.deepEqual((await caption("i", "r", "b")).slice(0, 2), [
+		"Icicle graph, reversed",
+		"Before",
+	]);
+	await press(page, "t", "ArrowDown");
+	await page.focus("#callers");
+	assert.equal((await caption())[0], "Callers of b");
+});
+
+test("a saved PNG is the picture, at twice the size", async (t) => {
+	const page = await open(t, "a;b 1\n", ["--color-rule", "b=#00ff00"]);
+	const png = await saved(page, "PNG", "base64");
+	const [, width, height] = /width="(\d+).*?height="(\d+)/.exec(await saved(page, "SVG"));
+	const seen = await page.evaluate(async (data) => {
+		const image = Object.assign(new Image(), { src: `data:image/png;base64,${data}` });
+		await image.decode();
+		const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+		context.drawImage(image, 0, 0);
+		return [
+			image.width,
+			image.height,
+			...context.getImageData(900, image.height - 110, 1, 1).data,
+		];
+	}, png);
+
+	assert.deepEqual(seen, [2 * width, 2 * height, 0, 255, 0, 255]);
+});

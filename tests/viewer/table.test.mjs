@@ -99,7 +99,7 @@ test("a long table is walked by keyboard and narrowed by a search", async (t) =>
 	);
 
 	await press(page, "t", "ArrowDown", "ArrowDown");
-	assert.equal((await status(page)).name, "f19997");
+	assert.equal((await status(page)).name, "f19998");
 	await press(page, "End");
 	assert.equal((await tableRows(page)).at(-1).at(-1), "f0");
 	await search(page, "^f1234");
@@ -107,7 +107,8 @@ test("a long table is walked by keyboard and narrowed by a search", async (t) =>
 });
 
 const SHOP = "main;pack;wrap 10\nmain;sell;wrap 25\nmain;sell;tax 5\nmain;ship 60\n";
-const pickedRow = (page) => page.locator(".rows [aria-selected=true] .label").textContent();
+const pickedRow = async (page) =>
+	(await page.locator(".rows [aria-selected=true] .label").allTextContents())[0];
 const paneNames = (page) => page.locator("#sandwich h2").allTextContents();
 
 test("a picked row is marked in the graph, until Esc", async (t) => {
@@ -125,7 +126,7 @@ test("a picked row is marked in the graph, until Esc", async (t) => {
 	assert.notDeepEqual(await graph.color(0.08, 3), [0, 255, 128, 255]);
 });
 
-test("the panes are about a row of the list, and name it", async (t) => {
+test("the panes name their row, which looks picked only if it is", async (t) => {
 	const page = await open(t, "main;new 0 5\nmain;old 7 2\n", [], inTable);
 
 	await page.getByRole("gridcell", { name: "new", exact: true }).click();
@@ -133,13 +134,13 @@ test("the panes are about a row of the list, and name it", async (t) => {
 	await press(page, "b");
 	assert.deepEqual(
 		[await pickedRow(page), (await paneNames(page))[0]],
-		["old", "Callers of old"],
+		[undefined, "Callers of old"],
 	);
 	await press(page, "a");
 	await search(page, "main");
 	assert.deepEqual(
 		[await pickedRow(page), (await paneNames(page))[0]],
-		["main", "Callers of main"],
+		[undefined, "Callers of main"],
 	);
 	await search(page, "nothing");
 	assert.equal(await page.isVisible("#callees"), false);

@@ -8,6 +8,9 @@ import {
 	drag,
 	follow,
 	graphOf,
+	hashOf,
+	chips,
+	reload,
 	press,
 	ready,
 	saved,
@@ -17,7 +20,7 @@ import {
 	tableRows,
 	useViewer,
 } from "./driver.mjs";
-import { digits, foldedOf, perfText, share, stallingServer } from "./truth.mjs";
+import { digits, foldedOf, perfText, share, stallingServer, traceOf } from "./truth.mjs";
 
 const open = useViewer();
 const samples = stallingServer();
@@ -25,8 +28,6 @@ const capture = perfText(samples);
 const between = (from, to) => samples.filter(({ time }) => time >= from && time < to);
 const weightOf = (some) => some.reduce((sum, { period }) => sum + period, 0);
 const inSweep = (some) => some.filter(({ frames }) => frames.includes("sweep"));
-const hashOf = (page) =>
-	page.evaluate(() => new Promise((done) => setTimeout(() => done(location.hash), 250)));
 
 async function assertShows(page, some) {
 	assert.deepEqual(sortedLines(await saved(page, "folded")), sortedLines(foldedOf(some)));
@@ -119,7 +120,8 @@ test("idle time is no activity, though it stays in the graph and a search lights
 		return `${thread} 7 ${(100 + i / 100).toFixed(6)}: 10 cycles:\n${lines.join("")}\n`;
 	});
 	const page = await open(t, text.join(""), ["--search-color", "#00ff80"]);
-	const colors = () => Promise.all([0.1, 0.4, 0.6, 0.9].map((x) => colorAt(page, "heat", x, 0.51)));
+	const colors = () =>
+		Promise.all([0.1, 0.4, 0.6, 0.9].map((x) => colorAt(page, "heat", x, 0.51)));
 
 	await button(page, "Heat map").click();
 	const [v8, kernel, interrupt, work] = await colors();
@@ -182,12 +184,99 @@ test("the keys move a span, and the timeline magnifies", async (t) => {
 	await button(page, "Whole recording").click();
 	await page.focus("#strip");
 	await press(page, "ArrowRight", "Shift+ArrowRight");
-	assert.equal(await hashOf(page), "#time=4.05,4.2");
+	assert.equal(await hashOf(page), "#time=4.02,4.14");
 	await press(page, "Escape");
 	assert.equal(await hashOf(page), "");
 });
 
-test("a flame chart has a clock", async (t) => {
+test("the wait for another span shows, can be cancelled, and leaves the keys alone", async (t) => {
+	const page = await open(t, capture, [], { query: "#time=4,4.1" });
+	const waiting = ["After: 4 – 4.1 s (100 ms)", "Before: drag over a span…"];
+
+	for (const cancel of [
+		() => press(page, "Escape"),
+		() => button(page, "Another span").click(),
+		() => page.click("#second"),
+	]) {
+		await button(page, "Another span").click();
+		assert.deepEqual(await chips(page), waiting);
+		await cancel();
+		assert.equal(await hashOf(page), "#time=4,4.1");
+	}
+	await button(page, "Another span").click();
+	await page.focus("#strip");
+	await press(page, "ArrowRight");
+	await drag(page, "strip", [0.3005], [0.3495]);
+	await press(page, "ArrowRight");
+	assert.deepEqual(await chips(page), [
+		"After: 4.04 – 4.14 s (100 ms)",
+		"Before: 3 – 3.5 s (500 ms)",
+	]);
+});
+
+test("an empty side is called empty", async (t) => {
+	const page = await open(t, capture, [], { query: "#threads=13&time=1,2&against=2,3" });
+
+	assert.match(await page.textContent("#summary"), / · Before is empty$/);
+	await follow(page, "threads=13&time=2,3&against=1,2");
+	assert.match(await page.textContent("#summary"), /^After is empty/);
+});
+
+test("the heat map stays under a drag, however narrow the window", async (t) => {
+	const page = await open(t, capture);
+
+	for (const width of [1024, 700, 414]) {
+		await page.setViewportSize({ width, height: 800 });
+		await follow(page, "heat=yes&threads=11,13");
+		await drag(page, "heat", [0.35, 0.59], [0.35, 0.41]);
+		await page.keyboard.down("Shift");
+		await drag(page, "heat", [0.55, 0.59], [0.55, 0.41]);
+		await page.keyboard.up("Shift");
+		assert.match(await hashOf(page), /time=3.4,3.6&against=5.4,5.6/, `at ${width}`);
+	}
+});
+
+test("the threads' shares are of the span, and Esc clears threads and the window", async (t) => {
+	const page = await open(t, capture, [], {
+		query: "#tracks=yes&time=1,1.5&threads=12&window=0,5",
+	});
+	const span = between(1000, 1500);
+
+	assert.deepEqual(
+		await page.locator("#tracks .share").allTextContents(),
+		[11, 12, 13].map((id) =>
+			share(weightOf(span.filter(({ tid }) => tid === id)), weightOf(span)),
+		),
+	);
+	await press(page, "Escape", "Escape", "Escape");
+	assert.equal(await hashOf(page), "#tracks=yes");
+});
+
+test("a picked thread stays that thread in every metric", async (t) => {
+	const sample = (comm, tid, event, time) => ({ comm, tid, event, time, frames: ["work"] });
+	const page = await open(
+		t,
+		perfText([
+			sample("sh", 7, "cycles", 0),
+			sample("app", 7, "cycles", 10),
+			sample("app", 8, "cycles", 20),
+			sample("app", 7, "faults", 30),
+		]),
+		["--metric", "cycles"],
+		{ query: "#tracks=yes" },
+	);
+
+	for (const thread of ["sh 7", "app 8"]) {
+		await page.locator("#tracks").getByLabel(thread).click();
+		await page.getByLabel("Metric").selectOption("faults");
+		await reload(page);
+		assert.deepEqual(await chips(page), [thread]);
+		assert.match(await page.textContent("#note"), /^Nothing was sampled/);
+		await follow(page, "tracks=yes");
+	}
+});
+
+test("a flame chart has each sample at its time, and a clock", async (t) => {
 	const run = (from, to, name) =>
 		Array.from({ length: to - from }, (_, i) => ({
 			time: from + i,
@@ -197,7 +286,7 @@ test("a flame chart has a clock", async (t) => {
 		}));
 	const page = await open(
 		t,
-		perfText([...run(0, 250, "a"), ...run(250, 500, "b"), ...run(2000, 2500, "a")]),
+		perfText([...run(0, 250, "b"), ...run(250, 500, "a"), ...run(2000, 2500, "a")]),
 		["--flamechart"],
 	);
 	const graph = await graphOf(page);
@@ -207,28 +296,51 @@ test("a flame chart has a clock", async (t) => {
 			.getByText(text, { exact: true })
 			.evaluate((mark) => mark.offsetLeft)) / graph.width;
 
-	assert.equal((await graph.point(0.3, 2)).When, "0.25 – 0.499 s");
-	assert.equal((await graph.point(0.9, 2)).When, "2 – 2.499 s");
+	assert.equal((await graph.point(0.15, 2)).When, "0.25 – 0.5 s");
+	assert.equal(await graph.point(0.5, 1), null);
+	assert.equal((await graph.point(0.9, 2)).When, "2 – 2.5 s");
 	assert.deepEqual(
 		[(await markAt("0.2 s")).toFixed(2), (await markAt("2.2 s")).toFixed(2)],
-		["0.20", "0.70"],
+		["0.08", "0.88"],
 	);
-	await graph.click(0.3, 2);
-	assert.equal(await page.locator("#clock span").first().textContent(), "0.25 s");
+	await graph.click(0.15, 2);
+	assert.equal(await page.locator("#clock span").first().textContent(), "0.26 s");
 	await follow(page, "time=0.2,0.3");
-	assert.equal(await saved(page, "folded"), "app;a 50\napp;b 50\n");
+	assert.equal(await saved(page, "folded"), "app;b 50\napp;a 50\n");
+});
+
+test("two calls are two frames, and each thread has a lane on the one clock", async (t) => {
+	const trace = traceOf(
+		["boot", 0, 1],
+		["work", 4, 5],
+		["work", 8, 9],
+		["serve", 2, 10, 2],
+		["read", 4, 6, 2],
+	);
+	const page = await open(t, trace, ["--flamechart"]);
+	const graph = await graphOf(page);
+	const column = async (x) => {
+		const seen = [];
+		for (let row = 1; row < 9; row++) seen.push(await graph.point(x, row));
+		return seen.filter((each) => each?.When).map(({ name, When }) => `${name} ${When}`);
+	};
+
+	assert.deepEqual(await column(0.45), ["serve 2 – 10 s", "read 4 – 6 s", "work 4 – 5 s"]);
+	assert.deepEqual(await column(0.65), ["serve 2 – 10 s"]);
+	assert.deepEqual(await column(0.85), ["serve 2 – 10 s", "work 8 – 9 s"]);
+	await press(page, "r");
+	assert.deepEqual(await column(0.45), ["read 4 – 6 s", "serve 4 – 6 s", "work 4 – 5 s"]);
+
+	await search(page, "work");
+	await press(page, "Enter");
+	const { When } = await status(page);
+	await press(page, "Enter");
+	await reload(page);
+	assert.deepEqual([When, (await status(page)).When].sort(), ["4 – 5 s", "8 – 9 s"]);
 });
 
 test("what lasts, as a traced call does, is cut at a span's ends", async (t) => {
-	const call = (name, from, to) => ({
-		name,
-		ph: "X",
-		pid: 1,
-		tid: 1,
-		ts: from * 1e6,
-		dur: (to - from) * 1e6,
-	});
-	const trace = JSON.stringify([call("load", 0, 10), call("wait", 2, 8)]);
+	const trace = traceOf(["load", 0, 10], ["wait", 2, 8]);
 	const page = await open(t, trace, [], { query: "#time=1,4&sort=time" });
 	const graph = await graphOf(page);
 
@@ -271,7 +383,7 @@ test("each metric has its own weights, unit and samples", async (t) => {
 	await assertShows(page, between(1000, 2000));
 });
 
-test("a function shows its module, its file and its weight by line", async (t) => {
+test("a function shows its module, its file and its weight by line, folded or not", async (t) => {
 	const sample = (period, ...lines) =>
 		`app 1 1.0: ${period} cycles:\n${lines.map((line) => `\t1000 walk+0x1 (/opt/lib/libtree.so)\n  tree.c:${line}\n`).join("")}\n`;
 	const page = await open(t, sample(5, 12) + sample(3, 12, 20, 20) + sample(2, 9, 20));
@@ -284,13 +396,15 @@ test("a function shows its module, its file and its weight by line", async (t) =
 		"libtree.so",
 		"tree.c",
 	]);
-	assert.deepEqual(
-		await page
-			.locator("#inspector .row:not(.headings)")
-			.locator(".line, .amount")
-			.allTextContents(),
-		["9", "2", "2", "12", "8", "8", "20", "0", "5"],
-	);
+	const lines = page.locator("#inspector .row:not(.headings)").locator(".line, .amount");
+	for (const key of ["Shift", "z"]) {
+		await press(page, key);
+		assert.deepEqual(
+			await lines.allTextContents(),
+			["9", "2", "2", "12", "8", "8", "20", "0", "5"],
+			key,
+		);
+	}
 });
 
 test("a sample adds at most 4 bytes, however little its like can be told", async (t) => {

@@ -77,9 +77,11 @@ export const digits = (value) => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 export const share = (part, whole) => `${((100 * part) / whole).toFixed(2)}%`;
 export const signed = (value) => ["−", "", "+"][Math.sign(value) + 1] + digits(Math.abs(value));
 
-export function growthOf(stacks) {
+/** Only a function as a whole, whose stacks are the second, can be new or vanish. */
+export function growthOf(stacks, ofFunction) {
 	const [before, after] = [sum(stacks, "before"), sum(stacks, "after")];
-	if (before === 0 || after === 0) return after > 0 ? "new" : before > 0 ? "vanished" : "";
+	if (before === 0) return after === 0 ? "" : sum(ofFunction, "before") > 0 ? "from 0" : "new";
+	if (after === 0) return sum(ofFunction, "after") > 0 ? "to 0" : "vanished";
 	if (after >= 10 * before) return `×${Math.round(after / before)}`;
 	return ["−", "", "+"][Math.sign(after - before) + 1] + share(Math.abs(after - before), before);
 }
@@ -124,4 +126,18 @@ export function foldedOf(samples) {
 		sums.set(stack, (sums.get(stack) ?? 0) + period);
 	}
 	return [...sums].map(([stack, weight]) => `${stack} ${weight}\n`).join("");
+}
+
+/** A Chrome trace of calls: [name, from, to, thread], in seconds. */
+export function traceOf(...calls) {
+	return JSON.stringify(
+		calls.map(([name, from, to, tid = 1]) => ({
+			name,
+			ph: "X",
+			pid: 1,
+			tid,
+			ts: from * 1e6,
+			dur: (to - from) * 1e6,
+		})),
+	);
 }

@@ -4,26 +4,25 @@ import { find, setChip } from "./base/dom.js";
 import { grouped } from "./base/format.js";
 import { Memo } from "./base/memo.js";
 import { weigh } from "./base/weight.js";
-import { showClock } from "./graph/clock.js";
+import { clockOf, showMarks } from "./graph/clock.js";
 import { lookOf, readTheme } from "./graph/colors.js";
 import { Graph } from "./graph/graph.js";
-import { readPlace, writePlace } from "./graph/place.js";
+import { readPlace, readSelection, unscrolled, writeSelection } from "./graph/place.js";
 import { dressPage, reflectState, showLegend, showSteps, showSummary } from "./page/chrome.js";
 import { describeBox, nameWithMarks, showStatus } from "./page/details.js";
 import { Inspector } from "./page/inspector.js";
+import { LabelList } from "./page/labellist.js";
 import { openMenu } from "./page/menu.js";
 import { choicesFor, measureOf, Store } from "./page/state.js";
 import { hideTooltip, showTooltip } from "./page/tooltip.js";
 import { LONGEST_CHART } from "./profile/chart.js";
 import { Lens } from "./profile/lens.js";
 import { ROOT_NAME } from "./profile/names.js";
-import { readPicks } from "./profile/picks.js";
 import { readSteps, writeSteps } from "./profile/reshape.js";
 import { Matches } from "./search/matches.js";
 import { SearchBar } from "./search/searchbar.js";
 import { TableView } from "./table/tableview.js";
 import { Timeline } from "./timeline/timeline.js";
-import { counterpart } from "./trees/frame.js";
 import { Trees } from "./trees/trees.js";
 /** @import { Side } from "./base/weight.js" */
 /** @import { Look } from "./graph/colors.js" */
@@ -53,19 +52,17 @@ export class Viewer {
 		this.lens = new Lens(recording);
 		this.store = new Store(choicesFor(settings, recording), () => this.render());
 		this.searchBar = new SearchBar(this.names, () => this.render());
-		this.timeline = new Timeline(this.store, this.names);
-		this.inspector = new Inspector();
-		this.tableView = new TableView(this.store, settings, (event) => {
-			this.sandwichGraph = this.graphs.callees;
-			this.openFrameMenu(new DOMRect(event.clientX, event.clientY));
-		});
+		this.timeline = new Timeline(this.store, this.lens);
+		this.inspector = new Inspector(this.store, recording);
+		this.labelList = new LabelList(this.store, this.lens);
+		this.tableView = new TableView(this.store, settings, (event) =>
+			this.openFrameMenu(new DOMRect(event.clientX, event.clientY)),
+		);
 		this.graphs = {
 			zoom: this.#newGraph("zoom"),
 			callers: this.#newGraph("callers"),
 			callees: this.#newGraph("callees"),
 		};
-		/** Which of the two graphs beside the table was used last. */
-		this.sandwichGraph = this.graphs.callees;
 		dressPage(settings, recording);
 	}
 
@@ -84,7 +81,8 @@ export class Viewer {
 
 	/** The graph that keys, buttons and the status bar refer to. */
 	get graph() {
-		return this.store.state.view === "table" ? this.sandwichGraph : this.graphs.zoom;
+		const { view, pane } = this.store.state;
+		return this.graphs[/** @type {GraphKey} */ (view === "table" ? pane : "zoom")];
 	}
 
 	/** The frame under the pointer, or else the selected one. */
@@ -118,20 +116,16 @@ export class Viewer {
 	}
 
 	/**
-	 * Changes the steps of reshaping, and stays zoomed to what is left of the same frame.
+	 * Changes the steps of reshaping. The zoom stays on its frame, or on what is left on the way there.
 	 * @param {Step[]} steps
 	 */
 	reshape(steps) {
-		const { store, graphs } = this;
-		const { zoom } = graphs.zoom.scene;
+		const { store } = this;
 		const gesture = `reshape ${performance.now()}`;
 
-		store.update({ shape: writeSteps(steps), zoom: "", callers: "", callees: "" }, gesture);
+		store.update({ shape: writeSteps(steps), zoom: unscrolled(store.state.zoom) }, gesture);
 		if (!this.profile.nodes.name.includes(this.names.read(store.state.function)))
 			store.update({ function: "" }, gesture);
-		if (store.state.view === "table" || this.#inTimeOrder) return;
-		const { scene } = graphs.zoom;
-		store.update({ zoom: writePlace(counterpart(scene.zoom.tree, zoom, scene.side)) }, gesture);
 	}
 
 	/** Selects the heaviest frame of the function that was picked in the table. */
@@ -156,6 +150,9 @@ export class Viewer {
 
 	/** @param {DOMRect} anchor */
 	openFrameMenu(anchor) {
+		// The pointer will have left by the time an item is chosen.
+		this.#graphUnderPointer?.selectPointed();
+
 		const { name } = this.subject;
 		const heading =
 			name === ROOT_NAME ? ["No frame is selected"] : nameWithMarks(this.names, name);
@@ -170,7 +167,8 @@ export class Viewer {
 		const measure = this.#side === "diff" ? measureOf(state) : null;
 
 		reflectState(store, profile);
-		showSummary(profile, metric, metric.samples && readPicks(state, metric.samples));
+		showSummary(profile, metric, lens.picks(state));
+		this.labelList.show();
 		showSteps(this.steps, this.names, (steps) => this.reshape(steps));
 		if (measure) showLegend(profile, measure);
 		this.searchBar.seek({
@@ -183,7 +181,7 @@ export class Viewer {
 		setChip("#marked", marked ? `Marked ${marked}` : null);
 
 		const look = lookOf(profile, readTheme(), measure);
-		this.timeline.show(metric, lens.reshaped(state), this.#lit, look.theme);
+		this.timeline.show(this.#lit, look.theme);
 		if (state.view === "table") this.#renderTable(look);
 		else this.#renderWhole(look);
 		this.#renderStatus();
@@ -192,11 +190,9 @@ export class Viewer {
 	/** A chart of samples has their times. One of folded lines has only their order. */
 	get #inTimeOrder() {
 		const { state } = this.store;
-		return (
-			state.sort === "time" &&
-			(this.profile.times !== undefined ||
-				(this.settings.chart && !this.lens.metric(state).samples))
-		);
+		const { chart, copies } = this.profile;
+		const hasOrder = this.settings.chart && !copies && !this.lens.metric(state).samples?.timed;
+		return state.sort === "time" && (chart !== undefined || hasOrder);
 	}
 
 	/** Why the graph is not what was asked for, or "". */
@@ -206,7 +202,7 @@ export class Viewer {
 
 		if (!(weigh(whole, this.#side) > 0)) return "Nothing was sampled in what is picked.";
 		if (state.sort !== "time" || this.#inTimeOrder) return "";
-		if (differential || !this.lens.metric(state).samples)
+		if (differential || !this.lens.metric(state).samples?.timed)
 			return "These weights have no order of time, so frames are sorted by name.";
 		return `Frames are sorted by name. For the order of time, pick a span or threads with at most ${grouped(LONGEST_CHART)} samples.`;
 	}
@@ -218,10 +214,10 @@ export class Viewer {
 		const tree = this.trees.get(ROOT_NAME, state.reversed === "yes", this.#inTimeOrder);
 
 		find("#note").textContent = this.#note;
-		find("#clock").hidden = !profile.times;
+		find("#clock").hidden = !profile.chart;
 		find("#clock").classList.toggle("below", state.view === "flame");
 		this.#renderGraph("zoom", state.zoom, tree, look, state.view === "flame");
-		showClock(find("#clock"), this.graphs.zoom.scene, this.graphs.zoom.width);
+		showMarks(find("#clock"), clockOf(this.graphs.zoom.scene, this.graphs.zoom.width));
 	}
 
 	/** @param {Look} look */
@@ -244,13 +240,16 @@ export class Viewer {
 	 * @param {boolean} upward
 	 */
 	#renderGraph(key, place, tree, look, upward) {
-		const { sort } = this.store.state;
+		const { sort, selected } = this.store.state;
+		const graph = this.graphs[key];
 		const side = this.#side;
-		const order = /** @type {Order} */ (sort === "time" && !tree.start ? "name" : sort);
+		const order = /** @type {Order} */ (sort === "time" && !tree.sequence ? "name" : sort);
 		// Beside the table a search is a filter, which should not cover the colours of change.
 		const matches = key !== "zoom" && side === "diff" ? null : this.#litFrames;
-		this.graphs[key].show(
-			{ ...readPlace(place, tree, side), order, side, matches },
+		const frame = graph === this.graph ? readSelection(selected, tree, side) : null;
+
+		graph.show(
+			{ ...readPlace(place, tree, side), selected: frame, order, side, matches },
 			look,
 			upward,
 		);
@@ -271,24 +270,40 @@ export class Viewer {
 
 	/** @param {GraphKey} key */
 	#newGraph(key) {
-		// A place beside the table belongs to the function that is shown there.
-		/** @type {(place: string) => State} */
-		const stateFor = (place) => ({
-			[key]: place,
-			...(key !== "zoom" && { function: String(this.tableView.shown) }),
-		});
+		const { store } = this;
+		/**
+		 * What is done in a pane beside the table picks the function that it shows.
+		 * @param {State} changes
+		 */
+		const inPane = (changes) => {
+			const { shown, isPicked } = this.tableView;
+			if (key === "zoom") return changes;
+			const anew = !isPicked && { function: String(shown), callers: "", callees: "" };
+			return {
+				...anew,
+				...(graph !== this.graph && { selected: "" }),
+				pane: key,
+				...changes,
+			};
+		};
+		/** @param {State} changes */
+		const note = (changes) => {
+			store.amend(inPane(changes));
+			this.render();
+		};
 		/** @type {Graph} */
 		const graph = new Graph(find(`#${key}`), this.settings, {
-			go: (place, gesture) => this.store.update(stateFor(place), gesture),
-			scrolled: (place) => this.store.amend(stateFor(place)),
-			select: () => this.#renderStatus(),
+			go: (place, frame, gesture) =>
+				store.update(inPane({ [key]: place, selected: writeSelection(frame) }), gesture),
+			select: (frame) => note({ selected: writeSelection(frame) }),
+			scrolled: (place) =>
+				key === "zoom" ? store.amend({ zoom: place }) : note({ [key]: place }),
 			menu: (event) => this.openFrameMenu(new DOMRect(event.clientX, event.clientY)),
 			point: (box, event) =>
 				box && event ? showTooltip(event, ...describeBox(box, graph.scene)) : hideTooltip(),
 		});
 		graph.element.addEventListener("focus", () => {
-			if (key !== "zoom") this.sandwichGraph = graph;
-			this.#renderStatus();
+			if (graph !== this.graph) note({});
 		});
 		return graph;
 	}

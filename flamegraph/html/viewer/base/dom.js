@@ -45,11 +45,14 @@ export function setChip(selector, text) {
 }
 
 /**
- * @param {number} x
+ * A chip that is made as needed.
  * @param {string} text
+ * @param {string} title
+ * @param {() => void} takeBack
  */
-export function axisMark(x, text) {
-	const mark = make("span", "", text);
-	mark.style.left = `${x}px`;
-	return mark;
+export function makeChip(text, title, takeBack) {
+	const chip = make("button", "chip", make("bdi", "", text));
+	chip.title = title;
+	chip.onclick = takeBack;
+	return chip;
 }

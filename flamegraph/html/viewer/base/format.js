@@ -66,13 +66,14 @@ function signOf(change) {
 /**
  * A change relative to what was there before.
  * @param {Pair} pair
+ * @param {Pair} ofFunction  the weight of the function that this is a part of
  */
-export function growth(pair) {
+export function growth(pair, ofFunction) {
 	const change = changeOf(pair);
 	const times = Number(pair.after) / Number(pair.before);
 
-	if (!(pair.before > 0 && pair.after > 0))
-		return change > 0 ? "new" : change < 0 ? "vanished" : "";
+	if (!(pair.before > 0)) return change > 0 ? (ofFunction.before > 0 ? "from 0" : "new") : "";
+	if (!(pair.after > 0)) return ofFunction.after > 0 ? "to 0" : "vanished";
 	if (times >= 10) return `×${grouped(Math.round(times))}`;
 	const share = percent(magnitude(change), pair.before);
 	return share.startsWith("<") ? "≈0%" : signOf(change) + share;

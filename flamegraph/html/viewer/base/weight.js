@@ -88,3 +88,12 @@ export function largestChange(...tables) {
 			largest = Math.max(largest, Math.abs(Number(after[i] - before[i])));
 	return largest;
 }
+
+/**
+ * The index at which both sides together weigh the most.
+ * @param {Columns} columns
+ * @param {number[]} indexes  one or more
+ */
+export function heaviestAt({ before, after }, indexes) {
+	return indexes.reduce((a, b) => (before[b] + after[b] > before[a] + after[a] ? b : a));
+}

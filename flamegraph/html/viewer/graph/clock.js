@@ -1,100 +1,70 @@
-// The clock of a flame chart. Widths there are weights, so its marks crowd where the program was
-// idle, and each stands at the first sample from its time on.
+// The clock of a flame chart, and of the timeline above it.
 
-import { axisMark } from "../base/dom.js";
+import { make } from "../base/dom.js";
 import { spanText, timeText } from "../base/format.js";
-import { firstReaching, roundStep } from "../base/numbers.js";
-/** @import { Column } from "../base/weight.js" */
-/** @import { Profile } from "../profile/profile.js" */
+import { roundStep } from "../base/numbers.js";
+/** @import { Span } from "../profile/samples.js" */
 /** @import { Frame } from "../trees/frame.js" */
 /** @import { Scene } from "./layout.js" */
 
-const MARK_SPACING = 96;
-const LEAST_MARK_SPACING = 60;
+/** @typedef {{x: number, text: string}} Mark */
 
-/** Converts between a chart's weight, counted from its left edge, and time. */
-class Clock {
-	/**
-	 * @param {NonNullable<Profile["times"]>} times
-	 * @param {Column} starts  the weight before each stack
-	 */
-	constructor(times, starts) {
-		this.times = times;
-		this.starts = starts;
-	}
-
-	/**
-	 * With the first and last tick of a part of a frame; or null, in any graph but a chart.
-	 * @param {Frame} frame
-	 * @param {number[]} range  within 0 to 1
-	 */
-	static over(frame, range) {
-		const { profile, timeline, start } = frame.tree;
-		if (!profile.times || !timeline || !start || !(frame.after > 0)) return null;
-
-		const clock = new Clock(profile.times, timeline.after);
-		const [left, right] = range.map((part) => start(frame).after + part * frame.after);
-		const first = clock.#tickAt(left, firstReaching(clock.starts, Math.floor(left) + 1) - 1);
-		const last = clock.#tickAt(right, firstReaching(clock.starts, right) - 1);
-		return { clock, left, right, first, last };
-	}
-
-	/**
-	 * Where a tick is, or else the first sample after it, and how much later that is.
-	 * @param {number} tick
-	 * @param {number} end  the weight of the whole chart
-	 */
-	locate(tick, end) {
-		const { ticks, pace } = this.times;
-		const next = firstReaching(ticks, tick);
-		const within = this.starts[next - 1] + (tick - ticks[next - 1]) / pace;
-		const weight = this.starts[next] ?? end;
-		return within < weight
-			? { weight: within, delay: 0 }
-			: { weight, delay: ticks[next] - tick };
-	}
-
-	/**
-	 * @param {number} weight
-	 * @param {number} stack  that holds it
-	 */
-	#tickAt(weight, stack) {
-		return Math.round(
-			this.times.ticks[stack] + (weight - this.starts[stack]) * this.times.pace,
-		);
-	}
-}
+const MARK_SPACING = 80;
 
 /**
- * When a frame of a chart was first and last seen, or else "".
- * @param {Frame} frame
+ * Marks at round times.
+ * @param {Span} span
+ * @param {number} width
+ * @param {(tick: number) => string} textOf
+ * @returns {Mark[]}
  */
-export function timesOf(frame) {
-	const stretch = Clock.over(frame, [0, 1]);
-	if (!stretch) return "";
-	const { clock, first, last } = stretch;
-	const { perSecond } = clock.times;
-	return first === last ? timeText(first, perSecond) : spanText([first, last], perSecond);
+export function marksOver([from, to], width, textOf) {
+	const step = roundStep(((to - from) * MARK_SPACING) / Math.max(width, 1));
+	const xOf = (/** @type {number} */ tick) => ((tick - from) / (to - from)) * width;
+	const marks = [];
+
+	for (let tick = Math.ceil(from / step) * step; tick < to; tick += step)
+		if (xOf(tick) < width - MARK_SPACING / 2) marks.push({ x: xOf(tick), text: textOf(tick) });
+	return marks;
 }
 
 /**
- * @param {HTMLElement} element
+ * @param {HTMLElement} axis
+ * @param {Mark[]} marks
+ */
+export function showMarks(axis, marks) {
+	axis.replaceChildren(
+		...marks.map(({ x, text }) => {
+			const mark = make("span", "", text);
+			mark.style.left = `${x}px`;
+			return mark;
+		}),
+	);
+}
+
+/**
+ * The marks of a chart of samples. Any other graph has none.
  * @param {Scene} scene
  * @param {number} width
  */
-export function showClock(element, { zoom, range }, width) {
-	const stretch = Clock.over(zoom, range);
-	element.replaceChildren();
-	if (!stretch) return;
+export function clockOf({ zoom, range }, width) {
+	const { chart } = zoom.tree.profile;
+	const { stretch } = zoom;
+	if (!chart || !stretch) return [];
 
-	const { clock, left, right, first, last } = stretch;
-	const step = roundStep(((last - first) * MARK_SPACING) / Math.max(width, 1));
-	for (let tick = first, free = 0; tick <= last; tick += step - (tick % step)) {
-		const { weight, delay } = clock.locate(tick, zoom.tree.root.after);
-		const x = Math.max(0, ((weight - left) / (right - left)) * width);
-		if (x < free || delay >= step || x > width - LEAST_MARK_SPACING) continue;
+	const [from, to] = range.map((part) => stretch.start.after + part * stretch.size.after);
+	return marksOver([from, to], width, (tick) => timeText(tick, chart.perSecond));
+}
 
-		element.append(axisMark(x, timeText(tick, clock.times.perSecond)));
-		free = x + LEAST_MARK_SPACING;
-	}
+/**
+ * When a call in a chart of samples began and ended, or else "".
+ * @param {Frame} frame
+ */
+export function timesOf({ tree, stretch }) {
+	const { chart } = tree.profile;
+	if (!chart || !stretch || stretch === tree.sequence?.whole) return "";
+
+	const { start, size } = stretch;
+	const [from, to] = [start.after, start.after + size.after].map(Math.round);
+	return from === to ? timeText(from, chart.perSecond) : spanText([from, to], chart.perSecond);
 }

@@ -121,8 +121,8 @@ export function lookOf(profile, theme, measure) {
 	/** @type {Look["colorOf"]} */
 	const colorOf = (frame) => {
 		const { name, tree } = frame;
-		if (!measure || keepsColor[name])
-			return name === ROOT_NAME ? theme.neutral : resolveColor(palette[colors[name]]);
+		if (!measure && (name === ROOT_NAME || profile.names.isLabel(name))) return theme.neutral;
+		if (!measure || keepsColor[name]) return resolveColor(palette[colors[name]]);
 
 		const change = Number(changeOf((measure === "self" && tree.self(frame)) || frame));
 		// The root lifts small changes, which one large change would otherwise wash out.

@@ -8,18 +8,20 @@ import { weigh } from "../base/weight.js";
 import { layOut } from "./layout.js";
 import { Painter } from "./paint.js";
 import { magnifiedPlace, placeShowing, writePlace } from "./place.js";
+/** @import { Move } from "../base/magnify.js" */
 /** @import { Settings } from "../page/settings.js" */
 /** @import { Frame } from "../trees/frame.js" */
 /** @import { Look } from "./colors.js" */
 /** @import { Box, Row, Scene } from "./layout.js" */
 
 /**
+ * Both go() and select() must show() the change at once.
  * @typedef {object} GraphListener
- * @property {(place: string, gesture?: string) => void} go  must show() the new place at once
+ * @property {(place: string, selected: Frame | null, gesture?: string) => void} go
+ * @property {(frame: Frame | null) => void} select
  * @property {(place: string) => void} scrolled
  * @property {(event: MouseEvent) => void} menu  is wanted for the selection
  * @property {(box: Box | null, event?: MouseEvent) => void} point
- * @property {() => void} select
  */
 
 /** Rows kept in view on the way to the zoomed or selected frame. */
@@ -32,8 +34,6 @@ const CROWD_MAGNIFICATION = 8;
 export class Graph {
 	/** @type {Row[]} */
 	#rows = [];
-	/** @type {Frame | null} */
-	#selection = null;
 	/** How far the place in the state has it scrolled. */
 	#placedAt = 0;
 
@@ -66,7 +66,7 @@ export class Graph {
 
 	/** The frame that the keys and the status bar are about. */
 	get selection() {
-		return this.#selection ?? this.scene.zoom;
+		return this.scene.selected ?? this.scene.zoom;
 	}
 
 	/** Whether less than the whole graph is in view from side to side. */
@@ -85,9 +85,6 @@ export class Graph {
 	 * @param {boolean} upward
 	 */
 	show(scene, look, upward) {
-		const moved = scene.zoom !== this.scene.zoom;
-
-		if (moved || scene.side !== this.scene.side) this.#selection = null;
 		this.scene = scene;
 		this.look = look;
 		this.#rows = layOut(scene, this.width);
@@ -106,23 +103,23 @@ export class Graph {
 		const box = this.#boxOf(frame);
 		const wideEnough = box && box.right - box.left >= NARROWEST_SELECTION;
 
-		if (!wideEnough)
-			this.listener.go(placeShowing(frame, REVEALED_SHARE, this.scene.side), "reveal");
-		this.#selection = frame;
+		if (wideEnough) this.listener.select(frame);
+		else
+			this.listener.go(placeShowing(frame, REVEALED_SHARE, this.scene.side), frame, "reveal");
+
+		const row = this.#boxOf(frame)?.row ?? frame.depth;
 		this.scroller.reveal(
-			(frame.depth - CONTEXT_ROWS) * this.rowHeight,
-			(frame.depth + 1 + CONTEXT_ROWS) * this.rowHeight,
+			(row - CONTEXT_ROWS) * this.rowHeight,
+			(row + 1 + CONTEXT_ROWS) * this.rowHeight,
 		);
 		this.#scrolled();
-		this.listener.select();
 	}
 
 	/** Selects the frame under the pointer, and leaves it where it is. */
 	selectPointed() {
-		this.#selection = this.pointed?.frame ?? null;
+		const frame = this.pointed?.frame ?? null;
 		this.element.focus();
-		this.#paint();
-		this.listener.select();
+		this.listener.select(frame);
 	}
 
 	/**
@@ -138,7 +135,7 @@ export class Graph {
 		switch (key) {
 			case "ArrowUp":
 			case "ArrowDown":
-				moveTo(key === outward ? this.#heaviestChild(selection) : selection.parent);
+				moveTo(key === outward ? this.#childToEnter(selection) : selection.parent);
 				return true;
 			case "ArrowLeft":
 			case "ArrowRight":
@@ -152,18 +149,15 @@ export class Graph {
 				return true;
 			}
 			case "Enter":
-				this.listener.go(writePlace(selection));
+				this.listener.go(writePlace(selection), null);
 				return true;
 			case "Backspace":
-				this.listener.go(writePlace(scene.zoom.parent ?? scene.zoom));
+				this.listener.go(writePlace(scene.zoom.parent ?? scene.zoom), null);
 				return true;
 			case "+":
 			case "=":
 			case "-":
-				this.listener.go(
-					magnifiedPlace(scene, key === "-" ? 0.5 : 2, this.#focalPoint(), 0),
-					"magnify",
-				);
+				this.#magnify([key === "-" ? 0.5 : 2, this.#focalPoint(), 0], "magnify");
 				return true;
 			default:
 				return false;
@@ -176,9 +170,14 @@ export class Graph {
 		return frame.sortedChildren(order, side).filter((child) => weigh(child, side) > 0);
 	}
 
-	/** @param {Frame} frame */
-	#heaviestChild(frame) {
-		const { side } = this.scene;
+	/**
+	 * The one on the way to the zoomed frame, or else the heaviest.
+	 * @param {Frame} frame
+	 */
+	#childToEnter(frame) {
+		const { side, zoom } = this.scene;
+		if (frame.depth < zoom.depth) return zoom.path()[frame.depth + 1];
+
 		const children = this.#shownChildren(frame);
 		return children.reduce((a, b) => (weigh(b, side) > weigh(a, side) ? b : a), children[0]);
 	}
@@ -190,21 +189,32 @@ export class Graph {
 	 */
 	#neighbour(frame, step) {
 		const siblings = frame.parent ? this.#shownChildren(frame.parent) : [];
-		const row = this.#rows[frame.depth]?.boxes.map((box) => box.frame) ?? [];
+		const row =
+			this.#rows[this.#boxOf(frame)?.row ?? frame.depth]?.boxes.map((box) => box.frame) ?? [];
 		return siblings[siblings.indexOf(frame) + step] ?? row[row.indexOf(frame) + step];
 	}
 
 	/** What stays in place when the keys magnify. */
 	#focalPoint() {
-		const box = this.#selection && this.#boxOf(this.#selection);
+		const box = this.#boxOf(this.scene.selected);
 		return box ? clamp((box.left + box.right) / 2 / this.width, 0, 1) : 0.5;
 	}
 
-	/** @param {Frame} frame */
+	/**
+	 * @param {Move} move
+	 * @param {string} [gesture]
+	 */
+	#magnify(move, gesture) {
+		this.listener.go(magnifiedPlace(this.scene, ...move), this.scene.selected, gesture);
+	}
+
+	/** @param {Frame | null} frame */
 	#boxOf(frame) {
-		return (
-			this.#rows[frame.depth]?.boxes.find((box) => box.frame === frame && !box.crowd) ?? null
-		);
+		for (let row = frame?.depth ?? Infinity; row < this.#rows.length; row++) {
+			const box = this.#rows[row].boxes.find((each) => each.frame === frame && !each.crowd);
+			if (box) return box;
+		}
+		return null;
 	}
 
 	/** @param {MouseEvent} event */
@@ -213,14 +223,14 @@ export class Graph {
 		const x = event.clientX - left;
 		const y = event.clientY - top;
 		const { upward, height, offset } = this.scroller;
-		const depth = Math.floor(((upward ? height - y - 0.5 : y) + offset) / this.rowHeight);
-		return this.#rows[depth]?.boxes.find((box) => box.left <= x && x < box.right) ?? null;
+		const row = Math.floor(((upward ? height - y - 0.5 : y) + offset) / this.rowHeight);
+		return this.#rows[row]?.boxes.find((box) => box.left <= x && x < box.right) ?? null;
 	}
 
-	/** @param {number} depth */
-	#topOf(depth) {
+	/** @param {number} row */
+	#topOf(row) {
 		const { upward, height, offset } = this.scroller;
-		const distance = depth * this.rowHeight - offset;
+		const distance = row * this.rowHeight - offset;
 		return upward ? height - distance - this.rowHeight : distance;
 	}
 
@@ -239,9 +249,9 @@ export class Graph {
 		const end = Math.min(this.#rows.length, (offset + height) / this.rowHeight);
 
 		this.painter.clear(this.width, height, this.look.theme);
-		for (let depth = Math.floor(offset / this.rowHeight); depth < end; depth++)
-			this.painter.row(this.#rows[depth], this.#topOf(depth), this.scene, this.look);
-		this.#outline(".selected", this.#selection && this.#boxOf(this.#selection));
+		for (let row = Math.floor(offset / this.rowHeight); row < end; row++)
+			this.painter.row(this.#rows[row], this.#topOf(row), this.scene, this.look);
+		this.#outline(".selected", this.#boxOf(this.scene.selected));
 		this.#point(null);
 	}
 
@@ -256,7 +266,7 @@ export class Graph {
 		const left = Math.max(0, box.left);
 		outline.style.left = `${left}px`;
 		outline.style.width = `${Math.min(this.width, box.right) - left}px`;
-		outline.style.top = `${this.#topOf(box.frame.depth)}px`;
+		outline.style.top = `${this.#topOf(box.row)}px`;
 		outline.style.height = `${this.rowHeight - 1}px`;
 	}
 
@@ -274,13 +284,8 @@ export class Graph {
 	/** @param {MouseEvent} event */
 	#click(event) {
 		const box = this.#boxAt(event);
-		if (!box) return;
-		const point = event.offsetX / this.width;
-		this.listener.go(
-			box.crowd
-				? magnifiedPlace(this.scene, CROWD_MAGNIFICATION, point, 0)
-				: writePlace(box.frame),
-		);
+		if (box?.crowd) this.#magnify([CROWD_MAGNIFICATION, event.offsetX / this.width, 0]);
+		else if (box) this.listener.go(writePlace(box.frame), null);
 	}
 
 	/** @param {MouseEvent} event */
@@ -296,6 +301,6 @@ export class Graph {
 	#wheel(event) {
 		const magnified = this.scene.range[1] - this.scene.range[0] < 1;
 		const move = takeWheel(event, this.width, magnified);
-		if (move) this.listener.go(magnifiedPlace(this.scene, ...move), "magnify");
+		if (move) this.#magnify(move, "magnify");
 	}
 }

@@ -11,6 +11,7 @@ import { weigh } from "../base/weight.js";
  * @property {Frame} zoom
  * @property {[number, number]} range  the part of the zoomed frame in view, within 0 to 1
  * @property {number | null} scroll  in pixels, if it is not where zooming leaves it
+ * @property {Frame | null} selected
  * @property {Order} order
  * @property {Side} side
  * @property {Matches | null} matches
@@ -20,6 +21,7 @@ import { weigh } from "../base/weight.js";
  * One frame, or a crowd: a run of siblings too narrow to tell apart.
  * @typedef {object} Box
  * @property {Frame} frame  the first of a crowd
+ * @property {number} row  its depth, unless other lanes of a chart come before its own
  * @property {number} left
  * @property {number} right
  * @property {number} crowd  how many frames it holds; 0 for a frame of its own
@@ -32,40 +34,48 @@ import { weigh } from "../base/weight.js";
  */
 
 const NARROWEST = 0.5;
+const SLIVER = 1;
 
 /**
  * Adds to a row the children of one box.
- * @param {Row} row
+ * @param {Row} row  the one past the parent's
  * @param {Box} parent
  * @param {Scene} scene
- * @param {number} scale  pixels for a unit of weight
+ * @param {number} scale  pixels for a unit of size
  * @param {number} width
  */
 function placeChildren(row, parent, { order, side, matches }, scale, width) {
-	const { tree } = parent.frame;
-	const origin = tree.start ? weigh(tree.start(parent.frame), side) : 0;
+	const { tree, stretch } = parent.frame;
+	const origin = stretch ? weigh(stretch.start, side) : 0;
 	/** @type {Box | null} */
 	let crowd = null;
 	let right = parent.left;
 
 	for (const frame of parent.frame.sortedChildren(order, side)) {
-		const size = Number(weigh(frame, side)) * scale;
-		const left = tree.start
-			? parent.left + Number(weigh(tree.start(frame), side) - origin) * scale
+		const size = frame.size(side) * scale;
+		const left = frame.stretch
+			? parent.left + Number(weigh(frame.stretch.start, side) - origin) * scale
 			: right;
 		right = left + size;
 		if (left >= width) break;
-		if (right <= 0 || size === 0) continue;
+		if (right <= 0 || !(weigh(frame, side) > 0)) continue;
 
-		if (size >= NARROWEST) {
-			row.boxes.push({ frame, left, right, crowd: 0 });
+		// Most calls in a chart of samples are narrow, so crowds would hide all of it. Instead the
+		// first call in each sliver of time stands for the others.
+		const latest = row.boxes.at(-1);
+		const getsSliver = tree.profile.chart && !(latest && left < latest.left + SLIVER);
+		if (size >= NARROWEST || getsSliver) {
+			const end = getsSliver ? Math.max(right, left + SLIVER) : right;
+			row.boxes.push({ frame, row: parent.row + 1, left, right: end, crowd: 0 });
 			crowd = null;
 			continue;
 		}
-		if (!crowd || left - crowd.right > NARROWEST)
-			row.boxes.push((crowd = { frame, left, right, crowd: 0 }));
-		crowd.right = right;
-		crowd.crowd++;
+		if (!tree.profile.chart) {
+			if (!crowd || left - crowd.right > NARROWEST)
+				row.boxes.push((crowd = { frame, row: parent.row + 1, left, right, crowd: 0 }));
+			crowd.right = right;
+			crowd.crowd++;
+		}
 
 		const traced = row.traces.at(-1) === Math.floor(left);
 		if (matches && !traced && weigh(tree.matched(frame, matches), side) > 0)
@@ -76,26 +86,41 @@ function placeChildren(row, parent, { order, side, matches }, scale, width) {
 /**
  * @param {Scene} scene
  * @param {number} width
- * @returns {Row[]} by depth; the zoomed frame's ancestors fill their rows
+ * @returns {Row[]} from the root's; the zoomed frame's ancestors fill theirs
  */
 export function layOut(scene, width) {
-	const [from, to] = scene.range;
-	const span = width / (to - from);
-	const scale = span / Number(weigh(scene.zoom, scene.side));
-	const left = -from * span;
+	const { zoom, range, side } = scene;
+	const span = width / (range[1] - range[0]);
+	const scale = span / zoom.size(side);
+	const left = -range[0] * span;
+	const { chart, copies } = zoom.tree.profile;
 	/** @type {Row[]} */
-	const rows = scene.zoom.path().map((frame) => ({
-		boxes: [{ frame, left, right: left + span, crowd: 0 }],
-		traces: [],
-	}));
+	const rows = [];
 
-	while (Number.isFinite(scale)) {
-		/** @type {Row} */
-		const row = { boxes: [], traces: [] };
-		for (const box of rows[rows.length - 1].boxes)
-			if (!box.crowd) placeChildren(row, box, scene, scale, width);
-		if (row.boxes.length === 0) break;
-		rows.push(row);
+	/** @param {Frame} frame */
+	const fillRow = (frame) => {
+		const box = { frame, row: rows.length, left, right: left + span, crowd: 0 };
+		rows.push({ boxes: [box], traces: [] });
+	};
+	const grow = () => {
+		while (Number.isFinite(scale)) {
+			/** @type {Row} */
+			const row = { boxes: [], traces: [] };
+			for (const box of rows[rows.length - 1].boxes)
+				if (!box.crowd) placeChildren(row, box, scene, scale, width);
+			if (row.boxes.length === 0) break;
+			rows.push(row);
+		}
+	};
+
+	zoom.path().forEach(fillRow);
+	if (chart && copies?.head && !zoom.parent) {
+		for (const lane of zoom.children) {
+			fillRow(lane);
+			grow();
+		}
+	} else {
+		grow();
 	}
 	return rows;
 }

@@ -2,7 +2,6 @@
 // address, followed when magnified by _FROM_TO, and when scrolled by *PIXELS.
 
 import { magnifyRange } from "../base/magnify.js";
-import { weigh } from "../base/weight.js";
 import { locateFrame } from "../trees/frame.js";
 /** @import { Move } from "../base/magnify.js" */
 /** @import { Side } from "../base/weight.js" */
@@ -42,6 +41,33 @@ export function readPlace(text, tree, side) {
 }
 
 /**
+ * The same place in a tree whose rows may have moved.
+ * @param {string} text
+ */
+export function unscrolled(text) {
+	return text.split("*")[0];
+}
+
+/**
+ * A selected frame is written as its name and its address, so no other can stand in for it.
+ * @param {Frame | null} frame
+ */
+export function writeSelection(frame) {
+	return frame ? `${frame.name}_${frame.address}` : "";
+}
+
+/**
+ * @param {string} text  anything at all
+ * @param {Tree} tree
+ * @param {Side} side
+ */
+export function readSelection(text, tree, side) {
+	const [name, address = ""] = text.split("_");
+	const frame = locateFrame(tree, address, side);
+	return String(frame.name) === name ? frame : null;
+}
+
+/**
  * @param {Place} place
  * @param {Move} move
  */
@@ -56,8 +82,8 @@ export function magnifiedPlace({ zoom, range, scroll }, ...move) {
  * @param {Side} side
  */
 export function placeShowing(frame, share, side) {
-	const most = Number(weigh(frame, side)) / share;
+	const most = frame.size(side) / share;
 	let zoom = frame;
-	while (zoom.parent && weigh(zoom.parent, side) <= most) zoom = zoom.parent;
+	while (zoom.parent && zoom.parent.size(side) <= most) zoom = zoom.parent;
 	return writePlace(zoom);
 }

@@ -1,8 +1,9 @@
 // What surrounds the graphs: the heading, the theme, the toolbar's looks and the legend.
 
-import { find, findAll, make } from "../base/dom.js";
+import { find, findAll, makeChip } from "../base/dom.js";
 import { percent } from "../base/format.js";
 import { ROOT_NAME, visible } from "../profile/names.js";
+import { narrows } from "../profile/picks.js";
 import { VERBS } from "../profile/reshape.js";
 import { hasMeasure } from "./state.js";
 /** @import { Metric, Recording } from "../profile/decode.js" */
@@ -69,13 +70,15 @@ export function reflectState({ state, choices }, { differential }) {
  * @param {Metric} metric
  * @param {Picks | null} picks
  */
-function summaryOf({ whole, format, differential }, metric, picks) {
-	const narrowed = picks && (picks.span || picks.threads !== picks.samples.threads);
-	const weight = (narrowed && !picks.samples.exact ? "≈ " : "") + format.amount(whole.after);
+function summaryOf({ whole, format, differential, copies }, metric, picks) {
+	const rounded = picks && (narrows(picks) || copies) && !picks.samples.exact;
+	const weight = (rounded ? "≈ " : "") + format.amount(whole.after);
 	const after = Number(whole.after) / 10 ** (format.decimals - metric.decimals);
 
-	if (picks?.against)
-		return `${weight} · Before is ${picks.against === "rest" ? "the rest" : "the second span"}, scaled to this total`;
+	if (picks?.against && !(whole.before > 0)) return `${weight} · Before is empty`;
+	if (picks?.against && !(whole.after > 0))
+		return `After is empty · Before has ${format.amount(whole.before)}`;
+	if (picks?.against) return `${weight} · Before is scaled to this total`;
 	if (differential) return `${format.brief(whole.before)} → ${weight}`;
 	if (after < Number(metric.whole.after))
 		return `${weight} · ${percent(after, metric.whole.after)} of the recording`;
@@ -117,10 +120,11 @@ export function showSteps(steps, names, onChange) {
 		const { words } = VERBS[step.verb];
 		const named = step.name !== ROOT_NAME;
 		const label = names.shortLabels(step.name)[0] ?? names.label(step.name);
-		const chip = make("button", "chip", make("bdi", "", named ? `${words} ${label}` : words));
-		chip.title = `Take back: ${words} ${named ? names.label(step.name) : ""}`;
-		chip.onclick = () => onChange(steps.filter((each) => each !== step));
-		return chip;
+		return makeChip(
+			named ? `${words} ${label}` : words,
+			`Take back: ${words} ${named ? names.label(step.name) : ""}`,
+			() => onChange(steps.filter((each) => each !== step)),
+		);
 	});
 	find("#steps").replaceChildren(...chips);
 	find("[data-do=undo]").hidden = steps.length === 0;

@@ -87,7 +87,7 @@ function keyOnPage(viewer, event) {
 	} else if (target.id === "strip" && viewer.timeline.press(event)) {
 		return true;
 	} else if (
-		target.closest(key === "Enter" ? "button, select" : "select, #inspector, #tracks") ||
+		target.closest(key === "Enter" ? "button, select" : "select, aside, #tracks") ||
 		!part.press(key)
 	) {
 		return false;
@@ -115,8 +115,19 @@ function pressKey(viewer, event) {
 		return true;
 	}
 	if (event.target === field) return !command && keyInSearch(viewer, event);
+	if (event.target instanceof HTMLInputElement && event.key !== "Escape") return false;
 	if (command && event.key === "z") find("[data-do=undo]").click();
 	return command ? event.key === "z" : keyOnPage(viewer, event);
+}
+
+/**
+ * A click on a frame, a row or a chip may move another under the pointer, which the second half of
+ * a double click is not meant for.
+ * @param {MouseEvent} event
+ */
+function dropRepeatedClick(event) {
+	const target = /** @type {Element} */ (event.target);
+	if (event.detail > 1 && target.closest(".graph, .rows, .chip")) event.stopPropagation();
 }
 
 /** @param {Viewer} viewer */
@@ -129,6 +140,7 @@ export function connectControls(viewer) {
 	for (const menu of findAll(".menu")) connectMenu(/** @type {HTMLDialogElement} */ (menu));
 	metric.addEventListener("change", () => viewer.store.update({ metric: metric.value }));
 	field.addEventListener("input", () => viewer.store.update({ search: field.value }, "typing"));
+	document.addEventListener("click", dropRepeatedClick, { capture: true });
 	document.addEventListener("keydown", (event) => {
 		if (pressKey(viewer, event)) event.preventDefault();
 	});

@@ -39,12 +39,14 @@ export function nameWithMarks(names, name) {
 
 /**
  * @param {Profile} profile
+ * @param {number} name
  * @param {Pair} total
  * @param {Pair | null} self
  * @param {Side} side
  * @returns {Fact[]}
  */
-function weightFacts({ format, whole }, total, self, side) {
+function weightFacts(profile, name, total, self, side) {
+	const { format, whole } = profile;
 	/** @type {(label: string, pair: Pair, of: "before" | "after") => Fact} */
 	const weight = (label, pair, of) => ({
 		label,
@@ -55,7 +57,7 @@ function weightFacts({ format, whole }, total, self, side) {
 	const change = (label, pair) => ({
 		label,
 		amount: format.signed(changeOf(pair), "amount"),
-		share: growth(pair),
+		share: growth(pair, pairAt(profile.functions.total, name)),
 		tone: toneOf(pair),
 	});
 
@@ -76,7 +78,7 @@ function weightFacts({ format, whole }, total, self, side) {
  */
 export function factsOfFunction(profile, name, side) {
 	const { total, self } = profile.functions;
-	return weightFacts(profile, pairAt(total, name), pairAt(self, name), side);
+	return weightFacts(profile, name, pairAt(total, name), pairAt(self, name), side);
 }
 
 /**
@@ -87,7 +89,7 @@ export function factsOf(frame, { zoom, side }) {
 	const { tree, parent, name } = frame;
 	if (!parent && name !== ROOT_NAME) return factsOfFunction(tree.profile, name, side);
 
-	const facts = weightFacts(tree.profile, frame, parent && tree.self(frame), side);
+	const facts = weightFacts(tree.profile, name, frame, parent && tree.self(frame), side);
 	if (side === "diff") return facts;
 	if (frame.depth > zoom.depth && zoom.name !== ROOT_NAME) {
 		const label = zoom.parent ? "Of zoom" : "Of function";

@@ -5,11 +5,13 @@
 
 /** @typedef {Record<string, string>} State  the keys of choicesFor() and FREE_KEYS */
 
-/** Zoom, callers and callees each hold one graph's place: see place.js. */
+/** Zoom, callers and callees each hold one graph's place, and selected a frame: see place.js. */
 const FREE_KEYS = [
 	"time",
 	"against",
 	"threads",
+	"where",
+	"group",
 	"window",
 	"shape",
 	"search",
@@ -18,6 +20,7 @@ const FREE_KEYS = [
 	"zoom",
 	"callers",
 	"callees",
+	"selected",
 ];
 
 /** Browsers ration changes to the history, and a wheel would use up the ration. */
@@ -34,7 +37,7 @@ export function choicesFor(settings, { differential, metrics }) {
 	const flipped = (values, flip) => (flip ? values.reverse() : values);
 	const measures = flipped(["self", "total"], differential && settings.diffTotal);
 	const orders = flipped(["name", "width"], settings.byWidth);
-	const timed = metrics.some(({ samples }) => samples);
+	const timed = metrics.some(({ samples }) => samples?.timed);
 
 	return {
 		metric: metrics.map(({ name }) => name),
@@ -51,6 +54,8 @@ export function choicesFor(settings, { differential, metrics }) {
 		heat: ["no", "yes"],
 		tracks: ["no", "yes"],
 		details: ["no", "yes"],
+		labels: ["no", "yes"],
+		pane: ["callees", "callers"],
 		theme: [...flipped(["auto", "dark"], settings.dark), "light"],
 	};
 }
@@ -69,21 +74,28 @@ export function measureOf(state) {
 }
 
 /**
- * A zoomed place belongs to its tree. In a chart it counts samples, so it also depends on which.
+ * The keys whose values mean nothing after a change, since they belong to what it leaves.
  * @param {State} from
  * @param {State} to
  */
-function changesTree(from, to) {
-	const charted = [from, to].some(({ sort }) => sort === "time");
-	const keys = charted
-		? ["reversed", "sort", "metric", "time", "against", "threads"]
-		: ["reversed"];
-	return keys.some((key) => from[key] !== to[key]);
+function outdatedBy(from, to) {
+	const changed = (/** @type {string} */ key) => from[key] !== to[key];
+	const [inTable, charted] = [to.view === "table", [from.sort, to.sort].includes("time")];
+	const keys = [];
+
+	if (changed("reversed") || (charted && ["sort", "metric", "time"].some(changed)))
+		keys.push("zoom");
+	if (changed("reversed") || inTable !== (from.view === "table")) keys.push("selected");
+	if (changed("function")) keys.push("callers", "callees", ...(inTable ? ["selected"] : []));
+	if (changed("time") && !to.time) keys.push("against");
+	return keys;
 }
 
 export class Store {
 	#gesture = "";
 	#settling = 0;
+	/** Whether the URL lags behind the state. */
+	#behind = false;
 
 	/**
 	 * @param {Record<string, string[]>} choices
@@ -96,8 +108,7 @@ export class Store {
 		this.state = this.#parse(location.hash);
 
 		addEventListener("popstate", () => {
-			clearTimeout(this.#settling);
-			this.#settling = 0;
+			this.#behind = false;
 			this.#gesture = "";
 			this.state = this.#parse(location.hash);
 			onChange();
@@ -112,17 +123,20 @@ export class Store {
 		if (Object.entries(changes).every(([key, value]) => this.state[key] === value)) return;
 		const continues = gesture !== "" && gesture === this.#gesture;
 
-		if (this.#settling && !continues) this.#settle();
+		if (!continues) this.#settle();
 		this.#gesture = gesture;
-		const next = { ...this.state, ...changes };
-		this.state = changesTree(this.state, next) ? { ...next, zoom: "" } : next;
-		this.onChange();
+		const outdated = outdatedBy(this.state, { ...this.state, ...changes }).map((key) => [
+			key,
+			"",
+		]);
+		this.state = { ...this.state, ...Object.fromEntries(outdated), ...changes };
 		if (continues) this.#settleSoon();
 		else history.pushState(null, "", this.#url());
+		this.onChange();
 	}
 
 	/**
-	 * Notes what is on the screen already, such as a scroll. It is no step for Back.
+	 * Notes what is no step for Back, such as a scroll or a selection. It shows nothing.
 	 * @param {State} changes
 	 */
 	amend(changes) {
@@ -139,15 +153,21 @@ export class Store {
 		return values[(values.indexOf(this.state[key]) + 1) % values.length];
 	}
 
+	/** At once, unless the URL has just been written. */
 	#settleSoon() {
-		clearTimeout(this.#settling);
-		this.#settling = setTimeout(() => this.#settle(), SETTLE_MS);
+		this.#behind = true;
+		if (this.#settling) return;
+
+		this.#settle();
+		this.#settling = setTimeout(() => {
+			this.#settling = 0;
+			if (this.#behind) this.#settleSoon();
+		}, SETTLE_MS);
 	}
 
 	#settle() {
-		clearTimeout(this.#settling);
-		this.#settling = 0;
-		history.replaceState(null, "", this.#url());
+		if (this.#behind) history.replaceState(null, "", this.#url());
+		this.#behind = false;
 	}
 
 	#url() {
@@ -155,7 +175,7 @@ export class Store {
 			([key, value]) => value !== this.defaults[key],
 		);
 		const url = new URL(location.href);
-		url.hash = String(new URLSearchParams(chosen)).replaceAll("%2C", ",");
+		url.hash = String(new URLSearchParams(chosen)).replace(/%2C|%3D/g, decodeURIComponent);
 		return url;
 	}
 

@@ -1,60 +1,100 @@
-// Lays samples side by side in the order of time, for a flame chart.
+// Lays samples out on an axis of time, with a lane for each thread, for a flame chart.
 
-/** @import { Shape } from "./decode.js" */
-/** @import { Samples, Span, Thread } from "./samples.js" */
+import { clamp } from "../base/numbers.js";
+/** @import { Copies } from "./copies.js" */
+/** @import { LabelKey } from "./labels.js" */
+/** @import { Picks } from "./picks.js" */
+/** @import { Samples, Series, Span } from "./samples.js" */
+
+/**
+ * @typedef {object} Chart
+ * @property {Float64Array} start  for each of its stacks, in ticks
+ * @property {Float64Array} end
+ * @property {Span} span  the time that it covers
+ * @property {number} perSecond
+ */
 
 /** More would take seconds and gigabytes, to draw what no screen can tell apart. */
 export const LONGEST_CHART = 300000;
 
+/** A moment does not say whether its calls went on, so a pause must be plain to see to end them. */
+const SHORTEST_PAUSE = 1 / 400;
+
 /**
- * The samples of a span by time, or null if they are too many.
+ * The samples of a span by time, or more than LONGEST_CHART of them in no order.
  * @param {Samples} samples
- * @param {Thread[]} threads
+ * @param {Series[]} series
  * @param {Span} span
  * @param {Uint8Array} kept  1 for each stack that counts
  */
-export function samplesInOrder(samples, threads, span, kept) {
+function samplesInOrder(samples, series, span, kept) {
 	const order = [];
 
-	for (const thread of threads) {
-		const [first, end] = samples.within(thread, span);
+	for (const each of series) {
+		const [first, end] = samples.within(each, span);
 		for (let i = first; i < end; i++)
-			if (kept[samples.stack[i]] && order.push(i) > LONGEST_CHART) return null;
+			if (kept[samples.stack[i]] && order.push(i) > LONGEST_CHART) return order;
 	}
 	return order.sort((a, b) => samples.time[a] - samples.time[b]);
 }
 
 /**
- * A tree with a stack for each of these leaves, in which only neighbours share nodes.
- * @param {Shape} shape
- * @param {Int32Array} leaves  nodes of that shape
- * @returns {Shape}
+ * When each sample of a lane starts. Moments within one tick share it evenly.
+ * @param {Samples} samples
+ * @param {number[]} lane
  */
-export function unroll(shape, leaves) {
-	const [origins, parent, end, firstStack] = [[0], [0], [0], [0]];
-	/** @type {(node: number, leaf: number) => boolean} */
-	const holds = (node, leaf) => origins[node] <= leaf && leaf < shape.end[origins[node]];
-	let top = 0;
+function startsOf({ time, pace }, lane) {
+	const starts = lane.map((sample) => time[sample]);
 
-	const leaf = leaves.map((last, stack) => {
-		const path = [];
-		for (; !holds(top, last); top = parent[top]) end[top] = origins.length;
-		for (let node = last; node !== origins[top]; node = shape.parent[node]) path.push(node);
-		for (const node of path.reverse()) {
-			parent.push(top);
-			end.push(0);
-			firstStack.push(stack);
-			top = origins.push(node) - 1;
-		}
-		return top;
-	});
-	const nodes = Int32Array.from(origins);
+	for (let first = 0, end = 0; pace === 0 && first < lane.length; first = end) {
+		while (end < lane.length && time[lane[end]] === time[lane[first]]) end++;
+		for (let i = first; i < end; i++) starts[i] += (i - first) / (end - first);
+	}
+	return starts;
+}
+
+/**
+ * Gives null if the samples are too many.
+ * @param {Picks} picks
+ * @param {LabelKey | undefined} key  whose values get a lane each
+ * @param {Uint8Array} kept  1 for each stack that counts
+ * @returns {{chart: Chart, copies: Copies} | null}  a copy's mark is its sample
+ */
+export function chartOf({ samples, series, span }, key, kept) {
+	const { pace, weight, interval, length, perSecond } = samples;
+	const moment = Math.max(interval, 1);
+	const [from, to] = [span?.[0] ?? 0, Math.min(span?.[1] ?? Infinity, length - 1 + moment)];
+	const pause = pace > 0 ? samples.slack : Math.max(interval + 1, (to - from) * SHORTEST_PAUSE);
+	const [order, heads, start, end, apart] = /** @type {number[][]} */ ([[], [], [], [], []]);
+	const lanes = key?.split(series) ?? new Map([[0, series]]);
+
+	for (const [value, group] of lanes) {
+		const lane = samplesInOrder(samples, group, [from, to], kept);
+		if (order.length + lane.length > LONGEST_CHART) return null;
+
+		startsOf(samples, lane).forEach((time, i, starts) => {
+			const stop = time + (pace > 0 ? weight[lane[i]] * pace : moment);
+			const goesOn = starts[i + 1] - stop < pause;
+
+			order.push(lane[i]);
+			heads.push((key?.firstName ?? 0) + value);
+			start.push(clamp(time, from, to));
+			end.push(clamp(goesOn ? starts[i + 1] : stop, from, to));
+			apart.push(Number(end.at(-2) !== start.at(-1)));
+		});
+	}
 	return {
-		name: nodes.map((node) => shape.name[node]),
-		site: nodes.map((node) => shape.site[node]),
-		parent: Int32Array.from(parent),
-		end: Int32Array.from(end).map((past) => past || nodes.length),
-		firstStack: Int32Array.from(firstStack),
-		leaf,
+		chart: {
+			start: Float64Array.from(start),
+			end: Float64Array.from(end),
+			span: [from, to],
+			perSecond,
+		},
+		copies: {
+			stack: Int32Array.from(order, (sample) => samples.stack[sample]),
+			mark: Int32Array.from(order),
+			head: lanes.size > 1 ? Int32Array.from(heads) : undefined,
+			apart: Uint8Array.from(apart),
+		},
 	};
 }

@@ -1,6 +1,7 @@
 // Unpacks the recording that the page holds. pack.h describes the bytes.
 
 import { newColumns } from "../base/weight.js";
+import { LabelKey } from "./labels.js";
 import { Names } from "./names.js";
 import { Reader } from "./reader.js";
 import { readSamples } from "./samples.js";
@@ -14,6 +15,7 @@ import { readSamples } from "./samples.js";
  * @property {Int32Array} name
  * @property {Int32Array} site
  * @property {Int32Array} parent
+ * @property {Int32Array} depth  as recorded, before any reshaping; 0 for a label that heads stacks
  * @property {Int32Array} end  the first node past this one's subtree
  * @property {Int32Array} firstStack  the first stack that passes through it
  * @property {Int32Array} leaf  for each stack, the node where it ends
@@ -32,7 +34,7 @@ import { readSamples } from "./samples.js";
  * @property {Weight} zero
  * @property {Pair} whole  what is 100%
  * @property {Columns} weight  of each stack
- * @property {Samples | null} samples  null for input without times
+ * @property {Samples | null} samples  null for input with neither times nor labels
  */
 
 /**
@@ -45,6 +47,7 @@ import { readSamples } from "./samples.js";
  * @property {Uint8Array} keepsColor  1 for each name that a diff does not recolour
  * @property {Site[]} sites
  * @property {Shape} shape
+ * @property {LabelKey[]} labels
  * @property {Metric[]} metrics  the chosen one first
  */
 
@@ -80,6 +83,7 @@ function readShape(reader, sites, nodeCount, stackCount) {
 	const pushes = reader.fill(new Int32Array(stackCount));
 	const site = new Int32Array(nodeCount);
 	const parent = new Int32Array(nodeCount);
+	const depth = new Int32Array(nodeCount);
 	const end = new Int32Array(nodeCount).fill(nodeCount);
 	const firstStack = new Int32Array(nodeCount);
 	const leaf = new Int32Array(stackCount);
@@ -89,11 +93,13 @@ function readShape(reader, sites, nodeCount, stackCount) {
 		for (let i = 0; i < pushes[stack]; i++, top = next++) {
 			site[next] = reader.number();
 			parent[next] = top;
+			depth[next] = depth[top] + 1;
 			firstStack[next] = stack;
 		}
 		leaf[stack] = top;
 	}
-	return { name: site.map((each) => sites[each].name), site, parent, end, firstStack, leaf };
+	const name = site.map((each) => sites[each].name);
+	return { name, site, parent, depth, end, firstStack, leaf };
 }
 
 /**
@@ -113,9 +119,10 @@ function readUnits(reader) {
  * @param {Reader} reader
  * @param {number} stackCount
  * @param {boolean} differential
+ * @param {string[]} threads
  * @returns {Metric}
  */
-function readMetric(reader, stackCount, differential) {
+function readMetric(reader, stackCount, differential, threads) {
 	const name = reader.text();
 	const units = readUnits(reader);
 	const decimals = reader.number();
@@ -137,7 +144,7 @@ function readMetric(reader, stackCount, differential) {
 		zero,
 		whole,
 		weight,
-		samples: readSamples(reader, weight.after, decimals),
+		samples: readSamples(reader, weight.after, decimals, threads),
 	};
 }
 
@@ -157,9 +164,13 @@ export async function decodeRecording(base64) {
 	const keepsColor = reader.fill(new Uint8Array(nameCount));
 	const sites = readSites(reader, siteCount);
 	const shape = readShape(reader, sites, nodeCount, stackCount);
+	/** @type {string[]} */
+	const threads = [];
 	const metrics = Array.from({ length: metricCount }, () =>
-		readMetric(reader, stackCount, differential),
+		readMetric(reader, stackCount, differential, threads),
 	);
+	const ofSet = Int32Array.from(threads, (_, set) => set + 1);
+	const labels = threads.length > 0 ? [new LabelKey("thread", threads, ofSet, names)] : [];
 
-	return { differential, names, palette, colors, keepsColor, sites, shape, metrics };
+	return { differential, names, palette, colors, keepsColor, sites, shape, labels, metrics };
 }

@@ -61,3 +61,14 @@ export function reachFrom({ name, parent }, flags) {
 	}
 	return reach;
 }
+
+/**
+ * The nodes from the root, which is left out, to this one.
+ * @param {Shape} shape
+ * @param {number} last
+ */
+export function pathTo({ parent }, last) {
+	const path = [];
+	for (let node = last; node > 0; node = parent[node]) path.push(node);
+	return path.reverse();
+}

@@ -1,15 +1,20 @@
-// Makes the profile that a state asks for: a metric, reshaped, in some time and some threads.
+// Makes the profile that a state asks for: a metric, reshaped, in some time and with some labels.
 
 import { Format } from "../base/format.js";
 import { Memo } from "../base/memo.js";
 import { clamp, sumOf } from "../base/numbers.js";
 import { newColumns } from "../base/weight.js";
-import { samplesInOrder, unroll } from "./chart.js";
-import { readPicks } from "./picks.js";
+import { chartOf } from "./chart.js";
+import { groupBy, unroll } from "./copies.js";
+import { readFilter, threadKeyOf } from "./labels.js";
+import { narrows, readPicks } from "./picks.js";
 import { Profile } from "./profile.js";
 import { readSteps, reshape } from "./reshape.js";
+import { ALL_TIME } from "./samples.js";
 /** @import { State } from "../page/state.js" */
+/** @import { Grouped } from "./copies.js" */
 /** @import { Metric, Recording } from "./decode.js" */
+/** @import { Filter, LabelKey } from "./labels.js" */
 /** @import { Picks } from "./picks.js" */
 /** @import { Weighing } from "./profile.js" */
 /** @import { Reshaped } from "./reshape.js" */
@@ -46,10 +51,10 @@ function equalize(before, after) {
  * @param {Uint8Array} kept
  * @returns {Weighing}
  */
-function weighPicks(metric, { samples, threads, span, against }, kept) {
-	const [from, to] = span ?? [0, Infinity];
+function weighPicks(metric, { samples, series, span, against }, kept) {
+	const [from, to] = span ?? ALL_TIME;
 	const weigh = (/** @type {Span[]} */ ...spans) =>
-		samples.weighStacks(threads, ...spans).map((sum, stack) => Math.round(sum) * kept[stack]);
+		samples.weighStacks(series, ...spans).map((sum, stack) => Math.round(sum) * kept[stack]);
 	const after = weigh([from, to]);
 	const before =
 		against === "rest"
@@ -66,6 +71,12 @@ function weighPicks(metric, { samples, threads, span, against }, kept) {
 export class Lens {
 	/** @type {Memo<Reshaped>} */
 	#reshaped = new Memo();
+	/** @type {Memo<Filter>} */
+	#filter = new Memo();
+	/** @type {Memo<Picks | null>} */
+	#picks = new Memo();
+	/** @type {Memo<Grouped>} */
+	#grouped = new Memo();
 	/** @type {Memo<Profile>} */
 	#profile = new Memo();
 
@@ -89,18 +100,63 @@ export class Lens {
 	}
 
 	/** @param {State} state */
+	filter(state) {
+		return this.#filter.get([state.threads, state.where], () =>
+			readFilter(state, this.recording.labels),
+		);
+	}
+
+	/** @param {State} state */
+	picks(state) {
+		const { samples } = this.metric(state);
+		const filter = this.filter(state);
+		return this.#picks.get(
+			[samples, filter, state.time, state.against],
+			() => samples && readPicks(state, samples, filter),
+		);
+	}
+
+	/**
+	 * The label that stacks are to be rooted in.
+	 * @param {State} state
+	 */
+	groupKey({ group }) {
+		return this.recording.labels.find(({ name }) => name === group);
+	}
+
+	/** @param {State} state */
 	profile(state) {
 		const metric = this.metric(state);
 		const reshaped = this.reshaped(state);
-		const picks = metric.samples && readPicks(state, metric.samples);
-		const charted = picks && !picks.against && state.sort === "time" && state.view !== "table";
+		const picks = this.picks(state);
+		const key = this.groupKey(state);
+		const charted =
+			picks?.samples.timed &&
+			!picks.against &&
+			state.sort === "time" &&
+			state.view !== "table";
 
 		return this.#profile.get(
-			[metric, reshaped, state.time, state.threads, state.against, charted],
+			[metric, reshaped, picks, key, charted],
 			() =>
 				(charted && this.#chart(metric, reshaped, picks)) ||
+				(picks && key && this.#group(metric, reshaped, picks, key)) ||
 				this.#merge(metric, reshaped, picks),
 		);
+	}
+
+	/**
+	 * @param {Metric} metric
+	 * @param {Reshaped} reshaped
+	 * @param {Picks} picks
+	 * @param {LabelKey} key
+	 */
+	#group(metric, reshaped, picks, key) {
+		const { shape, kept, copies, samples } = this.#grouped.get([metric, reshaped, key], () =>
+			groupBy(reshaped, picks.samples, key),
+		);
+		const weighing = weighPicks(metric, { ...picks, samples }, kept);
+		return new Profile(this.recording, shape, { ...weighing, copies });
 	}
 
 	/**
@@ -110,7 +166,7 @@ export class Lens {
 	 */
 	#merge(metric, { shape, kept }, picks) {
 		const { recording } = this;
-		if (picks && (picks.span || picks.threads !== picks.samples.threads))
+		if (picks && narrows(picks))
 			return new Profile(recording, shape, weighPicks(metric, picks, kept));
 
 		const { zero, weight, whole } = metric;
@@ -131,23 +187,19 @@ export class Lens {
 	 * @param {Reshaped} reshaped
 	 * @param {Picks} picks
 	 */
-	#chart(metric, { shape, kept }, { samples, threads, span }) {
-		const [from, to] = span ?? [0, Infinity];
-		const order = samplesInOrder(samples, threads, [from, to], kept);
-		if (!order) return null;
+	#chart(metric, { shape, kept }, picks) {
+		const laid = chartOf(picks, threadKeyOf(this.recording.labels), kept);
+		if (!laid) return null;
 
-		const leaves = Int32Array.from(order, (i) => shape.leaf[samples.stack[i]]);
-		const after = Float64Array.from(order, (i) => Math.round(samples.weightIn(i, from, to)));
-		return new Profile(this.recording, unroll(shape, leaves), {
-			weight: { before: new Float64Array(order.length), after },
+		const after = Float64Array.from(laid.copies.mark, (sample) =>
+			Math.round(picks.samples.weightIn(sample, ...(picks.span ?? ALL_TIME))),
+		);
+		return new Profile(this.recording, unroll(shape, laid.copies), {
+			weight: { before: new Float64Array(after.length), after },
 			zero: 0,
 			differential: false,
 			format: new Format(metric.units, metric.decimals),
-			times: {
-				ticks: Uint32Array.from(order, (i) => Math.max(from, samples.time[i])),
-				pace: samples.pace,
-				perSecond: samples.perSecond,
-			},
+			...laid,
 		});
 	}
 }

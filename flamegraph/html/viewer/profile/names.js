@@ -1,4 +1,5 @@
-// The frames' names, numbered in byte order, and how they are shown.
+// The frames' names, numbered in byte order, and how they are shown. The values of labels follow
+// them, since a label can head stacks as a frame does.
 
 /** The name of the frame that stands for the whole profile. */
 export const ROOT_NAME = 0;
@@ -34,7 +35,6 @@ export function abridged(text, most) {
 
 export class Names {
 	#lines;
-	#markLengths;
 
 	/**
 	 * @param {string[]} lines  for each name: itself, then its two shorter forms (label.h) or ""
@@ -42,14 +42,34 @@ export class Names {
 	 */
 	constructor(lines, markLengths) {
 		this.#lines = lines;
-		this.#markLengths = markLengths;
 		this.count = markLengths.length;
+		this.firstLabel = markLengths.length;
 		/** As in the input. */
 		this.full = Array.from(markLengths, (_, name) => lines[3 * name]);
 		/** The same without their marks. */
 		this.bare = this.full.map((text, name) => text.slice(0, text.length - markLengths[name]));
 		/** The longer of their short forms, or "". */
 		this.short = this.full.map((_, name) => lines[3 * name + 1]);
+	}
+
+	/**
+	 * Gives the number of the first.
+	 * @param {string} key
+	 * @param {string[]} values
+	 */
+	addLabels(key, values) {
+		for (const value of values) {
+			this.#lines.push("", value, "");
+			this.short.push(value);
+			this.full.push(`${key}=${value}`);
+			this.bare.push(`${key}=${value}`);
+		}
+		return (this.count += values.length) - values.length;
+	}
+
+	/** @param {number} name */
+	isLabel(name) {
+		return name >= this.firstLabel;
 	}
 
 	/**
@@ -90,8 +110,7 @@ export class Names {
 	 * @param {number} name
 	 */
 	marks(name) {
-		const text = this.full[name];
-		const marks = text.slice(text.length - this.#markLengths[name]);
+		const marks = this.full[name].slice(this.bare[name].length);
 		return [...marks.matchAll(/_\[(.)\]/g)].map(
 			([mark, letter]) => MARK_MEANINGS[letter] ?? mark,
 		);

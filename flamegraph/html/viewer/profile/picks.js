@@ -1,12 +1,16 @@
 // The part of the samples that is picked. In the URL a span is FROM,TO in seconds.
 
+import { seriesPassing, withValues } from "./labels.js";
+import { ALL_TIME } from "./samples.js";
 /** @import { State } from "../page/state.js" */
-/** @import { Samples, Span, Thread } from "./samples.js" */
+/** @import { Filter, LabelKey } from "./labels.js" */
+/** @import { Samples, Series, Span } from "./samples.js" */
 
 /**
  * @typedef {object} Picks
  * @property {Samples} samples
- * @property {Thread[]} threads  all of them, unless some are picked
+ * @property {Filter} filter
+ * @property {Series[]} series  those that pass it
  * @property {Span | null} span
  * @property {Span | "rest" | null} against  what the span is compared with
  */
@@ -38,13 +42,34 @@ export function writeSpan(span, { perSecond }) {
 /**
  * @param {State} state
  * @param {Samples} samples
+ * @param {Filter} filter
  * @returns {Picks}
  */
-export function readPicks(state, samples) {
-	const keys = new Set(state.threads.split(","));
-	const picked = samples.threads.filter(({ key }) => keys.has(key));
-	const span = readSpan(state.time, samples);
+export function readPicks(state, samples, filter) {
+	const span = samples.timed ? readSpan(state.time, samples) : null;
 	const against = span && (state.against === "rest" ? "rest" : readSpan(state.against, samples));
 
-	return { samples, threads: picked.length > 0 ? picked : samples.threads, span, against };
+	return { samples, filter, series: seriesPassing(samples.series, filter), span, against };
+}
+
+/**
+ * Whether they may leave some samples out.
+ * @param {Picks} picks
+ */
+export function narrows({ span, filter }) {
+	return span !== null || filter.size > 0;
+}
+
+/**
+ * The weight of each value of a key, in the span and under what is picked of the other keys.
+ * @param {Picks} picks
+ * @param {LabelKey} key
+ * @param {Uint8Array} kept  1 for each stack that counts
+ */
+export function weighValues({ samples, filter, span }, key, kept) {
+	const weights = new Float64Array(key.values.length);
+
+	for (const series of seriesPassing(samples.series, withValues(filter, key, [])))
+		weights[key.ofSet[series.labels]] += samples.weigh(series, span ?? ALL_TIME, kept);
+	return weights;
 }

@@ -4,6 +4,8 @@ import { largestChange, newColumns, pairAt } from "../base/weight.js";
 import { weighBy } from "./functions.js";
 /** @import { Format } from "../base/format.js" */
 /** @import { Columns, Pair, Weight } from "../base/weight.js" */
+/** @import { Chart } from "./chart.js" */
+/** @import { Copies } from "./copies.js" */
 /** @import { Recording, Shape } from "./decode.js" */
 /** @import { Functions, Measure } from "./functions.js" */
 
@@ -17,8 +19,8 @@ import { weighBy } from "./functions.js";
  * @property {boolean} differential
  * @property {Format} format
  * @property {Pair} [whole]  what is 100%, if not the sum of the stacks
- * @property {{ticks: Uint32Array, perSecond: number, pace: number}} [times]  in a chart of
- *     samples: when each stack starts, and the rest as Samples has it
+ * @property {Copies} [copies]  if its stacks are not the recording's own
+ * @property {Chart} [chart]  if they are samples, in the order of time
  */
 
 export class Profile {
@@ -32,7 +34,7 @@ export class Profile {
 	 * @param {Shape} shape
 	 * @param {Weighing} weighing
 	 */
-	constructor(recording, shape, { weight, zero, differential, format, whole, times }) {
+	constructor(recording, shape, { weight, zero, differential, format, whole, copies, chart }) {
 		this.recording = recording;
 		this.names = recording.names;
 		this.differential = differential;
@@ -40,7 +42,8 @@ export class Profile {
 		this.sides = differential ? ["after", "before"] : ["after"];
 		this.zero = zero;
 		this.format = format;
-		this.times = times;
+		this.copies = copies;
+		this.chart = chart;
 		/** @type {Stacks} */
 		this.stacks = { leaf: shape.leaf, weight };
 		/** @type {Nodes} */
@@ -58,6 +61,24 @@ export class Profile {
 		const largest = (measure) =>
 			this.differential ? largestChange(this.nodes[measure], this.functions[measure]) : 0;
 		return (this.#strongest ??= { self: largest("self"), total: largest("total") });
+	}
+
+	/**
+	 * What stands for a stack in the URL: its number in the recording, and a copy's mark.
+	 * @param {number} stack
+	 */
+	writeStack(stack) {
+		const { copies } = this;
+		return copies ? `${copies.stack[stack]}-${copies.mark[stack]}` : String(stack);
+	}
+
+	/** @param {string} text  anything at all: what names no stack here gives -1 */
+	readStack(text) {
+		const [stack, mark] = /^\d+(-\d+)?$/.test(text) ? text.split("-").map(Number) : [-1];
+		const { copies } = this;
+
+		if (!copies) return stack < this.stacks.leaf.length ? stack : -1;
+		return copies.mark.findIndex((each, copy) => each === mark && copies.stack[copy] === stack);
 	}
 
 	/** @param {Shape} shape */

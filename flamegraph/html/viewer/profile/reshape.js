@@ -51,6 +51,14 @@ export function writeSteps(steps) {
 	return steps.map(({ verb, name }) => (name === ROOT_NAME ? verb : `${verb}.${name}`)).join();
 }
 
+/** @param {string} text  of steps */
+export function withoutFolding(text) {
+	return text
+		.split(",")
+		.filter((step) => step !== "fold")
+		.join();
+}
+
 /**
  * The children of a node that goes pass to its parent, which leaves the order depth first.
  * @param {Shape} shape
@@ -76,6 +84,7 @@ function keepNodes(shape, stays) {
 		name: nodes.map((node) => shape.name[node]),
 		site: nodes.map((node) => shape.site[node]),
 		parent: nodes.map((node) => heir[shape.parent[node]]),
+		depth: nodes.map((node) => shape.depth[node]),
 		end: nodes.map((node) => keptBefore[shape.end[node]]),
 		firstStack: nodes.map((node) => shape.firstStack[node]),
 		leaf: shape.leaf.map((node) => heir[node]),

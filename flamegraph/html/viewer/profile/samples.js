@@ -1,4 +1,4 @@
-// One metric's samples: when each was taken, in which thread, of which stack and with what weight.
+// One metric's samples: when each was taken, with which labels, of which stack and with what weight.
 // Times count ticks from the recording's first sample. timeline.h describes the bytes.
 
 import { clamp, firstReaching, sumOf } from "../base/numbers.js";
@@ -8,9 +8,9 @@ import { clamp, firstReaching, sumOf } from "../base/numbers.js";
 /** @typedef {[from: number, to: number]} Span  in ticks; its end is not in it */
 
 /**
- * @typedef {object} Thread
- * @property {string} key  stands for it in a link
- * @property {string} name
+ * The samples that have one set of labels.
+ * @typedef {object} Series
+ * @property {number} labels  the number of that set
  * @property {number} first  its samples, in the order of time, start here
  * @property {number} end
  * @property {number} weight
@@ -19,18 +19,25 @@ import { clamp, firstReaching, sumOf } from "../base/numbers.js";
 /** @typedef {{step: number, span: Span}} Grid  equal steps of time, from the span's start */
 /** @typedef {{all: Float64Array, lit: Float64Array}} Bins  the weight in each step */
 
+const GAPS_LOOKED_AT = 1000;
+/** In seconds. Longer gaps show an idle program, not the rate of a sampler. */
+const LONGEST_INTERVAL = 0.11;
+
+/** @type {Span} */
+export const ALL_TIME = [0, Infinity];
+
 /** What a stack counts for in bins. */
 export const STACK = { dropped: 0, plain: 1, lit: 2 };
 
 export class Samples {
 	/**
-	 * @param {Thread[]} threads
+	 * @param {Series[]} series
 	 * @param {{time: Uint32Array, stack: Int32Array, weight: Float64Array}} columns
 	 * @param {Pick<Samples, "perSecond" | "length" | "pace" | "exact" | "stackCount">} facts
 	 */
-	constructor(threads, { time, stack, weight }, facts) {
+	constructor(series, { time, stack, weight }, facts) {
 		/** The heaviest first. */
-		this.threads = threads;
+		this.series = series;
 		this.time = time;
 		this.stack = stack;
 		this.weight = weight;
@@ -40,17 +47,21 @@ export class Samples {
 		this.perSecond = facts.perSecond;
 		/** @type {number} ticks in the recording */
 		this.length = facts.length;
+		/** If not, they are there for their labels, and all have the time 0. */
+		this.timed = this.length > 0;
 		/** @type {number} ticks for which a unit of weight lasts; 0 if samples are moments */
 		this.pace = facts.pace;
 		/** @type {boolean} false if the weights were rounded to save room */
 		this.exact = facts.exact;
-		/** The ticks from one sample of a busy thread to its next. */
-		this.interval = this.pace > 0 ? 0 : this.#usualInterval(threads[0]);
+		/** The ticks by which rounding may have moved a time. */
+		this.slack = 1;
+		/** The ticks from one sample of a busy thread to its next, or 0 if that cannot be told. */
+		this.interval = this.pace > 0 ? 0 : this.#usualInterval();
 	}
 
 	/**
-	 * Where a thread's samples within a span start and end.
-	 * @param {Thread} thread
+	 * Where a series' samples within a span start and end.
+	 * @param {Series} series
 	 * @param {Span} span
 	 */
 	within({ first, end }, span) {
@@ -75,39 +86,52 @@ export class Samples {
 	}
 
 	/**
-	 * The weight of each stack in these spans of these threads.
-	 * @param {Thread[]} threads
+	 * @param {Series} series
+	 * @param {Span} span
+	 * @param {Uint8Array} kept  1 for each stack that counts
+	 */
+	weigh(series, span, kept) {
+		const [first, end] = this.within(series, span);
+		let sum = 0;
+		for (let i = first; i < end; i++)
+			sum += kept[this.stack[i]] * this.weightIn(i, span[0], span[1]);
+		return sum;
+	}
+
+	/**
+	 * The weight of each stack in these spans of these series.
+	 * @param {Series[]} series
 	 * @param {Span[]} spans
 	 */
-	weighStacks(threads, ...spans) {
+	weighStacks(series, ...spans) {
 		const sums = new Float64Array(this.stackCount);
 
-		for (const thread of threads) for (const span of spans) this.#addStacks(sums, thread, span);
+		for (const each of series) for (const span of spans) this.#addStacks(sums, each, span);
 		return sums;
 	}
 
 	/**
-	 * @param {Thread[]} threads
+	 * @param {Series[]} series
 	 * @param {Grid} grid
 	 * @param {Uint8Array} kinds  a value of STACK for each stack
 	 * @returns {Bins}
 	 */
-	bin(threads, grid, kinds) {
+	bin(series, grid, kinds) {
 		const count = Math.ceil((grid.span[1] - grid.span[0]) / grid.step);
 		const bins = { all: new Float64Array(count), lit: new Float64Array(count) };
 
-		for (const thread of threads) this.#addBins(bins, thread, grid, kinds);
+		for (const each of series) this.#addBins(bins, each, grid, kinds);
 		return bins;
 	}
 
 	/**
 	 * @param {Float64Array} sums
-	 * @param {Thread} thread
+	 * @param {Series} series
 	 * @param {Span} span
 	 */
-	#addStacks(sums, thread, span) {
+	#addStacks(sums, series, span) {
 		const { stack, weight, pace } = this;
-		const [first, end] = this.within(thread, span);
+		const [first, end] = this.within(series, span);
 
 		for (let i = first; i < end; i++)
 			sums[stack[i]] += pace === 0 ? weight[i] : this.weightIn(i, span[0], span[1]);
@@ -115,13 +139,13 @@ export class Samples {
 
 	/**
 	 * @param {Bins} bins
-	 * @param {Thread} thread
+	 * @param {Series} series
 	 * @param {Grid} grid
 	 * @param {Uint8Array} kinds
 	 */
-	#addBins({ all, lit }, thread, { step, span: [from] }, kinds) {
+	#addBins({ all, lit }, series, { step, span: [from] }, kinds) {
 		const { time, stack, weight, pace } = this;
-		const [first, end] = this.within(thread, [from, from + all.length * step]);
+		const [first, end] = this.within(series, [from, from + all.length * step]);
 
 		for (let i = first, bin = 0, start = from; i < end; i++) {
 			const kind = kinds[stack[i]];
@@ -141,30 +165,29 @@ export class Samples {
 		}
 	}
 
-	/** @param {Thread} thread */
-	#usualInterval({ first, end }) {
-		const times = this.time.subarray(first, Math.min(end, first + 1000));
-		const gaps = times.subarray(1).map((time, i) => time - times[i]);
+	#usualInterval() {
+		const gaps = [];
+
+		for (const { first, end } of this.series)
+			for (let i = first + 1; i < end && gaps.length < GAPS_LOOKED_AT; i++)
+				gaps.push(this.time[i] - this.time[i - 1]);
 		// A low quantile, since a thread that often sleeps has many long gaps.
-		return gaps.sort()[gaps.length >> 3] ?? 0;
+		const usual = Float64Array.from(gaps).sort()[gaps.length >> 3];
+		return usual <= LONGEST_INTERVAL * this.perSecond ? usual : 0;
 	}
 }
 
 /**
  * @param {Reader} reader
- * @returns {Thread[]}
+ * @param {string[]} known
+ * @returns {Series[]}
  */
-function readThreads(reader) {
-	const names = reader.lines();
-	const taken = new Set();
+function readSeries(reader, known) {
 	let end = 0;
 
-	return names.map((name, i) => {
-		// Its id ends its name, but one that was renamed comes twice, and some have no id.
-		const id = /(?<=^| )\d+$/.exec(name)?.[0] ?? "";
-		const key = id && !taken.has(id) ? id : `${id}.${i}`;
-		taken.add(key);
-		return { key, name, first: end, end: (end += reader.number()), weight: 0 };
+	return reader.lines().map((name) => {
+		const labels = known.includes(name) ? known.indexOf(name) : known.push(name) - 1;
+		return { labels, first: end, end: (end += reader.number()), weight: 0 };
 	});
 }
 
@@ -225,23 +248,24 @@ function accumulate(steps) {
  * @param {Reader} reader
  * @param {Column} ofStack  the weight of each stack
  * @param {number} decimals  of those weights
+ * @param {string[]} known
  */
-export function readSamples(reader, ofStack, decimals) {
+export function readSamples(reader, ofStack, decimals, known) {
 	const count = reader.number();
 	if (count === 0) return null;
 
 	const [nanoseconds, length, countLasts, exact] = reader.fill(new Float64Array(4));
-	const threads = readThreads(reader);
+	const series = readSeries(reader, known);
 	const time = reader.numbers(count);
 	const stack = readStacks(reader, count, ofStack.length);
 	const weight = readWeights(reader, count);
 
 	scaleToStacks(weight, stack, ofStack);
-	for (const thread of threads) {
-		accumulate(time.subarray(thread.first, thread.end));
-		thread.weight = sumOf(weight.subarray(thread.first, thread.end));
+	for (const each of series) {
+		accumulate(time.subarray(each.first, each.end));
+		each.weight = sumOf(weight.subarray(each.first, each.end));
 	}
-	threads.sort((a, b) => b.weight - a.weight);
+	series.sort((a, b) => b.weight - a.weight);
 	const facts = {
 		perSecond: 1e9 / nanoseconds,
 		length,
@@ -249,5 +273,5 @@ export function readSamples(reader, ofStack, decimals) {
 		exact: exact > 0,
 		stackCount: ofStack.length,
 	};
-	return new Samples(threads, { time, stack, weight }, facts);
+	return new Samples(series, { time, stack, weight }, facts);
 }

@@ -66,7 +66,12 @@ export function columnsFor({ strongest, format }, functions, side, whole) {
 			const pair = pairAt(functions[key], name);
 			const change = changeOf(pair);
 			const fill = Math.abs(Number(change)) / strongest[key] || 0;
-			return barCell(toneOf(pair), format.signed(change, "brief"), growth(pair), fill);
+			return barCell(
+				toneOf(pair),
+				format.signed(change, "brief"),
+				growth(pair, pairAt(functions.total, name)),
+				fill,
+			);
 		},
 	});
 

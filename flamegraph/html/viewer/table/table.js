@@ -46,7 +46,7 @@ export class Table {
 
 	/**
 	 * @param {Listing} listing
-	 * @param {number} picked  a name
+	 * @param {number} picked  a name, which need not be listed
 	 * @param {number} offset  how far to scroll, unless the picked row has moved out of view
 	 */
 	show(listing, picked, offset) {

@@ -16,7 +16,9 @@ import { Table } from "./table.js";
 export class TableView {
 	/** @type {Memo<Listing>} */
 	#listing = new Memo();
-	/** The picked function if it is listed, or else the first that is. */
+	/** @type {Uint8Array | null} */
+	#found = null;
+	/** The picked function if it is listed, or else the first that is, which is not drawn as picked. */
 	shown = ROOT_NAME;
 
 	/**
@@ -43,13 +45,19 @@ export class TableView {
 	/**
 	 * Shows a function in the table, with its callers and callees.
 	 * @param {number} name
-	 * @param {string} [gesture]
+	 * @param {string} gesture
 	 */
-	pick(name, gesture) {
-		this.store.update(
-			{ view: "table", function: String(name), callers: "", callees: "" },
+	pick(name, gesture = `pick ${performance.now()}`) {
+		const { store } = this;
+		const isListed = () => this.shown === name;
+
+		store.update(
+			{ view: "table", function: String(name), callers: "", callees: "", selected: "" },
 			gesture,
 		);
+		// What narrows the list gives way to a function that it leaves out.
+		if (!isListed() && this.#found && !this.#found[name]) store.update({ search: "" }, gesture);
+		if (!isListed()) store.update({ only: "all" }, gesture);
 	}
 
 	/**
@@ -78,7 +86,8 @@ export class TableView {
 		);
 
 		this.shown = listing.rows.includes(picked) ? picked : (listing.rows[0] ?? ROOT_NAME);
-		this.table.show(listing, this.shown, Number(state.scroll) || 0);
+		this.#found = found;
+		this.table.show(listing, this.isPicked ? picked : ROOT_NAME, Number(state.scroll) || 0);
 		find("#sandwich").classList.toggle("vacant", this.shown === ROOT_NAME);
 		for (const heading of findAll("#sandwich .name"))
 			heading.replaceChildren(...nameWithMarks(names, this.shown));

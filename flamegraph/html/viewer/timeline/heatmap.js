@@ -149,9 +149,9 @@ export class HeatMap {
 	 * @param {Lane} lane
 	 * @param {Grid} grid
 	 */
-	#binsOf({ scene: { picks, threadKey, kinds } }, grid) {
-		return this.#bins.get([picks.samples, threadKey, kinds, grid.step, ...grid.span], () => {
-			const bins = picks.samples.bin(picks.threads, grid, kinds);
+	#binsOf({ scene: { picks, kinds } }, grid) {
+		return this.#bins.get([picks.samples, picks.filter, kinds, grid.step, ...grid.span], () => {
+			const bins = picks.samples.bin(picks.series, grid, kinds);
 			return { ...bins, fullAll: fullWeight(bins.all), fullLit: fullWeight(bins.lit) };
 		});
 	}

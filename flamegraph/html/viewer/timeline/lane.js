@@ -6,14 +6,16 @@ import { clamp, roundStep } from "../base/numbers.js";
 import { css } from "../graph/colors.js";
 /** @import { Format } from "../base/format.js" */
 /** @import { Rgb, Theme } from "../graph/colors.js" */
+/** @import { LabelKey } from "../profile/labels.js" */
 /** @import { Picks } from "../profile/picks.js" */
-/** @import { Bins, Grid, Span, Thread } from "../profile/samples.js" */
+/** @import { Bins, Grid, Span } from "../profile/samples.js" */
 
 /**
  * What the timeline shows. Every lane has the same time at the same x.
  * @typedef {object} TimeScene
  * @property {Picks} picks
- * @property {string} threadKey  changes when picks.threads does
+ * @property {LabelKey | undefined} trackKey  the label whose values have a track each
+ * @property {Uint8Array} kept  1 for each stack that reshaping has left
  * @property {Span} window  the time in view
  * @property {Uint8Array} kinds  a value of STACK for each stack
  * @property {boolean} lighting  whether some function is lit
@@ -28,11 +30,12 @@ import { css } from "../graph/colors.js";
  * @property {(lane: Lane, tick: number, y: number) => Cell} cellAt
  */
 
-/** @typedef {{span: Span, all: number, lit: number, thread?: Thread}} Cell */
+/** @typedef {{span: Span, all: number, lit: number, track?: string}} Cell */
 
 /**
  * @typedef {object} LaneListener
- * @property {(span: Span, second: boolean, gesture: string) => void} pick
+ * @property {(withShift: boolean) => (span: Span) => void} grab  gives what takes the drag's spans
+ * @property {() => void} release
  * @property {(event: WheelEvent, width: number) => void} wheel
  * @property {(cell: Cell | null, event: MouseEvent) => void} point
  */
@@ -41,7 +44,7 @@ import { css } from "../graph/colors.js";
 const VEIL = 0.5;
 
 export class Lane {
-	/** @type {{span: Span, second: boolean, gesture: string} | null} where a drag began */
+	/** @type {{span: Span, pick: (span: Span) => void} | null} where a drag began */
 	#anchor = null;
 
 	/**
@@ -63,7 +66,10 @@ export class Lane {
 		const { canvas } = this;
 		canvas.addEventListener("pointerdown", (event) => this.#press(event));
 		canvas.addEventListener("pointermove", (event) => this.#move(event));
-		canvas.addEventListener("lostpointercapture", () => (this.#anchor = null));
+		canvas.addEventListener("lostpointercapture", () => {
+			this.#anchor = null;
+			listener.release();
+		});
 		canvas.addEventListener("pointerleave", (event) => listener.point(null, event));
 		canvas.addEventListener("wheel", (event) => listener.wheel(event, this.width), {
 			passive: false,
@@ -194,7 +200,7 @@ export class Lane {
 	#press(event) {
 		if (event.button !== 0) return;
 		const { span } = this.#cellUnder(event);
-		this.#anchor = { span, second: event.shiftKey, gesture: `drag ${event.timeStamp}` };
+		this.#anchor = { span, pick: this.listener.grab(event.shiftKey) };
 		this.canvas.setPointerCapture(event.pointerId);
 		this.#move(event);
 	}
@@ -204,9 +210,8 @@ export class Lane {
 		const cell = this.#cellUnder(event);
 
 		if (this.#anchor) {
-			const { span, second, gesture } = this.#anchor;
-			const ends = [...span, ...cell.span];
-			this.listener.pick([Math.min(...ends), Math.max(...ends)], second, gesture);
+			const ends = [...this.#anchor.span, ...cell.span];
+			this.#anchor.pick([Math.min(...ends), Math.max(...ends)]);
 		}
 		this.listener.point(this.#anchor ? null : cell, event);
 	}

@@ -46,9 +46,9 @@ export class Strip {
 	 * @param {Lane} lane
 	 * @param {Grid} grid
 	 */
-	#binsOf({ scene: { picks, threadKey, kinds } }, grid) {
-		return this.#bins.get([picks.samples, threadKey, kinds, grid.step, ...grid.span], () =>
-			picks.samples.bin(picks.threads, grid, kinds),
+	#binsOf({ scene: { picks, kinds } }, grid) {
+		return this.#bins.get([picks.samples, picks.filter, kinds, grid.step, ...grid.span], () =>
+			picks.samples.bin(picks.series, grid, kinds),
 		);
 	}
 }

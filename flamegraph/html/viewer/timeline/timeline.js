@@ -1,14 +1,16 @@
 // The timeline above the graph: its lanes, its axis, and what picking in them does to the state.
 
-import { axisMark, find, make, notify, setChip } from "../base/dom.js";
+import { find, findAll, make, setChip } from "../base/dom.js";
 import { durationText, Format, percent, plural, spanText, timeText } from "../base/format.js";
 import { magnifyRange, takeWheel } from "../base/magnify.js";
 import { Memo } from "../base/memo.js";
-import { clamp, roundStep } from "../base/numbers.js";
+import { clamp } from "../base/numbers.js";
+import { marksOver, showMarks } from "../graph/clock.js";
 import { factList, hideTooltip, showTooltip } from "../page/tooltip.js";
 import { reachFrom } from "../profile/functions.js";
+import { threadKeyOf, withToggled, writeFilter } from "../profile/labels.js";
 import { visible } from "../profile/names.js";
-import { readPicks, readSpan, writeSpan } from "../profile/picks.js";
+import { readSpan, writeSpan } from "../profile/picks.js";
 import { STACK } from "../profile/samples.js";
 import { HeatMap } from "./heatmap.js";
 import { Lane } from "./lane.js";
@@ -17,13 +19,16 @@ import { Tracks } from "./tracks.js";
 /** @import { Move } from "../base/magnify.js" */
 /** @import { Theme } from "../graph/colors.js" */
 /** @import { Store } from "../page/state.js" */
-/** @import { Metric, Shape } from "../profile/decode.js" */
+/** @import { Shape } from "../profile/decode.js" */
+/** @import { Lens } from "../profile/lens.js" */
 /** @import { Names } from "../profile/names.js" */
 /** @import { Reshaped } from "../profile/reshape.js" */
-/** @import { Span, Thread } from "../profile/samples.js" */
+/** @import { Span } from "../profile/samples.js" */
 /** @import { Cell, LaneListener, TimeScene } from "./lane.js" */
 
-const AXIS_SPACING = 80;
+/** In the state's `against`: the next drag is to pick the span to compare with. */
+export const AWAITED = "next";
+
 const FEWEST_TICKS = 20;
 
 /**
@@ -59,27 +64,37 @@ function kindsOf({ shape, kept }, names, lit) {
 	});
 }
 
+/**
+ * New chips may need another line, which would move the lanes under a drag. So that waits.
+ * @param {boolean} held
+ */
+function holdBars(held) {
+	for (const bar of findAll("header, #timeline .bar")) {
+		bar.style.height = held ? `${bar.getBoundingClientRect().height}px` : "";
+		bar.classList.toggle("held", held);
+	}
+}
+
 export class Timeline {
 	/** @type {Memo<Uint8Array>} */
 	#kinds = new Memo();
-	/** The drag that picks the second span: "" for none, and null for whichever comes next. */
-	#secondDrag = /** @type {string | null} */ ("");
 
 	/**
 	 * @param {Store} store
-	 * @param {Names} names
+	 * @param {Lens} lens
 	 */
-	constructor(store, names) {
+	constructor(store, lens) {
 		/** @type {LaneListener} */
 		const listener = {
-			pick: (span, second, gesture) => this.#pick(span, second, gesture),
+			grab: (withShift) => this.#grab(withShift),
+			release: () => holdBars(false),
 			wheel: (event, width) => this.#wheel(event, width),
 			point: (cell, event) => this.#point(cell, event),
 		};
 		const tracks = find("#tracks");
 
 		this.store = store;
-		this.names = names;
+		this.lens = lens;
 		this.element = find("#timeline");
 		/** Set by show(), which comes before all else. */
 		this.scene = /** @type {TimeScene} */ ({});
@@ -87,7 +102,8 @@ export class Timeline {
 		this.tracks = new Tracks(
 			tracks,
 			() => this.lanes.tracks.show(this.scene),
-			(thread) => this.#toggle(thread),
+			(key, value) =>
+				store.update(writeFilter(withToggled(this.scene.picks.filter, key, value))),
 		);
 		this.lanes = {
 			strip: new Lane(find("#strip"), this.strip, listener),
@@ -97,37 +113,39 @@ export class Timeline {
 	}
 
 	/**
-	 * @param {Metric} metric
-	 * @param {Reshaped} reshaped
 	 * @param {Uint8Array | null} lit  1 for each name to light up
 	 * @param {Theme} theme
 	 */
-	show({ samples, units, decimals }, reshaped, lit, theme) {
+	show(lit, theme) {
+		const { lens } = this;
 		const { state } = this.store;
+		const { names, labels } = lens.recording;
+		const [picks, reshaped] = [lens.picks(state), lens.reshaped(state)];
+		const { units, decimals } = lens.metric(state);
 
-		this.element.hidden = !samples;
-		if (!samples) return;
+		this.element.hidden = !picks?.samples.timed;
+		if (!picks?.samples.timed) return;
 		this.scene = {
-			picks: readPicks(state, samples),
-			threadKey: state.threads,
-			window: readSpan(state.window, samples) ?? [0, samples.length],
-			kinds: this.#kinds.get([reshaped, lit], () => kindsOf(reshaped, this.names, lit)),
+			picks,
+			trackKey: lens.groupKey(state) ?? threadKeyOf(labels),
+			window: readSpan(state.window, picks.samples) ?? [0, picks.samples.length],
+			kept: reshaped.kept,
+			kinds: this.#kinds.get([reshaped, lit], () => kindsOf(reshaped, names, lit)),
 			lighting: lit !== null,
 			format: new Format(units, decimals),
 			theme,
 		};
 		this.lanes.heat.element.hidden = state.heat === "no";
-		this.lanes.tracks.element.hidden = state.tracks === "no";
-		this.#showPicks();
-		this.tracks.makeRoom(samples.threads.length);
+		this.lanes.tracks.element.hidden = state.tracks === "no" || !this.scene.trackKey;
+		this.#showBar();
+		this.tracks.makeRoom(this.scene);
 		for (const lane of Object.values(this.lanes)) lane.show(this.scene);
-		this.#showAxis();
-	}
-
-	/** Makes the next drag pick the span to compare with. */
-	askForSecond() {
-		this.#secondDrag = null;
-		notify("Drag over the span to compare with");
+		showMarks(
+			find("#axis"),
+			marksOver(this.scene.window, this.lanes.strip.width, (tick) =>
+				timeText(tick, picks.samples.perSecond),
+			),
+		);
 	}
 
 	/** Fills the lanes with the picked span, and a little to each side. */
@@ -155,9 +173,9 @@ export class Timeline {
 
 		if (by) {
 			const start = clamp(shiftKey ? from : from + by, 0, picks.samples.length - 1);
-			this.#pick(
-				[start, start + Math.max(to - from + (shiftKey ? by : 0), 1)],
-				false,
+			const length = Math.max(to - from + (shiftKey ? by : 0), 1);
+			this.store.update(
+				{ time: writeSpan([start, start + length], picks.samples) },
 				"arrows",
 			);
 		} else if (factor) {
@@ -170,23 +188,21 @@ export class Timeline {
 	}
 
 	/**
-	 * @param {Span} span
-	 * @param {boolean} second
-	 * @param {string} gesture
+	 * Which span a drag picks is settled as it starts.
+	 * @param {boolean} withShift
+	 * @returns {(span: Span) => void}
 	 */
-	#pick(span, second, gesture) {
+	#grab(withShift) {
+		const { store } = this;
 		const { picks } = this.scene;
-		this.#secondDrag ??= gesture;
-		const key = picks.span && (second || gesture === this.#secondDrag) ? "against" : "time";
-		this.store.update({ [key]: writeSpan(span, picks.samples) }, gesture);
-	}
+		const second = picks.span && (withShift || store.state.against === AWAITED);
+		const gesture = `drag ${performance.now()}`;
 
-	/** @param {Thread} thread */
-	#toggle(thread) {
-		const { samples, threads } = this.scene.picks;
-		const picked = new Set(threads === samples.threads ? [] : threads);
-		if (!picked.delete(thread)) picked.add(thread);
-		this.store.update({ threads: [...picked].map(({ key }) => key).join() });
+		holdBars(true);
+		return (span) => {
+			const text = writeSpan(span, picks.samples);
+			store.update(second ? { against: text, side: "diff" } : { time: text }, gesture);
+		};
 	}
 
 	/**
@@ -236,48 +252,35 @@ export class Timeline {
 			event,
 			make("div", "name", spanText(cell.span, picks.samples.perSecond)),
 			factList(facts),
-			make("p", "", visible(cell.thread?.name ?? "")),
+			make("p", "", visible(cell.track ?? "")),
 		);
 	}
 
-	#showPicks() {
-		const { samples, threads, span, against } = this.scene.picks;
+	#showBar() {
+		const { state } = this.store;
+		const { picks, trackKey } = this.scene;
+		const { samples, span, against } = picks;
 		const { perSecond } = samples;
-		const some = threads !== samples.threads;
-		const threadText =
-			threads.length === 1 ? visible(threads[0].name) : plural(threads.length, "thread");
+		const awaited = span !== null && state.against === AWAITED;
+		const threadKey = threadKeyOf(this.lens.recording.labels);
+		const threads = threadKey?.split(samples.series).size;
+		const tracksButton = find("[name=tracks]");
+		/** @type {(span: Span) => string} */
+		const describe = ([from, to]) =>
+			`${spanText([from, to], perSecond)} (${durationText(to - from, perSecond)})`;
+		const before = Array.isArray(against) ? describe(against) : against && "the rest";
 
 		this.element.dataset.picked = String(span !== null);
+		this.element.classList.toggle("awaiting", awaited);
+		tracksButton.hidden = !trackKey;
+		tracksButton.textContent = trackKey === threadKey ? "Threads" : `By ${trackKey?.name}`;
 		find("#extent").textContent =
-			`${durationText(samples.length, perSecond)} · ${plural(samples.threads.length, "thread")}`;
-		setChip(
-			"#span",
-			span && `${spanText(span, perSecond)} (${durationText(span[1] - span[0], perSecond)})`,
-		);
-		setChip(
-			"#second",
-			Array.isArray(against) ? `against ${spanText(against, perSecond)}` : null,
-		);
-		setChip("#picked-threads", some ? threadText : null);
+			durationText(samples.length, perSecond) +
+			(threads ? ` · ${plural(threads, "thread")}` : "");
+		setChip("#span", span && (against || awaited ? "After: " : "") + describe(span));
+		setChip("#second", awaited ? "Before: drag over a span…" : before && `Before: ${before}`);
 		find("[data-do=compareRest]").ariaPressed = String(against === "rest");
-		find("[data-do=compareSpan]").ariaPressed = String(Array.isArray(against));
-		find("[data-do=wholeTime]").hidden = this.store.state.window === "";
-	}
-
-	#showAxis() {
-		const { strip } = this.lanes;
-		const [from, to] = this.scene.window;
-		const step = roundStep(((to - from) * AXIS_SPACING) / Math.max(strip.width, 1));
-		const marks = [];
-
-		for (
-			let tick = Math.ceil(from / step) * step;
-			strip.xOf(tick) < strip.width - AXIS_SPACING / 2;
-			tick += step
-		)
-			marks.push(
-				axisMark(strip.xOf(tick), timeText(tick, this.scene.picks.samples.perSecond)),
-			);
-		find("#axis").replaceChildren(...marks);
+		find("[data-do=compareSpan]").ariaPressed = String(awaited || Array.isArray(against));
+		find("[data-do=wholeTime]").hidden = state.window === "";
 	}
 }

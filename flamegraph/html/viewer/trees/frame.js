@@ -3,11 +3,17 @@
 // That matters most for a reversed tree, which in full is as large as the folded text.
 
 import { heaviestFirst, weigh } from "../base/weight.js";
-/** @import { Columns, Pair, Side } from "../base/weight.js" */
+/** @import { Pair, Side } from "../base/weight.js" */
 /** @import { Profile } from "../profile/profile.js" */
 /** @import { Matches } from "../search/matches.js" */
+/** @import { Sequence, Stretch } from "./sequence.js" */
 
 /** @typedef {"time" | "name" | "width"} Order */
+
+/**
+ * What a frame is known by in any tree: a stack through it, and its depth there as recorded.
+ * @typedef {{stack: number, depth: number}} Anchor
+ */
 
 /**
  * @typedef {object} Tree
@@ -16,16 +22,20 @@ import { heaviestFirst, weigh } from "../base/weight.js";
  * @property {boolean} reversed  whether a frame's children are its callers
  * @property {(frame: Frame) => Frame[]} expand
  * @property {(frame: Frame, member: number) => boolean} holds  in it or in a descendant
+ * @property {(frame: Frame) => Anchor} anchorOf  any frame but the root
+ * @property {(anchor: Anchor) => {member: number, depth: number}} routeTo  where it is here
  * @property {(frame: Frame) => Pair | null} self  null where it has no meaning
  * @property {(frame: Frame, matches: Matches) => Pair} matched  in it or in a descendant
  * @property {(frame: Frame) => number[]} stacksOf  only in a tree of the whole profile
- * @property {Columns | null} timeline  in time order, the weight before each stack
- * @property {((frame: Frame) => Pair) | null} start  in time order, the weight that came before
+ * @property {Sequence | null} sequence  for a tree in the order of time
+ * @property {(frame: Frame) => [first: number, last: number]} endsOf  its stacks in that order
  */
 
 export class Frame {
 	/** @type {Frame[] | null} */
 	#children = null;
+	/** @type {Stretch | undefined} */
+	#stretch;
 	#sortedFor = "";
 
 	/**
@@ -49,6 +59,22 @@ export class Frame {
 	/** In no particular order. */
 	get children() {
 		return (this.#children ??= this.tree.expand(this));
+	}
+
+	/** Where it lies in a chart. The root and the heads of lanes fill it. */
+	get stretch() {
+		const { sequence, profile } = this.tree;
+		if (!sequence) return null;
+		if (!this.parent || profile.names.isLabel(this.name)) return sequence.whole;
+		return (this.#stretch ??= sequence.between(...this.tree.endsOf(this)));
+	}
+
+	/**
+	 * What its width stands for: its weight, or in a chart of samples its time.
+	 * @param {Side} side
+	 */
+	size(side) {
+		return Number(weigh(this.stretch?.size ?? this, side));
 	}
 
 	/**
@@ -76,9 +102,14 @@ export class Frame {
 		return frames.reverse();
 	}
 
-	/** A short name for the URL, however deep the frame lies; "" for the root. */
+	/**
+	 * A short name for the URL, however deep the frame lies; "" for the root. It outlasts
+	 * reshaping, and a change of span, labels or metric.
+	 */
 	get address() {
-		return this.parent ? `${this.members[0]}.${this.depth}` : "";
+		if (!this.parent) return "";
+		const { stack, depth } = this.tree.anchorOf(this);
+		return `${this.tree.profile.writeStack(stack)}.${depth}`;
 	}
 }
 
@@ -89,26 +120,16 @@ export class Frame {
  * @param {Side} side
  */
 export function locateFrame(tree, address, side) {
-	const [member, depth = 0] = address.split(".").map(Number);
+	const [stackText, depthText] = address.split(".");
+	const stack = tree.profile.readStack(stackText);
 	let frame = tree.root;
+	if (stack < 0) return frame;
+
+	const { member, depth } = tree.routeTo({ stack, depth: Number(depthText) });
 	while (frame.depth < depth) {
 		const child = frame.children.find((each) => tree.holds(each, member));
 		if (!child || !(weigh(child, side) > 0)) break;
 		frame = child;
 	}
-	return frame;
-}
-
-/**
- * The frame that best stands for one of another tree: its path, less what this tree lacks.
- * @param {Tree} tree
- * @param {Frame} other
- * @param {Side} side
- */
-export function counterpart(tree, other, side) {
-	let frame = tree.root;
-	for (const { name } of other.path())
-		frame =
-			frame.children.find((child) => child.name === name && weigh(child, side) > 0) ?? frame;
 	return frame;
 }

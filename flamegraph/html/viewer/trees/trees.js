@@ -1,24 +1,12 @@
 // Makes the tree for each view, and keeps the latest so that going back to one is free.
 
-import { newColumns } from "../base/weight.js";
 import { CalleeTree } from "./callees.js";
 import { CallerTree } from "./callers.js";
+import { Sequence } from "./sequence.js";
 /** @import { Profile } from "../profile/profile.js" */
 /** @import { Tree } from "./frame.js" */
 
 const TREES_KEPT = 8;
-
-/**
- * The weight that comes before each stack.
- * @param {Profile} profile
- */
-function timelineOf({ stacks, sides, zero }) {
-	const timeline = newColumns(stacks.leaf.length, zero);
-	for (const side of sides)
-		for (let stack = 1; stack < stacks.leaf.length; stack++)
-			timeline[side][stack] = timeline[side][stack - 1] + stacks.weight[side][stack - 1];
-	return timeline;
-}
 
 export class Trees {
 	/** @type {Map<string, Tree>} from the least recently used */
@@ -39,7 +27,7 @@ export class Trees {
 		const Kind = reversed ? CallerTree : CalleeTree;
 		const tree =
 			this.#kept.get(key) ??
-			new Kind(this.profile, name, inTimeOrder ? timelineOf(this.profile) : null);
+			new Kind(this.profile, name, inTimeOrder ? new Sequence(this.profile) : null);
 
 		this.#kept.delete(key);
 		this.#kept.set(key, tree);
