@@ -1,10 +1,13 @@
 // Programs without a symbol table get their names from what is left, or from a debuginfod server.
 
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:net";
+import { mkdtempSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
+import { promisify } from "node:util";
 
 import { builtWithout } from "../support/shell.mjs";
 import { CLOCK, WORKLOADS, cannotRecord, compile, direct, folder, lacks, output, record, run, shell } from "./support.mjs";
@@ -69,30 +72,6 @@ test("a packaged program's debug package is named", { skip: skip || lacks("dpkg-
 	assert.match(run("collapse-perf", [file]).stderr, /dash' is stripped.*install the debug package dash-dbgsym, or set DEBUGINFOD_URLS/);
 });
 
-/** A server on loopback that takes connections and says nothing. */
-async function listen() {
-	const server = createServer((socket) => socket.on("error", () => {}).resume()).listen(0, "127.0.0.1");
-
-	await once(server, "listening");
-	return server;
-}
-
-async function freePort() {
-	const server = await listen();
-	const { port } = server.address();
-
-	await once(server.close(), "close");
-	return port;
-}
-
-let caches = 0;
-
-/** With an empty cache, and never through a proxy. */
-const foldFrom = (port, file) =>
-	run("collapse-perf", [file], {
-		env: { DEBUGINFOD_URLS: `http://127.0.0.1:${port}`, DEBUGINFOD_CACHE_PATH: join(folder, `cache${caches++}`), no_proxy: "*" },
-	});
-
 const noClient = skip || builtWithout("DEBUGINFOD");
 
 // The server cannot be told where to listen, so it gets a network that has only loopback.
@@ -121,16 +100,54 @@ test("a debuginfod server gives the names, and the program if it is gone", { ski
 	}
 });
 
-test("a server that is missing or silent gets a message, and the graph is still made", { skip: noClient }, async (t) => {
+/** Gives the URL of a server on loopback that lasts as long as the test. */
+async function serve(t, answer) {
+	const server = createServer(answer).listen(0, "127.0.0.1");
+
+	await once(server, "listening");
+	t.after(() => server.close().closeAllConnections());
+	return `http://127.0.0.1:${server.address().port}`;
+}
+
+/** Never through a proxy. The library's own limits take minutes, and so end in a failure here. */
+function foldFrom(url, file, env) {
+	const settings = { ...process.env, ...env, DEBUGINFOD_URLS: url, no_proxy: "*" };
+
+	return promisify(execFile)("collapse-perf", [file], { cwd: folder, env: settings, timeout: 80_000 });
+}
+
+test("a broken or silent server is given up and asked again next time, and a slow one awaited", { skip: noClient }, async (t) => {
 	const file = recordStripped("unserved");
-	const silent = await listen();
+	const debugFile = readFileSync(join(folder, "served", "unserved.debug"));
+	const settings = () => ({ DEBUGINFOD_CACHE_PATH: mkdtempSync(join(folder, "cache-")) });
+	const prompt = await serve(t, (request, response) => response.end(debugFile));
 
-	t.after(() => silent.close());
-	for (const [port, cause] of [[await freePort(), /Connection refused/], [silent.address().port, /no answer in time/]]) {
-		const { status, stdout, stderr } = foldFrom(port, file);
+	async function givesUp(url, cause) {
+		const env = settings();
+		const { stdout, stderr } = await foldFrom(url, file, env);
 
-		assert.deepEqual([status, stdout], [0, direct(file)]);
-		assert.match(stderr, /no debug information could be fetched/);
-		assert.match(stderr, cause);
+		assert.doesNotMatch(stdout, NAMED);
+		assert.match(stderr, new RegExp(`no debug information could be fetched.*${cause}`));
+		assert.match((await foldFrom(prompt, file, env)).stdout, NAMED, "the failure was remembered");
 	}
+
+	// In pieces of no stated size, which at the first request never end.
+	let requests = 0;
+	const slow = await serve(t, (request, response) => {
+		const pieces = requests++ ? 2 : Infinity;
+		let sent = 0;
+		const timer = setInterval(() => {
+			if (sent < pieces) response.write(debugFile.subarray(sent, ++sent));
+			else response.end(debugFile.subarray(sent));
+		}, 250);
+
+		response.on("close", () => clearInterval(timer));
+	});
+
+	await Promise.all([
+		givesUp(await serve(t, (request) => request.socket.resetAndDestroy()), "Connection reset"),
+		givesUp(await serve(t, () => {}), "no answer in time"),
+		givesUp(await serve(t, (request, response) => response.write("x")), "no answer in time"),
+		foldFrom(slow, file, settings()).then(({ stdout }) => assert.match(stdout, NAMED)),
+	]);
 });

@@ -1,3 +1,7 @@
+/* Left alone, the library waits 270 seconds for a silent server. Its progress callback cannot end
+ * that: newer versions call it only once data has come, and older ones remember a cancelled file as
+ * missing. So a file is first asked for under short limits of the library's own. These also end a
+ * download that is slow or large, which is then asked for again without them. */
 #include "common/symbols/stripped/debuginfod.h"
 
 #include <elfutils/debuginfod.h>
@@ -8,13 +12,17 @@
 
 #include "common/base/dynlib.h"
 
-#define PATIENCE 5 /* Seconds until a server's first byte. The library's own limit is 90. */
+#define STALLED 3 /* Seconds without new data. */
 #define SILENT "no answer in time; DEBUGINFOD_TIMEOUT sets how many seconds to wait"
+
+/* Only the first covers connecting, and only the second is known before 0.186. */
+static const char *const short_limits[] = { "DEBUGINFOD_MAXTIME=5", "DEBUGINFOD_TIMEOUT=5",
+					    "DEBUGINFOD_RETRY_LIMIT=0", NULL };
 
 /* clang-format off */
 #define DEBUGINFOD_FUNCTIONS(X) \
-	X(debuginfod_begin) X(debuginfod_set_progressfn) X(debuginfod_find_debuginfo) \
-	X(debuginfod_find_executable)
+	X(debuginfod_begin) X(debuginfod_set_progressfn) X(debuginfod_get_url) \
+	X(debuginfod_find_debuginfo) X(debuginfod_find_executable)
 
 static struct { DEBUGINFOD_FUNCTIONS(DYNLIB_POINTER) } library;
 /* clang-format on */
@@ -22,8 +30,9 @@ static struct { DEBUGINFOD_FUNCTIONS(DYNLIB_POINTER) } library;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* Guards the rest. */
 static debuginfod_client *client;
 static const char *given_up; /* Why nothing more is asked. */
-static time_t asked_at;
-static bool announced;
+static bool is_patient; /* The user has set limits, or a server has proved slow but alive. */
+static long received;
+static time_t received_at;
 
 static time_t now(void)
 {
@@ -33,43 +42,72 @@ static time_t now(void)
 	return time.tv_sec;
 }
 
-/* The library calls this every second or so, and gives up if it returns true. */
-static int on_progress(debuginfod_client *unused, long done, long total)
+/* Until a server has answered there is no URL, and `done` counts other things than bytes. */
+static int note_progress(debuginfod_client *unused, long done, long total)
 {
-	if (now() - asked_at < PATIENCE)
-		return false;
-	if (total <= 0 && !getenv("DEBUGINFOD_TIMEOUT"))
-		given_up = SILENT;
-	else if (!announced)
-		message("fetching debug information from the servers in DEBUGINFOD_URLS");
-	announced = true;
-	return given_up != NULL;
+	if (library.debuginfod_get_url(client) && done != received) {
+		received = done;
+		received_at = now();
+	}
+	return 0;
 }
 
 static void begin(void)
 {
 	static const char *const names[] = { DEBUGINFOD_FUNCTIONS(DYNLIB_NAME) NULL };
 
+	is_patient = getenv("DEBUGINFOD_TIMEOUT") || getenv("DEBUGINFOD_MAXTIME");
 	if (dynlib_load("libdebuginfod.so.1", names, &library) &&
 	    (client = library.debuginfod_begin()))
-		library.debuginfod_set_progressfn(client, on_progress);
+		library.debuginfod_set_progressfn(client, note_progress);
 	else
 		given_up = "libdebuginfod is not installed";
 }
 
-/* Returns a descriptor, or a negative errno. */
+/* This and the next two return a descriptor, or a negative errno. */
+static int find(const struct build_id *id, enum debuginfod_file file, char **path)
+{
+	return (file == DEBUGINFOD_EXECUTABLE ?
+			library.debuginfod_find_executable :
+			library.debuginfod_find_debuginfo)(client, id->bytes, id->len, path);
+}
+
+/* The library takes its limits from the environment alone. setenv() would pull that from under the
+ * other threads, and pass the limits on to the programs that we start. A lasting copy does not. */
+static int find_quickly(const struct build_id *id, enum debuginfod_file file, char **path)
+{
+	static LIST_OF(const char *) limited;
+	char **usual = environ;
+
+	if (!limited.count) {
+		for (char **setting = usual; *setting; setting++)
+			LIST_ADD(limited, *setting);
+		for (size_t i = 0; i < COUNT_OF(short_limits); i++)
+			LIST_ADD(limited, short_limits[i]);
+	}
+	environ = (char **)limited.items;
+	received = 0;
+
+	int result = find(id, file, path);
+
+	environ = usual;
+	return result;
+}
+
 static int ask(const struct build_id *id, enum debuginfod_file file, char **path)
 {
 	if (!client && !given_up)
 		begin();
 	if (given_up)
 		return -ECANCELED;
-	asked_at = now();
 
-	int result = (file == DEBUGINFOD_EXECUTABLE ?
-			      library.debuginfod_find_executable :
-			      library.debuginfod_find_debuginfo)(client, id->bytes, id->len, path);
+	int result = (is_patient ? find : find_quickly)(id, file, path);
 
+	if (result == -ETIME && !is_patient && received && now() - received_at <= STALLED) {
+		message("fetching debug information from the servers in DEBUGINFOD_URLS");
+		is_patient = true;
+		result = find(id, file, path);
+	}
 	if (result == -ETIME)
 		given_up = SILENT;
 	return result;
