@@ -10,8 +10,8 @@
 #include "record/session/result.h"
 #include "record/session/session.h"
 #include "record/sources/backend.h"
+#include "record/sources/runtimes/map-cleanup.h"
 #include "record/sources/runtimes/runtime.h"
-#include "record/sources/runtimes/sweeper.h"
 #include "record/system/repeated-input.h"
 #include "record/system/series.h"
 
@@ -34,13 +34,13 @@ static bool show(const struct plan *plan, struct error *error)
 static bool carry_out(struct plan *plan, struct error *error)
 {
 	const struct target *target = plan->target;
-	struct cleanup_process sweeper = { 0 };
+	struct cleanup_process cleanup = { 0 };
 	struct outcome outcome;
 	bool ok;
 
 	/* A capture that is kept needs the maps for its names. */
 	if (runtime_writes_maps(target) &&
-	    !sweeper_start(&sweeper, target->launch.pid, plan->options->keep, error))
+	    !map_cleanup_start(&cleanup, target->launch.pid, plan->options->keep, error))
 		return false;
 	if (!plan->options->was_advised)
 		advice_before(plan);
@@ -62,7 +62,7 @@ static bool carry_out(struct plan *plan, struct error *error)
 	}
 	outcome_release(&outcome);
 	profile_free(profile);
-	cleanup_process_end(&sweeper);
+	cleanup_process_end(&cleanup);
 	return ok;
 }
 

@@ -49,7 +49,7 @@ static bool parse_runtime(const char *text, void *target, struct error *error)
 			return true;
 		}
 	}
-	return error_set(error, "'%s' is not one of java, node and python", text);
+	return error_set(error, "'%s' is not one of java, node, python and dotnet", text);
 }
 
 static bool parse_pids(const char *text, void *target, struct error *error)
@@ -349,7 +349,7 @@ struct record_options record_options_read(int argc, char **argv)
 		CLI_FLAG("native", &options.native,
 			 "leave Java, node and Python alone, and record them as any other program"),
 		CLI_CUSTOM("runtime", "NAME", parse_runtime, &options.runtime,
-			   "java, node or python: what a script or a wrapper will run"),
+			   "java, node, python or dotnet: what a wrapper will run"),
 		CLI_CUSTOM("call-graph", "METHOD", parse_call_graph, &options,
 			   "fp, dwarf[,BYTES] or lbr (default: what suits the target)"),
 		CLI_FLAG("force", &options.force,

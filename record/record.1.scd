@@ -35,8 +35,7 @@ loss and the share of unnamed frames.
 	Running processes, with their threads and with the children that they have
 	or make. Blanks may part the ids too, as in *-p "$(pidof nginx)"*. The
 	recording ends when the last of those named has exited. record never
-	stops or signals them, but *jcmd* calls a JVM by SIGQUIT, and *py-spy* pauses
-	Python for each sample.
+	stops or signals them, except as LANGUAGES says.
 
 *-a*, *--all*
 	The whole machine.
@@ -97,18 +96,30 @@ _COMMAND_
 # LANGUAGES
 
 record names a program's own functions with no flags. It says what it adds to a
-command's environment, and removes the files that the runtime writes for it.
+command, and removes the files that the runtime writes for it.
 
 Java
-	*cpu*, *offcpu* and *memory* use the JVM's flight recorder, from JDK 11 on:
-	through *JAVA_TOOL_OPTIONS* for a command, and through *jcmd* for *-p*.
+	*cpu*, *offcpu* and *memory* use the JVM's flight recorder. *java* or *javac* as
+	the command starts it by arguments. Any other JVM is asked over its attach
+	socket, and gets one SIGQUIT to open that, if it is sure to answer. One that
+	cannot be asked is recorded natively.
 
-node
-	A command gets *NODE_OPTIONS* that make it name its code for perf.
+node, .NET
+	A command gets *NODE_OPTIONS* or *DOTNET_PerfMapEnabled*, and so writes a perf
+	map.
 
 Python
-	*cpu* uses *py-spy* where it is installed. Otherwise a command gets
-	*PYTHONPERFSUPPORT*, with which 3.12 and later name their functions for perf.
+	*cpu* uses *py-spy*, which pauses Python for each sample, if it is installed
+	and knows that version. Otherwise a command gets *PYTHONPERFSUPPORT*, with
+	which 3.12 and later write a perf map.
+
+# OTHER USERS' PROCESSES
+
+As root, record runs no program of a target's. What it writes, removes or runs
+on a target's behalf it does as that target's user; *py-spy* keeps
+CAP_SYS_PTRACE. It reads only regular files for a target, and resolves their
+paths within the target's root. A perf map must be no link and, while its process
+lives, must belong to that user, to root or to you.
 
 # WHAT TO RECORD
 
@@ -149,10 +160,10 @@ Python
 	Use this tracer.
 
 *--native*
-	Leave Java, node and Python alone, and record them as any other program.
+	Leave a language's runtime alone, and record it as any other program.
 	*--backend* implies it.
 
-*--runtime* *java*|*node*|*python*
+*--runtime* *java*|*node*|*python*|*dotnet*
 	Say what a script or a wrapper will run. record knows these by itself also
 	behind *env*, a script's first line or a version manager.
 
@@ -213,7 +224,7 @@ Python
 	that tracer need not work on this machine.
 
 *--check*
-	Report the tracers, what the kernel allows, the back ends that can serve
+	Report the tracers, the runtimes' profilers, what the kernel allows, the back ends that can serve
 	each mode, and what stands in the way of the others.
 
 *--help*, *--version*

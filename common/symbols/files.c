@@ -2,27 +2,97 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
+#include <linux/openat2.h>
+#include <stdio.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #define READ_SIZE ((size_t)256 << 10)
 
+/* The length of a leading "/proc/PID/root/", or 0. */
+static size_t root_length(struct span path)
+{
+	struct span rest = path;
+
+	if (!span_strip_prefix(&rest, "/proc/"))
+		return 0;
+	rest = span_from(rest, span_leading(rest, is_digit));
+	return span_strip_prefix(&rest, "/root/") ? path.len - rest.len : 0;
+}
+
+int path_locate(const char *path, int flags)
+{
+	size_t length = root_length(span_of(path));
+	struct open_how how = { .flags = (unsigned)(flags | O_PATH | O_CLOEXEC),
+				.resolve = RESOLVE_IN_ROOT };
+
+	if (!length)
+		return open(path, (int)how.flags);
+
+	char *top = alloc_string((struct span){ path, length });
+	int root = open(top, O_PATH | O_CLOEXEC), fd;
+
+	free(top);
+	if (root < 0)
+		return -1;
+	do /* A rename anywhere on the machine can disturb the walk. */
+		fd = (int)syscall(SYS_openat2, root, path + length, &how, sizeof(how));
+	while (fd < 0 && errno == EAGAIN);
+	if (fd < 0 && (errno == ENOSYS || errno == EPERM)) /* Before Linux 5.6, or in a sandbox. */
+		fd = open(path, (int)how.flags);
+	close(root);
+	return fd;
+}
+
+/* Opening by the descriptor leaves no moment in which to swap the file. */
+static int reopen_regular(int located, const char *path)
+{
+	int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, fd = -1;
+	struct stat status;
+	char link[32];
+
+	if (located < 0)
+		return -1;
+	snprintf(link, sizeof(link), "/proc/self/fd/%d", located);
+	if (fstat(located, &status) != 0 || !S_ISREG(status.st_mode))
+		errno = EINVAL;
+	else if ((fd = open(link, flags)) < 0 && errno == ENOENT) /* /proc is not mounted. */
+		fd = open(path, flags);
+	close(located);
+	return fd;
+}
+
+static bool is_made_by_kernel(int fd)
+{
+	struct statfs system;
+
+	return fstatfs(fd, &system) == 0 &&
+	       (system.f_type == PROC_SUPER_MAGIC || system.f_type == SYSFS_MAGIC ||
+		system.f_type == DEBUGFS_MAGIC || system.f_type == TRACEFS_MAGIC);
+}
+
+int located_file_open(int located, const char *path)
+{
+	if (!is_made_by_kernel(located))
+		return reopen_regular(located, path);
+	close(located);
+	errno = EINVAL;
+	return -1;
+}
+
 int regular_file_open(const char *path)
 {
-	struct stat status;
+	int located = path_locate(path, 0);
 
-	if (stat(path, &status) != 0)
-		return -1;
-	if (!S_ISREG(status.st_mode)) {
-		errno = S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
-		return -1;
-	}
-	return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	return located < 0 ? -1 : located_file_open(located, path);
 }
 
 bool regular_file_read(const char *path, struct buffer *contents)
 {
-	int fd = regular_file_open(path);
+	int fd = reopen_regular(path_locate(path, 0), path);
 	struct stat status;
 	ssize_t got;
 

@@ -1,14 +1,23 @@
-/* files.h - opens the files that a recording names. Those paths are not to be trusted: one may
- * lead to a device that acts when opened, or to a pipe that never ends. */
+/* files.h - opens the files that a recording names. The target's user chooses those paths, and we
+ * may be root: one may lead to a device that acts when opened, to a pipe that never ends, or out of
+ * a container. A path that starts with /proc/PID/root/ is resolved as that process would. */
 #ifndef COMMON_SYMBOLS_FILES_H
 #define COMMON_SYMBOLS_FILES_H
 
 #include "common/base/buffer.h"
 
-/* Returns a descriptor for reading, or -1. */
+/* Returns an O_PATH descriptor, or -1. `flags` may hold O_DIRECTORY and O_NOFOLLOW. */
+int path_locate(const char *path, int flags);
+
+/* Turns such a descriptor, which it closes, into one for reading. Returns -1 unless it is of a
+ * regular file that holds stored data: reading one of the kernel's, such as /proc/kmsg, may act. */
+int located_file_open(int located, const char *path);
+
+/* Both steps in one. */
 int regular_file_open(const char *path);
 
-/* Adds the whole of a regular file to `contents`. */
+/* Adds the whole of a regular file, which may be the kernel's, to `contents`. Only for paths that
+ * we or our user have chosen. */
 bool regular_file_read(const char *path, struct buffer *contents);
 
 #endif

@@ -164,7 +164,7 @@ void advice_before(const struct plan *plan)
 	const struct mode *mode = plan->options->mode;
 
 	tell_of_environment(&plan->target->environment);
-	if (mode->overhead && !plan->backend->steward)
+	if (mode->overhead && !plan->backend->profiler)
 		message("overhead: %s", mode->overhead);
 	if (mode->off_cpu)
 		advise_on_waits(plan);

@@ -2,6 +2,7 @@
 
 #include "common/symbols/binary.h"
 #include "record/session/backends.h"
+#include "record/sources/runtimes/runtime.h"
 #include "record/system/machine.h"
 
 static void add_row(struct buffer *out, const char *name, const char *text)
@@ -49,6 +50,18 @@ static unsigned report_tracers(struct buffer *out)
 	return installed;
 }
 
+static void report_runtimes(struct buffer *out)
+{
+	buffer_add_string(out, "Runtimes\n");
+	for (enum runtime runtime = RUNTIME_JAVA; runtime < RUNTIME_COUNT; runtime++) {
+		struct buffer how = { 0 };
+
+		runtime_describe(runtime, &how);
+		add_row(out, runtime_name(runtime), buffer_string(&how));
+		buffer_release(&how);
+	}
+}
+
 /* Adds the back ends that can serve to `out`, and each new reason why one cannot to `obstacles`. */
 static bool report_mode(const struct mode *mode, unsigned installed, struct buffer *out,
 			struct buffer *obstacles)
@@ -80,6 +93,7 @@ bool check_report(struct buffer *out)
 	unsigned installed = report_tracers(out);
 	bool any = false;
 
+	report_runtimes(out);
 	report_machine(out);
 	buffer_add_string(out, "Modes\n");
 	for (size_t i = 0; i < MODE_COUNT; i++)

@@ -2,7 +2,7 @@
 
 #include "flamegraph/number.h"
 #include "record/sources/backend.h"
-#include "record/sources/runtimes/steward.h"
+#include "record/sources/runtimes/profiler.h"
 #include "record/sources/uprobes.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
@@ -72,7 +72,7 @@ static void show_collapser(const struct plan *plan, struct buffer *out)
 	const struct perf_options *perf = &plan->reading.perf;
 	const char *format = plan->reading.format == &perf_format ? "perf" : plan->backend->name;
 
-	show_tool(PATH_OF("collapse-%s", plan->backend->steward ? "generic" : format), out);
+	show_tool(PATH_OF("collapse-%s", plan->backend->profiler ? "generic" : format), out);
 	if (plan->reading.metric)
 		show_words(out, "--metric", plan->reading.metric);
 	if (plan->reading.by_thread)
@@ -138,7 +138,7 @@ void dry_run_show(const struct plan *plan, struct buffer *out)
 	}
 	buffer_printf(out, "# %s\n", plan->backend->steering);
 	show_uprobes(plan, false, out);
-	(plan->backend->steward ? plan->backend->steward->show : show_tracer)(plan, capture, out);
+	(plan->backend->profiler ? plan->backend->profiler->show : show_tracer)(plan, capture, out);
 	show_uprobes(plan, true, out);
 	for (size_t i = 0; i < options->outputs.count; i++) {
 		show_collapser(plan, out);

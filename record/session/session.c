@@ -163,7 +163,7 @@ static void begin(struct session *session)
 	/* The sampler finds the sleepers itself, and a runtime's own profiler knows which of its
 	 * threads' waits are the program's. */
 	if (plan->options->mode->off_cpu && !plan->target->is_command && !session->sampler &&
-	    !plan->backend->steward)
+	    !plan->backend->profiler)
 		sleepers_watch(&outcome->sleepers, plan->target);
 	switch_tracer(session, true);
 	outcome->start = session->sampler ? sampler_begin(session->sampler) :

@@ -7,7 +7,7 @@
 
 #include "common/io/process.h"
 #include "record/sources/backend.h"
-#include "record/sources/runtimes/steward.h"
+#include "record/sources/runtimes/profiler.h"
 #include "record/system/file.h"
 #include "record/system/watch.h"
 
@@ -30,8 +30,8 @@ static bool spawn(struct tracer_process *tracer, const struct plan *plan, pid_t 
 	struct command_line command = { 0 };
 	bool started;
 
-	if (plan->backend->steward)
-		return steward_start(&tracer->pid, plan, setup, error);
+	if (plan->backend->profiler)
+		return profiler_start(&tracer->pid, plan, setup, error);
 	for (const char *const *word = plan->tracer.argv; *word; word++)
 		command_printf(&command, "%s%s", *word,
 			       plan->needs_companion && !word[1] ? PATH_OF(",%d", companion) : "");

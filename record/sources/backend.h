@@ -18,7 +18,7 @@ struct backend {
 	const char *name;
 	enum tracer tracer;
 	const char *steering; /* What record does besides running the commands, for --dry-run. */
-	const struct steward *steward; /* For a runtime's own profiler. */
+	const struct profiler *profiler; /* For a runtime's own profiler. */
 	bool needs_spaces; /* Leaves the naming of user addresses to us. */
 	const struct remedy *remedies; /* Ends in a zeroed one. */
 

@@ -160,8 +160,9 @@ bool target_launch(struct target *target, const struct record_options *options, 
 	}
 	if (!options->command)
 		return true;
-	if (!launch_prepare(&target->launch, options->command, &target->environment, shares_stdout,
-			    error))
+	if (!launch_prepare(&target->launch,
+			    target->command.count ? target->command.argv : options->command,
+			    &target->environment, shares_stdout, error))
 		return false;
 	pids_add(&target->pids, target->launch.pid);
 	target->named = 1;
@@ -252,7 +253,7 @@ const struct code_file *target_find(const struct target *target,
 bool target_has_jit(const struct target *target)
 {
 	return target->runtime == RUNTIME_JAVA || target->runtime == RUNTIME_NODE ||
-	       target_find(target, code_file_has_jit);
+	       target->runtime == RUNTIME_DOTNET || target_find(target, code_file_has_jit);
 }
 
 void target_release(struct target *target)
@@ -265,4 +266,5 @@ void target_release(struct target *target)
 	code_files_release(&target->files);
 	pids_release(&target->pids);
 	command_release(&target->environment);
+	command_release(&target->command);
 }

@@ -29,6 +29,7 @@ struct target {
 	/* runtime_prepare() sets these. */
 	enum runtime runtime;
 	struct command_line environment; /* NAME=VALUE, for a command besides ours. */
+	struct command_line command; /* With arguments of ours; empty if it runs as given. */
 	bool cure_was_given; /* For a runtime whose functions cannot be named. */
 };
 

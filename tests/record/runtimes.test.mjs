@@ -1,188 +1,16 @@
-// record names the functions of Java, JavaScript and Python programs, and leaves nothing behind.
+// record names the functions of JavaScript, Python and .NET programs, leaves nothing behind, and says what
+// sees those of Ruby and PHP.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import {
-	advised, background, folder, here, lineOn, needs, needsAll, pathOf, Profile, profile, profileOf, record, run,
-	scratch, start, succeeds, until,
+	advised, background, folder, here, lineOn, needs, needsAll, pathOf, profile, profileOf, readOrEmpty, record, run, start,
+	until, withFake,
 } from "./harness.mjs";
-
-const has = (...command) => ({ skip: !succeeds(...command) && `${command[0]} is not installed` });
-const needsJava = has("javac", "-version");
-const needsPySpy = has("py-spy", "--version");
-
-function shop(job, rounds) {
-	if (!fs.existsSync(join(scratch, "Shop.class")))
-		execFileSync("javac", ["-d", scratch, join(here, "workloads", "Shop.java")]);
-	return ["java", "-cp", scratch, "Shop", job, String(rounds)];
-}
-
-/** A script that hides from record what it runs. */
-function wrapped(command) {
-	const path = join(folder(), "wrapper");
-
-	fs.writeFileSync(path, '#!/bin/sh\n"$@"\n', { mode: 0o755 });
-	return [path, ...command];
-}
-
-/** An environment with only these programs on its PATH. */
-function withOnly(...names) {
-	const bin = folder();
-
-	for (const name of names) fs.symlinkSync(pathOf(name), join(bin, name));
-	return { ...process.env, PATH: bin };
-}
-
-const mostlyIn = (stacks, calls) =>
-	assert.ok(stacks.where((frames) => calls.test(frames.join(";"))) > stacks.weight() / 2, stacks.text);
-const PRICING = /^main;Shop.main;Shop.checkout;Shop.price$/;
-const foldersOf = (pid) => fs.readdirSync("/tmp").filter((name) => name.startsWith(`flamekit-${pid}-`));
-const pidIn = (stderr) => /pid (\d+) runs/.exec(stderr)?.[1];
-
-/** Starts a JVM for the length of the test. It is not killed, so that it removes its own files. */
-async function runningJvm(t, ...argv) {
-	const job = start(argv);
-
-	await until(() => pidIn(job.seen.stderr), "it runs");
-	const pid = pidIn(job.seen.stderr);
-
-	t.after(() => process.kill(Number(pid)) && job.done);
-	return { pid, parent: String(job.child.pid) };
-}
-
-const recordingsIn = (pid) => execFileSync("jcmd", [pid, "JFR.check"], { encoding: "utf8" });
-
-test("Java: a command's methods, by the cure for its wrapper too", needsAll(needsJava, needs.sampling), async () => {
-	const job = start(["record", ...shop("work", 1500)]);
-	const stacks = profileOf(await job.done);
-
-	mostlyIn(stacks, PRICING);
-	assert.match(stacks.stderr, /^record: set 'JAVA_TOOL_OPTIONS=.*--native/m);
-	assert.doesNotMatch(stacks.stderr, /Started recording|^name=/m);
-	assert.deepEqual(foldersOf(job.child.pid), []);
-
-	const hidden = wrapped(shop("work", 1500));
-	const poor = await profile("--call-graph", "fp", ...hidden);
-
-	assert.match(lineOn(poor, /JIT/), /: leave out --call-graph, and add --runtime java, or/);
-	mostlyIn(await profile("--runtime", "java", ...hidden), PRICING);
-});
-
-test("Java: a mode that the flight recorder lacks leads to one that it has", needsAll(needsJava, needs.perf), async () => {
-	const poor = await profile("--mode", "hotcold", ...shop("wait", 10));
-
-	assert.ok((await profile(...advised(poor, /JIT/), ...shop("wait", 2))).weight("Shop.nap") > 0);
-});
-
-test("Java: a JVM that runs no Java code", needsAll(needsJava, needs.sampling), async (t) => {
-	const jvm = await runningJvm(t, ...shop("hang", 1));
-	const poor = await record("--mode", "offcpu", "-p", jvm.pid, "-d", "0.2");
-	const [, command] = /`(jstack PID \| flamegraph)`/.exec(poor.stderr) ?? assert.fail(poor.stderr);
-
-	assert.doesNotMatch(poor.stderr, /--metric|settings=/);
-	assert.match((await run(["sh", "-c", command.replace("PID", jvm.pid)])).stdout, /<title>Shop\.checkout /);
-	if (!needs.perf.skip)
-		assert.ok((await profile(...advised(poor, /no samples/), "--mode", "offcpu", "-p", jvm.pid, "-d", "0.2")).weight() > 0);
-});
-
-test("Java: a running JVM's waits are its program's alone", needsJava, async (t) => {
-	const jvm = await runningJvm(t, ...shop("wait", 1e9));
-
-	mostlyIn(await profile("--mode", "offcpu", "-p", jvm.pid, "-d", "1"), /^main;Shop.main;Shop.checkout;Shop.nap;/);
-});
-
-test("Java: a command that is killed gives what it had written, and leaves no file", needsJava, async () => {
-	const job = start(["record", ...shop("work", 1e9)]);
-
-	await until(() => pidIn(job.seen.stderr), "it runs");
-	await sleep(4000); // The JVM writes once a second.
-	process.kill(Number(pidIn(job.seen.stderr)), "SIGKILL");
-
-	const { status, stdout, stderr } = await job.done;
-
-	assert.equal(status, 1);
-	mostlyIn(new Profile(stdout), PRICING);
-	assert.match(stderr, /cut short/);
-	assert.deepEqual([...foldersOf(job.child.pid), ...fs.readdirSync("/tmp").filter((name) => name.endsWith(`_${pidIn(stderr)}`))], []);
-});
-
-test("Java: a running JVM under perf gets names from jcmd", needsAll(needsJava, needs.sampling), async (t) => {
-	const jvm = await runningJvm(t, ...shop("work", 1e9));
-	const words = ["--native", "-p", jvm.pid, "-d", "0.5"];
-	const [, command] = /`(jcmd PID \S+)`/.exec(lineOn(await profile(...words), /JIT/));
-
-	t.after(() => fs.rmSync(`/tmp/perf-${jvm.pid}.map`, { force: true }));
-	// A map lacks what is compiled after it.
-	for (let tries = 0; !/Shop/.test((await profile(...words)).text); tries++) {
-		assert.ok(tries < 10, "no map gave names");
-		await run(command.replace("PID", jvm.pid).split(" "));
-	}
-});
-
-test("Java: waits in microseconds, and allocations in bytes", needsJava, async () => {
-	const waits = await profile("--mode", "offcpu", ...shop("wait", 5));
-	const blocks = await profile("--mode", "memory", ...shop("allocate", 300));
-
-	assert.ok(waits.weight("Shop.nap") >= 490e3 && waits.weight("Shop.nap") < 5e6, waits.text);
-	blocks.expectNear(blocks.weight("Shop.checkout", "Shop.stock"), 300 << 20, 60 << 20);
-});
-
-test("Java: a running JVM keeps nothing of ours, also after a kill", needsAll(needsJava, needs.sampling), async (t) => {
-	const jvm = await runningJvm(t, ...shop("work", 1e9));
-
-	mostlyIn(await profile("-p", jvm.pid, "-d", "1"), PRICING);
-
-	const job = start(["record", "-p", jvm.pid]);
-
-	await until(() => /flamekit.*running/.test(recordingsIn(jvm.pid)), "it records");
-	job.child.kill("SIGKILL");
-	await until(() => foldersOf(job.child.pid).length === 0, "the folder is gone");
-	assert.match(recordingsIn(jvm.pid), /No available recordings/);
-});
-
-test("Java: a command runs on unharmed when record is killed", needsJava, async () => {
-	const job = start(["record", ...shop("work", 1e9)]);
-
-	await until(() => pidIn(job.seen.stderr), "it runs");
-	try {
-		job.child.kill("SIGKILL");
-		await until(() => foldersOf(job.child.pid).length === 0, "the folder is gone");
-		assert.match(recordingsIn(pidIn(job.seen.stderr)), /No available recordings/);
-	} finally {
-		process.kill(Number(pidIn(job.seen.stderr)));
-	}
-	assert.match((await job.done).stderr, /runs\n$/);
-});
-
-test("Java: a JVM that does not answer jcmd, and one whose parent is given", needsAll(needsJava, needs.sampling), async (t) => {
-	const deaf = await runningJvm(t, "java", "-XX:+DisableAttachMechanism", ...shop("work", 1e9).slice(1));
-	const words = ["-p", deaf.pid, "-d", "0.3"];
-
-	assert.ok((await profile(...advised(await record(...words), /does not answer/), ...words)).weight() > 0);
-
-	const child = await runningJvm(t, ...wrapped(shop("work", 1e9)));
-
-	assert.match(lineOn(await profile("-p", child.parent, "-d", "0.3"), /JIT/), /: give -p the runtime's own process/);
-	mostlyIn(await profile("-p", child.pid, "-d", "1"), PRICING);
-});
-
-test("Java: without jcmd, the cure and perf's graph", needsAll(needsJava, needs.sampling), async (t) => {
-	const home = dirname(dirname(fs.realpathSync(pathOf("java")))), jre = folder();
-
-	fs.mkdirSync(join(jre, "bin"));
-	fs.copyFileSync(join(home, "bin/java"), join(jre, "bin/java"));
-	for (const part of ["lib", "conf"]) fs.symlinkSync(join(home, part), join(jre, part));
-
-	const jvm = await runningJvm(t, join(jre, "bin/java"), ...shop("work", 1e9).slice(1));
-	const stacks = profileOf(await run(["record", "-p", jvm.pid, "-d", "0.5"], { env: withOnly("record", "perf") }));
-
-	assert.ok(stacks.weight() > 0);
-	assert.match(stacks.stderr, /jcmd is not installed/);
-});
+import { asNobody, has, mostlyIn, needsPySpy, needsRoot, pidIn, withOnly, wrapped } from "./runtimes.mjs";
 
 const SCRIPT = `function price(n) { let sum = 0; for (let i = 0; i < n; i++) sum += i % 7; return sum; }
 	function checkout() { globalThis.kept = price(1e6); }
@@ -312,4 +140,125 @@ test("Python: waits, by the cure for a wrapper", needsAll(has("python3.12", "-V"
 	const words = ["--mode", "offcpu", ...wrapped([executable("python3.12"), "-c", "import time\ndef nap(): time.sleep(0.5)\nnap()"])];
 
 	assert.match((await profile(...advised(await profile(...words), /interpreter/), ...words)).text, /py::nap.*nanosleep/);
+});
+
+test("Python: py-spy runs as the target's user", needsAll(has("/usr/bin/python3", "-V"), needsPySpy, needsRoot), async (t) => {
+	const running = background(t, ...asNobody(...python(1e6, "/usr/bin/python3")));
+	const spy = () => spawnSync("pgrep", ["-f", `^py-spy record .*--pid ${running.pid} `], { encoding: "utf8" }).stdout.trim();
+
+	await until(() => running.seen.stdout.includes("open"), "it runs");
+	const job = start(["record", "-p", running.pid, "-d", "1.5"]);
+
+	await until(spy, "py-spy runs");
+	assert.match(readOrEmpty(`/proc/${spy()}/status`), /^Uid:(\t65534){4}\nGid:(\t65534){4}$/m);
+	mostlyIn(profileOf(await job.done), /checkout;price/);
+});
+
+test("Python: a version that py-spy does not know", needsAll(has("python3.12", "-V"), needs.sampling), async (t) => {
+	// As py-spy 0.4.2 does with Python 3.15: only a dump tells.
+	const script = `[ "$1" = record ] || { echo "Error: Unsupported version of Python: 3.12.0" >&2; exit 1; }; exec sleep 60`;
+	const env = withFake("py-spy", script), interpreter = executable("python3.12"), calls = /py::checkout.*py::price/;
+	const recording = (...words) => run(["record", ...words], { env });
+
+	mostlyIn(profileOf(await recording(...python(0.3, interpreter))), calls);
+
+	const hidden = ["--runtime", "python", ...wrapped(python(0.5, interpreter))];
+
+	mostlyIn(profileOf(await recording(...advised(await recording(...hidden), /does not know/), ...hidden)), calls);
+
+	const attached = async (...settings) => {
+		const running = background(t, "env", ...settings, ...python(1e6, interpreter));
+
+		t.after(() => fs.rmSync(`/tmp/perf-${running.pid}.map`, { force: true }));
+		await until(() => running.seen.stdout.includes("open"), "it runs");
+		return profileOf(await recording("-p", running.pid, "-d", "0.3").finally(() => running.child.kill()));
+	};
+
+	mostlyIn(await attached(/start it with (\w+=1)/.exec(lineOn(await attached(), /interpreter/))[1]), calls);
+});
+
+/** Compiles with the SDK's own compiler, which takes a second where `dotnet build` takes ten. */
+function dotnetShop(rounds) {
+	const home = dirname(fs.realpathSync(pathOf("dotnet"))), built = folder();
+	const first = (path) => join(home, path, fs.readdirSync(join(home, path))[0]);
+	const framework = first("shared/Microsoft.NETCore.App");
+
+	execFileSync("dotnet", [
+		join(first("sdk"), "Roslyn/bincore/csc.dll"), `-r:${framework}/System.Private.CoreLib.dll`, `-out:${built}/Shop.dll`,
+		join(here, "workloads", "Shop.cs"),
+	]);
+	fs.writeFileSync(`${built}/Shop.runtimeconfig.json`, JSON.stringify({
+		runtimeOptions: { framework: { name: "Microsoft.NETCore.App", version: framework.split("/").at(-1) } },
+	}));
+	return ["dotnet", `${built}/Shop.dll`, String(rounds)];
+}
+
+test(".NET: a command's methods, by each cure too, and no map", needsAll(has("dotnet", "--list-sdks"), needs.sampling), async (t) => {
+	const command = dotnetShop(1000), calls = /Shop::Main.*;.*Shop::Checkout.*;.*Shop::Price/;
+	const stacks = await profile(...command);
+
+	mostlyIn(stacks, calls);
+	assert.ok(!hasMap(stacks));
+
+	const hidden = wrapped(command), poor = await profile(...hidden);
+
+	mostlyIn(await profile(...advised(poor, /JIT/), ...hidden), calls);
+
+	const running = background(t, "env", /with (\w+=\d)/.exec(lineOn(poor, /JIT/))[1], ...command.slice(0, -1), "1000000000");
+
+	t.after(() => fs.rmSync(`/tmp/perf-${running.pid}.map`, { force: true }));
+	await until(() => pidIn(running.seen.stderr), "it runs");
+	mostlyIn(await profile("-p", running.pid, "-d", "0.3").finally(() => running.child.kill()), calls);
+});
+
+test("Ruby: the tool that record names sees its methods", needsAll(has("ruby", "-v"), has("rbspy", "-V"), needs.sampling), async (t) => {
+	const running = background(t, "ruby", "-e", "def price = (1..10000).sum { |i| i % 7 }; warn 'open'; loop { price }");
+
+	await until(() => running.seen.stderr.includes("open"), "it runs");
+
+	const [, command] = /`(.*)`/.exec(lineOn(await profile("-p", running.pid, "-d", "0.3"), /Ruby's interpreter/));
+	const file = join(folder(), "ruby.json");
+
+	await run([...command.replace("PID", running.pid).replace("FILE", file).split(" "), "-d", "1", "--raw-file", `${file}.raw`]);
+	assert.match((await run(["collapse-generic", file])).stdout, /#price/);
+});
+
+test("PHP: the tool that record names sees its functions", needsAll(has("php", "--ri", "excimer"), needs.sampling), async () => {
+	const work = "function price() { for ($i = 0; $i < 1000; $i++); } for ($end = microtime(true) + 0.3; microtime(true) < $end;) price();";
+	const [, method] = /Excimer's (\w+\(\))/.exec(lineOn(await profile("php", "-r", work), /PHP's interpreter/));
+	const script = `$p = new ExcimerProfiler; $p->setPeriod(0.01); $p->start(); ${work} $p->stop(); echo $p->getLog()->${method};`;
+
+	assert.match((await run(["sh", "-c", 'php -r "$0" | flamegraph', script])).stdout, /<title>price /);
+});
+
+test("--check lists each runtime, and what py-spy lacks", async () => {
+	const { stdout } = await run(["record", "--check"], { env: withOnly("record") });
+
+	assert.match(stdout, /^Runtimes\n +java .*flight recorder.*\n +node .*\n +python .*install py-spy.*\n +dotnet /m);
+	if (!needsPySpy.skip) assert.match((await record("--check")).stdout, /^ +python .*py-spy/m);
+});
+
+test("a perf map counts only if its process can have written it", needsAll(needs.sampling, needsRoot, has(...asNobody(process.execPath, "-v"))), async (t) => {
+	const running = background(t, ...asNobody(...node(1e9)));
+	const map = `/tmp/perf-${running.pid}.map`, secret = join(folder(), "secret");
+	const recording = () => profile("-p", running.pid, "-d", "0.2");
+	const expectRefused = async (cause) => {
+		const stacks = await recording();
+
+		assert.doesNotMatch(stacks.text, /from_the_map/);
+		assert.match(lineOn(stacks, /names are not used/), cause);
+		fs.rmSync(map);
+	};
+
+	t.after(() => fs.rmSync(map, { force: true }));
+	fs.writeFileSync(secret, "0 7fffffffffff from_the_map\n", { mode: 0o600 });
+	await until(() => pidIn(running.seen.stderr), "it runs");
+	fs.symlinkSync(secret, map);
+	await expectRefused(/is a link/);
+	fs.copyFileSync(secret, map);
+	fs.chownSync(map, 65533, 65533);
+	await expectRefused(/another user/);
+	fs.copyFileSync(secret, map);
+	fs.chownSync(map, 65534, 65534);
+	assert.match((await recording()).text, /from_the_map/);
 });

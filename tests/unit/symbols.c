@@ -7,8 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/symbols/binary.h"
+#include "common/symbols/files.h"
 #include "common/symbols/kernel.h"
 #include "common/symbols/perf-map.h"
 
@@ -173,20 +175,35 @@ static void ocaml_and_java_are_demangled_too(void **state)
 
 static void a_perf_map_is_read_as_jits_write_it(void **state)
 {
-	char path[32];
-	FILE *file = file_with("0x0000000000001000 0x0000000000000010 int a.B.c(int, long)\n"
-			       "not a symbol\n\n2000 20 JS:*f a.js:1\r\n3000 8 unended",
-			       path);
+	char path[] = "/tmp/symbols-XXXXXX";
+	int fd = mkstemp(path);
 	struct symtab table = { 0 };
+	struct perf_map map = { 0 };
 
-	assert_true(perf_map_load(&table, path, NULL));
+	dprintf(fd, "0x0000000000001000 0x0000000000000010 int a.B.c(int, long)\n"
+		    "not a symbol\n\n2000 20 JS:*f a.js:1\r\n3000 8 unended");
+	assert_true(perf_map_load(&map, path, &table));
 	assert_string_equal(name_at(&table, 0x100f), "int a.B.c(int, long)");
 	assert_string_equal(name_at(&table, 0x1010), "(none)");
 	assert_string_equal(name_at(&table, 0x2000), "JS:*f a.js:1");
 	assert_string_equal(name_at(&table, 0x3007), "unended");
-	assert_false(perf_map_load(&table, "/dev/zero", NULL));
+	assert_false(perf_map_load(&(struct perf_map){ 0 }, "/dev/zero", &table));
+
+	assert_int_equal(ftruncate(fd, (off_t)1 << 40), 0); /* Only its text may be read. */
+	assert_true(perf_map_load(&map, path, &table));
 	symtab_release(&table);
-	fclose(file);
+	unlink(path);
+	close(fd);
+}
+
+static void the_kernels_files_are_not_opened_for_a_target(void **state)
+{
+	struct buffer text = { 0 };
+
+	assert_int_equal(regular_file_open("/proc/self/status"), -1);
+	assert_int_equal(regular_file_open("/dev/zero"), -1);
+	assert_true(regular_file_read("/proc/self/status", &text));
+	buffer_release(&text);
 }
 
 static const char kallsyms[] = "ffffffff81000000 T _text\n"
@@ -287,6 +304,7 @@ int main(void)
 		cmocka_unit_test(a_symbol_without_a_size_runs_to_the_next),
 		cmocka_unit_test(ocaml_and_java_are_demangled_too),
 		cmocka_unit_test(a_perf_map_is_read_as_jits_write_it),
+		cmocka_unit_test(the_kernels_files_are_not_opened_for_a_target),
 		cmocka_unit_test(kallsyms_names_the_kernel_and_its_modules),
 		cmocka_unit_test(kallsyms_of_another_boot_is_shifted),
 		cmocka_unit_test(another_kernel_lends_no_names),

@@ -111,6 +111,9 @@ void objects_report(const struct objects *objects, struct report *report)
 			server_trouble = object->binary->server_trouble;
 		if (object->rebuilt)
 			report_rebuilt(object, report);
+		if (object->perf_map.refusal)
+			report_remark(report, "'%s' %s, so its names are not used", object->name,
+				      object->perf_map.refusal);
 	}
 	if (server_trouble)
 		report_remark(

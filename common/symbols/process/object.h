@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "common/symbols/kernel.h"
+#include "common/symbols/perf-map.h"
 #include "common/symbols/process/objects.h"
 #include "common/tables/dict.h"
 
@@ -34,8 +35,8 @@ struct object {
 	bool searched, loaded, rebuilt;
 	struct binary *binary; /* Many paths and containers may lead to one, and so share it. */
 	struct symtab jit_symbols;
+	struct perf_map perf_map;
 	struct dict sites;
-	size_t jit_read_to; /* How much of a growing perf map has been read. */
 	uint64_t unnamed_frames;
 };
 

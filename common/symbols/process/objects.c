@@ -111,8 +111,12 @@ struct object *object_of_jit(struct objects *objects, int32_t pid, struct contai
 	char path[64];
 
 	snprintf(path, sizeof(path), "/tmp/perf-%d.map", pid);
-	return find_or_add(objects, span_of(path),
-			   (struct object){ .kind = OBJECT_JIT, .container = container });
+	return find_or_add(
+		objects, span_of(path),
+		(struct object){ .kind = OBJECT_JIT,
+				 .container = container,
+				 .perf_map = { .pid = objects->same_host ? pid : 0,
+					       .is_growing = objects->host.live_files } });
 }
 
 /* "/lib/modules/.../snd-hda.ko.xz" is "[snd_hda]". */

@@ -8,13 +8,12 @@
 static void load_jit(struct object *object)
 {
 	struct container container = object->container;
-	size_t *read_to = object->all->host.live_files ? &object->jit_read_to : NULL;
 	char path[64];
 
 	snprintf(path, sizeof(path), "/proc/%d/root/tmp/perf-%d.map", container.pid,
 		 container.inner_pid);
-	if (!container.namespace || !perf_map_load(&object->jit_symbols, path, read_to))
-		perf_map_load(&object->jit_symbols, object->name, read_to);
+	if (!container.namespace || !perf_map_load(&object->perf_map, path, &object->jit_symbols))
+		perf_map_load(&object->perf_map, object->name, &object->jit_symbols);
 	if (object->jit_symbols.sorted < object->jit_symbols.entries.count)
 		symtab_sort(&object->jit_symbols);
 }

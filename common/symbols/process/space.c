@@ -38,10 +38,13 @@ struct region region_take(struct cursor *body, uint32_t type, uint16_t misc)
 	return region;
 }
 
+/* .NET maps its compiled code twice, once to write and once to run, from a file in memory. */
 bool region_is_anonymous(const struct region *region)
 {
-	static const char *const prefixes[] = { "//anon", "/dev/zero", "/anon_hugepage",
-						"[stack", "[heap]",    "/SYSV" };
+	static const char *const prefixes[] = {
+		"//anon", "/dev/zero", "/anon_hugepage",     "[stack",
+		"[heap]", "/SYSV",     "/memfd:doublemapper"
+	};
 
 	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
 		if (span_starts(region->path, prefixes[i]))

@@ -6,7 +6,7 @@
 #include "record/sources/runtimes/runtime.h"
 #include "record/system/file.h"
 
-#define PYTHON_WORTH_A_WORD 0.2 /* Of the weight. A build runs a little Python too. */
+#define INTERPRETER_WORTH_A_WORD 0.2 /* Of the weight. A build runs a little Python too. */
 #define JIT_WORTH_A_WORD 0.01 /* A runtime's own frames far outnumber its program's. */
 
 /* The share of the weight whose stacks have a frame that starts so. */
@@ -60,7 +60,7 @@ static bool shows_java(const struct plan *plan, const struct profile *profile)
 {
 	return target_find(plan->target, code_file_is_jvm) ||
 	       share_under(profile, "CompileBroker::") > 0 ||
-	       share_under(profile, "[libjvm.so]") > 0;
+	       share_under(profile, "[libjvm.so") > 0;
 }
 
 /* Of the modes that the flight recorder has, the one that asks much the same; NULL if none does. */
@@ -96,9 +96,14 @@ static void advise_on_jit(const struct plan *plan, const struct profile *profile
 		else
 			add_step(&easy, "have record start it");
 		by_hand = "run node with --perf-basic-prof";
-	} else if (target_find(plan->target, code_file_is_dotnet) ||
-		   share_under(profile, "[libcoreclr.so]") > 0) {
-		by_hand = "run it with DOTNET_PerfMapEnabled=1 in its environment";
+	} else if (plan->target->runtime == RUNTIME_DOTNET ||
+		   target_find(plan->target, code_file_is_dotnet) ||
+		   share_under(profile, "[libcoreclr.so") > 0 ||
+		   share_under(profile, "coreclr_") > 0) {
+		if (options->command)
+			add_steps(&easy, plan, RUNTIME_DOTNET,
+				  options->call_graph != CALL_GRAPH_FP);
+		by_hand = "run it with DOTNET_PerfMapEnabled=3 in its environment";
 	}
 	message("JIT code has no names without a perf map: %s%s%s", buffer_string(&easy),
 		easy.len ? ", or " : "", by_hand);
@@ -107,21 +112,49 @@ static void advise_on_jit(const struct plan *plan, const struct profile *profile
 
 static void advise_on_python(const struct plan *plan)
 {
-	bool by_py_spy = plan->options->mode->id == MODE_CPU;
+	const struct record_options *options = plan->options;
 	struct buffer cure = { 0 };
 	struct error reason;
 
-	if (!by_py_spy)
-		add_step(&cure, plan->options->command ?
-					"use Python 3.12 or later" :
-					"have record start it, with Python 3.12 or later");
-	else if (!py_spy_can_record(plan->target, &reason))
-		add_step(&cure, reason.text);
-	if (by_py_spy || plan->options->command)
-		add_steps(&cure, plan, RUNTIME_PYTHON, by_py_spy);
+	if (options->mode->id == MODE_CPU) {
+		if (!py_spy_can_record(plan->target, &reason))
+			add_step(&cure, reason.text);
+		add_steps(&cure, plan, RUNTIME_PYTHON, true);
+	}
+	/* What is left is another mode, or a version that py-spy does not know. */
+	if (!cure.len) {
+		add_step(&cure,
+			 options->command ?
+				 "use Python 3.12 or later" :
+				 "start it with PYTHONPERFSUPPORT=1, in Python 3.12 or later");
+		if (options->command)
+			add_steps(&cure, plan, RUNTIME_PYTHON, false);
+	}
 	message("this shows Python's interpreter; to see the functions that it ran, %s",
 		buffer_string(&cure));
 	buffer_release(&cure);
+}
+
+/* For the languages whose functions only another tool can see. */
+static bool advise_on_interpreter(const struct profile *profile)
+{
+	static const struct {
+		const char *language, *frame, *tool;
+	} interpreters[] = {
+		{ "Ruby", "rb_vm_exec",
+		  "draw the FILE of `rbspy record --format speedscope --file FILE --pid PID`" },
+		{ "PHP", "execute_ex",
+		  "use phpspy, or draw what Excimer's formatCollapsed() gives" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(interpreters); i++) {
+		if (share_under(profile, interpreters[i].frame) < INTERPRETER_WORTH_A_WORD)
+			continue;
+		message("this shows %s's interpreter; to see the functions that it ran, %s",
+			interpreters[i].language, interpreters[i].tool);
+		return true;
+	}
+	return false;
 }
 
 /* Frame pointers may not even lead to a JIT's code, so the profile need not show that it is there.
@@ -142,14 +175,16 @@ static bool surely_lacks_map(const struct plan *plan)
 
 bool cures_advise(const struct plan *plan, const struct profile *profile, double in_jit)
 {
-	if (plan->backend->steward || !profile->total)
+	if (plan->backend->profiler || !profile->total)
 		return false;
 	if (plan->target->cure_was_given)
+		return true;
+	if (!plan->options->native && advise_on_interpreter(profile))
 		return true;
 	if (in_jit >= JIT_WORTH_A_WORD || surely_lacks_map(plan))
 		advise_on_jit(plan, profile);
 	else if (!plan->options->native && share_under(profile, "py::") == 0 &&
-		 share_under(profile, "_PyEval_EvalFrame") >= PYTHON_WORTH_A_WORD)
+		 share_under(profile, "_PyEval_EvalFrame") >= INTERPRETER_WORTH_A_WORD)
 		advise_on_python(plan);
 	else
 		return false;

@@ -6,7 +6,13 @@
 
 extern const struct backend py_spy_backend;
 
-/* Fails, with the one cure, where py-spy cannot record the target. */
+/* Both fail with the one cure: where py-spy cannot work here, or cannot take this target. */
+bool py_spy_is_usable(struct error *error);
 bool py_spy_can_record(const struct target *target, struct error *error);
+
+/* Only py-spy can tell which versions of Python it reads, so it is tried: on a process, or on one
+ * that is started for that. Any other failure counts as a yes, and is left to the recording. */
+bool py_spy_knows(pid_t python);
+bool py_spy_knows_interpreter(const char *path);
 
 #endif

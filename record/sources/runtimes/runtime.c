@@ -1,9 +1,9 @@
 #include "record/sources/runtimes/runtime.h"
 
-#include "record/sources/runtimes/jfr.h"
+#include "common/symbols/binary.h"
+#include "record/sources/runtimes/java/jfr.h"
 #include "record/sources/runtimes/py-spy.h"
 #include "record/system/file.h"
-#include "record/target/tasks/proc-maps.h"
 
 /* The second names interpreted functions, which are otherwise all one builtin. */
 #define NODE_FLAGS "--perf-basic-prof --interpreted-frames-native-stack"
@@ -11,34 +11,17 @@
 static const struct {
 	const char *command; /* Perhaps with a version: python3.12. */
 	const char *symbol; /* Its executable has this, and no program that only embeds it. */
+	const char *text; /* And this among its constants, where it exports nothing of its own. */
 } signs[RUNTIME_COUNT] = {
 	[RUNTIME_JAVA] = { "java", "JLI_Launch" },
 	[RUNTIME_NODE] = { "node", "_ZN4node5StartEiPPc" },
 	[RUNTIME_PYTHON] = { "python", "Py_BytesMain" },
+	[RUNTIME_DOTNET] = { "dotnet", "__gxx_personality_v0", "hostfxr_main_startupinfo" },
 };
 
 const char *runtime_name(enum runtime runtime)
 {
 	return signs[runtime].command;
-}
-
-bool runtime_is_in(const struct code_file *file, enum runtime runtime)
-{
-	return code_file_mentions(file, signs[runtime].symbol);
-}
-
-bool runtime_is_mapped(pid_t pid, const char *start)
-{
-	struct buffer maps = { 0 };
-	struct region region;
-	bool found = false;
-
-	file_read(PATH_OF("/proc/%d/maps", pid), &maps);
-	for (struct span rest = buffer_span(&maps); !found && proc_maps_next(&rest, &region);)
-		found = span_starts(span_from(region.path, span_find_last(region.path, '/')),
-				    start);
-	buffer_release(&maps);
-	return found;
 }
 
 static bool is_in_version(char c)
@@ -48,7 +31,10 @@ static bool is_in_version(char c)
 
 static bool runs(const struct program *program, enum runtime runtime)
 {
-	return program->count && runtime_is_in(program->files[0], runtime);
+	const char *text = signs[runtime].text;
+
+	return program->count && code_file_mentions(program->files[0], signs[runtime].symbol) &&
+	       (!text || span_contains(binary_bytes(program->files[0]->binary, ".rodata"), text));
 }
 
 static bool is_written_in(const struct target *target, const struct record_options *options,
@@ -88,24 +74,52 @@ static void add_flags(struct target *target, const char *variable, const char *f
 		       given ? given : "");
 }
 
+static void set_unless_given(struct target *target, const char *variable, const char *value)
+{
+	if (!getenv(variable))
+		command_printf(&target->environment, "%s=%s", variable, value);
+}
+
 static const struct backend *prepare_java(struct target *target,
 					  const struct record_options *options)
 {
-	struct buffer flags = { 0 };
 	struct error reason;
 
 	if (!jfr_has_mode(options->mode) || options->call_graph != CALL_GRAPH_AUTO)
 		return NULL;
-	if (!jfr_can_record(target, &reason)) {
-		message("Java's methods cannot be named, as %s", reason.text);
+	if (!jfr_prepare(target, options, &reason)) {
+		message("recording natively, without the names of Java's methods, as %s",
+			reason.text);
 		target->cure_was_given = true;
 		return NULL;
 	}
-	jfr_add_flags(&flags);
 	if (options->command)
-		add_flags(target, "JAVA_TOOL_OPTIONS", buffer_string(&flags));
-	buffer_release(&flags);
+		add_flags(target, "JAVA_TOOL_OPTIONS", JFR_TOOL_OPTIONS);
 	return &jfr_backend;
+}
+
+/* Which Python a wrapper will run shows only when it does. */
+static bool suits_py_spy(const struct target *target, const struct record_options *options)
+{
+	const struct program *last = &target->programs[target->program_count - 1];
+
+	if (options->dry_run || !is_written_in(target, options, RUNTIME_PYTHON))
+		return true;
+	if (!options->command)
+		return py_spy_knows(target->pids.items[0]);
+	return py_spy_knows_interpreter(runs(last, RUNTIME_PYTHON) ? last->files[0]->path :
+								     options->command[0]);
+}
+
+static const struct backend *prepare_python(struct target *target,
+					    const struct record_options *options)
+{
+	if (options->mode->id == MODE_CPU && options->call_graph == CALL_GRAPH_AUTO &&
+	    py_spy_can_record(target, &ERROR_INIT) && suits_py_spy(target, options))
+		return &py_spy_backend;
+	if (options->command)
+		set_unless_given(target, "PYTHONPERFSUPPORT", "1"); /* Heeded from 3.12 on. */
+	return NULL;
 }
 
 const struct backend *runtime_prepare(struct target *target, const struct record_options *options)
@@ -115,17 +129,36 @@ const struct backend *runtime_prepare(struct target *target, const struct record
 		return NULL;
 	if (target->runtime == RUNTIME_JAVA)
 		return prepare_java(target, options);
-	if (target->runtime == RUNTIME_PYTHON && options->mode->id == MODE_CPU &&
-	    options->call_graph == CALL_GRAPH_AUTO && py_spy_can_record(target, &ERROR_INIT))
-		return &py_spy_backend;
-	if (target->runtime == RUNTIME_PYTHON && options->command && !getenv("PYTHONPERFSUPPORT"))
-		command_add(&target->environment, "PYTHONPERFSUPPORT=1"); /* Heeded from 3.12 on. */
+	if (target->runtime == RUNTIME_PYTHON)
+		return prepare_python(target, options);
 	if (target->runtime == RUNTIME_NODE && options->command)
 		add_flags(target, "NODE_OPTIONS", NODE_FLAGS);
+	if (target->runtime == RUNTIME_DOTNET && options->command)
+		set_unless_given(target, "DOTNET_PerfMapEnabled", "3"); /* A map, and no jitdump. */
 	return NULL;
 }
 
 bool runtime_writes_maps(const struct target *target)
 {
 	return target->environment.count && target->runtime != RUNTIME_JAVA;
+}
+
+void runtime_describe(enum runtime runtime, struct buffer *out)
+{
+	struct buffer version = { 0 };
+	struct error reason;
+
+	if (runtime == RUNTIME_JAVA) {
+		buffer_add_string(out, "each JVM's own flight recorder, from 8u262 on");
+	} else if (runtime != RUNTIME_PYTHON) {
+		buffer_add_string(out, "its perf map, for a command");
+	} else if (py_spy_is_usable(&reason)) {
+		command_run((const char *[]){ "py-spy", "--version", NULL }, &version);
+		buffer_printf(out, "%.*s; else its perf map, for a command, from 3.12 on",
+			      SPAN_ARG(span_trim(buffer_span(&version))));
+	} else {
+		buffer_printf(out, "its perf map, for a command, from 3.12 on; for the rest, %s",
+			      reason.text);
+	}
+	buffer_release(&version);
 }

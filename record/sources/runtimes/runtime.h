@@ -1,4 +1,4 @@
-/* runtime.h - what it takes to see the functions of a program in Java, JavaScript or Python:
+/* runtime.h - what it takes to see the functions of a program in Java, JavaScript, Python or .NET:
  * the runtime's own profiler, or a setting that makes it name its code for perf. */
 #ifndef RECORD_SOURCES_RUNTIMES_RUNTIME_H
 #define RECORD_SOURCES_RUNTIMES_RUNTIME_H
@@ -12,13 +12,10 @@ const struct backend *runtime_prepare(struct target *target, const struct record
 /* Whether runtime_prepare() has asked the command for perf maps. */
 bool runtime_writes_maps(const struct target *target);
 
+/* For --check: adds how the runtime's functions would be named here, or what stands in the way. */
+void runtime_describe(enum runtime runtime, struct buffer *out);
+
 /* As --runtime takes it. */
 const char *runtime_name(enum runtime runtime);
-
-/* Whether the file is that runtime's executable. */
-bool runtime_is_in(const struct code_file *file, enum runtime runtime);
-
-/* Whether the process has mapped a file whose base name, with its '/', starts so. */
-bool runtime_is_mapped(pid_t pid, const char *start);
 
 #endif

@@ -1,14 +1,19 @@
-#include "record/sources/runtimes/sweeper.h"
+#include "record/sources/runtimes/map-cleanup.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <poll.h>
 #include <sys/inotify.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "common/symbols/files.h"
+#include "record/sources/runtimes/user.h"
 #include "record/system/file.h"
 #include "record/system/pids.h"
+
+enum { LOG_HEAD_SIZE = 256 << 10 };
 
 struct orders {
 	pid_t command;
@@ -20,6 +25,7 @@ struct writers {
 	struct writer {
 		pid_t pid;
 		char *folder;
+		struct user user;
 	} * items;
 	size_t count, capacity;
 };
@@ -33,7 +39,12 @@ static bool descends_from(pid_t pid, pid_t ancestor)
 
 static void add_writer(struct writers *writers, pid_t pid)
 {
-	LIST_ADD(*writers, (struct writer){ pid, realpath(PATH_OF("/proc/%d/cwd", pid), NULL) });
+	struct writer writer = { .pid = pid };
+
+	if (!user_of(&writer.user, pid))
+		return;
+	writer.folder = realpath(PATH_OF("/proc/%d/cwd", pid), NULL);
+	LIST_ADD(*writers, writer);
 }
 
 /* Whose a process is can be told only while it lives, so each is looked at as it opens its map. */
@@ -54,14 +65,16 @@ static void note_writers(int notices, pid_t command, struct writers *writers)
 	}
 }
 
-/* With node's --prof, the log is what the user is after. */
+/* With node's --prof, the log is what the user is after. It says so among its first lines. */
 static void remove_log(const char *path)
 {
-	struct buffer log = { 0 };
+	char head[LOG_HEAD_SIZE];
+	int fd = located_file_open(path_locate(path, O_NOFOLLOW), path);
+	ssize_t got = fd < 0 ? -1 : read(fd, head, sizeof(head));
 
-	if (file_read(path, &log) && !span_contains(buffer_span(&log), "\nprofiler,"))
+	if (got >= 0 && !span_contains((struct span){ head, (size_t)got }, "\nprofiler,"))
 		unlink(path);
-	buffer_release(&log);
+	file_close(&fd);
 }
 
 /* NODE_OPTIONS cannot say where they go. Each worker thread has its own. */
@@ -78,6 +91,20 @@ static void remove_logs(const char *folder, pid_t pid)
 	closedir(entries);
 }
 
+static void remove_files(const struct writer *writer, bool keeps_maps)
+{
+	if (!user_assume(&writer->user))
+		return;
+	remove_logs(writer->folder, writer->pid);
+	remove_logs(".", writer->pid); /* It may have moved before we looked. */
+	if (!keeps_maps)
+		unlink(PATH_OF("/tmp/perf-%d.map", writer->pid));
+	/* Before version 8, .NET writes these too. */
+	unlink(PATH_OF("/tmp/perfinfo-%d.map", writer->pid));
+	unlink(PATH_OF("/tmp/jit-%d.dump", writer->pid));
+	user_resume();
+}
+
 static void serve(const void *context)
 {
 	const struct orders *orders = context;
@@ -91,25 +118,21 @@ static void serve(const void *context)
 	while (!waits[0].revents)
 		if (poll(waits, COUNT_OF(waits), -1) > 0 && waits[1].revents)
 			note_writers(waits[1].fd, orders->command, &writers);
-	for (struct writer *writer = writers.items; writer < writers.items + writers.count;
-	     writer++) {
-		remove_logs(writer->folder, writer->pid);
-		remove_logs(".", writer->pid); /* It may have moved before we looked. */
-		if (!orders->keeps_maps)
-			unlink(PATH_OF("/tmp/perf-%d.map", writer->pid));
-		free(writer->folder);
+	for (size_t i = 0; i < writers.count; i++) {
+		remove_files(&writers.items[i], orders->keeps_maps);
+		free(writers.items[i].folder);
 	}
 	free(writers.items);
 }
 
-bool sweeper_start(struct cleanup_process *sweeper, pid_t command, bool keeps_maps,
-		   struct error *error)
+bool map_cleanup_start(struct cleanup_process *cleanup, pid_t command, bool keeps_maps,
+		       struct error *error)
 {
 	char ready;
 
-	if (!cleanup_process_start(sweeper, "record-sweeper", serve,
+	if (!cleanup_process_start(cleanup, "record-maps", serve,
 				   &(struct orders){ command, keeps_maps }, error))
 		return false;
-	recv(sweeper->lifeline, &ready, 1, 0);
+	recv(cleanup->lifeline, &ready, 1, 0);
 	return true;
 }

@@ -1,22 +1,22 @@
-#include "record/sources/runtimes/steward.h"
+#include "record/sources/runtimes/profiler.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "record/sources/backend.h"
 #include "record/system/cleanup-process.h"
 
-enum { LOOK_MS = 10 };
+#define REMARK "remark: " /* Tells our lines in the log from the profiler's own. */
 
 /* Answers record until it says to end, which is by a signal. Returns false if it has gone. */
 static bool converse(const struct plan *plan)
 {
-	const struct steward *steward = plan->backend->steward;
+	const struct profiler *profiler = plan->backend->profiler;
 	struct pollfd waits[2] = { { .fd = STDIN_FILENO, .events = POLLIN }, { .events = POLLIN } };
 	char request[64];
 	sigset_t ends;
@@ -26,43 +26,63 @@ static bool converse(const struct plan *plan)
 	sigaddset(&ends, SIGTERM);
 	waits[1].fd = signalfd(-1, &ends, SFD_CLOEXEC);
 	for (;;) {
-		poll(waits, COUNT_OF(waits), steward->look ? LOOK_MS : -1);
+		poll(waits, COUNT_OF(waits), profiler->look_ms);
 		if (waits[0].revents && read(STDIN_FILENO, request, sizeof(request)) <= 0)
 			return false;
 		if (waits[0].revents)
 			send(STDIN_FILENO, "ack\n", strlen("ack\n"), MSG_NOSIGNAL);
 		if (waits[1].revents)
 			return true;
-		if (steward->look)
-			steward->look(plan);
+		profiler->look(plan);
 	}
 }
 
 static _Noreturn void serve(const struct plan *plan, struct process_setup setup)
 {
-	const struct steward *steward = plan->backend->steward;
+	const struct profiler *profiler = plan->backend->profiler;
 	struct error error = ERROR_INIT, later;
 
-	cleanup_process_detach("record-steward");
+	cleanup_process_detach("record-profiler");
 	dup2(setup.in, STDIN_FILENO);
 	dup2(setup.out, STDOUT_FILENO);
 	dup2(setup.err, STDERR_FILENO);
 	closefrom(STDERR_FILENO + 1);
 
-	bool begun = steward->begin(plan, &error);
-	bool ok = steward->end(plan, begun && !converse(plan), begun ? &error : &later) && begun;
+	bool begun = profiler->begin(plan, &error);
+	bool ok = profiler->end(plan, begun && !converse(plan), begun ? &error : &later) && begun;
 
 	if (!ok)
 		dprintf(STDERR_FILENO, "%s\n", error.text);
 	_exit(!ok);
 }
 
-bool steward_start(pid_t *pid, const struct plan *plan, struct process_setup setup,
-		   struct error *error)
+bool profiler_start(pid_t *pid, const struct plan *plan, struct process_setup setup,
+		    struct error *error)
 {
 	if ((*pid = fork()) == 0)
 		serve(plan, setup);
 	return *pid > 0 || error_set(error, "cannot start a process: %s", strerror(errno));
+}
+
+void profiler_remark(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	dprintf(STDERR_FILENO, REMARK);
+	vdprintf(STDERR_FILENO, format, arguments);
+	dprintf(STDERR_FILENO, "\n");
+	va_end(arguments);
+}
+
+static void tell_remarks(struct span log)
+{
+	while (log.len) {
+		struct span line = span_split(&log, '\n');
+
+		if (span_strip_prefix(&line, REMARK))
+			message("%.*s", (int)line.len, line.ptr);
+	}
 }
 
 static weight_t divided(weight_t weight, weight_t divisor)
@@ -76,12 +96,13 @@ static bool divide_stack(void *divisor, struct stack *stack)
 	return stack->weight > 0;
 }
 
-bool steward_load(const struct plan *plan, struct outcome *outcome, weight_t divisor,
-		  struct profile *profile, struct error *error)
+bool profiler_load(const struct plan *plan, struct outcome *outcome, weight_t divisor,
+		   struct profile *profile, struct error *error)
 {
 	struct samples *samples = &profile->samples;
 
-	outcome->silence = plan->backend->steward->silence;
+	tell_remarks(buffer_span(&outcome->log));
+	outcome->silence = plan->backend->profiler->silence;
 	profile->wants &= ~WANTS_ALL_METRICS;
 	if (lseek(outcome->capture, 0, SEEK_END) == 0)
 		return profile_seal(profile, error);

@@ -1,0 +1,134 @@
+#include "record/sources/runtimes/java/jfr.h"
+
+#include <unistd.h>
+
+#include "record/sources/runtimes/family.h"
+#include "record/sources/runtimes/java/recordings.h"
+#include "record/system/file.h"
+#include "record/system/machine.h"
+
+bool jfr_has_mode(const struct mode *mode)
+{
+	return mode->id == MODE_CPU || mode->id == MODE_OFFCPU || mode->id == MODE_MEMORY;
+}
+
+#define IN_JDK(launcher, part)                                                        \
+	PATH_OF("%.*s/../" part, (int)span_find_last(span_of((launcher)->path), '/'), \
+		(launcher)->path)
+
+/* A recording that starts greets on the program's stdout. From JDK 17 on, it does so through the
+ * log, whose flag JDK 8 refuses. */
+static const char *flag_against_greeting(const struct code_file *launcher)
+{
+	const char *key = "JAVA_VERSION=\"";
+	struct buffer release = { 0 };
+	uint64_t major = 0;
+
+	file_read(IN_JDK(launcher, "release"), &release);
+
+	struct span version = span_from(buffer_span(&release),
+					span_search(buffer_span(&release), key));
+
+	span_strip_prefix(&version, key);
+	span_to_decimal(span_before(version, span_leading(version, is_digit)), &major);
+	buffer_release(&release);
+	return major >= 17 ? "-Xlog:jfr*=error" : "-XX:+DisplayVMOutputToStderr";
+}
+
+/* Where a launcher's own arguments start: after its name, also behind env(1) where that cannot
+ * change which one is meant. Otherwise 0. */
+static size_t first_argument(const char *const words[], const struct code_file *launcher)
+{
+	size_t at = 0;
+
+	if (span_is(span_basename(span_of(words[0])), "env"))
+		for (at++; words[at] && strchr(words[at], '=') && *words[at] != '-' &&
+			   !span_starts(span_of(words[at]), "PATH=");)
+			at++;
+
+	char *path = words[at] ? command_find(words[at]) : NULL;
+	bool is_launcher = path && file_same(path, launcher->path);
+
+	free(path);
+	return is_launcher ? at + 1 : 0;
+}
+
+static bool prepare_command(struct target *target, const char *const words[], struct error *error)
+{
+	const struct program *program = &target->programs[0];
+	const struct code_file *launcher = program->count ? program->files[0] : NULL;
+	size_t at = launcher && code_file_is_jvm(launcher) ? first_argument(words, launcher) : 0;
+	bool is_java = at && strcmp(launcher->name, "java") == 0;
+	const char *prefix = is_java ? "" : "-J";
+
+	if (!is_java && !(at && strcmp(launcher->name, "javac") == 0))
+		return true;
+	if (access(IN_JDK(launcher, "lib/jfr"), F_OK) != 0 &&
+	    access(IN_JDK(launcher, "jre/lib/jfr"), F_OK) != 0)
+		return error_set(error, "this Java has no flight recorder: use a whole JDK");
+	for (size_t i = 0; i < at; i++)
+		command_add(&target->command, words[i]);
+	command_printf(&target->command, "%s%s", prefix, flag_against_greeting(launcher));
+	recordings_add_arguments(&target->command, prefix);
+	command_add_all(&target->command, words + at);
+	return true;
+}
+
+bool jfr_prepare(struct target *target, const struct record_options *options, struct error *error)
+{
+	recordings_choose_name();
+	if (options->command)
+		return prepare_command(target, options->command, error);
+	for (size_t i = 0; i < target->named; i++) {
+		pid_t pid = target->pids.items[i];
+
+		if (!process_has_mapped(pid, "/libjvm.so"))
+			return error_set(error, "process %d is no JVM", pid);
+		if (!options->dry_run && !recordings_are_possible(pid, error))
+			return false;
+	}
+	return true;
+}
+
+static void jfr_plan(struct plan *plan)
+{
+	enum mode_id mode = plan->options->mode->id;
+
+	plan->reading.metric = mode == MODE_CPU ? "cpu" : mode == MODE_OFFCPU ? "offcpu" : "alloc";
+	plan->reading.by_thread = true;
+	plan->ignored = "^(JFR |jdk\\.jfr\\.)"; /* The recorder's own work. */
+}
+
+static void jfr_advise(const struct plan *plan)
+{
+	if (!plan->target->is_command)
+		message("the flight recorder's threads, and some 50 MB, stay in the JVM until it exits; "
+			"--native leaves it alone");
+	else if (plan->target->command.count)
+		message("gave the command the arguments that start its flight recorder, as --dry-run "
+			"shows them");
+	if (plan->options->mode->id == MODE_OFFCPU)
+		message("the JVM tells of a wait when it ends: for threads that never wake, "
+			"draw `jstack PID | flamegraph`");
+}
+
+static bool jfr_read(const struct plan *plan, struct outcome *outcome, struct profile *profile,
+		     struct error *error)
+{
+	bool waits = plan->options->mode->id == MODE_OFFCPU;
+
+	return profiler_load(plan, outcome, weight_of(waits ? NANOSECONDS_PER_MICROSECOND : 1),
+			     profile, error);
+}
+
+const struct backend jfr_backend = {
+	.name = "JFR",
+	.steering =
+		"Each JVM writes its recording when that is stopped, or as it exits. record sends "
+		"jcmd's requests itself.",
+	.remedies = (const struct remedy[]){ { 0 } },
+	.plan = jfr_plan,
+	.advise = jfr_advise,
+	.read = jfr_read,
+	.profiler = &jfr_profiler,
+};

@@ -1,0 +1,41 @@
+#include "record/sources/runtimes/java/settings.h"
+
+#include "record/system/file.h"
+
+enum { USUAL_PERIOD_MS = 10 };
+
+unsigned jfr_period_ms(const struct record_options *options)
+{
+	unsigned period = options->frequency_given ? 1000 / options->frequency : USUAL_PERIOD_MS;
+
+	return period ? period : 1;
+}
+
+static void add_event(struct buffer *out, const char *event, const char *setting, const char *value)
+{
+	buffer_printf(
+		out,
+		"<event name=\"jdk.%s\"><setting name=\"enabled\">true</setting>"
+		"<setting name=\"stackTrace\">true</setting><setting name=\"%s\">%s</setting></event>\n",
+		event, setting, value);
+}
+
+void jfr_add_settings(const struct record_options *options, struct buffer *out)
+{
+	static const char *const waits[] = { "JavaMonitorEnter", "JavaMonitorWait", "ThreadPark",
+					     "ThreadSleep",	 "SocketRead",	    "SocketWrite",
+					     "FileRead",	 "FileWrite",	    "FileForce" };
+
+	buffer_add_string(out, "<configuration version=\"2.0\">\n");
+	add_event(out, "DataLoss", "threshold", "0 ms");
+	if (options->mode->id == MODE_CPU)
+		add_event(out, "ExecutionSample", "period",
+			  PATH_OF("%u ms", jfr_period_ms(options)));
+	for (size_t i = 0; options->mode->id == MODE_OFFCPU && i < COUNT_OF(waits); i++)
+		add_event(out, waits[i], "threshold", "100 us");
+	if (options->mode->id == MODE_MEMORY) {
+		add_event(out, "ObjectAllocationInNewTLAB", "threshold", "0 ms");
+		add_event(out, "ObjectAllocationOutsideTLAB", "threshold", "0 ms");
+	}
+	buffer_add_string(out, "</configuration>\n");
+}

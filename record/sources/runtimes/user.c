@@ -1,0 +1,139 @@
+#include "record/sources/runtimes/user.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "record/system/command.h"
+#include "record/system/file.h"
+
+enum { CANNOT_RUN = 126 };
+
+/* What to return to, while another user's rights are assumed. */
+static struct user own;
+static bool is_assumed;
+
+/* "Uid:" and "Gid:" give the real id first. */
+static uint32_t effective_id(struct span ids)
+{
+	uint64_t id = UINT32_MAX;
+
+	span_take_word(&ids);
+	span_to_decimal(span_take_word(&ids), &id);
+	return (uint32_t)id;
+}
+
+bool user_of(struct user *user, pid_t pid)
+{
+	struct buffer status = { 0 };
+	uint64_t group;
+
+	*user = (struct user){ .uid = (uid_t)-1, .gid = (gid_t)-1 };
+	file_read(PATH_OF("/proc/%d/status", pid), &status);
+	for (struct span rest = buffer_span(&status); rest.len;) {
+		struct span line = span_split(&rest, '\n'), field = span_take_word(&line);
+
+		if (span_is(field, "Uid:"))
+			user->uid = effective_id(line);
+		if (span_is(field, "Gid:"))
+			user->gid = effective_id(line);
+		while (span_is(field, "Groups:") && user->group_count < USER_MOST_GROUPS &&
+		       span_to_decimal(span_take_word(&line), &group))
+			user->groups[user->group_count++] = (gid_t)group;
+	}
+	buffer_release(&status);
+	return user->uid != (uid_t)-1 && user->gid != (gid_t)-1;
+}
+
+/* The C library's calls would change every thread. The real uid stays ours, so that the user can
+ * neither stop nor trace us. */
+static bool set_groups(const struct user *user)
+{
+	return syscall(SYS_setgroups, user->group_count, user->groups) == 0 &&
+	       syscall(SYS_setresgid, -1, user->gid, -1) == 0;
+}
+
+static bool is_ourselves(const struct user *user)
+{
+	return user->uid == geteuid() && (user->gid == getegid() || geteuid() != 0);
+}
+
+bool user_assume(const struct user *user)
+{
+	if (is_ourselves(user))
+		return true;
+	if (geteuid() != 0)
+		return false;
+
+	int count = getgroups(USER_MOST_GROUPS, own.groups);
+
+	own.gid = getegid();
+	own.group_count = count > 0 ? (size_t)count : 0;
+	is_assumed = true;
+	if (set_groups(user) && syscall(SYS_setresuid, -1, user->uid, -1) == 0)
+		return true;
+	user_resume();
+	return false;
+}
+
+void user_resume(void)
+{
+	if (is_assumed && syscall(SYS_setresuid, -1, 0, -1) == 0)
+		set_groups(&own);
+	is_assumed = false;
+}
+
+/* In a container root may lack the capability; the profiler then does without. */
+static bool become_for_good(const struct user *user)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	const uint32_t ptrace = CAP_TO_MASK(CAP_SYS_PTRACE);
+	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = { { ptrace, ptrace,
+									   ptrace } };
+
+	prctl(PR_SET_KEEPCAPS, 1);
+	if (!set_groups(user) || setresgid(user->gid, user->gid, user->gid) != 0 ||
+	    setresuid(user->uid, user->uid, user->uid) != 0)
+		return false;
+	if (syscall(SYS_capset, &header, sets) == 0)
+		prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, CAP_SYS_PTRACE, 0, 0);
+	return true;
+}
+
+/* The program is opened first, as it may lie in a folder of root's alone. */
+static _Noreturn void run_as(const struct user *user, const char *const argv[],
+			     struct process_setup setup)
+{
+	char *path = command_find(argv[0]);
+	sigset_t none;
+
+	dup2(setup.in, STDIN_FILENO);
+	dup2(setup.out, STDOUT_FILENO);
+	dup2(setup.err, STDERR_FILENO);
+	signal(SIGINT, SIG_DFL);
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+
+	int program = path ? open(path, O_PATH) : -1;
+
+	if (become_for_good(user))
+		fexecve(program, (char *const *)argv, environ);
+	dprintf(STDERR_FILENO, "cannot run %s as the target's user: %s\n", argv[0],
+		strerror(errno));
+	_exit(CANNOT_RUN);
+}
+
+bool user_start_profiler(pid_t *pid, const struct user *user, const char *const argv[],
+			 struct process_setup setup, struct error *error)
+{
+	if (geteuid() != 0 || user->uid == 0)
+		return process_start(pid, argv, setup, error);
+	if ((*pid = fork()) == 0)
+		run_as(user, argv, setup);
+	return *pid > 0 || error_set(error, "cannot start a process: %s", strerror(errno));
+}

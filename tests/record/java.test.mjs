@@ -1,0 +1,300 @@
+// record names the methods of Java programs, harms no JVM, and leaves nothing behind.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+	advised, folder, lineOn, needs, needsAll, Profile, profile, profileOf, record, run, scratch, start, until,
+} from "./harness.mjs";
+import {
+	asNobody, foldersOf, javaHome, jdk, mostlyIn, needsJava, needsRoot, pidIn, PRICING, runningJvm, shop, withOnly, wrapped,
+} from "./runtimes.mjs";
+
+const JDK_8 = jdk(/^1\.8/), JDK_11 = jdk(/^11\./), WITH_VIRTUAL_THREADS = jdk(/^(2[1-9]|[3-9]\d)/);
+
+/** Of a runtime with only the base module, as in many containers. */
+function smallestJava() {
+	const home = join(scratch, "smallest");
+
+	if (!fs.existsSync(home)) execFileSync("jlink", ["--add-modules", "java.base", "--output", home]);
+	return join(home, "bin/java");
+}
+
+const recordingsIn = (pid) => execFileSync("jcmd", [pid, "JFR.check"], { encoding: "utf8" });
+
+test("Java: a command's methods, by the cure for its wrapper too", needsAll(needsJava, needs.sampling), async () => {
+	const job = start(["record", ...shop("work", 1500)]);
+	const stacks = profileOf(await job.done);
+
+	mostlyIn(stacks, PRICING);
+	assert.match(stacks.stderr, /^record: set 'JAVA_TOOL_OPTIONS=.*--native/m);
+	assert.doesNotMatch(stacks.stderr, /Started recording|^name=/m);
+	assert.deepEqual(foldersOf(job.child.pid), []);
+
+	const hidden = wrapped(shop("work", 8000));
+	const poor = await profile("--call-graph", "fp", ...wrapped(shop("work", 1000)));
+
+	assert.match(lineOn(poor, /JIT/), /: leave out --call-graph, and add --runtime java, or/);
+	mostlyIn(await profile("--runtime", "java", ...hidden), PRICING);
+});
+
+test("Java: a mode that the flight recorder lacks leads to one that it has", needsAll(needsJava, needs.perf), async () => {
+	const poor = await profile("--mode", "hotcold", ...shop("wait", 10));
+
+	assert.ok((await profile(...advised(poor, /JIT/), ...shop("wait", 2))).weight("Shop.nap") > 0);
+});
+
+test("Java: a JVM that runs no Java code", needsAll(needsJava, needs.sampling), async (t) => {
+	const jvm = await runningJvm(t, shop("hang", 1));
+	const poor = await record("--mode", "offcpu", "-p", jvm.pid, "-d", "0.2");
+	const [, command] = /`(jstack PID \| flamegraph)`/.exec(poor.stderr) ?? assert.fail(poor.stderr);
+
+	assert.doesNotMatch(poor.stderr, /--metric|settings=/);
+	assert.match((await run(["sh", "-c", command.replace("PID", jvm.pid)])).stdout, /<title>Shop\.checkout /);
+	if (!needs.perf.skip)
+		assert.ok((await profile(...advised(poor, /no samples/), "--mode", "offcpu", "-p", jvm.pid, "-d", "0.2")).weight() > 0);
+});
+
+test("Java: a running JVM's waits are its program's alone", needsJava, async (t) => {
+	const jvm = await runningJvm(t, shop("wait", 1e9));
+
+	mostlyIn(await profile("--mode", "offcpu", "-p", jvm.pid, "-d", "1"), /^main;Shop.main;Shop.checkout;Shop.nap;/);
+});
+
+test("Java: a command that is killed gives what it had written, and leaves no file", needsJava, async () => {
+	const job = start(["record", ...shop("work", 1e9)]);
+
+	await until(() => pidIn(job.seen.stderr), "it runs");
+	await sleep(4000); // The JVM writes once a second.
+	process.kill(Number(pidIn(job.seen.stderr)), "SIGKILL");
+
+	const { status, stdout, stderr } = await job.done;
+
+	assert.equal(status, 1);
+	mostlyIn(new Profile(stdout), PRICING);
+	assert.match(stderr, /cut short/);
+	assert.deepEqual([...foldersOf(job.child.pid), ...fs.readdirSync("/tmp").filter((name) => name.endsWith(`_${pidIn(stderr)}`))], []);
+});
+
+test("Java: a running JVM under perf gets names from jcmd", needsAll(needsJava, needs.sampling), async (t) => {
+	const jvm = await runningJvm(t, shop("work", 1e9));
+	const words = ["--native", "-p", jvm.pid, "-d", "0.5"];
+	const [, command] = /`(jcmd PID \S+)`/.exec(lineOn(await profile(...words), /JIT/));
+
+	t.after(() => fs.rmSync(`/tmp/perf-${jvm.pid}.map`, { force: true }));
+	// A map lacks what is compiled after it.
+	for (let tries = 0; !/Shop/.test((await profile(...words)).text); tries++) {
+		assert.ok(tries < 10, "no map gave names");
+		await run(command.replace("PID", jvm.pid).split(" "));
+	}
+});
+
+test("Java: waits in microseconds, and allocations in bytes", needsJava, async () => {
+	const waits = await profile("--mode", "offcpu", ...shop("wait", 5));
+	const blocks = await profile("--mode", "memory", ...shop("allocate", 300));
+
+	assert.ok(waits.weight("Shop.nap") >= 490e3 && waits.weight("Shop.nap") < 5e6, waits.text);
+	blocks.expectNear(blocks.weight("Shop.checkout", "Shop.stock"), 300 << 20, 60 << 20);
+});
+
+test("Java: a running JVM keeps nothing of ours, also after a kill", needsAll(needsJava, needs.sampling), async (t) => {
+	const jvm = await runningJvm(t, shop("work", 1e9));
+
+	const stacks = await profile("-p", jvm.pid, "-d", "1");
+
+	mostlyIn(stacks, PRICING);
+	lineOn(stacks, /threads.* stay in the JVM/);
+
+	const job = start(["record", "-p", jvm.pid]);
+
+	await until(() => /flamekit.*running/.test(recordingsIn(jvm.pid)), "it records");
+	job.child.kill("SIGKILL");
+	await until(() => foldersOf(job.child.pid).length === 0, "the folder is gone");
+	assert.match(recordingsIn(jvm.pid), /No available recordings/);
+});
+
+test("Java: a command runs on unharmed when record is killed", needsJava, async () => {
+	const job = start(["record", ...shop("work", 1e9)]);
+
+	await until(() => pidIn(job.seen.stderr), "it runs");
+	try {
+		job.child.kill("SIGKILL");
+		await until(() => foldersOf(job.child.pid).length === 0, "the folder is gone");
+		assert.match(recordingsIn(pidIn(job.seen.stderr)), /No available recordings/);
+	} finally {
+		process.kill(Number(pidIn(job.seen.stderr)));
+	}
+	assert.match((await job.done).stderr, /runs\n$/);
+});
+
+test("Java: a JVM whose parent is given", needsAll(needsJava, needs.sampling), async (t) => {
+	const child = await runningJvm(t, wrapped(shop("work", 1e9)));
+
+	assert.match(lineOn(await profile("-p", child.parent, "-d", "0.3"), /JIT/), /: give -p the runtime's own process/);
+	mostlyIn(await profile("-p", child.pid, "-d", "1"), PRICING);
+});
+
+/** The JVM is recorded natively, with the cause, and gets no signal: it lives, and prints no threads. */
+async function expectLeftAlone(jvm, cause) {
+	const stacks = await profile("-p", jvm.pid, "-d", "0.2");
+
+	assert.match(lineOn(stacks, /natively/), cause);
+	assert.ok(stacks.weight() > 0);
+	assert.ok(fs.existsSync(`/proc/${jvm.pid}/exe`));
+	assert.equal(jvm.seen.stdout, "open\n");
+}
+
+test("Java: with -Xrs a JVM is asked only while it has its socket", needsAll(needsJava, needs.sampling), async (t) => {
+	const jvm = await runningJvm(t, shop("work", 1e9, "java", "-Xrs", "-XX:+PerfDisableSharedMem"));
+
+	mostlyIn(await profile("-p", jvm.pid, "-d", "0.5"), PRICING);
+	fs.rmSync(`/tmp/.java_pid${jvm.pid}`);
+	await expectLeftAlone(jvm, /-Xrs/);
+});
+
+test("Java: a JVM that takes no requests, though nothing outside it says so", needsAll(needsJava, needs.sampling), async (t) => {
+	const flags = join(folder(), "flags");
+
+	fs.writeFileSync(flags, "-XX:+DisableAttachMechanism -XX:+PerfDisableSharedMem");
+	const jvm = await runningJvm(t, shop("work", 1e9, "java", `@${flags}`));
+
+	fs.rmSync(flags);
+	await expectLeftAlone(jvm, /DisableAttachMechanism/);
+});
+
+test("Java: a running JVM without a recorder, and one that is stopped", needsAll(needsJava, needs.sampling), async (t) => {
+	const jvm = await runningJvm(t, shop("work", 1e9, smallestJava()));
+
+	await expectLeftAlone(jvm, /jdk\.jfr/);
+	process.kill(Number(jvm.pid), "SIGSTOP");
+	const { stderr } = await record("-p", jvm.pid, "-d", "0.1").finally(() => process.kill(Number(jvm.pid), "SIGCONT"));
+
+	assert.match(stderr, /natively.* is stopped/);
+});
+
+test("Java: what a command inherits lets any JVM start, then and later", needsJava, async () => {
+	const script = 'echo "$JAVA_TOOL_OPTIONS" >options; "$@"', cwd = folder();
+	const small = shop("wait", 15, smallestJava());
+	const during = await run(["record", "--runtime", "java", "--mode", "offcpu", "sh", "-c", script, "sh", ...small], { cwd });
+
+	assert.match(during.stderr, /pid \d+ runs/);
+	assert.match(lineOn(during, /one JVM/), /jdk\.jfr/);
+
+	const env = { ...process.env, JAVA_TOOL_OPTIONS: fs.readFileSync(join(cwd, "options"), "utf8") };
+	const later = await run(shop("work", 1), { env });
+
+	assert.deepEqual([later.status, later.stdout], [0, "open\n"]);
+});
+
+test("Java: a daemon that outlives the command is recorded, and then left in peace", needsJava, async (t) => {
+	const script = '"$@" >/dev/null 2>log & until [ -e done ]; do sleep 0.05; done', cwd = folder();
+	const job = start(["record", "--runtime", "java", "--mode", "offcpu", "sh", "-c", script, "sh", ...shop("wait", 1e9)], { cwd });
+	const daemon = () => fs.existsSync(join(cwd, "log")) && pidIn(fs.readFileSync(join(cwd, "log"), "utf8"));
+
+	await until(daemon, "it runs");
+	t.after(() => process.kill(Number(daemon())));
+	await until(() => foldersOf(job.child.pid).length > 0 && /running/.test(recordingsIn(daemon())), "it records");
+	await sleep(300);
+	fs.writeFileSync(join(cwd, "done"), "");
+
+	const stacks = profileOf(await job.done);
+
+	assert.ok(stacks.weight("Shop.nap") > 0);
+	lineOn(stacks, /run java directly/);
+	assert.match(recordingsIn(daemon()), /No available recordings/);
+	assert.deepEqual(foldersOf(job.child.pid), []);
+});
+
+/** A JDK of links to the system's, with its own bin/java. `except` is left out of lib/. */
+function copyOfJdk(...except) {
+	const home = folder();
+
+	fs.chmodSync(home, 0o755);
+	for (const part of ["bin", "lib"]) fs.mkdirSync(join(home, part));
+	fs.copyFileSync(join(javaHome(), "bin/java"), join(home, "bin/java"));
+	for (const part of ["conf", "release", ...fs.readdirSync(join(javaHome(), "lib")).map((name) => `lib/${name}`)])
+		if (!except.includes(part)) fs.symlinkSync(join(javaHome(), part), join(home, part));
+	return home;
+}
+
+test("Java: a JDK laid out as Debian's 11, and one with no recorder", needsAll(needsJava, needs.sampling), async () => {
+	const home = copyOfJdk("lib/libjli.so");
+
+	fs.mkdirSync(join(home, "lib/jli"));
+	fs.copyFileSync(join(javaHome(), "lib/libjli.so"), join(home, "lib/jli/libjli.so"));
+	fs.symlinkSync("jli/libjli.so", join(home, "lib/libjli.so"));
+	assert.ok((await profile("--mode", "offcpu", ...shop("wait", 2, join(home, "bin/java")))).weight("Shop.nap") > 0);
+
+	const poor = await profile(...shop("work", 200, smallestJava()));
+
+	assert.match(lineOn(poor, /natively/), /no flight recorder/);
+});
+
+test("Java: another user's JVM is asked with no jcmd, and keeps its own files", needsAll(needsJava, needsRoot), async (t) => {
+	const home = copyOfJdk(), marker = join(folder(), "ran"), program = join(folder(), "program");
+
+	fs.writeFileSync(program, `#!/bin/sh\n: >${marker}\n`, { mode: 0o755 });
+	fs.symlinkSync(program, join(home, "bin/jcmd"));
+
+	const jvm = await runningJvm(t, asNobody(...shop("work", 1e9, join(home, "bin/java"))));
+	const job = start(["record", "-p", jvm.pid], { env: withOnly("record") });
+	const files = () => foldersOf(job.child.pid).flatMap((name) => [`/tmp/${name}`, `/tmp/${name}/recording.jfr`]);
+
+	await until(() => files().length > 0 && files().every(fs.existsSync), "it records");
+	assert.deepEqual(files().map((path) => fs.statSync(path).uid), [65534, 65534]);
+	await sleep(1000);
+	job.child.kill("SIGINT");
+	mostlyIn(profileOf(await job.done), PRICING);
+	assert.ok(!fs.existsSync(marker));
+	assert.deepEqual(files(), []);
+});
+
+test("Java: a JVM in a container, whose /tmp is a link", needsAll(needsJava, needs.namespaces), async (t) => {
+	const root = folder();
+	const script = `mount -t tmpfs none ${root} && cd ${root} && mkdir proc dev scratch && ln -s /scratch tmp &&
+		for part in /bin /etc /lib /lib64 /usr ${javaHome()}; do [ ! -e $part ] || { mkdir -p .$part && mount --rbind $part .$part; }; done &&
+		cp ../Shop.class . && mount -t proc none proc && mount --rbind /dev dev &&
+		mkdir old && pivot_root . old && exec ${javaHome()}/bin/java -cp / Shop wait 1000000`;
+
+	shop("wait", 1);
+	const job = start(["unshare", "--mount", "--pid", "--fork", "--kill-child", "sh", "-c", script]);
+
+	t.after(() => job.child.kill("SIGKILL"));
+	await until(() => pidIn(job.seen.stderr), "it runs");
+
+	const pid = execFileSync("pgrep", ["-P", String(job.child.pid)], { encoding: "utf8" }).trim();
+
+	mostlyIn(await profile("--mode", "offcpu", "-p", pid, "-d", "0.5"), /Shop.nap/);
+	assert.equal(job.seen.stdout, "open\n");
+});
+
+for (const [name, { java, needs: needsJdk }] of Object.entries({ 8: JDK_8, 11: JDK_11 })) {
+	test(`Java: JDK ${name} as the command, and behind a script, with its stdout untouched`, needsAll(needsJava, needsJdk), async () => {
+		for (const command of [shop("wait", 2, java), ["--runtime", "java", ...wrapped(shop("wait", 30, java))]]) {
+			const path = join(folder(), "stacks");
+			const { status, stdout, stderr } = await record("--mode", "offcpu", "-o", path, ...command);
+
+			assert.deepEqual([status, stdout], [0, "open\n"], stderr);
+			assert.ok(new Profile(fs.readFileSync(path, "utf8")).weight("Shop.nap") > 0);
+		}
+	});
+}
+
+test("Java: another user's JDK 8, until it loses its socket", needsAll(needsJava, JDK_8.needs, needsRoot, needs.sampling), async (t) => {
+	const jvm = await runningJvm(t, asNobody(...shop("allocate", 1e12, JDK_8.java)));
+
+	assert.ok((await profile("--mode", "memory", "-p", jvm.pid, "-d", "0.2")).weight("Shop.stock") > 0);
+	fs.rmSync(`/tmp/.java_pid${jvm.pid}`);
+	await expectLeftAlone(jvm, /lost its attach socket/);
+});
+
+test("Java: the waits of virtual threads are in the dump that record names", needsAll(needsJava, WITH_VIRTUAL_THREADS.needs), async (t) => {
+	const jvm = await runningJvm(t, shop("virtual", 1, WITH_VIRTUAL_THREADS.java)), file = join(folder(), "dump");
+	const [, command] = /`(.*)`/.exec(lineOn(await record("--mode", "offcpu", "-p", jvm.pid, "-d", "0.3"), /virtual threads/));
+
+	await run(command.replace("PID", jvm.pid).replace("FILE", file).split(" "));
+	assert.match((await run(["collapse-generic", file])).stdout, /parkVirtually.*parkNanos/);
+});
