@@ -45,10 +45,11 @@ uninstall:
 	rm -f $(foreach name,flamekit $(TOOLS) $(PERL_NAMES),"$(DESTDIR)$(COMPLETIONDIR)/$(name)")
 	rm -f $(foreach page,$(MAN_PAGES),"$(call man_file,$(page))")
 
-# Without the optional libraries, which a static program could not load.
+# Debian has no static ISA-L, and libdebuginfod would bring all of curl.
+STATIC_LIBS := -ldw -lelf -lzstd -llzma -lncursesw -ltinfo -lz
 static:
-	$(MAKE) BUILD=$(BUILD)/static $(NO_OPTIONAL) LIBS='$(LIBS:-lyajl=-lyajl_s)' \
-		LDFLAGS='$(LDFLAGS) -static -s'
+	$(MAKE) BUILD=$(BUILD)/static ISAL=no DEBUGINFOD=no CPPFLAGS='$(CPPFLAGS) -DDYNLIB_STATIC' \
+		LIBS='$(LIBS:-lyajl=-lyajl_s) $(STATIC_LIBS)' LDFLAGS='$(LDFLAGS) -static -s'
 
 dist:
 	@mkdir -p $(BUILD)

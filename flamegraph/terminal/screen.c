@@ -38,10 +38,9 @@ static struct {
 
 static FILE *open_tty(struct error *error)
 {
-	static const char *const names[] = { CURSES_FUNCTIONS(DYNLIB_NAME) NULL };
 	FILE *tty = NULL;
 
-	if (!curses.wget_wch && !dynlib_load("libncursesw.so.6", names, &curses))
+	if (!curses.wget_wch && !DYNLIB_LOAD("libncursesw.so.6", CURSES_FUNCTIONS, curses))
 		error_set(error, "--terminal needs libncursesw.so.6, which is missing; try --tree");
 	else if (!(tty = fopen("/dev/tty", "r+e")))
 		error_set(error, "--terminal needs a terminal; use ssh -t, or try --tree");

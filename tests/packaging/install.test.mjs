@@ -60,6 +60,15 @@ test("installing", { skip }, async (t) => {
 		assertDraws("static");
 	});
 
+	const mayRecord = bash("chroot / perf record --no-bpf-event -e cpu-clock -o /dev/null true").status === 0;
+
+	await t.test("a static record, alone in an empty root, profiles a program", { skip: !mayRecord && "it takes root" }, () => {
+		const program = "void spin(void) { for (volatile long i = 0; i < 100000000; i++); } int main() { spin(); }";
+
+		run(`mkdir root; cp static/record root; echo '${program}' | cc -static -xc - -o root/app`);
+		assert.match(run("chroot root /record /app 2>/dev/null"), /^app;_start;.*;main;spin \d+$/m);
+	});
+
 	await t.test("from the tarball", () => {
 		run(`mkdir source; tar -xzf ./*.tar.gz -C source --strip-components 1
 			make -s -C source -j"$(nproc)"`);

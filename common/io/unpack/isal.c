@@ -16,9 +16,7 @@ static bool loaded;
 
 static void load(void)
 {
-	static const char *const names[] = { ISAL_FUNCTIONS(DYNLIB_NAME) NULL };
-
-	loaded = dynlib_load("libisal.so.2", names, &libisal);
+	loaded = DYNLIB_LOAD("libisal.so.2", ISAL_FUNCTIONS, libisal);
 }
 
 struct inflate_state *isal_new(void)

@@ -13,9 +13,7 @@ static struct {
 
 static void load(void)
 {
-	static const char *const names[] = { LZMA_FUNCTIONS(DYNLIB_NAME) NULL };
-
-	dynlib_load("liblzma.so.5", names, &liblzma);
+	DYNLIB_LOAD("liblzma.so.5", LZMA_FUNCTIONS, liblzma);
 }
 
 struct xz {

@@ -17,9 +17,7 @@ static struct {
 
 bool zstd_supported(void)
 {
-	static const char *const names[] = { ZSTD_FUNCTIONS(DYNLIB_NAME) NULL };
-
-	return libzstd.ZSTD_getErrorCode || dynlib_load("libzstd.so.1", names, &libzstd);
+	return libzstd.ZSTD_getErrorCode || DYNLIB_LOAD("libzstd.so.1", ZSTD_FUNCTIONS, libzstd);
 }
 
 bool zstd_unpack(struct zstd *stream, struct span *packed, char *room, size_t size, size_t *filled)

@@ -11,11 +11,8 @@ static bool loaded;
 
 static void load(void)
 {
-	static const char *const elf_names[] = { LIBELF_FUNCTIONS(DYNLIB_NAME) NULL };
-	static const char *const dw_names[] = { LIBDW_FUNCTIONS(DYNLIB_NAME) NULL };
-
-	loaded = dynlib_load("libelf.so.1", elf_names, &libelf) &&
-		 dynlib_load("libdw.so.1", dw_names, &libdw) &&
+	loaded = DYNLIB_LOAD("libelf.so.1", LIBELF_FUNCTIONS, libelf) &&
+		 DYNLIB_LOAD("libdw.so.1", LIBDW_FUNCTIONS, libdw) &&
 		 libelf.elf_version(EV_CURRENT) != EV_NONE;
 }
 

@@ -54,10 +54,8 @@ static int note_progress(debuginfod_client *unused, long done, long total)
 
 static void begin(void)
 {
-	static const char *const names[] = { DEBUGINFOD_FUNCTIONS(DYNLIB_NAME) NULL };
-
 	is_patient = getenv("DEBUGINFOD_TIMEOUT") || getenv("DEBUGINFOD_MAXTIME");
-	if (dynlib_load("libdebuginfod.so.1", names, &library) &&
+	if (DYNLIB_LOAD("libdebuginfod.so.1", DEBUGINFOD_FUNCTIONS, library) &&
 	    (client = library.debuginfod_begin()))
 		library.debuginfod_set_progressfn(client, note_progress);
 	else
