@@ -131,9 +131,11 @@ $(PERL_NAMES:%=$(BUILD)/bin/%): scripts/perl-stub.pl.in Makefile
 $(BUILD)/bin/flamekit-overlay: scripts/flamekit-overlay
 	install -D $< $@
 
+# Records the compiler at work. Where the kernel forbids that, it draws a stored capture.
+DEMO_OUTPUTS = --title Demo -o $(BUILD)/demo.svg -o $(BUILD)/demo.html
 demo: all
-	$(BUILD)/bin/flamegraph --title Demo docs/demo/demo.perf.gz -o $(BUILD)/demo.svg
-	$(BUILD)/bin/flamegraph --title Demo docs/demo/demo.perf.gz -o $(BUILD)/demo.html
+	$(BUILD)/bin/record $(DEMO_OUTPUTS) -- $(COMPILE) -S -o /dev/null flamegraph/render.c || \
+		$(BUILD)/bin/flamegraph $(DEMO_OUTPUTS) docs/demo/demo.perf.gz
 	@echo "Open $(BUILD)/demo.svg or $(BUILD)/demo.html in a browser."
 
 clean:
