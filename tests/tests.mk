@@ -22,7 +22,7 @@ EVERY_CORE = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell npr
 
 .PHONY: units check test test-quick test-asan test-tsan test-clang test-aarch64 test-long \
 	test-tracers oracle-digests coverage fuzz fuzzers bench bench-scaling bench-viewer \
-	bench-verdicts bench-terminal
+	bench-verdicts bench-terminal bench-record
 
 # A test links against any tool's modules, and takes from the archives only what it calls.
 TEST_LIBRARIES := $(BUILD)/libtools.a $(LIBRARY)
@@ -126,6 +126,9 @@ bench: all
 
 bench-scaling: all
 	PATH="$(abspath $(BUILD))/bin:$$PATH" node tests/bench/scaling.mjs $(BENCH_INPUTS)
+
+bench-record: all
+	PATH="$(abspath $(BUILD))/bin:$$PATH" node tests/bench/record.mjs
 
 bench-verdicts: all
 	PATH="$(abspath $(BUILD))/bin:$$PATH" node tests/bench/verdicts.mjs simulated real
