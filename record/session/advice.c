@@ -78,33 +78,45 @@ static void advise_on_frame_pointers(const struct plan *plan)
 		message("a probed function's caller may be missing: use --call-graph dwarf");
 }
 
-void advice_on_cut_stacks(const struct plan *plan, double truncated, double rootless)
+static void add_cause_of_cuts(struct buffer *out, const struct plan *plan, bool too_deep)
 {
-	bool is_builtin = plan->backend == &builtin_backend;
-	const char *cause;
-
-	if (!plan->stack_bytes && truncated <= rootless)
-		return; /* Those are stray frames. */
 	if (!plan->stack_bytes)
-		cause = PATH_OF(
+		buffer_printf(
+			out,
 			"the kernel follows at most %ld frame pointers; %sraise kernel.perf_event_max_stack with sysctl",
 			machine_setting("perf_event_max_stack"),
 			way_to_dwarf(plan) ? "use --call-graph dwarf, or " : "");
-	else if (is_builtin && truncated <= rootless)
-		cause = "they pass through code with neither unwinding tables nor frame pointers; build it with -fasynchronous-unwind-tables";
-	else if (!is_builtin)
-		cause = PATH_OF(
+	else if (plan->backend != &builtin_backend)
+		buffer_printf(
+			out,
 			"perf reads only %u bytes and 127 frames of each; --backend builtin reads more",
 			plan->stack_bytes);
+	else if (!too_deep)
+		buffer_add_string(
+			out,
+			"they pass through code with neither unwinding tables nor frame pointers; build it with -fasynchronous-unwind-tables");
 	else if (plan->stack_bytes < MAX_STACK_BYTES)
-		cause = PATH_OF(
+		buffer_printf(
+			out,
 			"they are deeper than the %u bytes that are copied; use --call-graph dwarf,%d for more",
 			plan->stack_bytes, MAX_STACK_BYTES);
 	else
-		cause = "the kernel copies at most 64 KB of a stack, and stops at a page that was never touched; "
-			"build with -fno-omit-frame-pointer, and use --call-graph fp";
+		buffer_add_string(
+			out,
+			"the kernel copies at most 64 KB of a stack, and stops at a page that was never touched; "
+			"build with -fno-omit-frame-pointer, and use --call-graph fp");
+}
+
+void advice_on_cut_stacks(const struct plan *plan, double truncated, double rootless)
+{
+	struct buffer cause = { 0 };
+
+	if (!plan->stack_bytes && truncated <= rootless)
+		return; /* Those are stray frames. */
+	add_cause_of_cuts(&cause, plan, truncated > rootless);
 	message("%.0f%% of the stacks are cut short of their roots: %s",
-		100 * (truncated + rootless), cause);
+		100 * (truncated + rootless), buffer_string(&cause));
+	buffer_release(&cause);
 }
 
 void advice_on_stray_frames(const struct plan *plan, double share)

@@ -40,7 +40,8 @@ int file_in_memory(struct span text)
 	int fd = memfd_create("record", MFD_CLOEXEC);
 
 	if (fd < 0 || pwrite(fd, text.ptr, text.len, 0) != (ssize_t)text.len)
-		die("cannot make a file in memory: %s", strerror(errno));
+		die("cannot make a file in memory: %s",
+		    errno == EMFILE ? "raise `ulimit -n`" : strerror(errno));
 	return fd;
 }
 

@@ -45,11 +45,12 @@ static void list_cpus(struct counters *counters)
 }
 
 /* A sample takes the whole size of its copy, however shallow the stack. A ring holds an eighth of a
- * second of a clock's samples, or a burst of a thousand events or more. */
+ * second of a clock's largest samples, or a burst of a thousand events or more. */
 static size_t ring_size(const struct plan *plan, size_t cpus)
 {
 	size_t memory = (size_t)get_phys_pages() * (size_t)getpagesize();
-	size_t most = lesser(memory / 16, ALL_RINGS) / cpus, sample = 1024 + plan->stack_bytes;
+	size_t most = lesser(memory / 16, ALL_RINGS) / cpus,
+	       sample = plan->stack_bytes ? RECORD_SIZE_MAX : 2048;
 	size_t wanted = 0, size = 4 * SMALLEST_RING;
 
 	for (size_t i = 0; i < plan->events.count; i++) {

@@ -109,9 +109,8 @@ void present_add_processes(struct buffer *out, const struct pids *pids, struct h
 		add_threads(out, pid, &text);
 		file_read(PATH_OF("/proc/%d/maps", living), &text);
 		for (struct span rest = buffer_span(&text); proc_maps_next_any(&rest, &region);) {
-			/* perf finds the unwinding tables of a file by where its first page lies.
-			 */
-			if (!region.executable && (region.offset || !region.identity.inode))
+			/* perf reads the unwinding tables through a file's mappings of data. */
+			if (!region.executable && !region.identity.inode)
 				continue;
 			region.pid = living;
 			held_files_add(files, &region);

@@ -454,10 +454,57 @@ static void become(void)
 	execl(next_program, next_program, "100000", NULL);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): each level fills a quarter of a kilobyte. */
+NAMED void dive(int levels)
+{
+	volatile char room[232];
+
+	room[0] = 0;
+	if (levels > 0) {
+		dive(levels - 1);
+	} else {
+		burn(100);
+		touch_pages();
+		pause_for(50);
+	}
+	sink += room[0];
+}
+
+NAMED void deep(void)
+{
+	dive(160);
+}
+
+/* Few frames, but more of the stack than the kernel copies. */
+NAMED void hoard(void)
+{
+	volatile char room[100000];
+
+	for (size_t i = 0; i < sizeof(room); i++)
+		room[i] = 0;
+	burn(100);
+}
+
+NAMED void *live_briefly(void *unused)
+{
+	sink += (unsigned long)getppid();
+	usleep(20000);
+	return NULL;
+}
+
+/* Starts threads all the time. Each makes one call at its birth. */
+NAMED void breed(void)
+{
+	for (pthread_t thread;; usleep(200))
+		if (pthread_create(&thread, NULL, live_briefly, NULL) == 0)
+			pthread_detach(thread);
+}
+
 static const struct {
 	const char *name;
 	void (*run)(void);
 } workloads[] = {
+	{ "deep", deep }, { "hoard", hoard }, { "breed", breed },
 	{ "cpu", cpu },		  { "sleeps", sleeps },		{ "mixed", mixed },
 	{ "family", family },	  { "after-exec", after_exec }, { "siblings", siblings },
 	{ "rivals", rivals },	  { "deadlock", deadlock },	{ "memory", memory },

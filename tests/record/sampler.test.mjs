@@ -1,0 +1,220 @@
+// What only the built-in sampler does. Where it gives advice, the test follows that.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import {
+	advised, background, folder, framed, lineOn, needs, needsAll, pathOf, plain, profile, profileOf, readOrEmpty,
+	record, run, scratch, standalone, start, stripped, succeeds, until, untilAsleep,
+} from "./harness.mjs";
+
+/** Makes a folder that can be the root of the plain workload, which is /app there. */
+function rootOfItsOwn() {
+	const root = folder();
+	const libraries = execFileSync("ldd", [plain()], { encoding: "utf8" }).match(/\/\S+/g);
+
+	for (const path of libraries) fs.cpSync(path, join(root, path), { dereference: true });
+	fs.copyFileSync(plain(), join(root, "app"));
+	return root;
+}
+
+/** Makes a control group that lasts as long as the test. */
+function controlGroup(t) {
+	const path = join(CGROUPS, `record-test-${process.pid}-${t.name.length}`);
+
+	fs.mkdirSync(join(path, "inner"), { recursive: true });
+	t.after(async () => {
+		fs.writeFileSync(join(path, "cgroup.kill"), "1");
+		await until(() => succeeds("rmdir", join(path, "inner"), path), "the group is empty");
+	});
+	return path;
+}
+
+const CGROUPS = /^\S+ (\S+) cgroup2 rw/m.exec(readOrEmpty("/proc/mounts"))?.[1];
+const withCgroups = needsAll(needs.builtin, {
+	skip: !(CGROUPS && succeeds("test", "-w", CGROUPS) && !fs.existsSync("/sys/fs/cgroup/perf_event")) && "it takes cgroup v2",
+});
+const isolated = needsAll(needs.builtin, needs.namespaces);
+
+describe("the built-in sampler", { concurrency: 2 }, () => {
+	test("a stack of 40 KB and 160 frames is whole, on CPU and off it", needs.builtin, async () => {
+		for (const [mode, leaf] of [["cpu", "burn"], ["offcpu", "pause_for"]]) {
+			const stacks = await profile("--mode", mode, plain(), "deep");
+
+			assert.ok(stacks.weight("main", "deep", leaf) > 0, stacks.text);
+			assert.equal(stacks.weight("dive"), stacks.weight("main", "dive"));
+			assert.doesNotMatch(stacks.stderr, /cut short/);
+		}
+	});
+
+	test("an event's smaller copy of the stack is said to cut it", needs.sampling, async () => {
+		const words = ["--mode", "faults", plain(), "deep"];
+		const poor = await profile(...words);
+
+		assert.ok(poor.weight("[truncated]", "touch_pages") >= 3000, poor.text);
+		assert.ok((await profile(...advised(poor, /9\d% of the stacks are cut short/), ...words)).weight("main", "touch_pages") > 0);
+	});
+
+	test("a stack past 64 KB is said to need frame pointers", needs.sampling, async () => {
+		const poor = await profile(plain(), "hoard");
+
+		assert.match(lineOn(poor, /cut short/), /64 KB.*build with -fno-omit-frame-pointer/);
+		assert.equal(poor.weight("main", "burn"), 0);
+		assert.ok((await profile(...advised(poor, /cut short/), framed(), "hoard")).weight("main", "hoard", "burn") > 0);
+	});
+
+	const usualDepth = { skip: readOrEmpty("/proc/sys/kernel/perf_event_max_stack") !== "127\n" && "the kernel's limit was changed" };
+
+	test("a chain of frame pointers past the kernel's limit is said to need DWARF", needsAll(needs.sampling, usualDepth), async () => {
+		const poor = await profile("--call-graph", "fp", framed(), "deep");
+
+		assert.ok(poor.weight("[truncated]", "burn") > 0, poor.text);
+		assert.ok((await profile(...advised(poor, /at most 127 frame pointers/), framed(), "deep")).weight("main", "burn") > 0);
+	});
+
+	test("a stripped program has a frame for each function, at the address that its symbol had", needs.sampling, async () => {
+		const copy = join(folder(), "app");
+		const symbols = execFileSync("nm", [plain()], { encoding: "utf8" });
+		const frameOf = (name) => `[app+0x${new RegExp(`^0*(\\w+) t ${name}$`, "m").exec(symbols)[1]}]`;
+
+		execFileSync("strip", ["-o", copy, plain()]);
+		const stacks = await profile(copy, "cpu");
+		for (const [name, share] of [["seventy", 70], ["twenty", 20]])
+			stacks.expectNear((100 * stacks.weight(frameOf(name), frameOf("burn"))) / stacks.weight(), share, 5);
+	});
+
+	test("a stripped program that only calls others is not spoken of", needs.sampling, async () => {
+		const library = join(folder(), "libbusy.so");
+		const source = "void spin(void) { for (volatile long i = 0; i < 100000000; i++); }";
+
+		execFileSync("gcc", ["-shared", "-xc", "-", "-o", library], { input: source });
+		execFileSync("gcc", ["-s", "-xc", "-", "-xnone", library, "-o", `${library}-user`], { input: "void spin(void); int main() { spin(); }" });
+		assert.doesNotMatch((await profile(`${library}-user`)).stderr, /stripped/);
+		assert.match((await profile(stripped(), "after-exec")).stderr, /is stripped, which leaves \d+% of the samples/);
+	});
+
+	test("a program keeps its names though it is deleted or rebuilt before the end", needs.sampling, async () => {
+		const script = 'cp "$1" "$0"; "$0" after-exec; rm "$0"; cp "$2" "$0"; "$0" hoard; rm "$0"';
+		const stacks = await profile("sh", "-c", script, join(folder(), "brief"), plain(), framed());
+
+		assert.ok(stacks.weight("after_exec", "burn") > 0 && stacks.weight("hoard", "burn") > 0, stacks.text);
+	});
+
+	test("a container that exits first has its names", isolated, async () => {
+		const script = 'mount -t tmpfs none "$1"; cp -a "$0/." "$1"; exec chroot "$1" /app after-exec';
+		const stacks = await profile("unshare", "--mount", "--pid", "--fork", "sh", "-c", script, rootOfItsOwn(), folder());
+
+		assert.ok(stacks.weight("app", "main", "after_exec", "burn") > 0, stacks.text);
+	});
+
+	for (const backend of ["builtin", "bpftrace"]) {
+		test(`${backend}: a running chroot in its own mount namespace has its names`, needsAll(isolated, needs[backend]), async (t) => {
+			const script = 'mount -t tmpfs none "$1"; cp -a "$0/." "$1"; exec chroot "$1" /app forever';
+			const { pid } = background(t, "unshare", "--mount", "sh", "-c", script, rootOfItsOwn(), folder());
+
+			await until(() => /app\n[^]*libc/.test(readOrEmpty(`/proc/${pid}/maps`)), "it runs");
+			assert.ok((await profile("--backend", backend, "-p", pid, "-d", "0.3")).weight("app", "burn") > 0);
+			assert.ok((await profile("--backend", backend, "--function", "app:burn", "-p", pid, "-d", "0.5")).weight("burn") > 0);
+		});
+	}
+
+	test("--cgroup takes the group's processes, those below it and those that join it, and no others", withCgroups, async (t) => {
+		const group = controlGroup(t);
+		const [member] = [plain(), standalone()].map((program) => background(t, program, "forever"));
+		const joiner = background(t, framed(), "gated", "cpu");
+
+		fs.writeFileSync(join(group, "inner/cgroup.procs"), member.pid);
+		await untilAsleep(joiner.pid, 1);
+		const job = start(["record", "--cgroup", group.slice(CGROUPS.length)]);
+		await until(() => fs.readdirSync(`/proc/${job.child.pid}/task`).length === 3, "it records");
+		fs.writeFileSync(join(group, "cgroup.procs"), joiner.pid);
+		joiner.child.stdin.write("\n");
+		await joiner.done;
+		job.child.kill("SIGINT");
+		const stacks = profileOf(await job.done);
+		assert.ok(stacks.weight("plain", "main", "forever") > 0, stacks.text);
+		stacks.expectNear(stacks.weight("framed", "main", "seventy"), 350, 50);
+		assert.equal(stacks.weight("standalone"), 0);
+		assert.match((await record("--cgroup", "/no/such")).stderr, /is no control group/);
+	});
+
+	test("--cgroup weighs waits, also those that began earlier", withCgroups, async (t) => {
+		const group = controlGroup(t);
+		const [stuck, napping] = [background(t, plain(), "deadlock"), background(t, "sh", "-c", "while :; do sleep 0.05; done")];
+
+		await untilAsleep(stuck.pid, 2);
+		for (const { pid } of [stuck, napping]) fs.writeFileSync(join(group, "cgroup.procs"), pid);
+		const stacks = await profile("--mode", "offcpu", "--cgroup", group, "-d", "1");
+		stacks.expectNear(stacks.weight("stuck_thread"), 1e6, 2e5);
+		stacks.expectNear(stacks.weight("sh"), 1e6, 2e5);
+	});
+
+	test("threads that start while it attaches are neither missed nor counted twice", needs.builtin, async (t) => {
+		const { pid } = background(t, plain(), "breed");
+		const capture = join(folder(), "capture");
+
+		await until(() => fs.readdirSync(`/proc/${pid}/task`).length > 10, "it breeds");
+		await profile("-e", "syscalls:sys_enter_getppid", "--keep", capture, "-p", pid, "-d", "0.3");
+		const births = profileOf(await run(["collapse-perf", "--tid", capture]));
+		assert.ok(births.stacks.length > 10, births.text);
+		assert.deepEqual(births.stacks.filter(({ weight }) => weight !== 1), []);
+	});
+
+	test("a loss is counted exactly, even at the very end, and smaller stacks cure it", needs.builtin, async () => {
+		// While record is stopped, the ring overflows. It goes on only after the last event.
+		const script = 'kill -STOP $PPID; "$0" burst; (sleep 0.1; kill -CONT $PPID) & exec true';
+		const words = ["--function", `${plain()}:wrap_malloc`, "sh", "-c", script, plain()];
+		const poor = await profile(...words);
+		const lost = (stacks) => Number(/lost (\d+) events/.exec(lineOn(stacks, /lost/))[1]);
+		const better = await profile(...advised(poor, /lost/), ...words);
+		const all = await profile("--function", `${plain()}:wrap_malloc`, "--call-graph", "fp", plain(), "burst");
+
+		// The records of a few forks and mappings may be lost too.
+		poor.expectNear(poor.weight() + lost(poor), all.weight(), 30);
+		assert.ok(better.weight() > 2 * poor.weight());
+	});
+
+	test("children too brief for the clock are told of, and a faster one sees them", needs.sampling, async () => {
+		const script = ["sh", "-c", "for i in $(seq 1000); do /bin/true; done"];
+		const covered = ({ stderr }) => Number(/cover (\d+)% of the target's CPU time/.exec(stderr)?.[1] ?? 100);
+		const poor = await record(...script);
+
+		// On a busy machine, the kernel may hand one clock from task to task, and few are missed.
+		if (covered(poor) > 50) return;
+		assert.ok(covered(await profile(.../-F \d+/.exec(lineOn(poor, /CPU time/))[0].split(" "), ...script)) > covered(poor));
+	});
+
+	const paranoid = { skip: readOrEmpty("/proc/sys/kernel/perf_event_paranoid") !== "2\n" && "it takes a level of 2" };
+
+	test("time in the kernel that only root may see is told of", needsAll(needs.builtin, paranoid), async () => {
+		const command = ["dd", "if=/dev/urandom", "of=/dev/null", "bs=1M", "count=100"];
+		const copy = join(scratch, "record-for-nobody");
+
+		fs.copyFileSync(pathOf("record"), copy);
+		const poor = await run(["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", copy, ...command]);
+		assert.match(lineOn(poor, /CPU time/), /cover \d% .*in the kernel; run as root/);
+		assert.doesNotMatch((await profile(...command)).stderr, /in the kernel/);
+	});
+
+	test("without --keep it needs no folder to write to", needs.sampling, async () => {
+		const env = { ...process.env, TMPDIR: "/no/such" };
+
+		assert.ok(profileOf(await run(["record", plain(), "after-exec"], { env })).weight("after_exec") > 0);
+	});
+
+	test("--keep makes a private file, which perf unwinds", needs.builtin, async (t) => {
+		const capture = join(folder(), "perf.data");
+		const { pid } = background(t, plain(), "forever");
+
+		for (const target of [[plain(), "after-exec"], ["-p", pid, "-d", "0.2"]]) {
+			fs.writeFileSync(capture, "old");
+			fs.chmodSync(capture, 0o644);
+			await profile("--keep", capture, ...target);
+			assert.equal(fs.statSync(capture).mode & 0o777, 0o600);
+			const report = await run(["perf", "report", "--stdio", "--no-inline", "-i", capture]);
+			assert.match(report.stdout, /main\n[^]*burn/, report.stderr);
+		}
+	});
+});
