@@ -61,6 +61,9 @@ struct objects {
 /* Finds a file's binary, or NULL, and sets `rebuilt`. The caller has its lock. */
 struct binary *object_binary(struct object *object);
 
+/* Reads the kernel's symbols ahead of need. For one thread at a time. */
+void objects_load_kernel(struct objects *all);
+
 /* A site lives as long as the objects. Without `wait`, returns NULL rather than wait for another
  * thread that is loading the object. */
 struct code_site *object_site(struct object *object, struct site_key key, bool wait);

@@ -171,4 +171,7 @@ void objects_describe_kernel(struct objects *objects, struct span anchor, uint64
 	objects->kernel_start = start;
 	objects->kernel_end = start || end ? end : UINT64_MAX;
 	objects->kernel->identity.build_id = build_id;
+	if (objects->host.live_files) /* That takes 60 ms, which had better pass while the target
+					 runs. */
+		objects_load_kernel(objects);
 }

@@ -52,6 +52,11 @@ static struct kernel *kernel_symbols(struct objects *all)
 	return all->kernel_symbols;
 }
 
+void objects_load_kernel(struct objects *all)
+{
+	kernel_has_symbols(kernel_symbols(all));
+}
+
 static const struct symbol *name_from(struct code_site *site, struct symtab *symbols)
 {
 	const struct symbol *symbol = symtab_find(symbols, site->key.offset);

@@ -8,8 +8,14 @@
 #include "formats/perf/data/file/writer.h"
 #include "record/system/machine.h"
 
-/* A process that lives for a round has its files opened in time. */
-enum { ROUND_MS = 10, PARCEL_BYTES = 96 << 10, RECENT_COUNTERS = 1 << 12 };
+enum {
+	ROUND_MS = 10, /* A process that lives so long has its files opened in time. */
+	/* Waking the reader costs more than a round's samples do. The first rounds go at once, so
+	 * that the symbols are read while the target runs. */
+	ROUNDS_IN_A_PARCEL = 8,
+	PARCEL_BYTES = 96 << 10,
+	RECENT_COUNTERS = 1 << 12,
+};
 
 #define WORD sizeof(uint64_t)
 
@@ -113,21 +119,22 @@ static void take_record(struct drain *drain, struct span bytes, int cpu)
 			return;
 	}
 	if (is_sample) {
-		add_sample(&drain->round, spec, &record);
+		add_sample(&drain->parcel, spec, &record);
 	} else {
 		take_note(drain, &record);
-		buffer_add(&drain->round, bytes);
+		buffer_add(&drain->parcel, bytes);
 	}
 }
 
 static void hand_over(struct drain *drain)
 {
-	queue_add(drain->queue, buffer_span(&drain->round));
-	drain->round.len = 0;
+	if (drain->parcel.len)
+		queue_add(drain->queue, buffer_span(&drain->parcel));
+	drain->parcel.len = 0;
 }
 
 /* Takes no more than the ring holds, so that a busy CPU cannot starve the others. */
-static bool empty_ring(struct drain *drain, struct cpu_ring *ring)
+static size_t empty_ring(struct drain *drain, struct cpu_ring *ring)
 {
 	size_t taken = 0;
 
@@ -136,13 +143,13 @@ static bool empty_ring(struct drain *drain, struct cpu_ring *ring)
 	     taken += record.len) {
 		take_record(drain, record, ring->cpu);
 		ring_pass(&ring->ring, record);
-		if (drain->round.len >= PARCEL_BYTES)
+		if (drain->parcel.len >= PARCEL_BYTES)
 			hand_over(drain);
 	}
-	return taken > 0;
+	return taken;
 }
 
-static void *run(void *context)
+static void *keep_draining(void *context)
 {
 	const struct perf_event_header end_of_round = { RECORD_FINISHED_ROUND, 0,
 							sizeof(end_of_round) };
@@ -159,19 +166,20 @@ static void *run(void *context)
 		waits[i] = (struct pollfd){ i < rings ? drain->counters->rings.items[i].fd :
 							drain->stop,
 					    POLLIN, 0 };
-	for (bool found = false; !waits[rings].revents;) {
+	for (size_t round = 0, found = 0; !waits[rings].revents; round++) {
 		/* A round's records are let go only when the next has ended. */
-		bool pending = found;
+		bool pending = found > 0;
 
 		poll(waits, rings + 1, ROUND_MS);
-		found = false;
+		found = 0;
 		for (size_t i = 0; i < rings; i++)
-			found |= empty_ring(drain, &drain->counters->rings.items[i]);
-		if (found || pending) {
-			buffer_add(&drain->round, DICT_KEY(end_of_round));
+			found += empty_ring(drain, &drain->counters->rings.items[i]);
+		if (found || pending)
+			buffer_add(&drain->parcel, DICT_KEY(end_of_round));
+		if (round < ROUNDS_IN_A_PARCEL || round % ROUNDS_IN_A_PARCEL == 0)
 			hand_over(drain);
-		}
 	}
+	hand_over(drain);
 	free(waits);
 	return NULL;
 }
@@ -182,7 +190,7 @@ void drain_start(struct drain *drain)
 	if (drain->counters->may_overlap)
 		drain->recent = alloc_zeroed(RECENT_COUNTERS, sizeof(*drain->recent));
 	drain->stop = eventfd(0, EFD_CLOEXEC);
-	if (drain->stop < 0 || pthread_create(&drain->thread, NULL, run, drain) != 0)
+	if (drain->stop < 0 || pthread_create(&drain->thread, NULL, keep_draining, drain) != 0)
 		die("cannot start a thread to read the samples: raise `ulimit -n` or `ulimit -u`");
 }
 
@@ -196,7 +204,7 @@ void drain_finish(struct drain *drain)
 	eventfd_write(drain->stop, 1);
 	pthread_join(drain->thread, NULL);
 	close(drain->stop);
-	buffer_release(&drain->round);
+	buffer_release(&drain->parcel);
 	buffer_release(&drain->wrapped);
 	free(drain->recent);
 }

@@ -33,7 +33,7 @@ struct drain {
 	_Atomic uint64_t end;
 	int stop;
 	pthread_t thread;
-	struct buffer round, wrapped;
+	struct buffer parcel, wrapped;
 	struct recent_counter *recent;
 };
 

@@ -49,8 +49,10 @@ char *proc_mapping_locate(const struct region *region, pid_t pid)
 
 	if (!span_starts(region->path, "/") || region_is_anonymous(region))
 		return NULL;
-	/* In a chroot the path starts with that folder, which may be another in our mount namespace. */
-	if (span_ends(region->path, " (deleted)") || (access(mapped, F_OK) == 0 && !file_same(mapped, plain) && !file_same(mapped, rooted)))
+	/* In a chroot the path starts with that folder, which may be another in our mount
+	 * namespace. */
+	if (span_ends(region->path, " (deleted)") ||
+	    (access(mapped, F_OK) == 0 && !file_same(mapped, plain) && !file_same(mapped, rooted)))
 		return alloc_string(span_of(mapped));
 	if (access(rooted, F_OK) == 0 && !file_same(plain, rooted))
 		return alloc_string(span_of(rooted));

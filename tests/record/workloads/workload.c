@@ -504,7 +504,7 @@ static const struct {
 	const char *name;
 	void (*run)(void);
 } workloads[] = {
-	{ "deep", deep }, { "hoard", hoard }, { "breed", breed },
+	{ "deep", deep },	  { "hoard", hoard },		{ "breed", breed },
 	{ "cpu", cpu },		  { "sleeps", sleeps },		{ "mixed", mixed },
 	{ "family", family },	  { "after-exec", after_exec }, { "siblings", siblings },
 	{ "rivals", rivals },	  { "deadlock", deadlock },	{ "memory", memory },
