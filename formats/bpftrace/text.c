@@ -84,6 +84,37 @@ bool text_opens_entry(struct span line)
 		       take_late_opening(&line, &map) && line.len == 0;
 }
 
+static bool parse_integer(struct span text, uint64_t *number)
+{
+	bool negative = span_strip_prefix(&text, "-");
+
+	if (!span_to_decimal(text, number))
+		return false;
+	*number = negative ? -*number : *number;
+	return true;
+}
+
+bool text_take_entry(struct span *rest, struct printed_entry *entry)
+{
+	for (const char *key = NULL; rest->len;) {
+		struct span line = span_split(rest, '\n'), map, value;
+
+		if (take_map(&line, &map, ": ") && parse_integer(line, &entry->value)) {
+			*entry = (struct printed_entry){ map, SPAN(""), entry->value };
+			return true;
+		}
+		if (take_map(&line, &map, "[")) {
+			entry->map = map;
+			key = line.ptr;
+		}
+		if (key && take_value(&line, &value) && parse_integer(value, &entry->value)) {
+			entry->key = (struct span){ key, (size_t)(line.ptr + line.len - key) };
+			return true;
+		}
+	}
+	return false;
+}
+
 /* `7`, `count 2, average 7, total 14` or `{ .count = 2, .average = 7, .total = 14 }`. */
 static struct value parse_value(struct span text)
 {

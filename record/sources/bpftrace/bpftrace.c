@@ -7,8 +7,8 @@
 #include "common/base/embed.h"
 #include "common/symbols/binary.h"
 #include "record/sources/backend.h"
-#include "record/sources/bpftrace/durations.h"
 #include "record/sources/bpftrace/maps.h"
+#include "record/sources/call-times.h"
 #include "record/sources/script.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
@@ -240,15 +240,11 @@ static bool save_named(struct outcome *outcome, const struct profile *profile, s
 
 static void tell_durations(const struct plan *plan, struct outcome *outcome)
 {
-	struct buffer sentence = { 0 };
+	struct durations durations = { 0 };
 
-	durations_describe(buffer_span(&outcome->printed), plan->options, &sentence);
-	if (sentence.len)
-		message("%s", buffer_string(&sentence));
-	if (sentence.len && plan->options->slower_than)
-		outcome->silence =
-			"no call was that slow; lower --slower-than, or record for longer";
-	buffer_release(&sentence);
+	bpftrace_maps_read_durations(buffer_span(&outcome->printed), &durations);
+	call_times_tell(&durations, plan->options, outcome);
+	durations_release(&durations);
 }
 
 static bool bpftrace_read(const struct plan *plan, struct outcome *outcome, struct profile *profile,

@@ -1,6 +1,7 @@
 #include "record/sources/bpftrace/maps.h"
 
 #include "formats/bpftrace/stack-line.h"
+#include "formats/bpftrace/text.h"
 #include "record/system/machine.h"
 
 struct map_entry {
@@ -9,20 +10,9 @@ struct map_entry {
 	struct span kernel, user, comm;
 };
 
-/* A sum past 2^63 may be printed as negative. */
-static bool parse_number(struct span text, uint64_t *number)
-{
-	bool negative = span_strip_prefix(&text, "-");
-
-	if (!span_to_decimal(text, number))
-		return false;
-	*number = negative ? -*number : *number;
-	return true;
-}
-
 static bool take_number(struct span *rest, uint64_t *number)
 {
-	return parse_number(span_split(rest, ','), number) && span_strip_prefix(rest, " ");
+	return span_to_decimal(span_split(rest, ','), number) && span_strip_prefix(rest, " ");
 }
 
 /* A stack is nothing, or a newline and then lines of its frames. */
@@ -37,41 +27,20 @@ static bool take_stack(struct span *rest, struct span *stack)
 	return span_strip_prefix(rest, ", ");
 }
 
-/* A comm may hold anything, so only "]: NUMBER" at the end of a line ends it. */
-static bool take_ending(struct span *rest, struct map_entry *entry)
+static bool read_key(struct printed_entry printed, struct map_entry *entry)
 {
-	const char *start = rest->ptr;
+	struct span *key = &printed.key;
 
-	while (rest->len) {
-		struct span line = span_split(rest, '\n'), value = span_last_word(line);
-
-		line.len -= value.len;
-		if (span_strip_suffix(&line, "]: ") && parse_number(value, &entry->value)) {
-			entry->comm = (struct span){ start, (size_t)(line.ptr + line.len - start) };
-			if (entry->open)
-				entry->comm.len = span_find_last(entry->comm, ',');
-			return true;
-		}
-	}
-	return false;
-}
-
-static bool take_entry(struct span *text, struct map_entry *entry)
-{
-	struct span rest = *text;
-
-	*entry = (struct map_entry){ .kernel = SPAN("") };
-	entry->waits = span_strip_prefix(&rest, "@offcpu");
-	entry->calls = span_strip_prefix(&rest, "@calls");
-	if (!entry->waits && !entry->calls && !span_strip_prefix(&rest, "@oncpu"))
+	*entry = (struct map_entry){ .value = printed.value, .kernel = SPAN("") };
+	entry->open = span_strip_suffix(&printed.map, "_since");
+	entry->waits = span_is(printed.map, "offcpu");
+	entry->calls = span_is(printed.map, "calls");
+	if (!(entry->waits || entry->calls || span_is(printed.map, "oncpu")) ||
+	    !take_number(key, &entry->pid) || !take_number(key, &entry->began) ||
+	    !take_number(key, &entry->extra) ||
+	    !(entry->calls || take_stack(key, &entry->kernel)) || !take_stack(key, &entry->user))
 		return false;
-	entry->open = span_strip_prefix(&rest, "_since");
-	if (!span_strip_prefix(&rest, "[") || !take_number(&rest, &entry->pid) ||
-	    !take_number(&rest, &entry->began) || !take_number(&rest, &entry->extra) ||
-	    !(entry->calls || take_stack(&rest, &entry->kernel)) ||
-	    !take_stack(&rest, &entry->user) || !take_ending(&rest, entry))
-		return false;
-	*text = rest;
+	entry->comm = entry->open ? span_before(*key, span_find_last(*key, ',')) : *key;
 	return true;
 }
 
@@ -127,34 +96,26 @@ static void add_entry(struct stack_builder *builder, const struct map_entry *ent
 	builder_end_stack(builder, entry->comm, weight);
 }
 
-uint64_t bpftrace_maps_scalar(struct span printed, const char *label)
+static uint64_t scalar(struct span printed, const char *map)
 {
-	uint64_t value = 0;
-
-	while (printed.len) {
-		struct span line = span_split(&printed, '\n');
-
-		if (span_strip_prefix(&line, label))
-			parse_number(line, &value);
-	}
-	return value;
+	for (struct printed_entry entry; text_take_entry(&printed, &entry);)
+		if (span_is(entry.map, map))
+			return entry.value;
+	return 0;
 }
 
 struct maps_summary bpftrace_maps_read(struct span printed, struct stack_builder *builder)
 {
-	uint64_t start = bpftrace_maps_scalar(printed, "@began: "),
-		 end = bpftrace_maps_scalar(printed, "@ended: ");
-	uint64_t missing = bpftrace_maps_scalar(printed, "@total: ");
+	uint64_t start = scalar(printed, "began"), end = scalar(printed, "ended");
+	uint64_t missing = scalar(printed, "total");
 	bool timed = strcmp(builder->options->mode->unit, "us") == 0;
 	uint64_t divisor = timed ? NANOSECONDS_PER_MICROSECOND : 1;
 	struct maps_summary summary = { 0 };
 	struct map_entry entry;
 
-	while (printed.len) {
-		if (!take_entry(&printed, &entry)) {
-			span_split(&printed, '\n');
+	for (struct printed_entry next; text_take_entry(&printed, &next);) {
+		if (!read_key(next, &entry))
 			continue;
-		}
 		if (entry.began < start)
 			entry.began = start;
 		if (entry.open)
@@ -167,4 +128,15 @@ struct maps_summary bpftrace_maps_read(struct span printed, struct stack_builder
 	}
 	summary.unattributed = missing <= INT64_MAX ? missing / divisor : 0;
 	return summary;
+}
+
+void bpftrace_maps_read_durations(struct span printed, struct durations *durations)
+{
+	uint64_t nanoseconds;
+
+	durations->longest = scalar(printed, "longest");
+	durations->slow = scalar(printed, "slow");
+	for (struct printed_entry entry; text_take_entry(&printed, &entry);)
+		if (span_is(entry.map, "durations") && span_to_decimal(entry.key, &nanoseconds))
+			durations_add(durations, nanoseconds, entry.value);
 }

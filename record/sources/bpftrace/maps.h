@@ -1,4 +1,4 @@
-/* maps.h - reads the maps that our scripts print.
+/* maps.h - what the keys and values of our scripts' maps mean.
  *
  * Their keys are [pid, start of the address space, extra, kstack, ustack, comm], where probes in
  * user code have no kstack. `extra` says for @offcpu whether the thread was preempted, and is the
@@ -7,6 +7,7 @@
 #ifndef RECORD_SOURCES_BPFTRACE_MAPS_H
 #define RECORD_SOURCES_BPFTRACE_MAPS_H
 
+#include "common/tables/durations.h"
 #include "record/target/tasks/stack-builder.h"
 
 struct maps_summary {
@@ -14,10 +15,10 @@ struct maps_summary {
 	bool collided; /* A stack that cannot have been empty was. */
 };
 
-/* The number on the line that starts with the label, such as "@total: "; or 0. */
-uint64_t bpftrace_maps_scalar(struct span printed, const char *label);
-
 /* Adds their stacks, in the mode's unit. */
 struct maps_summary bpftrace_maps_read(struct span printed, struct stack_builder *builder);
+
+/* Those of --mode latency. */
+void bpftrace_maps_read_durations(struct span printed, struct durations *durations);
 
 #endif
