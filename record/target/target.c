@@ -1,6 +1,7 @@
 #include "record/target/target.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <unistd.h>
 
 #include "common/symbols/files.h"
@@ -55,6 +56,12 @@ static void read_process(struct target *target, struct program *program, pid_t p
 	buffer_release(&maps);
 }
 
+/* An executable may name any program as its loader, and a dry run must not run that. */
+static bool is_systems_loader(const char *loader)
+{
+	return fnmatch("/lib*/ld-*", loader, FNM_PATHNAME) == 0;
+}
+
 /* The dynamic loader lists what it would load, as for ldd, without running any of it. */
 static void add_libraries(struct target *target, struct program *program)
 {
@@ -62,7 +69,7 @@ static void add_libraries(struct target *target, struct program *program)
 	const char *argv[] = { code_file_loader(executable), "--list", executable->path, NULL };
 	struct buffer listing = { 0 };
 
-	if (argv[0])
+	if (argv[0] && (!target->is_dry_run || is_systems_loader(argv[0])))
 		command_run(argv, &listing);
 	for (struct span rest = buffer_span(&listing); rest.len;) {
 		struct span line = span_trim(span_split(&rest, '\n'));
@@ -192,7 +199,9 @@ static bool open_processes(struct target *target, const struct pids *pids, struc
 
 bool target_open(struct target *target, const struct record_options *options, struct error *error)
 {
-	*target = (struct target){ .all = options->all, .is_command = options->command };
+	*target = (struct target){ .all = options->all,
+				   .is_command = options->command,
+				   .is_dry_run = options->dry_run };
 	if (options->command) {
 		read_command(target, options->command);
 		return check_program(options->command[0], error);

@@ -13,7 +13,7 @@ struct program {
 };
 
 struct target {
-	bool all, is_command;
+	bool all, is_command, is_dry_run;
 	char *cgroup; /* Its folder, or NULL. */
 	struct pids pids; /* Those that were named or launched, then their descendants. */
 	size_t named;

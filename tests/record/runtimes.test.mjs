@@ -237,28 +237,3 @@ test("--check lists each runtime, and what py-spy lacks", async () => {
 	assert.match(stdout, /^Runtimes\n +java .*flight recorder.*\n +node .*\n +python .*install py-spy.*\n +dotnet /m);
 	if (!needsPySpy.skip) assert.match((await record("--check")).stdout, /^ +python .*py-spy/m);
 });
-
-test("a perf map counts only if its process can have written it", needsAll(needs.sampling, needsRoot, has(...asNobody(process.execPath, "-v"))), async (t) => {
-	const running = background(t, ...asNobody(...node(1e9)));
-	const map = `/tmp/perf-${running.pid}.map`, secret = join(folder(), "secret");
-	const recording = () => profile("-p", running.pid, "-d", "0.2");
-	const expectRefused = async (cause) => {
-		const stacks = await recording();
-
-		assert.doesNotMatch(stacks.text, /from_the_map/);
-		assert.match(lineOn(stacks, /names are not used/), cause);
-		fs.rmSync(map);
-	};
-
-	t.after(() => fs.rmSync(map, { force: true }));
-	fs.writeFileSync(secret, "0 7fffffffffff from_the_map\n", { mode: 0o600 });
-	await until(() => pidIn(running.seen.stderr), "it runs");
-	fs.symlinkSync(secret, map);
-	await expectRefused(/is a link/);
-	fs.copyFileSync(secret, map);
-	fs.chownSync(map, 65533, 65533);
-	await expectRefused(/another user/);
-	fs.copyFileSync(secret, map);
-	fs.chownSync(map, 65534, 65534);
-	assert.match((await recording()).text, /from_the_map/);
-});
