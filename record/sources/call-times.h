@@ -6,6 +6,7 @@
 #include "record/sources/outcome.h"
 
 /* One line with their count, median and maximum; nothing if no call returned. */
-void call_times_tell(struct durations *durations, const struct record_options *options, struct outcome *outcome);
+void call_times_tell(struct durations *durations, const struct record_options *options,
+		     struct outcome *outcome);
 
 #endif
