@@ -10,7 +10,7 @@ _flamekit() {
 		;;
 	--bgcolors | --bgcolor) choices='yellow blue green grey' ;;
 	--mode) choices='cpu offcpu hotcold memory leaks faults kmem calls latency event' ;;
-	--backend) choices='perf bpftrace stap' ;;
+	--backend) choices='builtin perf bpftrace stap' ;;
 	--runtime) choices='java node python' ;;
 	--call-graph) choices='fp dwarf lbr' ;;
 	--format | --input-format)

@@ -2,13 +2,13 @@ record(1)
 
 # NAME
 
-record - record stacks with perf, bpftrace or SystemTap, and fold or draw them
+record - record a running program's stacks, and fold or draw them
 
 # SYNOPSIS
 
 *record* [_OPTION_]... *-p* _PID_[,_PID_]...
 
-*record* [_OPTION_]... *-a*
+*record* [_OPTION_]... *-a*|*--cgroup* _PATH_
 
 *record* [_OPTION_]... *--* _COMMAND_ [_ARGUMENT_]...
 
@@ -16,18 +16,18 @@ record - record stacks with perf, bpftrace or SystemTap, and fold or draw them
 
 # DESCRIPTION
 
-Picks a tracer that is installed and can serve the mode, or the profiler of the
-target's language, runs it with the right options, and prints the folded stacks
-for *flamegraph*(1). With *-o* it draws the graph itself.
+Takes samples from the kernel, or from the profiler of the target's language,
+and prints the folded stacks for *flamegraph*(1). With *-o* it draws the graph
+itself. It needs no tracer, and writes nothing but its output.
 
 The recording ends at Ctrl-C, SIGTERM or SIGHUP, after *-d*, or when the target
 exits; each of these still gives the stacks. No tracer, probe or temporary file
 is left, even after SIGKILL, though a command then runs on. Nothing passes
 through a shell, and no argument becomes text in a generated script.
 
-Warnings about overhead, loss and missing names go to standard error, each with
-its cure. If that is a terminal, it also shows progress, and then the total, the
-loss and the share of unnamed frames.
+Warnings go to standard error, each with its cure: of overhead, lost events and
+missing names, and where a tenth of the target's CPU time is not in the samples,
+or a tenth of the stacks is cut. A terminal also shows progress, and the total.
 
 # TARGET
 
@@ -40,57 +40,62 @@ loss and the share of unnamed frames.
 *-a*, *--all*
 	The whole machine.
 
+*--cgroup* _PATH_
+	A container or a service: its control group, with those below it. _PATH_ is
+	its folder, or its name in _/proc/PID/cgroup_. The recording also ends when
+	the group is removed.
+
 _COMMAND_
-	Runs once the tracer is ready, with its threads and children. When the
+	Runs once record is ready, with its threads and children. When the
 	stacks go to standard output, the command's own goes to standard error. If
 	the recording ends first, the command and its descendants get SIGTERM, and
 	SIGKILL five seconds later. After Ctrl-C it first has five seconds to end by
 	itself.
 
 *-d*, *--duration* _SECONDS_
-	Stop after this long, counted from when the tracer is ready. It may have a
+	Stop after this long, counted from when record is ready. It may have a
 	fraction.
 
 # MODES
 
 *--mode* _MODE_
-	What a stack's weight is. The back ends are in order of preference.
+	What a stack's weight is.
 
-*cpu* (the default; perf, bpftrace, stap)
-	Samples on CPU. Without hardware counters, perf misses a process or thread
-	that runs for less than one period of *-F*; *-a* and bpftrace do not.
+*cpu* (the default)
+	Samples on CPU. A process or thread that runs for less than one period of *-F*
+	is missed, except by *-a*, *--cgroup* and bpftrace.
 
-*offcpu* (perf, bpftrace, stap)
+*offcpu*
 	Microseconds off CPU, by the stack that blocked, until the thread runs
 	again. Time merely preempted ends in a frame _[preempted]_. Waits that began
 	before the recording or outlast it count for the part within it.
 
-*hotcold* (perf, bpftrace)
+*hotcold*
 	Microseconds on and off CPU together. Off-CPU frames end in \_[o].
 
-*memory* (perf, bpftrace, stap)
+*memory*
 	Bytes asked of malloc, calloc, realloc, memalign, aligned_alloc,
 	posix_memalign, valloc and pvalloc, and so of operator new and strdup.
 
-*leaks* (perf, bpftrace)
-	Bytes allocated during the recording, and not freed by its end. perf follows
-	posix_memalign only in glibc, and says how many blocks it left out elsewhere.
+*leaks*
+	Bytes allocated during the recording, and not freed by its end. Outside glibc
+	only bpftrace follows posix_memalign; the others say what they left out.
 
-*faults* (perf)
+*faults*
 	Page faults.
 
-*kmem* (perf)
+*kmem*
 	Bytes that the kernel allocates: slab objects and whole pages.
 
-*calls* (perf, bpftrace)
+*calls*
 	Calls of the *--function*, or the sum of an argument.
 
-*latency* (bpftrace)
+*latency*
 	Microseconds from the entry of the *--function* to its return. Recursion
 	counts once. Standard error gets the number of calls that returned, their
 	median to three digits, and their maximum.
 
-*event* (perf)
+*event*
 	Occurrences of the event of *-e*, or the sum of a field.
 
 # LANGUAGES
@@ -134,7 +139,8 @@ lives, must belong to that user, to root or to you.
 	_TIME_ ends in _ns_, _us_, _ms_ or _s_.
 
 *-e*, *--event* _EVENT_
-	An event as *perf list* shows it; the mode is then *event*. Every
+	An event as *perf list* shows it; the mode is then *event*. Any but a
+	tracepoint or a generic event, such as _cycles_, takes perf. Every
 	tracepoint, page fault and context switch is recorded unless *-F* is given.
 	Other counters are sampled, and each sample weighs its period. Tracepoints
 	that a wildcard or a list names are added up; of other events one is kept.
@@ -151,13 +157,15 @@ lives, must belong to that user, to root or to you.
 	Keep only the user frames, or only the kernel's. The weights stay the same.
 
 *--inline*
-	Add the calls that the compiler inlined, from the debug information. perf's
+	Add the calls that the compiler inlined, from the debug information.
 	DWARF stacks have them anyway. SystemTap cannot serve it.
 
 # HOW
 
-*--backend* *perf*|*bpftrace*|*stap*
-	Use this tracer.
+*--backend* *builtin*|*perf*|*bpftrace*|*stap*
+	Use this source of samples, rather than the first of these that can serve.
+	perf lacks *latency*; bpftrace *faults*, *kmem* and *event*; and SystemTap all
+	but *cpu*, *offcpu* and *memory*.
 
 *--native*
 	Leave a language's runtime alone, and record it as any other program.
@@ -168,14 +176,15 @@ lives, must belong to that user, to root or to you.
 	behind *env*, a script's first line or a version manager.
 
 *--call-graph* *fp*|*dwarf*[,_BYTES_]|*lbr*
-	How perf finds the callers: by frame pointers, from a copy of the top
-	_BYTES_ of the stack, or by the CPU's branch records. The default is
-	*dwarf*, which needs no frame pointers, with 16384 bytes for *cpu* and 8192
-	otherwise. A deeper stack loses its root; the most is 65528. With *-a*, and
+	How to find the callers: by frame pointers, from a copy of the top _BYTES_ of
+	the stack, or with perf by the CPU's branch records. The default is *dwarf*,
+	which needs no frame pointers. It copies 65528 bytes, the most that the kernel
+	can, or 16384 in the modes that count each event; perf copies 16384 for *cpu*
+	and otherwise 8192. A deeper stack is rooted in _[truncated]_. With *-a*, and
 	for Java, node, .NET and Go, the default is *fp*. A mode that probes functions
 	keeps *dwarf*, except for a node that record starts. bpftrace always uses
-	*fp*, and SystemTap *dwarf*. With this option, Java and Python are recorded by
-	a tracer and not by their own profilers.
+	*fp*, and SystemTap *dwarf*. With this option, Java and Python are not recorded
+	by their own profilers.
 
 *--force*
 	Measure *latency* though the program, or the function's own file, may throw
@@ -213,11 +222,11 @@ lives, must belong to that user, to root or to you.
 	Shape the stacks of every *-o*, as in *flamegraph*(1).
 
 *--keep* _FILE_
-	Save the capture, for the back end's collapser or other tools. perf's is in
-	its pipe layout; bpftrace's has its addresses named; Java's is a JFR file,
-	and py-spy's one for speedscope. Perf maps stay in _/tmp_ for it. Waits that
-	began before the recording are not in it. A DWARF capture holds copies of the
-	target's stack memory, so a new file is readable by its owner alone.
+	Save the capture in a new file that only you can read, as it holds copies of
+	the target's stacks. It is a perf.data, which *perf report* reads, and which
+	*flamegraph* weighs as record did. From bpftrace it is a map with its addresses
+	named, from Java a JFR file, and from py-spy one for speedscope. Perf maps stay
+	in _/tmp_ for it. A tracer's lacks the waits that began before the recording.
 
 *--dry-run*
 	Print the commands and the script, and run none of them. With *--backend*,
@@ -233,9 +242,8 @@ lives, must belong to that user, to root or to you.
 # ENVIRONMENT
 
 *TMPDIR*
-	Where the capture lies, without a name, unless *--keep* is given. It is
-	compressed once it passes 1 GiB, or a quarter of the free space. The
-	recording ends early when that disk has less than 64 MiB left.
+	Where a tracer's capture lies, without a name, unless *--keep* is given. The
+	recording ends early when a capture's disk has less than 64 MiB left.
 
 *BPFTRACE_MAX_MAP_KEYS*, or *BPFTRACE_MAP_KEYS_MAX*
 	How many stacks or live blocks bpftrace can hold; either name serves every
@@ -258,12 +266,12 @@ written, when the command fails or the recording is cut short.
 # NOTES
 
 A mode that needs tracefs mounts it on _/sys/kernel/tracing_ if it is not
-mounted, as perf does. It takes perf 5.10 or later. Probes in user
-code work on x86-64 and arm64, and need elfutils.
+mounted, as perf does. The built-in sampler needs elfutils, and *--backend perf*
+needs 5.10 or later. DWARF and probes in user code work on x86-64 and arm64.
 
-In the modes that count every event, record gives perf real-time priority, or
-else the best that this user may give. In a burst the target then waits for perf,
-which would otherwise lose events.
+In the modes that count every event, what reads them gets real-time priority, or
+else the best that this user may give. In a burst the target then waits, rather
+than lose events. Up to 1 GiB of them may wait in memory to be folded.
 
 While its standard output is a pipe, record keeps Ctrl-C from the rest of the
 pipeline, so that the reader lives to draw the graph; Ctrl-Z then ends the
@@ -310,10 +318,10 @@ The kernel's share at a high rate, with bpftrace, keeping the capture:
 record --backend bpftrace --kernel -F 997 --keep raw.txt -a -d 5 > k.folded
 ```
 
-Very deep stacks, and what would be run for them:
+A service, by its control group:
 
 ```
-record --call-graph dwarf,65528 --user --dry-run -- ./parser big.json
+record --cgroup system.slice/nginx.service -d 30 -o nginx.html
 ```
 
 # SEE ALSO
