@@ -141,7 +141,7 @@ demo: all
 clean:
 	rm -rf $(BUILD)
 
-include packaging/packaging.mk tests/tests.mk tests/lint.mk
+include packaging/packaging.mk tests/tests.mk tests/lint.mk tests/cross/older.mk
 -include $(SOURCES:%.c=$(BUILD)/obj/%.d)
 
 endif

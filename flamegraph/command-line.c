@@ -245,8 +245,11 @@ static struct destination choose_output(struct choice choice, bool top)
 		output.rendering = choice.tree ? RENDER_TREE : RENDER_TERMINAL;
 	if (!choice.format && !destination_check_suffix(output, &error))
 		cli_usage_error("%s", error.text);
-	if (output.path && output.rendering == RENDER_SVG && !choice.format &&
-	    strchr(basename(output.path), '.') && !strcasestr(basename(output.path), ".svg"))
+
+	const char *name = span_basename(span_of(output.path ? output.path : "")).ptr;
+
+	if (output.rendering == RENDER_SVG && !choice.format && strchr(name, '.') &&
+	    !strcasestr(name, ".svg"))
 		message("'%s' has no suffix that we know, so it will be an SVG", output.path);
 	if (choice.format && !destination_set_format(&output, choice.format, &error))
 		cli_usage_error("--format: %s", error.text);

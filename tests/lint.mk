@@ -8,7 +8,7 @@ tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $
 C_FILES = $(call tracked,'*.c' '*.h' '*.cc' '*.cpp')
 SHELL_FILES = $(shell grep -lE '^#!.*[ /](ba)?sh$$' $(call tracked,':!*.md' ':!tests/cases'))
 ON_EVERY_CORE := xargs -P "$$(nproc)"
-LINTERS := lint-layout lint-format lint-shell lint-js lint-types lint-tidy
+LINTERS := lint-layout lint-format lint-shell lint-js lint-types lint-musl lint-tidy
 
 .PHONY: lint $(LINTERS) format
 

@@ -1,8 +1,6 @@
 #include "common/base/workers.h"
 
-#include <sched.h>
-#include <stdbool.h>
-#include <unistd.h>
+#include "common/system/threads.h"
 
 #define YIELDS_BEFORE_SLEEP 200 /* Most waits are shorter than it takes to wake a thread. */
 
@@ -52,16 +50,10 @@ static void *help(void *argument)
 static bool start_helper(struct team *team, pthread_t *thread)
 {
 	cpu_set_t others = team->cpus;
-	pthread_attr_t attributes;
 
 	CPU_CLR((size_t)sched_getcpu(), &others);
-	pthread_attr_init(&attributes);
-	pthread_attr_setaffinity_np(&attributes, sizeof(others), &others);
-
-	bool started = CPU_COUNT(&others) && pthread_create(thread, &attributes, help, team) == 0;
-
-	pthread_attr_destroy(&attributes);
-	return started || pthread_create(thread, NULL, work, team) == 0;
+	return (CPU_COUNT(&others) && thread_start(thread, &others, help, team)) ||
+	       thread_start(thread, NULL, work, team);
 }
 
 void workers_run(unsigned threads, size_t jobs, void (*job)(void *context, size_t index),
@@ -83,12 +75,7 @@ void workers_run(unsigned threads, size_t jobs, void (*job)(void *context, size_
 
 void workers_init_lock(pthread_mutex_t *lock)
 {
-	pthread_mutexattr_t attributes;
-
-	pthread_mutexattr_init(&attributes);
-	pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_ADAPTIVE_NP);
-	pthread_mutex_init(lock, &attributes);
-	pthread_mutexattr_destroy(&attributes);
+	thread_init_brief_lock(lock);
 }
 
 void workers_lock(pthread_mutex_t *lock)

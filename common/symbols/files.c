@@ -3,12 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
-#include <linux/openat2.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/vfs.h>
 #include <unistd.h>
+
+#include "common/system/linux.h"
 
 #define READ_SIZE ((size_t)256 << 10)
 
@@ -26,11 +26,10 @@ static size_t root_length(struct span path)
 int path_locate(const char *path, int flags)
 {
 	size_t length = root_length(span_of(path));
-	struct open_how how = { .flags = (unsigned)(flags | O_PATH | O_CLOEXEC),
-				.resolve = RESOLVE_IN_ROOT };
 
+	flags |= O_PATH | O_CLOEXEC;
 	if (!length)
-		return open(path, (int)how.flags);
+		return open(path, flags);
 
 	char *top = alloc_string((struct span){ path, length });
 	int root = open(top, O_PATH | O_CLOEXEC), fd;
@@ -38,11 +37,9 @@ int path_locate(const char *path, int flags)
 	free(top);
 	if (root < 0)
 		return -1;
-	do /* A rename anywhere on the machine can disturb the walk. */
-		fd = (int)syscall(SYS_openat2, root, path + length, &how, sizeof(how));
-	while (fd < 0 && errno == EAGAIN);
+	fd = linux_open_in_root(root, path + length, flags);
 	if (fd < 0 && (errno == ENOSYS || errno == EPERM)) /* Before Linux 5.6, or in a sandbox. */
-		fd = open(path, (int)how.flags);
+		fd = open(path, flags);
 	close(root);
 	return fd;
 }

@@ -1,7 +1,7 @@
 #include "flamegraph/color/painter.h"
 
 #include <math.h>
-#include <sys/random.h>
+#include <unistd.h>
 
 #include "flamegraph/color/palette-map.h"
 #include "flamegraph/color/palette.h"

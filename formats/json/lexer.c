@@ -6,6 +6,7 @@
 #include "common/base/workers.h"
 #include "common/io/json.h"
 #include "common/io/slicer.h"
+#include "common/system/threads.h"
 
 #define BLOCK_SIZE ((size_t)128 << 10)
 #define BATCHES 4
@@ -173,7 +174,7 @@ struct lexer *lexer_new(struct input *in, unsigned threads)
 	pthread_cond_init(&lexer->changed, NULL);
 	lexer->runs_ahead = (!in->small || lexer->block_size < in->head.len) &&
 			    workers_count(threads) > 1 &&
-			    pthread_create(&lexer->thread, NULL, run_ahead, lexer) == 0;
+			    thread_start(&lexer->thread, NULL, run_ahead, lexer);
 	return lexer;
 }
 

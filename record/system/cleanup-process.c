@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/io/process.h"
+#include "common/system/linux.h"
 
 void cleanup_process_detach(const char *name)
 {
@@ -32,7 +33,7 @@ bool cleanup_process_start(struct cleanup_process *process, const char *name,
 		cleanup_process_detach(name);
 		dup2(ends[1], STDIN_FILENO);
 		close(STDOUT_FILENO);
-		closefrom(STDERR_FILENO + 1);
+		linux_close_from(STDERR_FILENO + 1);
 		serve(context);
 		_exit(0);
 	}

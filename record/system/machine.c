@@ -1,17 +1,16 @@
 #include "record/system/machine.h"
 
 #include <errno.h>
-#include <linux/capability.h>
 #include <linux/magic.h>
 #include <sched.h>
 #include <stdio.h>
 #include <sys/mount.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "common/system/linux.h"
 #include "record/system/file.h"
 
 #define TRACEFS "/sys/kernel/tracing"
@@ -31,15 +30,12 @@ uint64_t machine_time(clockid_t clock)
 
 int machine_open_event(struct perf_event_attr *attr, pid_t pid, int cpu)
 {
-	attr->size = sizeof(*attr);
-	return (int)syscall(SYS_perf_event_open, attr, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+	return linux_open_event(attr, pid, cpu, 0);
 }
 
 int machine_open_cgroup_event(struct perf_event_attr *attr, int cgroup, int cpu)
 {
-	attr->size = sizeof(*attr);
-	return (int)syscall(SYS_perf_event_open, attr, cgroup, cpu, -1,
-			    PERF_FLAG_FD_CLOEXEC | PERF_FLAG_PID_CGROUP);
+	return linux_open_event(attr, cgroup, cpu, PERF_FLAG_PID_CGROUP);
 }
 
 void machine_give_priority(pid_t pid)
@@ -124,11 +120,7 @@ bool machine_shows_kernel_names(struct error *error)
 
 bool machine_has_capability(int capability)
 {
-	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
-	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = { 0 };
-
-	return syscall(SYS_capget, &header, sets) == 0 &&
-	       (sets[CAP_TO_INDEX(capability)].effective & CAP_TO_MASK(capability));
+	return linux_has_capability(capability);
 }
 
 bool machine_in_pid_namespace(void)

@@ -4,6 +4,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "common/system/threads.h"
 #include "common/tables/hash.h"
 #include "formats/perf/data/file/writer.h"
 #include "record/system/machine.h"
@@ -190,7 +191,7 @@ void drain_start(struct drain *drain)
 	if (drain->counters->may_overlap)
 		drain->recent = alloc_zeroed(RECENT_COUNTERS, sizeof(*drain->recent));
 	drain->stop = eventfd(0, EFD_CLOEXEC);
-	if (drain->stop < 0 || pthread_create(&drain->thread, NULL, keep_draining, drain) != 0)
+	if (drain->stop < 0 || !thread_start(&drain->thread, NULL, keep_draining, drain))
 		die("cannot start a thread to read the samples: raise `ulimit -n` or `ulimit -u`");
 }
 

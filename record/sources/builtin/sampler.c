@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "common/system/threads.h"
 #include "formats/perf/data/file/live.h"
 #include "record/sources/builtin/drain.h"
 #include "record/sources/builtin/header.h"
@@ -161,7 +162,7 @@ uint64_t sampler_begin(struct sampler *sampler)
 	drain_start(&sampler->drain);
 	describe_present(sampler, &sleepers);
 	sleepers_release(&sleepers);
-	if (pthread_create(&sampler->folder, NULL, fold, sampler) != 0)
+	if (!thread_start(&sampler->folder, NULL, fold, sampler))
 		die("cannot start a thread to fold the samples");
 	return sampler->drain.start;
 }

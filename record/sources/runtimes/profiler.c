@@ -9,6 +9,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "common/system/linux.h"
 #include "record/system/cleanup-process.h"
 
 #define REMARK "remark: " /* Tells our lines in the log from the profiler's own. */
@@ -46,7 +47,7 @@ static _Noreturn void serve(const struct plan *plan, struct process_setup setup)
 	dup2(setup.in, STDIN_FILENO);
 	dup2(setup.out, STDOUT_FILENO);
 	dup2(setup.err, STDERR_FILENO);
-	closefrom(STDERR_FILENO + 1);
+	linux_close_from(STDERR_FILENO + 1);
 
 	bool begun = profiler->begin(plan, &error);
 	bool ok = profiler->end(plan, begun && !converse(plan), begun ? &error : &later) && begun;

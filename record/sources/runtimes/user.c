@@ -2,13 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/capability.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "common/system/linux.h"
 #include "record/system/command.h"
 #include "record/system/file.h"
 
@@ -50,12 +49,9 @@ bool user_of(struct user *user, pid_t pid)
 	return user->uid != (uid_t)-1 && user->gid != (gid_t)-1;
 }
 
-/* The C library's calls would change every thread. The real uid stays ours, so that the user can
- * neither stop nor trace us. */
 static bool set_groups(const struct user *user)
 {
-	return syscall(SYS_setgroups, user->group_count, user->groups) == 0 &&
-	       syscall(SYS_setresgid, -1, user->gid, -1) == 0;
+	return linux_set_thread_groups(user->gid, user->groups, user->group_count);
 }
 
 static bool is_ourselves(const struct user *user)
@@ -63,6 +59,7 @@ static bool is_ourselves(const struct user *user)
 	return user->uid == geteuid() && (user->gid == getegid() || geteuid() != 0);
 }
 
+/* The real uid stays ours, so that the user can neither stop nor trace us. */
 bool user_assume(const struct user *user)
 {
 	if (is_ourselves(user))
@@ -75,7 +72,7 @@ bool user_assume(const struct user *user)
 	own.gid = getegid();
 	own.group_count = count > 0 ? (size_t)count : 0;
 	is_assumed = true;
-	if (set_groups(user) && syscall(SYS_setresuid, -1, user->uid, -1) == 0)
+	if (set_groups(user) && linux_set_thread_uid(user->uid))
 		return true;
 	user_resume();
 	return false;
@@ -83,7 +80,7 @@ bool user_assume(const struct user *user)
 
 void user_resume(void)
 {
-	if (is_assumed && syscall(SYS_setresuid, -1, 0, -1) == 0)
+	if (is_assumed && linux_set_thread_uid(0))
 		set_groups(&own);
 	is_assumed = false;
 }
@@ -91,17 +88,11 @@ void user_resume(void)
 /* In a container root may lack the capability; the profiler then does without. */
 static bool become_for_good(const struct user *user)
 {
-	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
-	const uint32_t ptrace = CAP_TO_MASK(CAP_SYS_PTRACE);
-	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = { { ptrace, ptrace,
-									   ptrace } };
-
 	prctl(PR_SET_KEEPCAPS, 1);
 	if (!set_groups(user) || setresgid(user->gid, user->gid, user->gid) != 0 ||
 	    setresuid(user->uid, user->uid, user->uid) != 0)
 		return false;
-	if (syscall(SYS_capset, &header, sets) == 0)
-		prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, CAP_SYS_PTRACE, 0, 0);
+	linux_keep_only_capability(CAP_SYS_PTRACE);
 	return true;
 }
 

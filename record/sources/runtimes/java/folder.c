@@ -61,7 +61,9 @@ static bool collect(int parent, const char *name, int capture, bool with_subfold
 {
 	struct dirent **entries = NULL;
 	int folder = open_folder(parent, name);
-	int count = folder < 0 ? 0 : scandirat(folder, ".", &entries, is_visible, alphasort);
+	int count = folder < 0 ? 0 :
+				 scandir(PATH_OF("/proc/self/fd/%d", folder), &entries, is_visible,
+					 alphasort);
 	bool ok = true;
 
 	for (int i = 0; i < count; i++) {
