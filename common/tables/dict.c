@@ -36,6 +36,18 @@ void *dict_add(struct dict *dict, struct span key, size_t size)
 	return dict->items[dict->count++] = memset(copy + 1, 0, size);
 }
 
+void dict_keep(struct dict *dict, size_t size, bool (*test)(const void *item))
+{
+	struct dict kept = { 0 };
+
+	for (size_t i = 0; i < dict->count; i++)
+		if (test(dict->items[i]))
+			memcpy(dict_add(&kept, ((struct span *)dict->items[i])[-1], size),
+			       dict->items[i], size);
+	dict_release(dict);
+	*dict = kept;
+}
+
 void dict_release(struct dict *dict)
 {
 	free(dict->items);

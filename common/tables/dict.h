@@ -1,5 +1,5 @@
-/* dict.h - items found by a key of any bytes, and made on its first sight. They never move.
- * A zeroed one is empty. It belongs to one thread at a time. */
+/* dict.h - items found by a key of any bytes, and made on its first sight. They move only in
+ * dict_keep(). A zeroed one is empty. It belongs to one thread at a time. */
 #ifndef COMMON_TABLES_DICT_H
 #define COMMON_TABLES_DICT_H
 
@@ -21,6 +21,9 @@ void *dict_find(const struct dict *dict, struct span key);
 
 /* The key's item. A new one has `size` zeroed bytes. */
 void *dict_add(struct dict *dict, struct span key, size_t size);
+
+/* Forgets the items, of `size` bytes each, that fail the test, and frees their memory. */
+void dict_keep(struct dict *dict, size_t size, bool (*test)(const void *item));
 
 void dict_release(struct dict *dict);
 

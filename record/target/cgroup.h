@@ -8,6 +8,19 @@
  * to be freed, or NULL. */
 char *cgroup_find(const char *name, struct error *error);
 
-void cgroup_add_processes(const char *folder, struct pids *pids);
+struct cgroup {
+	const char *folder;
+	struct span name;
+	uint64_t id; /* As samples give it. */
+};
+
+/* Visits that group and those below it; with NULL, all. */
+void cgroups_visit(const char *folder, void (*visit)(void *context, const struct cgroup *),
+		   void *context);
+
+/* A visitor, for a struct pids. */
+void cgroup_add_processes(void *pids, const struct cgroup *cgroup);
+
+uint64_t cgroup_id_of(pid_t pid); /* 0 if unknown. */
 
 #endif

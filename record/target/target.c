@@ -211,7 +211,7 @@ bool target_open(struct target *target, const struct record_options *options, st
 	if (options->cgroup && !(target->cgroup = cgroup_find(options->cgroup, error)))
 		return false;
 	if (target->cgroup)
-		cgroup_add_processes(target->cgroup, &target->pids);
+		cgroups_visit(target->cgroup, cgroup_add_processes, &target->pids);
 	if (target->pids.count) {
 		read_processes(target);
 	} else {
@@ -228,7 +228,7 @@ struct pids target_processes(const struct target *target)
 	if (target->all)
 		return pids_of_machine();
 	if (target->cgroup) {
-		cgroup_add_processes(target->cgroup, &pids);
+		cgroups_visit(target->cgroup, cgroup_add_processes, &pids);
 		return pids;
 	}
 	LIST_APPEND(pids, target->pids);

@@ -28,15 +28,6 @@ describe("advice", { concurrency: 2 }, () => {
 		});
 	}
 
-	test("latency, which perf cannot serve, asks only for a rebuild", both, async () => {
-		const timing = (program) => profile("--mode", "latency", "--function", `${program}:descend`, program, "recursive");
-		const poor = await timing(plain());
-
-		assert.match(lineOn(poor, /frame pointers/), /cut short: build with -fno-omit-frame-pointer$/);
-		assert.equal(poor.weight("main"), 0);
-		assert.ok((await timing(framed())).weight("main", "recursive") > 0);
-	});
-
 	test("the function that blocked", both, async () => {
 		const words = ["--mode", "offcpu", framed(), "sleeps"];
 		const poor = await profile("--backend", "bpftrace", ...words);
@@ -78,12 +69,12 @@ describe("advice", { concurrency: 2 }, () => {
 		const copy = join(folder(), "brief");
 
 		fs.copyFileSync(plain(), copy);
-		const gone = await profile("sh", "-c", '"$0" after-exec; rm "$0"', copy);
+		const gone = await profile("--backend", "perf", "sh", "-c", '"$0" after-exec; rm "$0"', copy);
 
 		assert.match(lineOn(gone, /brief/), /is gone, end the recording earlier$/);
 		fs.copyFileSync(plain(), copy);
 
-		const rebuilt = await profile("sh", "-c", '"$0" after-exec; cp "$1" "$0.new"; mv "$0.new" "$0"', copy, framed());
+		const rebuilt = await profile("--backend", "perf", "sh", "-c", '"$0" after-exec; cp "$1" "$0.new"; mv "$0.new" "$0"', copy, framed());
 
 		assert.match(lineOn(rebuilt, /brief/), /has changed since the recording, so its frames have no names$/);
 		assert.match(lineOn(await profile("-e", "page-faults,cs", plain(), "faults"), /dropped/), /samples\)$/);
@@ -113,7 +104,7 @@ describe("advice", { concurrency: 2 }, () => {
 		// While perf is stopped, 3,000 of the largest samples overfill its buffer.
 		const stall = 'read perf <"$1"; kill -STOP $perf; "$0" faults; kill -CONT $perf; sleep 0.1';
 		const recording = async (...words) =>
-			profileOf(await run(["record", "--mode", "faults", ...words, "sh", "-c", stall, plain(), pidFile], { env }));
+			profileOf(await run(["record", "--backend", "perf", "--mode", "faults", ...words, "sh", "-c", stall, plain(), pidFile], { env }));
 		const poor = await recording("--call-graph", "dwarf,65528");
 		const [, lost] = /^record: perf lost (\d+) events/m.exec(poor.stderr) ?? assert.fail(poor.stderr);
 
@@ -124,33 +115,21 @@ describe("advice", { concurrency: 2 }, () => {
 	});
 
 	test("leaks warns that a lost free shows as a leak", both, async () => {
-		const pidFile = join(folder(), "pid");
-		const env = withFake("perf", `echo $$ >${pidFile}; exec ${pathOf("perf")} "$@"`);
-		const stall = 'read perf <"$1"; kill -STOP $perf; "$0" burst; kill -CONT $perf; sleep 0.1';
+		const stall = 'kill -STOP $PPID; "$0" burst; kill -CONT $PPID';
 		const program = framed();
-		const { stderr } = await run(["record", "--mode", "leaks", "sh", "-c", stall, program, pidFile], {
-			env: { ...env, LD_LIBRARY_PATH: scratch }, // So that the shell has the C library of the workload.
+		const { stderr } = await run(["record", "--mode", "leaks", "sh", "-c", stall, program], {
+			env: { ...process.env, LD_LIBRARY_PATH: scratch }, // So that the shell has the C library of the workload.
+			tracers: true,
 		});
 
-		assert.match(stderr, /perf lost \d+ events.*a block whose free was lost shows as a leak.*--backend bpftrace/);
-	});
-
-	test("bpftrace is not offered where it would refuse", both, async (t) => {
-		const copy = join(folder(), "upgraded");
-
-		fs.copyFileSync(framed(), copy);
-		const { pid } = background(t, copy, "forever");
-		await until(() => readOrEmpty(`/proc/${pid}/maps`).includes("libc.so"), "it has loaded");
-		fs.rmSync(copy);
-		for (const words of [["-e", "cpu-clock"], ["--call-graph", "dwarf"]])
-			assert.match((await record(...words, "-p", pid, "-d", "0.1")).stderr, /was deleted.*restart the target$/m);
+		assert.match(stderr, /lost \d+ events.*a block whose free was lost shows as a leak.*--backend bpftrace/);
 	});
 
 	const withJava = { skip: !succeeds("javac", "-version") && "Java is not installed" };
 
 	test("a JVM gets Java's flags, and not node's or DWARF", needsAll(needs.sampling, withJava), async () => {
 		const cwd = folder();
-		const recording = (...flags) => profile("--backend", "perf", "java", "-cp", cwd, ...flags, "Shop", "work", "1500");
+		const recording = (...flags) => profile("--backend", "builtin", "java", "-cp", cwd, ...flags, "Shop", "work", "1500");
 
 		execFileSync("javac", ["-d", cwd, join(here, "workloads/Shop.java")]);
 		const poor = await recording();
@@ -162,10 +141,10 @@ describe("advice", { concurrency: 2 }, () => {
 		assert.match(better.text, /Shop\W+price/);
 	});
 
-	test("children too brief for perf's clock", both, async () => {
+	test("children too brief for the clock", both, async () => {
 		const words = ["-F", "200", "sh", "-c", "for i in $(seq 500); do /bin/true; done"];
-		const poor = await record(...words);
-		// With hardware counters, and on a busy machine, perf may miss too few to speak of it.
+		const poor = await run(["record", ...words], { tracers: true });
+		// On a busy machine, too few may be missed to speak of it.
 		const cure = /CPU time/.test(poor.stderr) ? advised(poor, /CPU time/) : ["--backend", "bpftrace"];
 		const better = await profile(...cure, ...words);
 

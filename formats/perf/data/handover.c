@@ -15,15 +15,6 @@
 #define X86_BP_SP_IP UINT64_C(0x1c0)
 #define ARM64_FP_LR_SP_PC (UINT64_C(0xf) << 29)
 
-/* perf_event_attr.defer_callchain, which is newer than most <linux/perf_event.h>. */
-static bool defers_chains(const struct perf_event_attr *attr)
-{
-	uint64_t flags;
-
-	memcpy(&flags, (const char *)&attr->read_format + sizeof(attr->read_format), sizeof(flags));
-	return flags >> 38 & 1;
-}
-
 static const char *reason_in_event(const struct event_spec *spec, uint16_t machine)
 {
 	const struct perf_event_attr *attr = &spec->attr;
@@ -32,7 +23,7 @@ static const char *reason_in_event(const struct event_spec *spec, uint16_t machi
 	if (event_spec_has(spec, PERF_SAMPLE_BRANCH_STACK) &&
 	    attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK)
 		return "has LBR call stacks";
-	if (defers_chains(attr))
+	if (attr_flags(attr) & ATTR_DEFER_CALLCHAIN)
 		return "has deferred call chains";
 	if (strcmp(spec->name, "offcpu-time") == 0)
 		return "has samples from 'perf record --off-cpu'";

@@ -39,6 +39,16 @@ static struct sequenced_record *add(struct sequencer *sequencer, struct batch *b
 	return entry;
 }
 
+static void add_parsed(struct sequencer *sequencer, struct batch *batch,
+		       const struct record *record, const struct event_spec *spec,
+		       const struct raw_sample *sample)
+{
+	struct sequenced_record *entry = add(sequencer, batch, record, spec, sample->origin);
+
+	entry->sample = *sample;
+	entry->task.cgroup = tasks_cgroup(sequencer->tasks, sample->cgroup);
+}
+
 /* An inherited counter has a value for each thread, which starts again if its id is used again. */
 static uint64_t rise_of(struct sequencer *sequencer, const struct counter *counter, int32_t tid,
 			uint64_t value)
@@ -71,7 +81,7 @@ static void add_group(struct sequencer *sequencer, struct batch *batch, const st
 
 		sample->period = rise_of(sequencer, counter, sample->origin.tid, value);
 		if (sample->period)
-			add(sequencer, batch, record, spec, sample->origin)->sample = *sample;
+			add_parsed(sequencer, batch, record, spec, sample);
 	}
 }
 
@@ -86,15 +96,17 @@ static bool add_sample(struct sequencer *sequencer, struct batch *batch,
 
 	if (!spec)
 		return false;
-	if (!of_guest && !event_spec_has(spec, PERF_SAMPLE_READ))
+	if (!of_guest && !(spec->attr.sample_type & (PERF_SAMPLE_READ | SAMPLE_CGROUP)))
 		add(sequencer, batch, record, spec, event_spec_origin(spec, record))->unparsed =
 			record->body;
 	else if (!event_spec_parse_sample(spec, record->body, &sample))
 		return false;
 	else if (of_guest)
 		sequencer->omissions.guests++;
-	else
+	else if (event_spec_has(spec, PERF_SAMPLE_READ))
 		add_group(sequencer, batch, record, spec, &sample);
+	else
+		add_parsed(sequencer, batch, record, spec, &sample);
 	return true;
 }
 
@@ -108,7 +120,8 @@ static void add_switch(struct sequencer *sequencer, struct batch *batch,
 
 	struct origin origin = event_spec_origin(spec, record);
 
-	add(sequencer, batch, record, NULL, origin)->sample.origin = origin;
+	add(sequencer, batch, record, NULL, origin)->sample = (struct raw_sample){ origin,
+										   .cpu = NO_CPU };
 }
 
 /* simpleperf announces some ids among the samples. */

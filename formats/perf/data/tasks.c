@@ -9,10 +9,11 @@
 
 struct task {
 	int32_t tid;
-	struct span comm;
-	bool named; /* By a record; until then it goes by its id. */
-	bool forgotten;
-	struct task *counted_in; /* The process that has it among its living threads, or NULL. */
+	struct span comm; /* NULL until a record names it; it goes by its id meanwhile. */
+	bool forgotten; /* As by newer versions of perf, once it has exited. */
+	bool lingers; /* It has exited since the dead were last forgotten. */
+	bool is_alive; /* It is counted among the threads of the process `pid`. */
+	int32_t pid;
 
 	/* Of a whole process, in the task whose id is the pid. */
 	struct space space;
@@ -29,24 +30,27 @@ struct tasks {
 	struct task *recent[RECENT_TASKS];
 	struct intern comms;
 	struct space kernel;
-	LIST_OF(struct task *) ended; /* Processes with no threads left, but with maps. */
+	struct dict cgroups; /* By id, the span of its path. */
+	size_t after_forgetting; /* How many tasks were alive when the dead were last forgotten. */
+	LIST_OF(int32_t) ended; /* Processes with no threads left, but with maps. */
 	uint64_t next_sweep;
 };
 
-static void set_comm(struct tasks *tasks, struct task *task, struct span comm, bool named)
+static struct span keep_name(struct tasks *tasks, struct span name)
 {
-	uint32_t id = intern_add(&tasks->comms, comm);
+	uint32_t id = intern_add(&tasks->comms, name);
 
-	task->comm = tasks->comms.texts[id];
-	task->named = named;
+	return tasks->comms.texts[id];
 }
 
-static void unname(struct tasks *tasks, struct task *task)
+static struct span name_of(struct tasks *tasks, const struct task *task)
 {
 	char comm[16];
 
+	if (task->comm.ptr)
+		return task->comm;
 	snprintf(comm, sizeof(comm), ":%d", task->tid);
-	set_comm(tasks, task, span_of(comm), false);
+	return keep_name(tasks, span_of(comm));
 }
 
 static struct task *task_of(struct tasks *tasks, int32_t tid)
@@ -56,20 +60,23 @@ static struct task *task_of(struct tasks *tasks, int32_t tid)
 	if (task && task->tid == tid)
 		return task;
 	*recent = task = dict_add(&tasks->by_id, DICT_KEY(tid), sizeof(*task));
-	if (!task->comm.ptr) {
-		task->tid = tid;
-		unname(tasks, task);
-	}
+	task->tid = tid;
 	return task;
 }
 
-static void count_in(struct task *thread, struct task *process)
+static void count_out(struct tasks *tasks, struct task *thread)
 {
-	if (thread->counted_in)
-		thread->counted_in->threads--;
-	if (process)
-		process->threads++;
-	thread->counted_in = process;
+	if (thread->is_alive)
+		task_of(tasks, thread->pid)->threads--;
+	thread->is_alive = false;
+}
+
+static void count_in(struct tasks *tasks, struct task *thread, int32_t pid)
+{
+	count_out(tasks, thread);
+	task_of(tasks, pid)->threads++;
+	thread->is_alive = true;
+	thread->pid = pid;
 }
 
 struct tasks *tasks_new(const struct recording *recording, struct objects *objects)
@@ -78,7 +85,7 @@ struct tasks *tasks_new(const struct recording *recording, struct objects *objec
 
 	tasks->recording = recording;
 	tasks->objects = objects;
-	set_comm(tasks, task_of(tasks, 0), SPAN("swapper"), true);
+	task_of(tasks, 0)->comm = SPAN("swapper");
 	return tasks;
 }
 
@@ -89,6 +96,7 @@ void tasks_free(struct tasks *tasks)
 	maps_drop(tasks->kernel.maps);
 	free(tasks->ended.items);
 	intern_release(&tasks->comms);
+	dict_release(&tasks->cgroups);
 	dict_release(&tasks->by_id);
 	free(tasks);
 }
@@ -167,11 +175,11 @@ static void apply_kernel_symbol(struct tasks *tasks, struct cursor *cursor)
 /* An exec renames the task. Like perf, we let its old maps stand until new ones cover them. */
 static void apply_comm(struct tasks *tasks, struct cursor *cursor)
 {
-	struct task *process = task_of(tasks, (int32_t)take_u32(cursor));
+	int32_t pid = (int32_t)take_u32(cursor);
 	struct task *task = task_of(tasks, (int32_t)take_u32(cursor));
 
-	count_in(task, process);
-	set_comm(tasks, task, unpadded(cursor->rest), true);
+	count_in(tasks, task, pid);
+	task->comm = keep_name(tasks, unpadded(cursor->rest));
 	task->forgotten = false;
 }
 
@@ -182,18 +190,16 @@ struct family {
 static void apply_fork(struct tasks *tasks, struct family ids, uint16_t misc)
 {
 	struct task *parent = task_of(tasks, ids.parent_tid), *child = task_of(tasks, ids.tid);
-	struct task born = { .tid = ids.tid, .comm = parent->comm, .named = parent->named };
+	struct task born = { .tid = ids.tid, .comm = parent->comm };
 
 	/* perf makes up a fork for each process that was there before it, and lists its maps. */
 	if (ids.pid != ids.parent_pid && !(misc & PERF_RECORD_MISC_FORK_EXEC))
 		born.space = space_hold(task_of(tasks, ids.parent_pid)->space);
 	maps_drop(child->space.maps);
-	count_in(child, NULL);
+	count_out(tasks, child);
 	born.threads = child->threads;
 	*child = born;
-	count_in(child, task_of(tasks, ids.pid));
-	if (!child->named)
-		unname(tasks, child);
+	count_in(tasks, child, ids.pid);
 }
 
 /* Without this, memory would grow with each process that has ever run. */
@@ -202,12 +208,12 @@ static void sweep_ended(struct tasks *tasks, uint64_t now)
 	size_t kept = 0;
 
 	for (size_t i = 0; i < tasks->ended.count; i++) {
-		struct task *process = tasks->ended.items[i];
+		struct task *process = task_of(tasks, tasks->ended.items[i]);
 
 		if (process->threads > 0)
 			continue;
 		if (process->last_seen + LINGERING_NS > now) {
-			tasks->ended.items[kept++] = process;
+			tasks->ended.items[kept++] = process->tid;
 		} else {
 			maps_drop(process->space.maps);
 			process->space = (struct space){ 0 };
@@ -217,27 +223,65 @@ static void sweep_ended(struct tasks *tasks, uint64_t now)
 	tasks->next_sweep = now + LINGERING_NS;
 }
 
+static bool may_have_samples(const void *item)
+{
+	const struct task *task = item;
+
+	return task->is_alive || task->threads > 0 || task->space.maps || task->lingers ||
+	       task->tid == 0;
+}
+
+/* One that has exited is forgotten at the second sweep after that. Only our own recordings are sure
+ * to name a task again if its id is used again. */
+static void forget_dead(struct tasks *tasks)
+{
+	if (!tasks->recording->is_builtin ||
+	    tasks->by_id.count < 2 * tasks->after_forgetting + RECENT_TASKS)
+		return;
+	dict_keep(&tasks->by_id, sizeof(struct task), may_have_samples);
+	memset(tasks->recent, 0, sizeof(tasks->recent));
+	tasks->after_forgetting = 0;
+	for (size_t i = 0; i < tasks->by_id.count; i++) {
+		struct task *task = tasks->by_id.items[i];
+
+		task->lingers = false;
+		tasks->after_forgetting += task->is_alive;
+	}
+}
+
 static void apply_exit(struct tasks *tasks, struct family ids, const struct record *record)
 {
 	const struct event_spec *spec = event_specs_owner(&tasks->recording->specs, record);
 	uint64_t now = spec ? event_spec_origin(spec, record).time : 0;
-	struct task *task = task_of(tasks, ids.tid), *process = task->counted_in;
+	struct task *task = task_of(tasks, ids.tid),
+		    *process = task->is_alive ? task_of(tasks, task->pid) : NULL;
 
-	count_in(task, NULL);
+	count_out(tasks, task);
+	task->lingers = true;
 	if (process && process->threads == 0) {
 		process->last_seen = now;
-		LIST_ADD(tasks->ended, process);
+		LIST_ADD(tasks->ended, process->tid);
 	}
-	if (now >= tasks->next_sweep)
-		sweep_ended(tasks, now);
 
 	/* A task runs on for a moment after its exit is recorded. Newer versions of perf no longer
 	 * know it by then. */
 	if (tasks->recording->perf_version &&
 	    !recording_perf_before(tasks->recording, PERF_VERSION(6, 5))) {
-		unname(tasks, task);
+		task->comm = (struct span){ 0 };
 		task->forgotten = true;
 	}
+	if (now >= tasks->next_sweep) {
+		sweep_ended(tasks, now);
+		forget_dead(tasks);
+	}
+}
+
+static void apply_cgroup(struct tasks *tasks, struct cursor *cursor)
+{
+	uint64_t id = take_u64(cursor);
+
+	*(struct span *)dict_add(&tasks->cgroups, DICT_KEY(id),
+				 sizeof(struct span)) = keep_name(tasks, unpadded(cursor->rest));
 }
 
 bool tasks_apply(struct tasks *tasks, const struct record *record)
@@ -255,6 +299,9 @@ bool tasks_apply(struct tasks *tasks, const struct record *record)
 		break;
 	case PERF_RECORD_COMM:
 		apply_comm(tasks, &cursor);
+		break;
+	case RECORD_CGROUP:
+		apply_cgroup(tasks, &cursor);
 		break;
 	case PERF_RECORD_FORK:
 		take_into(&cursor, &ids, sizeof(ids));
@@ -274,12 +321,21 @@ struct task_state tasks_state(struct tasks *tasks, struct origin origin)
 {
 	struct task *task = task_of(tasks, origin.tid);
 	struct task *process = origin.pid == origin.tid ? task : task_of(tasks, origin.pid);
-	struct task_state state = { .comm = task->comm, .kernel = space_hold(tasks->kernel) };
+	struct task_state state = { .comm = name_of(tasks, task),
+				    .process = process->comm,
+				    .kernel = space_hold(tasks->kernel) };
 
 	process->last_seen = origin.time;
 	if (process != task || !task->forgotten)
 		state.user = space_hold(process->space);
 	return state;
+}
+
+struct span tasks_cgroup(const struct tasks *tasks, uint64_t id)
+{
+	const struct span *path = dict_find(&tasks->cgroups, DICT_KEY(id));
+
+	return path ? *path : SPAN("");
 }
 
 void task_state_release(struct task_state *state)

@@ -8,7 +8,8 @@
 
 /* All that a sample needs of its moment. It holds its maps. */
 struct task_state {
-	struct span comm; /* Lives as long as the tasks. */
+	struct span comm, process,
+		cgroup; /* Names that live as long as the tasks; two may be empty. */
 	struct space user, kernel;
 };
 
@@ -19,6 +20,7 @@ void tasks_free(struct tasks *tasks);
 bool tasks_apply(struct tasks *tasks, const struct record *record);
 
 struct task_state tasks_state(struct tasks *tasks, struct origin origin);
+struct span tasks_cgroup(const struct tasks *tasks, uint64_t id); /* For the state. */
 void task_state_release(struct task_state *state);
 
 #endif

@@ -1,5 +1,6 @@
 /* builtin.c - the back end that needs no tracer. sampler.h does the recording. */
 #include <inttypes.h>
+#include <signal.h>
 
 #include "common/symbols/binary.h"
 #include "record/sources/backend.h"
@@ -52,6 +53,8 @@ static void builtin_advise(const struct plan *plan)
 
 	if (plan->options->user_only || mode_uses_uprobes(plan->options->mode))
 		return;
+	if (plan->target->named && kill(plan->target->pids.items[0], 0) != 0)
+		return; /* Another user's process is about to be refused. */
 	if (!machine_allows(REACH_KERNEL, &reason) || !machine_shows_kernel_names(&reason))
 		message("%s", reason.text);
 }
@@ -60,12 +63,12 @@ static void explain_loss(const struct plan *plan, const char *loss)
 {
 	const char *cure = "record fewer processes";
 
-	if (plan->stack_bytes > SMALL_STACK_BYTES)
-		cure = plan->stack_bytes > EVENT_STACK_BYTES ?
-			       "try smaller stacks, as with --call-graph dwarf,8192" :
-			       "try smaller stacks, as with --call-graph dwarf,1024";
-	else if (plan->options->mode->on_cpu)
+	if (plan->options->frequency_given)
 		cure = "lower -F";
+	else if (plan->stack_bytes > EVENT_STACK_BYTES)
+		cure = "try smaller stacks, as with --call-graph dwarf,8192";
+	else if (plan->stack_bytes > SMALL_STACK_BYTES)
+		cure = "try smaller stacks, as with --call-graph dwarf,1024";
 	message("lost %s, so the profile is incomplete%s: %s%s", loss,
 		plan->reading.perf.leaks ? ", and a block whose free was lost shows as a leak" : "",
 		cure, plan->or_use(plan, TRACER_BPFTRACE));
@@ -96,7 +99,7 @@ static void add_cause_of_gap(struct buffer *out, const struct plan *plan,
 		buffer_printf(
 			out,
 			"each new process or thread runs for %.1f ms before its first sample; "
-			"use -F %u or --cgroup%s",
+			"use -F %u%s",
 			(double)period / 1e6,
 			(unsigned)lesser(10 * plan->options->frequency, 100000),
 			plan->or_use(plan, TRACER_BPFTRACE));
@@ -108,7 +111,7 @@ static void add_cause_of_gap(struct buffer *out, const struct plan *plan,
 }
 
 /* Compares the samples with the CPU time that the kernel charged to the target. */
-static void account(const struct plan *plan, const struct outcome *outcome)
+static void account(const struct plan *plan, struct outcome *outcome)
 {
 	const struct rusage *usage = &plan->target->launch.usage;
 	uint64_t charged = nanoseconds_of(usage->ru_utime) + nanoseconds_of(usage->ru_stime);
@@ -126,6 +129,7 @@ static void account(const struct plan *plan, const struct outcome *outcome)
 	add_cause_of_gap(&cause, plan, outcome, missing);
 	message("the samples cover %" PRIu64 "%% of the target's CPU time: %s",
 		covered / (charged / 100), buffer_string(&cause));
+	outcome->silence = "the clock missed all of the target's time";
 	buffer_release(&cause);
 }
 

@@ -86,6 +86,19 @@ static void ask_for_stacks(struct perf_event_attr *attr, const struct plan *plan
 	attr->sample_stack_user = (plan->stack_bytes + 7) & ~7U;
 }
 
+/* From Linux 5.7, if it was built so. Only a target of many programs is worth listing the groups.
+ */
+static bool labels_cgroups(const struct plan *plan)
+{
+	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
+					.config = PERF_COUNT_SW_DUMMY,
+					.sample_type = SAMPLE_CGROUP,
+					.disabled = 1 };
+	int fd = plan->target->all || plan->target->cgroup ? machine_open_event(&attr, 0, -1) : -1;
+
+	return fd >= 0 && close(fd) == 0;
+}
+
 static struct perf_event_attr common_attr(const struct plan *plan)
 {
 	const struct target *target = plan->target;
@@ -93,7 +106,8 @@ static struct perf_event_attr common_attr(const struct plan *plan)
 
 	return (struct perf_event_attr){
 		.size = sizeof(struct perf_event_attr),
-		.sample_type = EVENT_ORIGIN | PERF_SAMPLE_IP | PERF_SAMPLE_PERIOD,
+		.sample_type = EVENT_ORIGIN | PERF_SAMPLE_IP | PERF_SAMPLE_PERIOD |
+			       (labels_cgroups(plan) ? SAMPLE_CGROUP : 0),
 		.sample_period = 1,
 		.disabled = 1,
 		.inherit = !target->all && !target->cgroup,
@@ -111,6 +125,7 @@ static void add(struct event_table *table, const char *name, struct perf_event_a
 {
 	if (table->specs.count == 0) {
 		attr.task = attr.comm = attr.comm_exec = attr.mmap = attr.mmap2 = 1;
+		attr_set_flag(&attr, attr.sample_type & SAMPLE_CGROUP ? ATTR_CGROUP : 0);
 		attr.mmap_data = plan->options->keep &&
 				 plan->stack_bytes; /* perf needs it to unwind. */
 	}
@@ -215,6 +230,7 @@ void event_table_add_sleepers(struct event_table *table, const struct plan *plan
 	attr.type = PERF_TYPE_SOFTWARE;
 	attr.config = PERF_COUNT_SW_CONTEXT_SWITCHES;
 	attr.sample_type |= PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+	attr.sample_type |= SAMPLE_CGROUP;
 	attr.sample_regs_user = SP_AND_PC;
 	attr.sample_stack_user = MAX_STACK_BYTES;
 	add(table, "context-switches", attr, "", plan);

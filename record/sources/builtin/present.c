@@ -3,9 +3,11 @@
 #include <sys/mman.h>
 
 #include "common/symbols/kallsyms.h"
+#include "formats/perf/data/file/event-specs.h"
 #include "formats/perf/data/file/writer.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
+#include "record/target/cgroup.h"
 #include "record/target/tasks/proc-maps.h"
 
 enum { MOST_KERNEL_FRAMES = 64, MOST_STACK_BYTES = 63 << 10 };
@@ -73,6 +75,20 @@ void present_add_kernel(struct buffer *out)
 	for (struct span rest = buffer_span(&modules); rest.len;)
 		add_module(out, span_split(&rest, '\n'));
 	buffer_release(&modules);
+}
+
+static void add_cgroup(void *out, const struct cgroup *cgroup)
+{
+	size_t start = record_begin(out, RECORD_CGROUP, 0);
+
+	record_add_u64(out, cgroup->id);
+	record_add_text(out, span_before(cgroup->name, lesser(cgroup->name.len, PATH_MAX)));
+	finish(out, start, 0, 0, 0);
+}
+
+void present_add_cgroups(struct buffer *out, const char *folder)
+{
+	cgroups_visit(folder, add_cgroup, out);
 }
 
 static void add_threads(struct buffer *out, pid_t pid, struct buffer *text)
@@ -161,10 +177,12 @@ static void add_sleeper(struct buffer *out, const struct sleeper *sleeper, uint6
 	record_add_u64(out, sleeper->user_stack.pc);
 	add_ids(out, sleeper->pid, sleeper->tid);
 	record_add_u64(out, time);
-	record_add_u64(out, 0); /* The CPU. */
+	record_add_u32(out, NO_CPU);
+	record_add_u32(out, 0);
 	record_add_u64(out, 1); /* The period. */
 	add_chain(out, buffer_span(&sleeper->kernel_stack), addresses);
 	add_user_stack(out, with_user_stack && sleeper->has_stack ? &sleeper->user_stack : NULL);
+	record_add_u64(out, cgroup_id_of(sleeper->tid));
 	record_finish(out, start);
 	finish(out, record_begin(out, PERF_RECORD_SWITCH, PERF_RECORD_MISC_SWITCH_OUT),
 	       sleeper->pid, sleeper->tid, time);

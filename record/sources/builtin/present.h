@@ -12,6 +12,9 @@
 /* The kernel and its modules, unless their addresses are hidden. */
 void present_add_kernel(struct buffer *out);
 
+/* The names of that control group and of those below it; with NULL, of all. */
+void present_add_cgroups(struct buffer *out, const char *folder);
+
 /* Their threads' names, and their code, whose files are opened. */
 void present_add_processes(struct buffer *out, const struct pids *pids, struct held_files *files);
 

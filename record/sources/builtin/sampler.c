@@ -132,6 +132,8 @@ static void describe_present(struct sampler *sampler, struct sleepers *sleepers)
 	sleepers_inspect(sleepers, NULL);
 	if (sees_kernel(sampler))
 		present_add_kernel(&records);
+	if (event_spec_has(sampler->table.specs.items, SAMPLE_CGROUP))
+		present_add_cgroups(&records, target->cgroup);
 	if (!target->is_command)
 		pids = target->cgroup ? pids_of_machine() : target_processes(target);
 	present_add_processes(&records, &pids, sampler->files);

@@ -1,6 +1,7 @@
 #include "formats/perf/data/file/event-specs.h"
 
 /* Newer than some <linux/perf_event.h>. */
+#define SAMPLE_WEIGHTS (PERF_SAMPLE_WEIGHT | 1U << 24)
 #define BRANCH_HW_INDEX (1U << 17)
 #define BRANCH_COUNTERS (1U << 19)
 
@@ -266,19 +267,35 @@ static void take_user_state(const struct event_spec *spec, struct cursor *cursor
 	cursor->overrun |= copy.overrun;
 }
 
+static uint64_t take_cgroup(const struct perf_event_attr *attr, struct cursor *cursor)
+{
+	uint64_t type = attr->sample_type;
+
+	take_array(
+		cursor,
+		bits_in(type & (SAMPLE_WEIGHTS | PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_TRANSACTION)),
+		WORD);
+	if (take_u64_if(cursor, type & PERF_SAMPLE_REGS_INTR))
+		take_array(cursor, bits_in(attr->sample_regs_intr), WORD);
+	take_u64_if(cursor, type & PERF_SAMPLE_PHYS_ADDR);
+	return take_u64(cursor);
+}
+
 bool event_spec_parse_sample(const struct event_spec *spec, struct span body,
 			     struct raw_sample *sample)
 {
 	const struct perf_event_attr *attr = &spec->attr;
 	uint64_t type = attr->sample_type;
-	uint64_t unused = PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID |
-			  PERF_SAMPLE_CPU;
+	uint64_t unused = PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID;
 	struct cursor cursor = cursor_over(body);
 
 	take_u64_if(&cursor, type & PERF_SAMPLE_IDENTIFIER);
 	sample->ip = take_u64_if(&cursor, type & PERF_SAMPLE_IP);
 	sample->origin = take_origin(spec, &cursor);
 	take_array(&cursor, bits_in(type & unused), WORD);
+	sample->cpu = type & PERF_SAMPLE_CPU ?
+			      take_u32(&(struct cursor){ take_bytes(&cursor, WORD), false }) :
+			      NO_CPU;
 	sample->period = type & PERF_SAMPLE_PERIOD ? take_u64(&cursor) : attr->sample_period;
 	sample->counter_values = type & PERF_SAMPLE_READ ?
 					 take_counter_values(&cursor, attr->read_format) :
@@ -289,5 +306,6 @@ bool event_spec_parse_sample(const struct event_spec *spec, struct span body,
 	if (type & PERF_SAMPLE_BRANCH_STACK)
 		skip_branches(&cursor, attr->branch_sample_type);
 	take_user_state(spec, &cursor, sample);
+	sample->cgroup = type & SAMPLE_CGROUP ? take_cgroup(attr, &cursor) : 0;
 	return !cursor.overrun;
 }

@@ -6,7 +6,27 @@
 #include "common/tables/dict.h"
 #include "formats/perf/data/file/stream.h"
 
-#define FORMAT_LOST (1U << 4) /* Newer than some <linux/perf_event.h>. */
+/* Newer than some <linux/perf_event.h>. The last two are among the attr's bit fields. */
+#define FORMAT_LOST (1U << 4)
+#define SAMPLE_CGROUP (1U << 21)
+#define ATTR_CGROUP (UINT64_C(1) << 32)
+#define ATTR_DEFER_CALLCHAIN (UINT64_C(1) << 38)
+
+#define ATTR_FLAGS_AT (offsetof(struct perf_event_attr, read_format) + sizeof(uint64_t))
+
+static inline uint64_t attr_flags(const struct perf_event_attr *attr)
+{
+	uint64_t flags;
+
+	memcpy(&flags, (const char *)attr + ATTR_FLAGS_AT, sizeof(flags));
+	return flags;
+}
+
+static inline void attr_set_flag(struct perf_event_attr *attr, uint64_t flag)
+{
+	flag |= attr_flags(attr);
+	memcpy((char *)attr + ATTR_FLAGS_AT, &flag, sizeof(flag));
+}
 
 struct event_spec {
 	struct perf_event_attr attr;
@@ -33,10 +53,14 @@ struct origin {
 	uint64_t time;
 };
 
+#define NO_CPU UINT32_MAX
+
 /* The spans lie within the record. */
 struct raw_sample {
 	struct origin origin;
 	uint64_t ip, period;
+	uint64_t cgroup; /* Its id, or 0. */
+	uint32_t cpu;
 	struct span counter_values; /* Of a leader's group: see event_specs_take_value(). */
 	struct span chain, fields, registers, stack;
 };

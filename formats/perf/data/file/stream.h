@@ -13,6 +13,8 @@
 #define RECORDING_MAGIC "PERFILE2"
 #define STREAMED_HEADER_SIZE 16
 
+#define RECORD_CGROUP 19 /* The kernel's, but newer than some <linux/perf_event.h>. */
+
 /* perf's own records. The kernel's are in <linux/perf_event.h>. */
 enum {
 	RECORD_FIRST_OF_PERF = 64,
