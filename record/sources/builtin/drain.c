@@ -129,9 +129,8 @@ static void take_record(struct drain *drain, struct span bytes, int cpu)
 
 static void hand_over(struct drain *drain)
 {
-	if (drain->parcel.len)
-		queue_add(drain->queue, buffer_span(&drain->parcel));
-	drain->parcel.len = 0;
+	queue_add(drain->queue, &drain->parcel);
+	buffer_reserve(&drain->parcel, PARCEL_BYTES + RECORD_SIZE_MAX); /* So it is never moved. */
 }
 
 /* Takes no more than the ring holds, so that a busy CPU cannot starve the others. */

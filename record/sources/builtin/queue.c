@@ -8,7 +8,7 @@
 struct parcel {
 	struct parcel *next;
 	struct span unread;
-	char bytes[];
+	struct buffer bytes;
 };
 
 struct queue queue_open(void)
@@ -20,13 +20,12 @@ struct queue queue_open(void)
 	};
 }
 
-static struct parcel *parcel_new(struct span records)
+static struct parcel *parcel_new(struct buffer *records)
 {
-	struct parcel *parcel = alloc_resize(NULL, 1, sizeof(*parcel) + records.len);
+	struct parcel *parcel = alloc_zeroed(1, sizeof(*parcel));
 
-	parcel->next = NULL;
-	parcel->unread = (struct span){ memcpy(parcel->bytes, records.ptr, records.len),
-					records.len };
+	*parcel = (struct parcel){ NULL, buffer_span(records), *records };
+	*records = (struct buffer){ 0 };
 	return parcel;
 }
 
@@ -36,8 +35,11 @@ static void unlock_and_tell(struct queue *queue)
 	pthread_cond_broadcast(&queue->changed);
 }
 
-void queue_add(struct queue *queue, struct span records)
+void queue_add(struct queue *queue, struct buffer *records)
 {
+	if (!records->len)
+		return;
+
 	struct parcel *parcel = parcel_new(records);
 
 	pthread_mutex_lock(&queue->lock);
@@ -45,12 +47,15 @@ void queue_add(struct queue *queue, struct span records)
 		pthread_cond_wait(&queue->changed, &queue->lock);
 	*(queue->first ? &queue->last->next : &queue->first) = parcel;
 	queue->last = parcel;
-	queue->bytes += records.len;
+	queue->bytes += parcel->unread.len;
 	unlock_and_tell(queue);
 }
 
-void queue_add_first(struct queue *queue, struct span records)
+void queue_add_first(struct queue *queue, struct buffer *records)
 {
+	if (!records->len)
+		return;
+
 	struct parcel *parcel = parcel_new(records);
 
 	pthread_mutex_lock(&queue->lock);
@@ -58,7 +63,7 @@ void queue_add_first(struct queue *queue, struct span records)
 	if (!queue->first)
 		queue->last = parcel;
 	queue->first = parcel;
-	queue->bytes += records.len;
+	queue->bytes += parcel->unread.len;
 	unlock_and_tell(queue);
 }
 
@@ -87,7 +92,9 @@ size_t queue_read(struct queue *queue, char *room, size_t size)
 		return 0;
 	memcpy(room, parcel->unread.ptr, size);
 	parcel->unread = span_from(parcel->unread, size);
-	if (!parcel->unread.len)
+	if (!parcel->unread.len) {
+		buffer_release(&parcel->bytes);
 		free(parcel);
+	}
 	return size;
 }

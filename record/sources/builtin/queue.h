@@ -17,11 +17,12 @@ struct queue {
 
 struct queue queue_open(void);
 
-/* Adds a copy. It waits while the queue is full, and the kernel then counts what it has to drop. */
-void queue_add(struct queue *queue, struct span records);
+/* Takes over the bytes, if there are any. It waits while the queue is full, and the kernel then
+ * counts what it has to drop. */
+void queue_add(struct queue *queue, struct buffer *records);
 
-/* Adds a copy ahead of all else. Only before the first read. */
-void queue_add_first(struct queue *queue, struct span records);
+/* The same, ahead of all else. Only before the first read. */
+void queue_add_first(struct queue *queue, struct buffer *records);
 
 void queue_end(struct queue *queue);
 

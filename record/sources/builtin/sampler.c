@@ -138,8 +138,7 @@ static void describe_present(struct sampler *sampler, struct sleepers *sleepers)
 		pids = target->cgroup ? pids_of_machine() : target_processes(target);
 	present_add_processes(&records, &pids, sampler->files);
 	present_add_sleepers(&records, sleepers, sampler->plan->options);
-	if (records.len)
-		queue_add_first(&sampler->queue, buffer_span(&records));
+	queue_add_first(&sampler->queue, &records);
 	pids_release(&pids);
 	buffer_release(&records);
 }
@@ -186,7 +185,7 @@ void sampler_end(struct sampler *sampler, uint64_t time)
 			sampler->charged = total.count;
 	}
 	present_add_end(&records, time, sampler->lost);
-	queue_add(&sampler->queue, buffer_span(&records));
+	queue_add(&sampler->queue, &records);
 	queue_end(&sampler->queue);
 	buffer_release(&records);
 }
