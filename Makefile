@@ -134,7 +134,8 @@ $(BUILD)/bin/flamekit-overlay: scripts/flamekit-overlay
 # Records the compiler at work. Where the kernel forbids that, it draws a stored capture.
 DEMO_OUTPUTS = --title Demo -o $(BUILD)/demo.svg -o $(BUILD)/demo.html
 demo: all
-	$(BUILD)/bin/record $(DEMO_OUTPUTS) -- $(COMPILE) -S -o /dev/null flamegraph/render.c || \
+	$(BUILD)/bin/record -F 4999 $(DEMO_OUTPUTS) --subtitle "$(CC) at work" -- \
+		$(COMPILE) -S -o /dev/null flamegraph/render.c || \
 		$(BUILD)/bin/flamegraph $(DEMO_OUTPUTS) docs/demo/demo.perf.gz
 	@echo "Open $(BUILD)/demo.svg or $(BUILD)/demo.html in a browser."
 
