@@ -6,6 +6,7 @@ int main(int argc, char **argv)
 	const struct cli_option table[] = {
 		READ_OPTIONS(&run.read),
 		COLLAPSE_OPTIONS(&run),
+		COUNT_NAME_OPTION(&run.read),
 		CLI_END,
 	};
 	const struct cli_command command = {

@@ -19,21 +19,21 @@ static weight_t scale(weight_t weight, weight_t to, weight_t from)
 }
 
 /* The share of the weight that is in stacks of both sides, for the side where it is larger. */
-static double share_in_common(const struct profile *profile)
+static double share_in_common(const struct view *view)
 {
 	weight_t before = 0, after = 0;
 
-	for (size_t i = 0; i < profile->count; i++) {
-		before += profile->stacks[i]->weight ? profile->stacks[i]->before : 0;
-		after += profile->stacks[i]->before ? profile->stacks[i]->weight : 0;
+	for (size_t i = 0; i < view->count; i++) {
+		before += view->stacks[i]->weight ? view->stacks[i]->before : 0;
+		after += view->stacks[i]->before ? view->stacks[i]->weight : 0;
 	}
-	return fmax(weight_to_double(before) / weight_to_double(profile->total_before),
-		    weight_to_double(after) / weight_to_double(profile->total));
+	return fmax(weight_to_double(before) / weight_to_double(view->total_before),
+		    weight_to_double(after) / weight_to_double(view->total));
 }
 
-void join_check(const struct profile *profile, bool tidied, struct report *report)
+void join_check(const struct view *view, bool tidied, struct report *report)
 {
-	double share = profile->total_before && profile->total ? share_in_common(profile) : 1;
+	double share = view->total_before && view->total ? share_in_common(view) : 1;
 	struct buffer cure = { 0 };
 	struct renaming renaming;
 
@@ -41,10 +41,10 @@ void join_check(const struct profile *profile, bool tidied, struct report *repor
 		return;
 	if (tidied)
 		buffer_add_string(&cure, "try -s, --rename or --max-depth");
-	else if (program_find_renaming(profile, &renaming))
+	else if (program_find_renaming(view, &renaming))
 		buffer_printf(&cure, "if '%.*s' is now called '%.*s', add --tidy",
-			      SPAN_ARG(profile_text(profile, renaming.before)),
-			      SPAN_ARG(profile_text(profile, renaming.after)));
+			      SPAN_ARG(profile_spelling(view->profile, renaming.before)),
+			      SPAN_ARG(profile_spelling(view->profile, renaming.after)));
 	else
 		buffer_add_string(&cure, "if names differ from run to run, try --tidy or -s");
 	report_remark(report, "only %.0f%% of the weight is in stacks that both sides have; %s",
@@ -52,8 +52,8 @@ void join_check(const struct profile *profile, bool tidied, struct report *repor
 	buffer_release(&cure);
 }
 
-void join_scale(struct profile *profile, weight_t to, weight_t from)
+void join_scale(struct view *view, weight_t to, weight_t from)
 {
-	for (size_t i = 0; from && from != to && i < profile->count; i++)
-		profile->stacks[i]->before = scale(profile->stacks[i]->before, to, from);
+	for (size_t i = 0; from && from != to && i < view->count; i++)
+		view->stacks[i]->before = scale(view->stacks[i]->before, to, from);
 }

@@ -2,13 +2,13 @@
 #ifndef DIFFFOLDED_JOIN_H
 #define DIFFFOLDED_JOIN_H
 
-#include "common/model/profile.h"
 #include "common/model/report.h"
+#include "common/model/view/view.h"
 
 /* Remarks if the sides have too few stacks in common for a graph of their difference. */
-void join_check(const struct profile *profile, bool tidied, struct report *report);
+void join_check(const struct view *view, bool tidied, struct report *report);
 
 /* Multiplies each weight before by to / from. */
-void join_scale(struct profile *profile, weight_t to, weight_t from);
+void join_scale(struct view *view, weight_t to, weight_t from);
 
 #endif

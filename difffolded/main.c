@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "common/model/shaping/shape.h"
-#include "common/model/sort.h"
+#include "common/model/view/sort.h"
 #include "difffolded/join.h"
 #include "difffolded/program.h"
 #include "difffolded/verdict/writers.h"
@@ -51,6 +51,7 @@ static struct cli_operands parse(struct options *options, int argc, char **argv)
 		SHAPE_OPTIONS(&options->shape),
 		READ_OPTIONS(&options->read),
 		CLI_HEADING("General"),
+		COUNT_NAME_OPTION(&options->read),
 		THREADS_OPTION(&options->read),
 		CLI_END,
 	};
@@ -71,50 +72,51 @@ static struct cli_operands parse(struct options *options, int argc, char **argv)
 		cli_usage_error("only one of the files can be stdin");
 	if (!options->writer && isfinite(options->limit))
 		options->writer = verdict_writer_named("text");
+	options->read.choice.compares_shares = options->normalize;
 	options->shape.tidy |= options->writer != NULL;
 	return files;
 }
 
-static void match_programs(struct profile *profile, struct report *report)
+static void match_programs(struct view *view, struct report *report)
 {
 	struct renaming renaming;
 
-	for (int i = 0; i < MOST_RENAMINGS && program_find_renaming(profile, &renaming); i++) {
+	for (int i = 0; i < MOST_RENAMINGS && program_find_renaming(view, &renaming); i++) {
 		report_remark(report, "taking '%.*s' before for '%.*s' after",
-			      SPAN_ARG(profile_text(profile, renaming.before)),
-			      SPAN_ARG(profile_text(profile, renaming.after)));
-		program_rename(profile, renaming);
+			      SPAN_ARG(profile_title(view->profile, renaming.before)),
+			      SPAN_ARG(profile_title(view->profile, renaming.after)));
+		program_rename(view, renaming);
 	}
 }
 
-static bool shape(struct profile *profile, struct options *options, struct report *report,
+static bool shape(struct view *view, struct options *options, struct report *report,
 		  struct error *error)
 {
 	if (options->strip_hex &&
 	    !shape_parse_rename("0x[0-9a-fA-F]+=0x...", &options->shape.rename, error))
 		return false;
-	if (!shape_apply(&options->shape, profile, report, error))
+	if (!shape_apply(&options->shape, view, report, error))
 		return false;
 	if (options->shape.tidy)
-		match_programs(profile, report);
+		match_programs(view, report);
 	return true;
 }
 
-static bool join(struct profile *profile, struct options *options, const struct cli_operands *sides,
+static bool join(struct view *view, struct options *options, const struct cli_operands *sides,
 		 struct report *report, struct error *error)
 {
-	if (!load_sides(profile, &options->read, sides, report, error))
+	if (!load_sides(view, view->profile, &options->read, sides, false, report, error))
 		return false;
 
 	/* The totals stand for the lengths of the runs, which shaping does not change. */
-	weight_t from = profile->total_before, to = profile->total;
+	weight_t from = view->total_before, to = view->total;
 
-	if (!shape(profile, options, report, error))
+	if (!shape(view, options, report, error))
 		return false;
-	profile_sort(profile, PROFILE_BY_STACK, options->read.threads);
-	join_check(profile, options->shape.tidy, report);
+	view_sort(view, ORDER_BY_STACK, options->read.threads);
+	join_check(view, options->shape.tidy, report);
 	if (options->normalize)
-		join_scale(profile, to, from);
+		join_scale(view, to, from);
 	else if (sides[BEFORE].count != sides[AFTER].count)
 		report_remark(report,
 			      "the sides are sums of %zu and %zu runs; -n makes them compare",
@@ -126,14 +128,19 @@ static int print_diff(struct options *options, const struct cli_operands *sides,
 		      struct error *error)
 {
 	struct profile *profile = profile_new();
+	struct view view = { .profile = profile };
 	struct output out = OUTPUT_STDOUT;
 	struct report report = { 0 };
-	bool ok = join(profile, options, sides, &report, error);
+
+	profile->wants = shape_wants(&options->shape);
+
+	bool ok = join(&view, options, sides, &report, error);
 
 	report_print(&report);
 	if (ok)
-		folded_write(&out, profile, options->read.threads);
+		folded_write(&out, &view, options->read.threads);
 	ok = ok && output_close(&out, error);
+	view_release(&view);
 	profile_free(profile);
 	return ok && !report.damaged ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -145,8 +152,8 @@ static int print_verdict(struct options *options, const struct cli_operands *sid
 	struct output out = OUTPUT_STDOUT;
 	struct report report = { 0 };
 	struct runs runs = { .of_shares = options->normalize };
-	bool ok = runs_read(&runs, sides, &options->read, &report, error) &&
-		  shape(runs.profile, options, &report, error) &&
+	bool ok = runs_read(&runs, sides, options->read, &report, error) &&
+		  shape(&runs.view, options, &report, error) &&
 		  verdict_reach(&verdict, &runs, error);
 
 	report_print(&report);

@@ -292,6 +292,9 @@ struct request request_parse(int argc, char **argv)
 		cli_usage_error("--by: %s", error.text);
 	check(&request.graph);
 	perf_options_check(&request.read.perf);
+	/* With --factor, --countname names what the counts are only once they are scaled. */
+	if (request.graph.factor == 1)
+		request.read.choice.count_name = request.graph.count_name;
 	request.graph.threads = request.read.threads;
 	request.output = choose_output(choice, request.graph.top);
 	protect_inputs(&request);

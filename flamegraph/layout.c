@@ -29,12 +29,12 @@ static double min_size_for(weight_t whole, const struct graph_options *options)
 	return options->min_width / scale_for(whole, options);
 }
 
-weight_t layout_min_weight(const struct profile *profile, const struct graph_options *options)
+weight_t layout_min_weight(const struct view *view, const struct graph_options *options)
 {
-	weight_t whole = larger(profile->total, options->total);
+	weight_t whole = larger(view->total, options->total);
 
 	/* The change in any frame, however narrow, may set the scale of the colours. */
-	if (profile->differential)
+	if (view->differential)
 		return 0;
 
 	/* A little less, so that rounding cannot make the tree stricter than the layout. */

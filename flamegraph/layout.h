@@ -2,7 +2,7 @@
 #ifndef FLAMEGRAPH_LAYOUT_H
 #define FLAMEGRAPH_LAYOUT_H
 
-#include "common/model/tree.h"
+#include "common/model/view/tree.h"
 #include "flamegraph/options.h"
 
 #define LAYOUT_MARGIN 10 /* Pixels to the left and to the right of the boxes. */
@@ -24,7 +24,7 @@ struct layout {
 };
 
 /* A tree_options.min_weight that spares every frame with a box. */
-weight_t layout_min_weight(const struct profile *profile, const struct graph_options *options);
+weight_t layout_min_weight(const struct view *view, const struct graph_options *options);
 
 void layout_build(struct layout *layout, const struct tree *tree,
 		  const struct graph_options *options);

@@ -19,25 +19,25 @@ static int report_no_stack(const struct request *request, struct error *cause)
 
 /* Drops the options that this profile gives no meaning to, and says so. */
 static void reconcile(struct graph_options *options, enum rendering rendering,
-		      const struct profile *profile)
+		      const struct view *view)
 {
-	const char *unit = options->count_name ? options->count_name : profile->unit;
+	const char *unit = options->count_name ? options->count_name : view->unit.name;
 	char total[WEIGHT_TEXT_SIZE];
 
-	if (profile->total < weight_of(FEW_SAMPLES) && (!unit || strcmp(unit, "samples") == 0) &&
+	if (view->total < weight_of(FEW_SAMPLES) && (!unit || strcmp(unit, "samples") == 0) &&
 	    rendering != RENDER_FORMAT)
 		message("Stack count is low (%s), so the shares may be far off",
-			weight_format(profile->total, total).ptr);
-	if (options->total && options->total < profile->total) {
+			weight_format(view->total, total).ptr);
+	if (options->total && options->total < view->total) {
 		message("ignoring --total, as the input holds more (%s)",
-			weight_format(profile->total, total).ptr);
+			weight_format(view->total, total).ptr);
 		options->total = 0;
 	}
-	if (options->diff_total && !profile->differential) {
+	if (options->diff_total && !view->differential) {
 		message("ignoring --diff-total, as the input is not differential; see difffolded");
 		options->diff_total = false;
 	}
-	if (options->by == BY_CHANGE && !profile->differential) {
+	if (options->by == BY_CHANGE && !view->differential) {
 		message("ignoring --by change, as the input is not differential; see difffolded");
 		options->by = BY_SELF;
 	}
@@ -45,7 +45,8 @@ static void reconcile(struct graph_options *options, enum rendering rendering,
 		message("ignoring --nameattr, which only the SVG has a use for");
 }
 
-static int run(struct profile *profile, struct request *request, struct error *error)
+static int run(struct profile *profile, struct view *view, struct request *request,
+	       struct error *error)
 {
 	bool shows_before = request->graph.diff_total || request->graph.by == BY_CHANGE ||
 			    request->output.rendering == RENDER_HTML;
@@ -54,18 +55,18 @@ static int run(struct profile *profile, struct request *request, struct error *e
 	if (request->output.rendering == RENDER_TERMINAL && !screen_check(error))
 		return EXIT_FAILURE;
 	profile->in_sequence = request->graph.flamechart || request->read.perf.time_order;
-	profile->wants = destination_wants(request->output);
+	profile->wants = destination_wants(request->output) | shape_wants(&request->shape);
 
-	bool ok = load_files(profile, &request->read, request->files, &report, error) &&
-		  shape_apply(&request->shape, profile, &report, error);
+	bool ok = load_files(view, profile, &request->read, request->files, &report, error) &&
+		  shape_apply(&request->shape, view, &report, error);
 
 	report_print(&report);
 	if (!ok && !report.refused)
 		return EXIT_FAILURE;
-	if (!ok || (!profile->total && !(shows_before && profile->total_before)))
+	if (!ok || (!view->total && !(shows_before && view->total_before)))
 		return report_no_stack(request, error);
-	reconcile(&request->graph, request->output.rendering, profile);
-	if (!render(profile, &request->graph, &request->output, 1, error))
+	reconcile(&request->graph, request->output.rendering, view);
+	if (!render(view, &request->graph, &request->output, 1, error))
 		return EXIT_FAILURE;
 	return report.damaged ? EXIT_FAILURE : EXIT_SUCCESS;
 }
@@ -75,10 +76,12 @@ int main(int argc, char **argv)
 	struct request request = request_parse(argc, argv);
 	struct profile *profile = profile_new();
 	struct error error = ERROR_INIT;
-	int status = run(profile, &request, &error);
+	struct view view = { 0 };
+	int status = run(profile, &view, &request, &error);
 
 	if (status == EXIT_FAILURE && *error.text)
 		error_print(&error);
+	view_release(&view);
 	profile_free(profile);
 	request_release(&request);
 	return status;

@@ -4,33 +4,24 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "common/model/unit.h"
+
 /* Below this, a value in hundredths is a whole number that a double holds. */
 #define LARGEST_FIXED 1e13
 
 static const unsigned powers_of_ten[] = { 1, 10, 100 };
 
-static const struct unit times[] = {
+static const struct magnitude times[] = {
 	{ " ns", 1 },	  { " µs", 1e3 },   { " ms", 1e6 }, { " s", 1e9 },
 	{ " min", 60e9 }, { " h", 3600e9 }, { 0 },
 };
-static const struct unit sizes[] = {
+static const struct magnitude sizes[] = {
 	{ " B", 1 },	    { " KiB", 0x1p10 }, { " MiB", 0x1p20 }, { " GiB", 0x1p30 },
 	{ " TiB", 0x1p40 }, { " PiB", 0x1p50 }, { " EiB", 0x1p60 }, { 0 },
 };
-static const struct unit multiples[] = {
+static const struct magnitude multiples[] = {
 	{ "", 1 },     { "k", 1e3 },  { "M", 1e6 },  { "G", 1e9 },
 	{ "T", 1e12 }, { "P", 1e15 }, { "E", 1e18 }, { 0 },
-};
-
-/* What a --countname means. */
-static const struct {
-	const char *symbol, *word;
-	const struct unit *unit;
-	const struct unit *units;
-} measures[] = {
-	{ "ns", "nanoseconds", &times[0], times },  { "us", "microseconds", &times[1], times },
-	{ "µs", "microseconds", &times[1], times }, { "ms", "milliseconds", &times[2], times },
-	{ "s", "seconds", &times[3], times },	    { "B", "bytes", &sizes[0], sizes },
 };
 
 /* The magnitude in units of the last decimal, with a tie going to the even one, as in printf(). */
@@ -106,9 +97,9 @@ static double round_to_three_digits(double value)
 	return number_round(value, decimals_for_three_digits(value));
 }
 
-static void add_in_units(struct buffer *out, double value, const struct unit *units)
+static void add_in_units(struct buffer *out, double value, const struct magnitude *units)
 {
-	const struct unit *unit = units;
+	const struct magnitude *unit = units;
 
 	while (unit[1].symbol &&
 	       round_to_three_digits(value / unit->size) >= unit[1].size / unit->size)
@@ -123,11 +114,11 @@ static void add_in_units(struct buffer *out, double value, const struct unit *un
 
 struct scale number_scale(const char *count_name)
 {
-	struct span name = span_of(count_name);
+	struct unit unit = unit_named(count_name);
 
-	for (size_t i = 0; i < COUNT_OF(measures); i++)
-		if (span_is(name, measures[i].symbol) || span_is(name, measures[i].word))
-			return (struct scale){ measures[i].units, measures[i].unit->size, true };
+	if (unit_is_measure(unit))
+		return (struct scale){ unit.dimension == UNIT_TIME ? times : sizes,
+				       (double)unit.size, true };
 	return (struct scale){ multiples, 1, false };
 }
 

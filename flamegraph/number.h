@@ -6,14 +6,14 @@
 #include "common/model/weight.h"
 #include "flamegraph/options.h"
 
-struct unit {
+struct magnitude {
 	const char *symbol;
 	double size;
 };
 
 /* The units that --human shows a count in. */
 struct scale {
-	const struct unit *units; /* From the smallest, up to one with no symbol. */
+	const struct magnitude *units; /* From the smallest, up to one with no symbol. */
 	double count_size; /* Of a count of 1. */
 	bool is_named; /* Whether the symbols say what is counted, as "ms" does and "k" does not. */
 };

@@ -95,7 +95,7 @@ static bool write_tree(struct output *out, const struct tree *tree, struct paint
 	return true;
 }
 
-static bool draw(struct output *out, struct profile *profile, const struct graph_options *options,
+static bool draw(struct output *out, struct view *view, const struct graph_options *options,
 		 enum rendering rendering, struct error *error)
 {
 	/* The terminal keeps every frame, and reverses them when the user asks. */
@@ -104,14 +104,14 @@ static bool draw(struct output *out, struct profile *profile, const struct graph
 		.reverse = options->reverse && !interactive,
 		.in_input_order = options->flamechart,
 		.mark_wakers = options->palette->marks_wakers,
-		.min_weight = interactive ? 0 : layout_min_weight(profile, options),
+		.min_weight = interactive ? 0 : layout_min_weight(view, options),
 		.threads = options->threads,
 	};
 	struct tree tree;
 
-	tree_build(&tree, profile, &tree_options);
+	tree_build(&tree, view, &tree_options);
 
-	struct painter *painter = painter_new(options, profile, error);
+	struct painter *painter = painter_new(options, view, error);
 	bool ok = painter && write_tree(out, &tree, painter, options, rendering, error) &&
 		  output_close(out, error) && painter_save(painter, error);
 
@@ -120,10 +120,10 @@ static bool draw(struct output *out, struct profile *profile, const struct graph
 	return ok;
 }
 
-static bool render_one(struct profile *profile, const struct graph_options *given,
-		       struct destination to, struct error *error)
+static bool render_one(struct view *view, const struct graph_options *given, struct destination to,
+		       struct error *error)
 {
-	struct graph_options options = graph_options_complete(given, to.rendering, profile->unit);
+	struct graph_options options = graph_options_complete(given, to.rendering, view->unit.name);
 	struct output out = OUTPUT_STDOUT;
 	bool ok = true;
 
@@ -131,47 +131,41 @@ static bool render_one(struct profile *profile, const struct graph_options *give
 		return false;
 	if (to.path && span_ends(span_of(to.path), ".gz"))
 		output_compress(&out);
-	if (!(destination_wants(to) & WANTS_PLACES))
-		profile_forget_places(profile);
+	view_narrow(view, destination_wants(to));
 	if (given->count_name)
-		profile->unit = given->count_name;
+		view->unit = unit_named(given->count_name);
 	if (to.rendering == RENDER_TOP)
-		top_write(&out, profile, &options);
+		top_write(&out, view, &options);
 	else if (to.rendering == RENDER_FORMAT)
-		ok = to.format->write(&out, profile, options.threads, error);
+		ok = to.format->write(&out, view, options.threads, error);
 	if (to.rendering == RENDER_HTML)
-		ok = html_write(&out, profile, &options, error);
+		ok = html_write(&out, view, &options, error);
 	else if (to.rendering != RENDER_TOP && to.rendering != RENDER_FORMAT)
-		ok = draw(&out, profile, &options, to.rendering, error);
+		ok = draw(&out, view, &options, to.rendering, error);
 	else
 		ok = ok && output_close(&out, error);
 	output_release(&out);
 	return ok;
 }
 
-/* Those that need no places make the profile forget them, so they come last. */
-static int turn_of(struct destination destination)
-{
-	return !(destination_wants(destination) & WANTS_PLACES);
-}
-
-bool render(struct profile *profile, const struct graph_options *options,
+bool render(struct view *view, const struct graph_options *options,
 	    const struct destination *destinations, size_t count, struct error *error)
 {
 	bool ok = true;
 
-	for (int turn = 0; turn <= 1; turn++) {
-		for (size_t i = 0; i < count; i++) {
-			struct error failure;
+	for (size_t i = 0; i < count; i++) {
+		struct view copy = { 0 };
+		struct error failure;
 
-			if (turn_of(destinations[i]) != turn ||
-			    render_one(profile, options, destinations[i], &failure))
-				continue;
+		if (i + 1 < count)
+			view_copy(&copy, view);
+		if (!render_one(i + 1 < count ? &copy : view, options, destinations[i], &failure)) {
 			if (!ok)
 				error_print(error);
 			*error = failure;
 			ok = false;
 		}
+		view_release(&copy);
 	}
 	return ok;
 }

@@ -22,9 +22,9 @@ bool destination_set_format(struct destination *output, const char *name, struct
 /* What a profile must keep for it: see profile.h. */
 unsigned destination_wants(struct destination destination);
 
-/* Takes a sealed and shaped profile that has some weight, and reorders it. A failure does not keep
+/* Takes a shaped view that has some weight, and uses it up. A failure does not keep
  * the other destinations from being written; all but the last are printed. */
-bool render(struct profile *profile, const struct graph_options *options,
+bool render(struct view *view, const struct graph_options *options,
 	    const struct destination *destinations, size_t count, struct error *error);
 
 /* Writes a graph or a page that says that the input held no stack. */

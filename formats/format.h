@@ -6,7 +6,7 @@
 #include "common/cli/cli.h"
 #include "common/io/input.h"
 #include "common/io/output.h"
-#include "common/model/profile.h"
+#include "common/model/view/view.h"
 
 /* Each row is a `const struct format NAME_format`. Of two with a weak fit, the earlier is taken. */
 /* clang-format off */
@@ -44,16 +44,15 @@ struct format {
 	const char *wanted; /* Completes "no ... found". */
 	const struct format *includes; /* Another format that `read` takes as well. */
 	size_t options_at, options_size; /* Its own part of a struct read_options, if any. */
-	/* Optional. Inputs in a row share a zeroed load->state of this size. After the last,
-	 * `finish` has the sealed profile, to choose among the metrics and to report. */
+	/* Optional. The inputs of one side or run share a zeroed load->state of this size. Once all
+	 * are read and the metric is chosen, `finish` has load->view, to settle and to report. */
 	size_t state_size;
 	bool (*finish)(struct load *load, struct error *error);
 	void (*release)(void *state);
 
-	/* Optional. May reorder the profile, which is sealed and shaped. Where the format cannot
+	/* Optional. May reorder the view, which holds no more than `wants`. Where the format cannot
 	 * hold it, fails before it has written anything. */
-	bool (*write)(struct output *out, struct profile *profile, unsigned threads,
-		      struct error *error);
+	bool (*write)(struct output *out, struct view *view, unsigned threads, struct error *error);
 	const char *suffixes; /* Of the files to write in it, without .gz; with blanks between. */
 	unsigned wants; /* What `write` needs a profile to keep. */
 };

@@ -3,6 +3,17 @@
 #include <fcntl.h>
 
 #include "common/io/slicer.h"
+#include "common/model/shaping/by-label.h"
+
+/* The inputs of one format, on one side and in one run. They share a state and a clock. */
+struct load_part {
+	const struct format *format, *lookalike;
+	struct time_source id;
+	enum load_side side;
+	char *name; /* Of the first input. */
+	void *state;
+	bool has_stacks, has_skipped, has_taken_time;
+};
 
 bool load_parse_format(const char *text, void *target, struct error *error)
 {
@@ -40,7 +51,7 @@ bool load_found_nothing(struct load *load, struct error *error)
 
 struct time_range load_take_time(struct load *load)
 {
-	load->time.given = false;
+	load->part->has_taken_time = true;
 	load->profile->wants = load->wants;
 	return load->options->time;
 }
@@ -56,7 +67,7 @@ bool load_text(struct load *load, struct input *in, const struct chunk_reader *r
 
 	if (input_check_text(in, error))
 		return chunks_read(run, in, reader, context, error);
-	load->report->refused = load->sum->count == 0;
+	load->report->refused = load->profile->additions == 0;
 	return false;
 }
 
@@ -133,95 +144,100 @@ static uint64_t count_skipped(const struct report *report)
 	return lines;
 }
 
-/* Each format has a profile to itself, so that its `finish` meets no stacks of another. */
-static void begin_format(struct load *load, const struct format *format)
+void load_set_unit(struct load *load, const char *unit)
 {
-	load->profile = load->format ? profile_new() : load->sum;
-	load->time = load->options->time;
-	load->wants = load->sum->wants;
-	load->profile->wants = load->wants;
-	if (load->time.given) /* The first sample may be any metric's, as in the page. */
-		load->profile->wants |= WANTS_SAMPLES | WANTS_ALL_METRICS;
-	load->profile->in_sequence = load->sum->in_sequence;
-	load->format = format;
-	load->state = alloc_zeroed(1, format->state_size);
-	load->metrics = (struct metrics){ .asked = load->options->metric,
-					  .wants_all = load->profile->wants & WANTS_ALL_METRICS };
-	load->skipped = count_skipped(load->report);
-	for (size_t i = 0; formats[i]; i++)
-		load->formats_read |= (uint64_t)(formats[i] == format) << i;
+	load->metric = metrics_describe(&load->metrics,
+					(struct metric){ .name = "", .unit = unit_named(unit) });
 }
 
-static bool finish_format(struct load *load, struct error *error)
+bool load_owns(const struct load *load, const struct stack *stack)
 {
-	bool found = load->profile->count > 0;
+	const struct metric *metric = view_metric(load->view, stack);
 
-	if (!profile_seal(load->profile, error) ||
-	    (load->format->finish && !load->format->finish(load, error)))
-		return false;
-	if (!found && !load->profile->count && count_skipped(load->report) > load->skipped)
-		return load_found_nothing(load, error);
-	load->profile->wants = load->wants;
-	if (load->time.given && !time_range_apply(load->time, load->profile, load->report, error))
-		return false;
-
-	if (!found && load->side != SIDE_ONLY && load->format != &folded_format)
-		report_remark(load->report, "one side holds no stacks");
-	if (load->metrics.keys.count &&
-	    !metrics_choose(&load->metrics, load->profile, load->report, error))
-		return false;
-	if (load->options->metric && !load->profile->metric_count)
-		report_remark_on(load->report, REMARK_ON_OPTIONS, "",
-				 "--metric has no effect: the input offers no choice");
-	return load->profile->differential == load->sum->differential ||
-	       error_set(error, "a differential profile and a plain one cannot be summed");
+	return metric->source == load->part->id.source && metric->run == load->part->id.run;
 }
 
-static bool move_to_before(void *unused, struct stack *stack)
+/* With --time, all is logged: the first sample may be any metric's, as in the page. */
+static unsigned wants_with_time(const struct load *load)
 {
-	stack->before = stack->weight;
-	stack->weight = 0;
-	return true;
+	return load->wants | (load->options->time.given ? WANTS_TIMES | WANTS_ALL_METRICS : 0);
 }
 
-/* `ok` says whether all has gone well so far. */
-static bool end_format(struct load *load, bool ok, struct error *error)
+static void enter_part(struct load *load, struct load_part *part)
 {
-	if (!load->state)
-		return ok;
-	ok = ok && finish_format(load, error);
-	if (load->format->release)
-		load->format->release(load->state);
-	metrics_release(&load->metrics);
-	free(load->state);
-	load->state = NULL;
-	if (load->side == SIDE_BEFORE && load->format != &folded_format)
-		profile_filter(load->profile, move_to_before, NULL);
-	if (load->profile == load->sum)
-		return ok;
-	if (load->sum->unit && load->profile->unit &&
-	    strcmp(load->sum->unit, load->profile->unit) != 0)
-		report_remark(load->report,
-			      "one input counts %s and another %s, which do not compare",
-			      load->sum->unit, load->profile->unit);
-	profile_absorb(load->sum, load->profile);
+	load->part = part;
+	load->format = part->format;
+	load->state = part->state;
+	load->side = part->side;
+	load->has_stacks = part->has_stacks;
+	load->metrics.source = part->id.source;
+	load->profile->wants = part->has_taken_time ? load->wants : wants_with_time(load);
+}
+
+static struct load_part *find_part(struct load *load, const struct format *format, const char *name)
+{
+	struct time_source id = { 1, load->metrics.run, load->side == SIDE_BEFORE };
+
+	while (formats[id.source - 1] != format)
+		id.source++;
+	for (size_t i = 0; i < load->parts.count; i++)
+		if (load->parts.items[i].format == format &&
+		    load->parts.items[i].id.run == id.run &&
+		    load->parts.items[i].side == load->side)
+			return &load->parts.items[i];
+	LIST_ADD(load->parts, (struct load_part){ .format = format,
+						  .id = id,
+						  .side = load->side,
+						  .name = alloc_string(span_of(name)),
+						  .state = alloc_zeroed(1, format->state_size) });
+	return &load->parts.items[load->parts.count - 1];
+}
+
+void load_begin(struct load *load, struct profile *profile, const struct read_options *options,
+		struct report *report)
+{
+	*load = (struct load){
+		.options = options,
+		.profile = profile,
+		.report = report,
+		.metrics = { .profile = profile, .asked = options->metric },
+		.wants = profile->wants |
+			 (options->by_thread || options->states ? WANTS_LABELS : 0),
+	};
+}
+
+bool load_read(struct load *load, const struct format *format, const char *name,
+	       bool (*read)(struct load *load, void *context, struct error *error), void *context,
+	       struct error *error)
+{
+	uint64_t additions = load->profile->additions, skipped = count_skipped(load->report);
+
+	enter_part(load, find_part(load, format, name));
+	load->profile->adds_before = load->side == SIDE_BEFORE;
+	metrics_begin_input(&load->metrics, name);
+	load_set_unit(load, NULL);
+
+	bool ok = read(load, context, error), has_stacks = load->profile->additions > additions;
+
+	load->part->lookalike = load->lookalike;
+	load->part->has_stacks |= has_stacks;
+	load->part->has_skipped |= count_skipped(load->report) > skipped;
+	metrics_end_input(&load->metrics, has_stacks ? load->metric : PLAIN_METRIC);
 	return ok;
+}
+
+static bool read_as_format(struct load *load, void *in, struct error *error)
+{
+	return load->format->read(load, in, error);
 }
 
 static bool choose_and_read(struct load *load, struct input *in, struct error *error)
 {
 	const struct format *format = choose(load, in, error);
 
-	if (!format) {
-		load->report->refused = load->sum->count == 0;
-		return false;
-	}
-	if (format != load->format || !load->state) {
-		if (!end_format(load, true, error))
-			return false;
-		begin_format(load, format);
-	}
-	return format->read(load, in, error);
+	if (!format)
+		load->report->refused = load->profile->additions == 0;
+	return format && load_read(load, format, in->name, read_as_format, in, error);
 }
 
 static bool add_input(struct load *load, struct input *in, struct error *error)
@@ -238,36 +254,96 @@ static bool add_input(struct load *load, struct input *in, struct error *error)
 	return ok;
 }
 
-static bool has_options(const struct read_options *options, const struct format *format)
+/* Among many runs, a failure must say whose it is. */
+static bool name_run(const struct load *load, const char *name, struct error *error)
 {
+	return load->as_runs && !strstr(error->text, name) &&
+	       error_set(error, "%s: %s", name, error->text);
+}
+
+static bool finish_part(struct load *load, struct load_part *part, struct error *error)
+{
+	enter_part(load, part);
+	load->lookalike = part->lookalike;
+	load->is_differential = false;
+	if (part->format->finish && !part->format->finish(load, error))
+		return false;
+	if (!part->has_stacks && part->has_skipped)
+		return load_found_nothing(load, error);
+	if (!part->has_stacks && part->side != SIDE_ONLY && !load->as_runs &&
+	    part->format != &folded_format)
+		report_remark(load->report, "one side holds no stacks");
+	if (part > load->parts.items && load->is_differential != load->view->differential)
+		return error_set(error, "a differential profile and a plain one cannot be summed");
+	load->view->differential = load->is_differential;
+	return !load->options->time.given || part->has_taken_time || !part->has_stacks ||
+	       time_range_apply(load->options->time, part->id, load->view, load->report, error);
+}
+
+static bool has_unused_options(const struct load *load, const struct format *format)
+{
+	for (size_t i = 0; i < load->parts.count; i++)
+		if (load->parts.items[i].format == format)
+			return false;
 	for (size_t i = 0; i < format->options_size; i++)
-		if (((const char *)options)[format->options_at + i])
+		if (((const char *)load->options)[format->options_at + i])
 			return true;
 	return false;
 }
 
-static bool end_load(struct load *load, bool ok, struct error *error)
+static bool make_view(struct load *load, struct view *view, struct error *error)
 {
-	ok = end_format(load, ok, error) && profile_check_totals(load->sum, error);
-	if (ok && load->sum->count && load->options->by_thread && !load->has_threads)
-		report_remark(load->report,
-			      "--by-thread has no effect: the input names no threads");
-	if (ok && load->sum->count && load->options->states && !load->has_states)
-		report_remark(load->report, "--state has no effect: the input tells no states");
-	for (size_t i = 0; ok && load->format && load->sum->count && formats[i]; i++)
-		if (!(load->formats_read >> i & 1) && has_options(load->options, formats[i]))
+	const struct read_options *options = load->options;
+
+	load->view = view;
+	load->profile->wants = wants_with_time(load);
+	if (!view_take(view, load->profile, error) ||
+	    !choice_make(&load->metrics, options->choice, view, load->report, error))
+		return false;
+	for (size_t i = 0; i < load->parts.count; i++)
+		if (!finish_part(load, &load->parts.items[i], error))
+			return name_run(load, load->part->name, error);
+	choice_apply(&load->metrics, options->choice, view);
+	view_narrow(view, load->wants);
+	if (!view_check_totals(view, error))
+		return false;
+	if (options->states)
+		by_label_keep_states(view, options->states, load->report);
+	if (options->by_thread)
+		by_label_group_threads(view, load->report);
+	for (size_t i = 0; view->count && formats[i]; i++)
+		if (has_unused_options(load, formats[i]))
 			report_remark(load->report,
 				      "the options for input from %.*s have no effect on %s",
 				      SPAN_ARG(format_name(formats[i])), load->format->description);
+	return true;
+}
+
+bool load_end(struct load *load, bool ok, struct view *view, struct error *error)
+{
+	*view = (struct view){ .profile = load->profile };
+	ok = ok && make_view(load, view, error);
+	for (size_t i = 0; i < load->parts.count; i++) {
+		struct load_part *part = &load->parts.items[i];
+
+		if (part->format->release)
+			part->format->release(part->state);
+		free(part->state);
+		free(part->name);
+	}
+	free(load->parts.items);
+	metrics_release(&load->metrics);
 	return ok;
 }
 
-bool load_input(struct profile *profile, const struct read_options *options, struct input *in,
-		struct report *report, struct error *error)
+bool load_input(struct view *view, struct profile *profile, const struct read_options *options,
+		struct input *in, struct report *report, struct error *error)
 {
-	struct load load = { .options = options, .report = report, .sum = profile };
+	struct load load;
 
-	return end_load(&load, add_input(&load, in, error), error);
+	load_begin(&load, profile, options, report);
+	load.metrics.has_one_input = true;
+	return load_end(&load, add_input(&load, in, error), view, error);
 }
 
 /* `perf record --threads` makes a folder, which a file named data heads. */
@@ -290,33 +366,37 @@ static bool add_files(struct load *load, struct cli_operands files, struct error
 
 		if (!open_file(&in, files.items[i], error))
 			return false;
-		ok = add_input(load, &in, error);
+		ok = add_input(load, &in, error) || name_run(load, files.items[i], error);
+		load->metrics.run += load->as_runs;
 		input_close(&in);
 	}
 	return ok;
 }
 
-bool load_files(struct profile *profile, const struct read_options *options,
+bool load_files(struct view *view, struct profile *profile, const struct read_options *options,
 		struct cli_operands files, struct report *report, struct error *error)
 {
-	struct load load = { .options = options, .report = report, .sum = profile };
+	struct load load;
 
-	return end_load(&load, add_files(&load, files, error), error);
+	load_begin(&load, profile, options, report);
+	load.metrics.has_one_input = files.count == 1;
+	return load_end(&load, add_files(&load, files, error), view, error);
 }
 
-bool load_sides(struct profile *profile, const struct read_options *options,
-		const struct cli_operands sides[2], struct report *report, struct error *error)
+bool load_sides(struct view *view, struct profile *profile, const struct read_options *options,
+		const struct cli_operands sides[2], bool as_runs, struct report *report,
+		struct error *error)
 {
-	struct load load = {
-		.options = options, .report = report, .sum = profile, .side = SIDE_BEFORE
-	};
+	struct load load;
+
+	load_begin(&load, profile, options, report);
+	load.as_runs = as_runs;
+	load.side = SIDE_BEFORE;
+
 	bool ok = add_files(&load, sides[0], error);
 
-	/* Folded sides share their stacks as they are read, which halves the memory. */
-	if (load.format != &folded_format)
-		ok = end_format(&load, ok, error);
 	load.side = SIDE_AFTER;
-	ok = end_load(&load, ok && add_files(&load, sides[1], error), error);
-	profile->differential = true;
+	ok = load_end(&load, ok && add_files(&load, sides[1], error), view, error);
+	view->differential = true;
 	return ok;
 }

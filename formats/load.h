@@ -3,8 +3,8 @@
 #define FORMATS_LOAD_H
 
 #include "common/model/report.h"
+#include "formats/choice.h"
 #include "formats/format.h"
-#include "formats/metrics.h"
 #include "formats/perf/options.h"
 
 /* Starts zeroed. */
@@ -15,8 +15,9 @@ struct read_options {
 	bool one_count; /* No folded file is taken for differential. */
 	bool compat;
 	const char *metric; /* NULL for the default. */
+	struct choice_options choice;
 	bool by_thread;
-	const char *states; /* Of the threads to keep from a dump, with commas between; or NULL. */
+	const char *states; /* Of the threads to keep, with commas between; or NULL. */
 	unsigned threads;
 	struct time_range time;
 	struct perf_options perf;
@@ -38,6 +39,10 @@ cli_parser load_parse_format;
 	CLI_UNSIGNED("threads", "N", &(options)->threads,                                          \
 		     "use at most N threads (default: one for each CPU)")
 
+#define COUNT_NAME_OPTION(options)                                                                 \
+	CLI_STRING("countname", "UNIT", &(options)->choice.count_name,                             \
+		   "what folded input counts, and the result: ns, ms, bytes")
+
 #define BPFTRACE_OPTIONS(options)                                                                  \
 	CLI_STRING("map", "NAME", &(options)->bpftrace.map,                                        \
 		   "fold this map (default: @, or the first with stacks)"),                        \
@@ -50,7 +55,7 @@ cli_parser load_parse_format;
 		   "what to weigh, where the input offers a choice"),                              \
 	TIME_OPTION(&(options)->time),                                                             \
 	CLI_FLAG("by-thread", &(options)->by_thread, "root each stack in its thread's name"),      \
-	CLI_STRING("state", "LIST", &(options)->states, "keep a dump's threads in these states"),  \
+	CLI_STRING("state", "LIST", &(options)->states, "keep the threads in these states"),       \
 	CLI_CUSTOM("input-format", "NAME", load_parse_format, &(options)->format,                  \
 		   "read the input as this, whatever it looks like"),                              \
 	CLI_HEADING("Input from perf", .brief = true),                                             \
@@ -60,37 +65,61 @@ cli_parser load_parse_format;
 	BPFTRACE_OPTIONS(options)
 /* clang-format on */
 
-/* Both fill a new profile and seal it. Files of several formats are summed.
- * The report is worth printing after a failure too. */
-bool load_files(struct profile *profile, const struct read_options *options,
+/* Each reads into a new profile, and gives the view of it that the options ask for, to be released
+ * even after a failure. The report is worth printing then too. Files of any formats are summed. */
+bool load_files(struct view *view, struct profile *profile, const struct read_options *options,
 		struct cli_operands files, struct report *report, struct error *error);
-bool load_input(struct profile *profile, const struct read_options *options, struct input *in,
-		struct report *report, struct error *error);
+bool load_input(struct view *view, struct profile *profile, const struct read_options *options,
+		struct input *in, struct report *report, struct error *error);
 
-/* The same for a differential profile, of the files before and the files after. */
-bool load_sides(struct profile *profile, const struct read_options *options,
-		const struct cli_operands sides[2], struct report *report, struct error *error);
+/* A difference, of the files before and the files after. With `as_runs`, each file has metrics of
+ * its own, whose `run` counts the files from 0. */
+bool load_sides(struct view *view, struct profile *profile, const struct read_options *options,
+		const struct cli_operands sides[2], bool as_runs, struct report *report,
+		struct error *error);
 
 /* What a format's functions get. */
 struct load {
 	const struct read_options *options;
 	struct profile *profile;
 	struct report *report;
+	struct metrics metrics;
+	uint32_t metric; /* For a reader that offers none. It has no name, and at first no unit. */
 	void *state;
 	struct span head; /* The input's, as a parser of lines will see it: without colour codes. */
-	enum { SIDE_ONLY, SIDE_BEFORE, SIDE_AFTER } side; /* Only the folded reader heeds it. */
-	struct metrics metrics; /* If the reader adds any, one is chosen after `finish`. */
-	bool has_threads; /* The stacks are rooted as --by-thread asks. */
-	bool has_states; /* The input told states, for --state to choose among. */
+	enum load_side { SIDE_ONLY, SIDE_BEFORE, SIDE_AFTER } side;
+	bool as_runs; /* See load_sides(). */
 	uint64_t chunks; /* How many the earlier inputs had: see chunk_position(). */
+	const struct format *format;
+	const struct format
+		*lookalike; /* What the latest input looked like, whatever it is read as. */
+
+	/* For `finish`. */
+	struct view *view;
+	bool has_stacks; /* Some of the inputs that share the state had. */
+	bool is_differential; /* For it to set, if they hold both sides of a difference. */
 
 	/* Private. */
-	const struct format *format, *lookalike;
-	struct profile *sum;
-	unsigned wants; /* What the caller set. */
-	struct time_range time; /* What is left to do once the format has finished. */
-	uint64_t skipped, formats_read;
+	LIST_OF(struct load_part) parts;
+	struct load_part *part;
+	unsigned wants; /* What the caller and the options need, --time aside. */
 };
+
+/* The same in steps, for a caller that has other inputs than files. Between the first and the last,
+ * load_read() has `read` add one input, as if it were the format's own. */
+void load_begin(struct load *load, struct profile *profile, const struct read_options *options,
+		struct report *report);
+bool load_read(struct load *load, const struct format *format, const char *name,
+	       bool (*read)(struct load *load, void *context, struct error *error), void *context,
+	       struct error *error);
+bool load_end(struct load *load, bool ok, struct view *view, struct error *error);
+
+/* Gives load->metric a unit, for the input in hand. */
+void load_set_unit(struct load *load, const char *unit);
+
+/* In `finish`: whether a stack is of the inputs that share the state, or of their twins on the
+ * other side. */
+bool load_owns(const struct load *load, const struct stack *stack);
 
 /* For a reader that applies --time as it goes, before it adds anything. For any other, the
  * samples are logged and sifted afterwards. */

@@ -1,73 +1,127 @@
 #include "formats/metrics.h"
 
-#define MOST_LISTED 16
+#include "common/tables/dict.h"
+
+static const struct {
+	const char *subject, *names;
+} synonyms[] = {
+	{ "", "samples sample time bytes space @" },
+	{ "cpu", "cpu-time cpu_time cputime process_cpu cpu-clock task-clock cycles cpu-cycles "
+		 "cpu-samples" },
+	{ "wall", "wall-time wall_time wall-clock" },
+	{ "offcpu", "off-cpu off_cpu offcpu-time" },
+	{ "alloc", "alloc_space alloc-space" },
+	{ "live", "inuse_space heap heap-space" },
+};
+
+struct span metrics_subject(struct span name)
+{
+	for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+		for (struct span rest = span_of(synonyms[i].names); rest.len;)
+			if (span_equal(span_take_word(&rest), name))
+				return span_of(synonyms[i].subject);
+	return name;
+}
+
+static struct offering *input_in_hand(const struct metrics *metrics)
+{
+	return &metrics->inputs.items[metrics->inputs.count - 1];
+}
+
+void metrics_begin_input(struct metrics *metrics, const char *name)
+{
+	LIST_ADD(metrics->inputs, (struct offering){ .name = alloc_string(span_of(name)),
+						     .is_before = metrics->profile->adds_before });
+	intern_release(&metrics->offered);
+	metrics->preferred = PLAIN_METRIC;
+	metrics->preferred_has_weight = false;
+}
+
+void metrics_end_input(struct metrics *metrics, uint32_t fallback)
+{
+	struct offering *input = input_in_hand(metrics);
+	bool has_default = false;
+
+	if (!input->offers.count && !input->is_self_explained && fallback != PLAIN_METRIC)
+		metrics_offer(metrics, fallback, SPAN(""), true);
+	for (size_t i = 0; i < input->offers.count; i++) {
+		struct offer *offer = &input->offers.items[i];
+
+		offer->is_default |= offer->metric == metrics->preferred;
+		has_default |= offer->is_default;
+	}
+	if (input->offers.count && !has_default)
+		input->offers.items[0].is_default = true;
+	if (!input->offers.count) {
+		free(input->name);
+		metrics->inputs.count--;
+	}
+}
+
+uint32_t metrics_describe(const struct metrics *metrics, struct metric metric)
+{
+	metric.source = metrics->source;
+	metric.run = metrics->run;
+	return profile_add_metric(metrics->profile, metric);
+}
+
+void metrics_offer(struct metrics *metrics, uint32_t metric, struct span subject, bool is_default)
+{
+	struct offering *input = input_in_hand(metrics);
+
+	if (intern_add(&metrics->offered, DICT_KEY(metric)) < input->offers.count)
+		return;
+	subject = metrics_subject(subject);
+	LIST_ADD(input->offers,
+		 (struct offer){ metric, intern_add(&metrics->subjects, subject), is_default });
+	while (metrics->is_asked.count <= metric)
+		LIST_ADD(metrics->is_asked, false);
+	metrics->is_asked.items[metric] =
+		metrics->asked &&
+		(!subject.len || span_equal(subject, metrics_subject(span_of(metrics->asked))));
+}
 
 uint32_t metrics_add(struct metrics *metrics, struct span name, struct span unit)
 {
-	struct buffer key = { 0 };
+	char *strings[] = { alloc_string(name), alloc_string(unit) };
+	uint32_t metric = metrics_describe(
+		metrics, (struct metric){ .name = strings[0], .unit = unit_named(strings[1]) });
 
-	buffer_printf(&key, "%.*s%c%.*s%c", SPAN_ARG(name), 0, SPAN_ARG(unit), 0);
-	uint32_t metric = intern_add(&metrics->keys, buffer_span(&key));
-	buffer_release(&key);
+	metrics_offer(metrics, metric, name, false);
+	free(strings[0]);
+	free(strings[1]);
 	return metric;
-}
-
-static const char *name_of(const struct metrics *metrics, uint32_t metric)
-{
-	return metrics->keys.texts[metric].ptr;
 }
 
 void metrics_prefer(struct metrics *metrics, uint32_t metric)
 {
-	if (!metrics->has_preferred)
+	if (metrics->preferred == PLAIN_METRIC)
 		metrics->preferred = metric;
-	metrics->has_preferred = true;
 }
 
-static bool is_chosen(const struct metrics *metrics, uint32_t metric)
+void metrics_take_charge(struct metrics *metrics)
 {
-	return metrics->asked ? strcmp(name_of(metrics, metric), metrics->asked) == 0 :
-				metric == metrics->preferred;
+	input_in_hand(metrics)->is_self_explained = true;
 }
 
 bool metrics_need(const struct metrics *metrics, uint32_t metric)
 {
-	return metrics->wants_all || (!metrics->asked && !metrics->has_preferred) ||
-	       is_chosen(metrics, metric);
-}
-
-bool metrics_choose(const struct metrics *metrics, struct profile *profile, struct report *report,
-		    struct error *error)
-{
-	struct buffer others = { 0 };
-	const char *chosen = NULL;
-	size_t listed = 0;
-
-	for (uint32_t metric = 0; metric < metrics->keys.count; metric++) {
-		const char *name = name_of(metrics, metric), *unit = name + strlen(name) + 1;
-
-		profile_add_metric(profile, span_of(name), *unit ? unit : NULL,
-				   is_chosen(metrics, metric));
-		if (is_chosen(metrics, metric))
-			chosen = name;
-		else if (listed++ < MOST_LISTED)
-			buffer_printf(&others, "%s'%s'", others.len ? ", " : "", name);
-	}
-	if (listed > MOST_LISTED)
-		buffer_add_string(&others, " and more");
-	profile_choose_metrics(profile);
-	if (!chosen)
-		error_set(error, "the input has no metric '%s'; it has %s", metrics->asked,
-			  buffer_string(&others));
-	else if (listed && !metrics->asked)
-		report_remark_on(report, REMARK_ON_OPTIONS, "",
-				 "kept the metric '%s'; --metric chooses among the others: %s",
-				 chosen, buffer_string(&others));
-	buffer_release(&others);
-	return chosen;
+	if (metrics->profile->wants & WANTS_ALL_METRICS)
+		return true;
+	if (metrics->asked)
+		return metrics->is_asked.items[metric];
+	return metric == metrics->preferred || !metrics->preferred_has_weight ||
+	       !metrics->has_one_input;
 }
 
 void metrics_release(struct metrics *metrics)
 {
-	intern_release(&metrics->keys);
+	for (size_t i = 0; i < metrics->inputs.count; i++) {
+		free(metrics->inputs.items[i].name);
+		free(metrics->inputs.items[i].offers.items);
+	}
+	free(metrics->inputs.items);
+	free(metrics->is_asked.items);
+	intern_release(&metrics->subjects);
+	intern_release(&metrics->offered);
 }

@@ -1,34 +1,66 @@
-/* metrics.h - the metrics that a format's inputs offer, and the choice of one by --metric.
- * A zeroed set is empty. It belongs to one thread at a time. */
+/* metrics.h - the metrics that each input offers. choice.h chooses among them.
+ * Zero what is not said here. It belongs to one thread at a time. */
 #ifndef FORMATS_METRICS_H
 #define FORMATS_METRICS_H
 
 #include "common/model/profile.h"
-#include "common/model/report.h"
 
-struct metrics {
-	const char *asked; /* NULL to take the preferred one, or else the first. */
-	bool wants_all;
-
-	/* Private. */
-	struct intern keys; /* The name, a NUL, the unit and a NUL. */
-	uint32_t preferred;
-	bool has_preferred;
+struct offer {
+	uint32_t metric;
+	uint32_t subject; /* What it measures, among `subjects`. Synonyms have one id. */
+	bool is_default; /* The defaults of one input are summed. */
 };
 
-/* Returns the metric's number, the same in every file. Add only those that the input has.
- * The unit is as in a struct metric, or empty. */
+struct offering {
+	char *name; /* Of the input. */
+	LIST_OF(struct offer) offers;
+	bool is_before;
+	bool is_self_explained; /* See metrics_take_charge(). */
+};
+
+struct metrics {
+	/* Set these first. */
+	struct profile *profile;
+	const char *asked; /* From --metric, or NULL. */
+	bool has_one_input;
+
+	unsigned source, run; /* For the metrics to come: see struct metric. */
+	LIST_OF(struct offering) inputs;
+	struct intern subjects;
+	uint32_t preferred; /* By the input in hand, or PLAIN_METRIC. */
+	bool preferred_has_weight; /* For the reader to set, so that the others can be skipped. */
+
+	/* Private. */
+	struct intern offered; /* By the input in hand. */
+	LIST_OF(bool) is_asked; /* By metric. */
+};
+
+/* These two enclose the reading of an input. With no preference, its first metric is its default.
+ * If it has offered none, it offers `fallback`, unless that is PLAIN_METRIC. */
+void metrics_begin_input(struct metrics *metrics, const char *name);
+void metrics_end_input(struct metrics *metrics, uint32_t fallback);
+
+/* Offers a metric, and returns its id, the same in every file. Add only those that the input has.
+ * The unit is as unit_named() takes it. */
 uint32_t metrics_add(struct metrics *metrics, struct span name, struct span unit);
 
-/* Makes it the default, unless an earlier call has named one. */
+/* Makes it the input's default, unless an earlier call has named one. */
 void metrics_prefer(struct metrics *metrics, uint32_t metric);
 
 /* False once it is certain that the metric's samples would be dropped. */
 bool metrics_need(const struct metrics *metrics, uint32_t metric);
 
-/* Keeps one in the sealed profile, and remarks on the others. Fails if none is the one asked. */
-bool metrics_choose(const struct metrics *metrics, struct profile *profile, struct report *report,
-		    struct error *error);
+/* The two halves of metrics_add(), for a reader that knows only at the end of an input what it has
+ * to offer. Any thread may call the first. */
+uint32_t metrics_describe(const struct metrics *metrics, struct metric metric);
+void metrics_offer(struct metrics *metrics, uint32_t metric, struct span subject, bool is_default);
+
+/* Says that the input's reader heeds --metric by what it offers, and remarks on the choice. */
+void metrics_take_charge(struct metrics *metrics);
+
+/* The name that stands for all of a name's synonyms: `cpu` for `cpu-clock`. It is empty for one
+ * that tells no more than its unit does, such as `time`. */
+struct span metrics_subject(struct span name);
 
 void metrics_release(struct metrics *metrics);
 

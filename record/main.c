@@ -46,14 +46,15 @@ static bool carry_out(struct plan *plan, struct error *error)
 		advice_before(plan);
 
 	struct profile *profile = result_new_profile(plan->options);
+	struct view *view = &(struct view){ .profile = profile };
 
 	/* perf gives up if one of the target's children exits while it attaches. */
-	while (!(ok = session_run(&outcome, plan, profile, error)) && outcome.failed_to_start &&
+	while (!(ok = session_run(&outcome, plan, view, error)) && outcome.failed_to_start &&
 	       target_prune(plan->target)) {
 		outcome_release(&outcome);
 		plan_renew(plan);
 	}
-	ok = ok && result_write(plan, &outcome, profile, error);
+	ok = ok && result_write(plan, &outcome, view, error);
 	if (outcome.mishap.text[0]) {
 		if (!ok)
 			error_print(error);
@@ -61,6 +62,7 @@ static bool carry_out(struct plan *plan, struct error *error)
 		ok = false;
 	}
 	outcome_release(&outcome);
+	view_release(view);
 	profile_free(profile);
 	cleanup_process_end(&cleanup);
 	return ok;

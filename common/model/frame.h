@@ -1,7 +1,4 @@
-/* frame.h - one function in a stack, and the one text that a profile keeps for it.
- *
- * That text, its spelling, is the frame as a folded file has it: `name_[k]`. Users' patterns, the
- * order of stacks and palette.map all go by those bytes. A place, if kept, follows a newline. */
+/* frame.h - one call in a stack, as a reader describes it. */
 #ifndef COMMON_MODEL_FRAME_H
 #define COMMON_MODEL_FRAME_H
 
@@ -9,36 +6,42 @@
 
 enum frame_kind { FRAME_PLAIN, FRAME_KERNEL, FRAME_JIT, FRAME_INLINED, FRAME_OFF_CPU, FRAME_WAKER };
 
+/* A part of a module that was loaded at an address, as pprof describes a mapping. */
+struct segment {
+	struct span build_id;
+	uint64_t start, limit, offset;
+	uint64_t resolved; /* A bit each for functions, files, lines and inlined calls. */
+	uint64_t rank; /* Among the mappings of its process, where the program itself is first. */
+};
+
+enum {
+	FRAME_HAS_NO_FUNCTION =
+		1 << 0, /* The input has only an address, and we made up the name. */
+	FRAME_IS_NAMELESS = 1 << 1, /* Likewise, but it has a function. */
+	FRAME_IS_SHARED = 1 << 2, /* The linker gave several functions this code. */
+};
+
+/* What the input does not tell stays zeroed. It has no padding, so it can be hashed. */
 struct frame {
 	struct span name;
 	enum frame_kind kind;
-	/* Its place. What the input does not tell stays zeroed. */
-	struct span module, file;
+
+	/* Kept under WANTS_PLACES (profile.h). */
 	unsigned line;
+	struct span module, file;
+
+	/* Kept under WANTS_ADDRESSES. */
+	uint64_t address;
+	const struct segment *mapping; /* From profile_add_mapping(). */
+	struct span symbol; /* The linker's name for the function. */
+	unsigned first_line, column;
+	uint64_t flags;
 };
 
-/* Adds the frame's spelling. Where `spelling` holds one already, the two become a run: several
- * frames, the caller first, for which one line of the input stands. */
-void frame_spell(struct buffer *spelling, struct frame frame);
+/* A title is a frame's name with the mark of its kind, as in `read_[k]`. */
+void frame_add_title(struct buffer *title, struct frame frame);
 
-static inline void frame_spell_name(struct buffer *spelling, struct span name)
-{
-	frame_spell(spelling, (struct frame){ .name = name });
-}
-
-/* The result points into the spelling, which is not that of a run. */
-struct frame frame_of(struct span spelling);
-
-/* Takes the spelling of the outermost frame off a run. */
-static inline struct span frame_take(struct span *run)
-{
-	return span_split(run, ';');
-}
-
-/* The spelling of the same function at no particular place. */
-static inline struct span frame_without_place(struct span spelling)
-{
-	return span_before(spelling, span_find(spelling, '\n'));
-}
+/* Takes the mark off a title, if it has one, and says which it was. */
+enum frame_kind frame_strip_mark(struct span *title);
 
 #endif

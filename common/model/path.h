@@ -1,4 +1,5 @@
-/* path.h - a stack in the making, as name ids. Zeroed, it is empty; `depth = 0` reuses one. */
+/* path.h - a stack in the making, as ids of locations. Zeroed, it is empty; `depth = 0` reuses one.
+ */
 #ifndef COMMON_MODEL_PATH_H
 #define COMMON_MODEL_PATH_H
 
@@ -9,10 +10,10 @@ struct path {
 	size_t depth, capacity;
 };
 
-static inline void path_push(struct path *path, uint32_t name)
+static inline void path_push(struct path *path, uint32_t location)
 {
 	ARRAY_RESERVE(path->frames, path->capacity, path->depth + 1);
-	path->frames[path->depth++] = name;
+	path->frames[path->depth++] = location;
 }
 
 /* Reverses the frames from `start` on. Tracers print the leaf first; a profile wants the root. */

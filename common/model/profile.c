@@ -1,14 +1,8 @@
 #include "common/model/profile.h"
 
-#include "common/base/limits.h"
 #include "common/base/workers.h"
 #include "common/model/path.h"
 #include "common/model/stack-set.h"
-
-/* Where the frames that a name stands for lie within one shared path. */
-struct run {
-	size_t start, length;
-};
 
 struct profile *profile_new(void)
 {
@@ -16,6 +10,8 @@ struct profile *profile_new(void)
 
 	profile->set = stack_set_new();
 	workers_init_lock(&profile->lock);
+	profile_add_labels(profile, NULL, 0);
+	profile_add_metric(profile, (struct metric){ .name = "" });
 	return profile;
 }
 
@@ -24,273 +20,112 @@ void profile_free(struct profile *profile)
 	if (!profile)
 		return;
 	stack_set_free(profile->set);
-	intern_release(&profile->names);
+	locations_release(&profile->locations);
+	labels_release(&profile->labels);
+	intern_release(&profile->metric_keys);
+	table_release(&profile->merged_samples);
 	arena_release(&profile->memory);
 	pthread_mutex_destroy(&profile->lock);
-	intern_release(&profile->samples.threads);
+	free(profile->facts.period_type);
+	free(profile->facts.period_unit);
 	free(profile->samples.items);
-	free(profile->metrics);
-	free(profile->aside);
-	free(profile->stacks);
+	free(profile->metrics.items);
+	free(profile->stacks.items);
 	free(profile);
 }
 
-uint32_t profile_name(struct profile *profile, struct span spelling)
+struct frame frame_as_wanted(struct frame frame, unsigned wants)
+{
+	struct frame kept = { .name = frame.name, .kind = frame.kind };
+
+	if (wants & WANTS_PLACES) {
+		kept.module = frame.module;
+		kept.file = frame.file;
+		kept.line = frame.line;
+	}
+	return wants & WANTS_ADDRESSES ? frame : kept;
+}
+
+uint32_t profile_add_inlined(struct profile *profile, uint32_t into, struct frame frame)
 {
 	pthread_mutex_lock(&profile->lock);
-	uint32_t id = intern_add(&profile->names, spelling);
+	uint32_t id = locations_add(&profile->locations, into,
+				    frame_as_wanted(frame, profile->wants));
 	pthread_mutex_unlock(&profile->lock);
 	return id;
 }
 
-uint32_t profile_add_frame(struct profile *profile, struct frame frame)
+const struct segment *profile_add_mapping(struct profile *profile, struct segment mapping)
 {
-	struct buffer spelling = { 0 };
-
-	frame_spell(&spelling, profile_kept_of(profile, frame));
-	uint32_t id = profile_name(profile, buffer_span(&spelling));
-	buffer_release(&spelling);
-	return id;
-}
-
-static bool has_runs(const struct profile *profile)
-{
-	for (uint32_t name = 0; name < profile->names.count; name++)
-		if (span_has(profile_text(profile, name), ';'))
-			return true;
-	return false;
-}
-
-static struct run *split_names(struct profile *profile, struct path *parts)
-{
-	size_t count = profile->names.count;
-	struct run *runs = alloc_zeroed(count, sizeof(*runs));
-
-	for (uint32_t name = 0; name < count; name++) {
-		struct span rest = profile_text(profile, name);
-
-		runs[name].start = parts->depth;
-		while (span_has(rest, ';'))
-			path_push(parts, profile_name(profile, frame_take(&rest)));
-		path_push(parts, profile_name(profile, rest));
-		runs[name].length = parts->depth - runs[name].start;
-	}
-	return runs;
-}
-
-static bool spell_out(struct profile *profile, struct stack **slot, const struct run *runs,
-		      const struct path *parts)
-{
-	const struct stack *old = *slot;
-	size_t depth = 0;
-
-	for (size_t i = 0; i < old->depth; i++)
-		depth += runs[old->frames[i]].length;
-	if (depth == old->depth || depth > LIMIT_DEPTH)
-		return depth <= LIMIT_DEPTH;
-
-	struct stack *stack = stack_new(&profile->memory, depth, old->metric);
-	uint32_t *next = stack->frames;
-
-	stack->weight = old->weight;
-	stack->before = old->before;
-	for (size_t i = 0; i < old->depth; i++) {
-		struct run run = runs[old->frames[i]];
-
-		next = mempcpy(next, parts->frames + run.start, run.length * sizeof(*next));
-	}
-	*slot = stack;
-	return true;
-}
-
-static bool spell_out_runs(struct profile *profile)
-{
-	struct path parts = { 0 };
-	struct run *runs = split_names(profile, &parts);
-	bool ok = true;
-
-	for (size_t i = 0; ok && i < profile->count; i++) {
-		profile->stacks[i]->shared = (uint32_t)i; /* Leads its samples to its successor. */
-		ok = spell_out(profile, &profile->stacks[i], runs, &parts);
-	}
-	for (size_t i = 0; ok && i < profile->samples.count; i++)
-		profile->samples.items[i].stack =
-			profile->stacks[profile->samples.items[i].stack->shared];
-	free(runs);
-	path_release(&parts);
-	return ok;
-}
-
-bool profile_seal(struct profile *profile, struct error *error)
-{
-	stack_set_free(profile->set);
-	profile->set = NULL;
-	return !has_runs(profile) || spell_out_runs(profile) ||
-	       error_set(error, LIMIT_DEPTH_MESSAGE);
-}
-
-static const char *keep_string(struct profile *profile, struct span text)
-{
-	char *copy = arena_alloc(&profile->memory, text.len + 1);
-
-	*(char *)mempcpy(copy, text.ptr, text.len) = '\0';
-	return copy;
-}
-
-void profile_add_metric(struct profile *profile, struct span name, const char *unit, bool chosen)
-{
-	ARRAY_RESERVE(profile->metrics, profile->metric_capacity, profile->metric_count + 1);
-	profile->metrics[profile->metric_count++] =
-		(struct metric){ keep_string(profile, name),
-				 unit ? keep_string(profile, span_of(unit)) : NULL, chosen };
-}
-
-static const char *common_unit(const char *a, const char *b)
-{
-	return a && b && strcmp(a, b) == 0 ? a : NULL;
-}
-
-static void add_totals(struct profile *profile)
-{
-	profile->total = profile->total_before = 0;
-	for (size_t i = 0; i < profile->count; i++) {
-		profile->total = weight_add(profile->total, profile->stacks[i]->weight);
-		profile->total_before = weight_add(profile->total_before,
-						   profile->stacks[i]->before);
-	}
-}
-
-void profile_choose_metrics(struct profile *profile)
-{
-	size_t chosen = 0, kept = 0;
-
-	for (size_t i = 0; i < profile->metric_count; i++)
-		if (profile->metrics[i].chosen)
-			profile->unit = chosen++ ? common_unit(profile->unit,
-							       profile->metrics[i].unit) :
-						   profile->metrics[i].unit;
-	if (chosen == profile->metric_count)
-		return;
-	if (profile->wants & WANTS_ALL_METRICS)
-		profile->aside = alloc_resize(NULL, profile->count, sizeof(*profile->aside));
-	for (size_t i = 0; i < profile->count; i++) {
-		struct stack *stack = profile->stacks[i];
-
-		if (profile->metrics[stack->metric].chosen)
-			profile->stacks[kept++] = stack;
-		else if (profile->aside)
-			profile->aside[profile->aside_count++] = stack;
-		else
-			stack->depth = 0;
-	}
-	profile->count = kept;
-	add_totals(profile);
-}
-
-static size_t filter(struct profile *profile, struct stack **stacks, size_t count,
-		     bool (*keep)(void *context, struct stack *stack), void *context)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < count; i++) {
-		struct stack *stack = stacks[i];
-
-		if (!keep(context, stack)) {
-			stack->depth = 0;
-			continue;
-		}
-		if (stack->depth == 0)
-			stack->frames[stack->depth++] = profile_name(profile,
-								     SPAN(PROFILE_NO_STACK));
-		stacks[kept++] = stack;
-	}
+	pthread_mutex_lock(&profile->lock);
+	const struct segment *kept = locations_add_mapping(&profile->locations, mapping);
+	pthread_mutex_unlock(&profile->lock);
 	return kept;
 }
 
-void profile_filter(struct profile *profile, bool (*keep)(void *context, struct stack *stack),
-		    void *context)
+uint32_t profile_add_labels(struct profile *profile, const struct label *labels, size_t count)
 {
-	profile->count = filter(profile, profile->stacks, profile->count, keep, context);
-	profile->aside_count = filter(profile, profile->aside, profile->aside_count, keep, context);
-	add_totals(profile);
+	pthread_mutex_lock(&profile->lock);
+	uint32_t id = labels_add(&profile->labels, labels, count);
+	pthread_mutex_unlock(&profile->lock);
+	return id;
 }
 
-static bool renumber(void *ids, struct stack *stack)
+uint32_t profile_add_metric(struct profile *profile, struct metric metric)
 {
-	for (size_t i = 0; i < stack->depth; i++)
-		stack->frames[i] = ((const uint32_t *)ids)[stack->frames[i]];
-	return true;
-}
+	struct buffer key = { 0 };
 
-/* Gives the stacks of `from` the ids that their frames have in `to`. */
-static void translate(struct profile *from, struct profile *to)
-{
-	size_t count = from->names.count;
-	uint32_t *ids = alloc_resize(NULL, count, sizeof(*ids));
+	/* The key starts with the three strings, and so serves as their copy. */
+	buffer_printf(&key, "%s%c%s%c%s%c%u %u %u", metric.name, 0,
+		      metric.unit.name ? metric.unit.name : "", 0,
+		      metric.stated_unit ? metric.stated_unit : "", 0, metric.source, metric.run,
+		      metric.negates);
+	pthread_mutex_lock(&profile->lock);
 
-	for (uint32_t id = 0; id < count; id++) {
-		struct span text = profile_text(from, id);
+	uint32_t id = intern_add(&profile->metric_keys, buffer_span(&key));
 
-		ids[id] = intern_add(&to->names, from == to ? frame_without_place(text) : text);
+	if (id == profile->metrics.count) {
+		metric.name = profile->metric_keys.texts[id].ptr;
+
+		const char *unit = metric.name + strlen(metric.name) + 1;
+
+		metric.unit = unit_named(unit);
+		metric.stated_unit = metric.stated_unit ? unit + strlen(unit) + 1 : NULL;
+		LIST_ADD(profile->metrics, metric);
 	}
-	profile_filter(from, renumber, ids);
-	free(ids);
+	pthread_mutex_unlock(&profile->lock);
+	buffer_release(&key);
+	return id;
 }
 
-void profile_forget_places(struct profile *profile)
+uint32_t profile_rename(struct profile *profile, uint32_t location, struct span title)
 {
-	if (profile->wants & WANTS_PLACES)
-		translate(profile, profile);
-	profile->wants &= ~WANTS_PLACES;
+	struct frame frame = profile_frame(profile, location);
+
+	if (span_equal(title, profile_title(profile, location)))
+		return location;
+	frame.flags &= FRAME_IS_SHARED;
+	frame.name = title;
+	frame.kind = FRAME_PLAIN;
+	return profile_add_inlined(profile, profile_location(profile, location)->inlined_into,
+				   frame);
 }
 
-void profile_drop_aside(struct profile *profile)
+uint32_t profile_change_kind(struct profile *profile, uint32_t location, enum frame_kind kind)
 {
-	while (profile->aside_count)
-		profile->aside[--profile->aside_count]->depth = 0;
-}
+	struct locations *table = &profile->locations;
+	struct path calls = { 0 };
 
-static void forget_metrics(struct profile *profile)
-{
-	profile_drop_aside(profile);
-	profile->metric_count = 0;
-}
+	pthread_mutex_lock(&profile->lock);
+	for (; location != NO_LOCATION; location = table->items[location].inlined_into)
+		path_push(&calls, location);
+	while (calls.depth) {
+		struct frame frame = locations_frame(table, calls.frames[--calls.depth]);
 
-void profile_append(struct profile *profile, struct stack *const *stacks, size_t count,
-		    weight_t total_before, weight_t total)
-{
-	ARRAY_RESERVE(profile->stacks, profile->capacity, profile->count + count);
-	for (size_t i = 0; i < count; i++)
-		profile->stacks[profile->count++] = stacks[i];
-	profile->total_before = weight_add(profile->total_before, total_before);
-	profile->total = weight_add(profile->total, total);
-}
-
-void profile_absorb(struct profile *profile, struct profile *other)
-{
-	struct samples *samples = &profile->samples;
-
-	forget_metrics(profile);
-	forget_metrics(other);
-	translate(other, profile);
-	if (other->count)
-		profile->unit = profile->count ? common_unit(profile->unit, other->unit) :
-						 other->unit;
-	profile_append(profile, other->stacks, other->count, other->total_before, other->total);
-	ARRAY_RESERVE(samples->items, samples->capacity, samples->count + other->samples.count);
-	for (size_t i = 0; i < other->samples.count; i++) {
-		struct sample sample = other->samples.items[i];
-
-		sample.thread = intern_add(&samples->threads,
-					   other->samples.threads.texts[sample.thread]);
-		samples->items[samples->count++] = sample;
+		frame.kind = kind;
+		location = locations_add(table, location, frame);
 	}
-	arena_adopt(&profile->memory, &other->memory);
-	profile_free(other);
-}
-
-bool profile_check_totals(const struct profile *profile, struct error *error)
-{
-	return (profile->total <= WEIGHT_MAX && profile->total_before <= WEIGHT_MAX) ||
-	       error_set(error, "overflow: the counts add up to more than 2^64 - 1, the limit");
+	pthread_mutex_unlock(&profile->lock);
+	path_release(&calls);
+	return location;
 }

@@ -1,9 +1,7 @@
-/* profile.h - the model behind every tool: stacks as vectors of frame ids, with exact weights.
+/* profile.h - the model behind every tool: tables that refer to each other by id.
  *
- * A profile goes through three stages:
- *   1. Threads add frames, and stacks through a tally each (tally.h).
- *   2. After profile_seal(), one thread may choose metrics, filter it and shape it (shape.h).
- *   3. profile_sort() (sort.h) orders the stacks and merges the equal ones.
+ * Readers only append to it: locations, labels and metrics through the calls below, and stacks and
+ * samples through a tally each (tally.h). All else works on a view of it (view/view.h).
  *
  * Ids depend on how the threads raced, so they must never decide an order or reach the output. */
 #ifndef COMMON_MODEL_PROFILE_H
@@ -11,51 +9,93 @@
 
 #include <pthread.h>
 
-#include "common/base/error.h"
-#include "common/model/frame.h"
-#include "common/model/samples.h"
-#include "common/tables/intern.h"
+#include "common/model/labels.h"
+#include "common/model/locations.h"
+#include "common/model/unit.h"
+#include "common/model/weight.h"
 
 #define PROFILE_NO_STACK "[no stack]"
-
-struct stack {
-	weight_t weight; /* In a differential profile, the weight after. */
-	weight_t before;
-	uint32_t metric; /* A small number that the reader gives. Each metric has its own stacks. */
-	uint32_t shared; /* Once sorted: the leading frames that the previous stack has too. */
-	uint32_t depth; /* 0 only once the stack has been dropped. */
-	uint32_t frames[]; /* The root first. */
-};
-
-/* What a weight measures: an event of perf's, a map of bpftrace's. */
-struct metric {
-	const char *name;
-	const char *unit; /* Such as "samples", "ns", "us", "bytes" or "cycles"; NULL if unknown. */
-	bool chosen;
-};
+#define SAMPLE_NO_TIME UINT64_MAX
 
 /* What is kept only if a writer asks for it, so that folding does not pay for it. */
-enum { WANTS_SAMPLES = 1 << 0, WANTS_PLACES = 1 << 1, WANTS_ALL_METRICS = 1 << 2 };
+enum {
+	WANTS_PLACES = 1 << 0, /* See frame.h for this one and the next. */
+	WANTS_ADDRESSES = 1 << 1,
+	WANTS_LABELS =
+		1 << 2, /* Samples, of which those with one stack and one set may be merged. */
+	WANTS_TIMES = 1 << 3, /* Every sample by itself. */
+	WANTS_SAMPLES = WANTS_LABELS | WANTS_TIMES,
+	WANTS_ALL_METRICS = 1 << 4,
+};
+
+/* What a weight measures: a sample type of pprof's, an event of perf's, a map of bpftrace's. */
+struct metric {
+	const char *name;
+	struct unit unit;
+	const char *stated_unit; /* In pprof's words, for a copy; NULL unless it is from there. */
+	unsigned source; /* Tells apart the formats that one profile was read from. */
+	unsigned run; /* Likewise the runs of a series. */
+	uint32_t negates; /* If not 0, this metric holds the negative weights of that one. */
+	bool is_rooted_in_threads; /* Its stacks start with their thread's name. */
+
+	/* In a view. */
+	bool chosen; /* It counts, and is in the view's unit. */
+	bool is_offered_by_all; /* The inputs. Any other that is not chosen has no stacks. */
+};
+
+#define PLAIN_METRIC 0 /* Every profile has this one, which has no name and no unit. */
+
+struct stack {
+	weight_t weight; /* The sum of its samples, logged or not. */
+	weight_t before; /* The same on the earlier side of a difference. */
+	uint32_t metric; /* Each metric has its own stacks. */
+	uint32_t number; /* Its index in its list, from stacks_number() until the list changes. */
+	uint32_t shared; /* Once sorted: the leading frames that the previous stack has too. */
+	uint32_t depth;
+	uint32_t frames[]; /* Locations, the root first. */
+};
+
+/* A part of a stack's weight. Only some inputs have samples. */
+struct sample {
+	weight_t weight;
+	uint64_t time; /* In nanoseconds on the input's own clock, or SAMPLE_NO_TIME. */
+	uint64_t length; /* For one that stands for a stretch of time, such as a wait. Else 0. */
+	struct stack *stack;
+	uint32_t labels;
+	bool is_before; /* It is a part of its stack's weight before. */
+};
+
+struct samples {
+	struct sample *items;
+	size_t count, capacity;
+};
+
+/* What an input says of itself as a whole. All is 0 or NULL unless it does. */
+struct recording_facts {
+	uint64_t start, duration; /* In nanoseconds, the first since 1970. */
+	uint64_t period; /* Between two samples. */
+	char *period_type, *period_unit; /* In pprof's words. The profile frees them. */
+	bool implies_default; /* Its default metric is the last, without saying so. */
+};
 
 struct profile {
-	/* Set these two before adding. */
+	/* Set these before adding. */
 	unsigned wants;
 	bool in_sequence; /* Keeps every stack as it arrives, unmerged. Takes a single tally. */
+	bool adds_before; /* Tallies that are opened from now on add to the weights before. */
 
-	struct stack **stacks; /* Of the chosen metrics. */
-	size_t count;
-	weight_t total, total_before; /* Kept up to date from profile_seal() on. */
-	const char *unit; /* Of these weights, as in a metric. */
-	bool differential;
-	struct intern names; /* The frames' spellings (frame.h), of which some may be unused. */
-	struct metric *metrics; /* By number; none unless the reader describes them. */
-	size_t metric_count;
-	struct stack **aside; /* The other metrics' stacks, under WANTS_ALL_METRICS. */
-	size_t aside_count;
+	struct locations locations;
+	struct labels labels;
+	LIST_OF(struct metric) metrics;
+	LIST_OF(struct stack *) stacks;
 	struct samples samples;
+	struct recording_facts facts;
+	weight_t total, total_before; /* Of all metrics. */
+	uint64_t additions; /* How often a weight was added. */
 
 	/* Private. */
-	size_t capacity, metric_capacity;
+	struct intern metric_keys;
+	struct table merged_samples;
 	struct arena memory;
 	struct stack_set *set;
 	pthread_mutex_t lock;
@@ -64,52 +104,60 @@ struct profile {
 struct profile *profile_new(void);
 void profile_free(struct profile *profile); /* Accepts NULL. */
 
-/* Both give a frame its id. Threads may call them at the same time, but they lock: put a memo
- * (memo.h) in front. The first takes a spelling, or a run, which profile_seal() takes apart. */
-uint32_t profile_name(struct profile *profile, struct span spelling);
-uint32_t profile_add_frame(struct profile *profile, struct frame frame);
+/* Each of these copies what it is given and returns its id, which is the same for equal things.
+ * Threads may call them at the same time, but they lock: put a memo (memo.h) in front. */
 
-/* The frame without its place, unless that is wanted. */
-static inline struct frame profile_kept_of(const struct profile *profile, struct frame frame)
+/* The location of a call within that of its caller, or within NO_LOCATION. */
+uint32_t profile_add_inlined(struct profile *profile, uint32_t into, struct frame frame);
+const struct segment *profile_add_mapping(struct profile *profile, struct segment mapping);
+uint32_t profile_add_labels(struct profile *profile, const struct label *labels, size_t count);
+uint32_t profile_add_metric(struct profile *profile, struct metric metric);
+
+static inline uint32_t profile_add_frame(struct profile *profile, struct frame frame)
 {
-	return profile->wants & WANTS_PLACES ?
-		       frame :
-		       (struct frame){ .name = frame.name, .kind = frame.kind };
+	return profile_add_inlined(profile, NO_LOCATION, frame);
 }
 
-/* A frame's spelling, valid until profile_free(). Not while another thread may add frames. */
-static inline struct span profile_text(const struct profile *profile, uint32_t frame)
+/* A function with no place. */
+static inline uint32_t profile_name(struct profile *profile, struct span title)
 {
-	return profile->names.texts[frame];
+	return profile_add_frame(profile, (struct frame){ .name = title });
 }
 
-/* Ends the adding; every tally must be closed. Fails if a run made a stack too deep. */
-bool profile_seal(struct profile *profile, struct error *error);
+/* The same place under another title. */
+uint32_t profile_rename(struct profile *profile, uint32_t location, struct span title);
 
-/* Describes the metrics in the order of their numbers. The texts are copied. */
-void profile_add_metric(struct profile *profile, struct span name, const char *unit, bool chosen);
+/* The same frames, inlined ones included, all of this kind. For any thread; it locks. */
+uint32_t profile_change_kind(struct profile *profile, uint32_t location, enum frame_kind kind);
 
-/* Once all are described, leaves only the stacks of the chosen ones, and sets the unit. */
-void profile_choose_metrics(struct profile *profile);
-void profile_drop_aside(struct profile *profile);
+/* The frame without what is not wanted. */
+struct frame frame_as_wanted(struct frame frame, unsigned wants);
 
-/* Keeps the stacks that `keep` accepts, in their order, also among those set aside. It may change
- * a stack, though never deepen it. One left without a frame becomes PROFILE_NO_STACK. */
-void profile_filter(struct profile *profile, bool (*keep)(void *context, struct stack *stack),
-		    void *context);
+/* The look-ups. None may be called while another thread adds. */
 
-/* Makes one frame of each function, as a graph and a folded file need. */
-void profile_forget_places(struct profile *profile);
+static inline const struct location *profile_location(const struct profile *profile, uint32_t id)
+{
+	return &profile->locations.items[id];
+}
 
-/* Lists more stacks, whose weights come to these totals. Their memory must become the profile's. */
-void profile_append(struct profile *profile, struct stack *const *stacks, size_t count,
-		    weight_t total_before, weight_t total);
+static inline struct span profile_spelling(const struct profile *profile, uint32_t location)
+{
+	return profile->locations.items[location].spelling;
+}
 
-/* Moves the stacks and samples of one sealed profile to another, and frees it. Their weights are
- * summed by the sort. Only the chosen metrics of each are kept. */
-void profile_absorb(struct profile *profile, struct profile *other);
+static inline struct span profile_title(const struct profile *profile, uint32_t location)
+{
+	return profile->locations.items[location].title;
+}
 
-/* Fails if a total is past WEIGHT_MAX. Where it succeeds, every sum of weights is exact. */
-bool profile_check_totals(const struct profile *profile, struct error *error);
+static inline struct frame profile_frame(const struct profile *profile, uint32_t location)
+{
+	return locations_frame(&profile->locations, location);
+}
+
+static inline struct label_set profile_labels(const struct profile *profile, uint32_t id)
+{
+	return labels_get(&profile->labels, id);
+}
 
 #endif

@@ -1,4 +1,4 @@
-/* stack-set.h - the distinct stacks of a profile that is being filled. Private to common/.
+/* stack-set.h - the distinct stacks of a profile that is being filled. Private to the model.
  *
  * All threads share the set, so memory does not grow with their number. It is cut into shards
  * by hash, each with its own lock, so that they seldom wait for each other. */

@@ -27,15 +27,16 @@ struct waiting {
 struct tally {
 	struct profile *profile;
 	struct stack_set *set; /* The profile keeps it beside a lock that other threads write to. */
+	bool adds_before;
 	struct arena memory;
-	struct stack **created; /* In order of arrival. */
-	size_t count, capacity;
+	LIST_OF(struct stack *) created; /* In order of arrival. */
 	weight_t total, total_before;
 	struct recent (*recent)[2]; /* The newer of a pair comes first. */
-	size_t added;
+	uint64_t additions;
 	struct waiting waiting;
 	struct stack *latest;
 	struct samples samples;
+	struct table merged_samples;
 };
 
 struct tally *tally_open(struct profile *profile)
@@ -44,19 +45,16 @@ struct tally *tally_open(struct profile *profile)
 
 	tally->profile = profile;
 	tally->set = profile->set;
+	tally->adds_before = profile->adds_before;
 	return tally;
 }
 
 static void share(struct tally *tally, const struct recent *recent)
 {
 	if (recent->unshared)
-		stack_set_add_to(tally->set, recent->stack, recent->hash, 0, recent->unshared);
-}
-
-static void note_created(struct tally *tally, struct stack *stack)
-{
-	ARRAY_RESERVE(tally->created, tally->capacity, tally->count + 1);
-	tally->created[tally->count++] = stack;
+		stack_set_add_to(tally->set, recent->stack, recent->hash,
+				 tally->adds_before ? recent->unshared : 0,
+				 tally->adds_before ? 0 : recent->unshared);
 }
 
 static struct stack *append(struct tally *tally, const struct stack_key *key, weight_t before,
@@ -66,7 +64,7 @@ static struct stack *append(struct tally *tally, const struct stack_key *key, we
 
 	stack->before = before;
 	stack->weight = weight;
-	note_created(tally, stack);
+	LIST_ADD(tally->created, stack);
 	return stack;
 }
 
@@ -88,7 +86,7 @@ static struct recent *pair_of(const struct tally *tally, struct fingerprint prin
 static struct stack *merge(struct tally *tally, const struct stack_key *key, struct recent *pair,
 			   weight_t before, weight_t weight)
 {
-	struct stack *stack = pair ? add_to_recent(pair, key->hash, weight) : NULL;
+	struct stack *stack = pair ? add_to_recent(pair, key->hash, before + weight) : NULL;
 	bool created;
 
 	if (stack)
@@ -96,7 +94,7 @@ static struct stack *merge(struct tally *tally, const struct stack_key *key, str
 	stack = stack_set_add(tally->set, key, before, weight, &tally->memory, &created);
 
 	if (created) {
-		note_created(tally, stack);
+		LIST_ADD(tally->created, stack);
 	} else if (pair) {
 		share(tally, &pair[1]);
 		pair[1] = pair[0];
@@ -110,10 +108,11 @@ static void settle(struct tally *tally)
 	struct waiting *waiting = &tally->waiting;
 	struct stack_key key = { waiting->path.frames, (uint32_t)waiting->path.depth,
 				 waiting->metric, waiting->print.high };
+	bool is_pair = waiting->before &&
+		       !tally->adds_before; /* A recent one has a single weight. */
 
 	if (key.depth)
-		tally->latest = merge(tally, &key,
-				      waiting->before ? NULL : pair_of(tally, waiting->print),
+		tally->latest = merge(tally, &key, is_pair ? NULL : pair_of(tally, waiting->print),
 				      waiting->before, waiting->weight);
 	waiting->path.depth = 0;
 }
@@ -125,7 +124,7 @@ static void add_waiting(struct tally *tally, const struct stack_key *key, weight
 	struct fingerprint print = fingerprint_with(fingerprint_of(bytes), key->metric);
 	struct path *path = &tally->waiting.path;
 
-	if (++tally->added == RECENT_WORTH_AFTER)
+	if (!tally->recent && tally->additions >= RECENT_WORTH_AFTER)
 		tally->recent = memset(alloc_aligned(RECENT_SIZE), 0, RECENT_SIZE);
 	__builtin_prefetch(pair_of(tally, print));
 	stack_set_prefetch(tally->set, print.high);
@@ -134,6 +133,13 @@ static void add_waiting(struct tally *tally, const struct stack_key *key, weight
 	memcpy(path->frames, bytes.ptr, bytes.len);
 	path->depth = key->depth;
 	tally->waiting = (struct waiting){ *path, key->metric, print, before, weight };
+}
+
+static void count_addition(struct tally *tally, weight_t before, weight_t weight)
+{
+	tally->additions++;
+	tally->total = weight_add(tally->total, weight);
+	tally->total_before = weight_add(tally->total_before, before);
 }
 
 bool tally_add_pair(struct tally *tally, const struct path *path, uint32_t metric, weight_t before,
@@ -149,8 +155,7 @@ bool tally_add_pair(struct tally *tally, const struct path *path, uint32_t metri
 		key.frames = &no_stack;
 		key.depth = 1;
 	}
-	tally->total = weight_add(tally->total, weight);
-	tally->total_before = weight_add(tally->total_before, before);
+	count_addition(tally, before, weight);
 	if (tally->profile->in_sequence)
 		tally->latest = append(tally, &key, before, weight);
 	else
@@ -158,14 +163,34 @@ bool tally_add_pair(struct tally *tally, const struct path *path, uint32_t metri
 	return true;
 }
 
-static void log_sample(struct tally *tally, const struct sample *sample)
+bool tally_add(struct tally *tally, const struct path *path, uint32_t metric, weight_t weight)
 {
-	struct samples *log = &tally->samples;
+	return tally->adds_before ? tally_add_pair(tally, path, metric, weight, 0) :
+				    tally_add_pair(tally, path, metric, 0, weight);
+}
 
-	if (tally->profile->wants & WANTS_SAMPLES) {
-		ARRAY_RESERVE(log->items, log->capacity, log->count + 1);
-		log->items[log->count++] = *sample;
+/* Without their times, the samples that have one stack and one set of labels become one. */
+static void log_sample(struct samples *log, struct table *merged, unsigned wants,
+		       struct sample sample)
+{
+	if (!(wants & WANTS_TIMES)) {
+		const uint64_t key[] = { (uintptr_t)sample.stack, sample.labels };
+		struct table_probe probe = table_probe(merged, hash_bytes(key, sizeof(key)));
+
+		for (uint32_t index; table_next(&probe, &index);) {
+			struct sample *known = &log->items[index];
+
+			if (known->stack == sample.stack && known->labels == sample.labels &&
+			    known->is_before == sample.is_before) {
+				known->weight = weight_add(known->weight, sample.weight);
+				return;
+			}
+		}
+		table_insert(merged, &probe, log->count);
+		sample.time = SAMPLE_NO_TIME;
+		sample.length = 0;
 	}
+	LIST_ADD(*log, sample);
 }
 
 bool tally_add_sample(struct tally *tally, const struct path *path, uint32_t metric,
@@ -173,9 +198,11 @@ bool tally_add_sample(struct tally *tally, const struct path *path, uint32_t met
 {
 	if (!tally_add(tally, path, metric, sample.weight))
 		return false;
-	if (tally->profile->wants & WANTS_SAMPLES)
+	if (tally->profile->wants & WANTS_SAMPLES) {
 		sample.stack = tally_latest(tally);
-	log_sample(tally, &sample);
+		sample.is_before = tally->adds_before;
+		log_sample(&tally->samples, &tally->merged_samples, tally->profile->wants, sample);
+	}
 	return true;
 }
 
@@ -185,32 +212,40 @@ struct stack *tally_latest(struct tally *tally)
 	return tally->latest;
 }
 
-void tally_repeat(struct tally *tally, const struct sample *sample)
+void tally_repeat(struct tally *tally, struct sample sample)
 {
-	tally->total = weight_add(tally->total, sample->weight);
-	sample->stack->weight = weight_add(sample->stack->weight, sample->weight);
-	log_sample(tally, sample);
+	weight_t *side = tally->adds_before ? &sample.stack->before : &sample.stack->weight;
+
+	*side = weight_add(*side, sample.weight);
+	sample.is_before = tally->adds_before;
+	count_addition(tally, sample.is_before ? sample.weight : 0,
+		       sample.is_before ? 0 : sample.weight);
+	if (tally->profile->wants & WANTS_SAMPLES)
+		log_sample(&tally->samples, &tally->merged_samples, tally->profile->wants, sample);
 }
 
 void tally_close(struct tally *tally)
 {
 	struct profile *profile = tally->profile;
-	struct samples *log = &profile->samples;
 
 	settle(tally);
 	for (size_t i = 0; tally->recent && i < 2 * RECENT_PAIRS; i++)
 		share(tally, &tally->recent[i / 2][i % 2]);
 
 	pthread_mutex_lock(&profile->lock);
-	profile_append(profile, tally->created, tally->count, tally->total_before, tally->total);
-	ARRAY_RESERVE(log->items, log->capacity, log->count + tally->samples.count);
+	LIST_APPEND(profile->stacks, tally->created);
 	for (size_t i = 0; i < tally->samples.count; i++)
-		log->items[log->count++] = tally->samples.items[i];
+		log_sample(&profile->samples, &profile->merged_samples, profile->wants,
+			   tally->samples.items[i]);
+	profile->total = weight_add(profile->total, tally->total);
+	profile->total_before = weight_add(profile->total_before, tally->total_before);
+	profile->additions += tally->additions;
 	arena_adopt(&profile->memory, &tally->memory);
 	pthread_mutex_unlock(&profile->lock);
 
+	table_release(&tally->merged_samples);
 	free(tally->samples.items);
-	free(tally->created);
+	free(tally->created.items);
 	free(tally->recent);
 	path_release(&tally->waiting.path);
 	free(tally);

@@ -12,20 +12,17 @@ struct tally *tally_open(struct profile *profile);
 /* Only now is all that was added in the profile. Threads may close theirs at the same time. */
 void tally_close(struct tally *tally);
 
-/* The path has its root first; an empty one becomes PROFILE_NO_STACK. `metric` is 0 unless the
- * input has several. Fails only for a path past LIMIT_DEPTH (limits.h). */
+/* The path has its root first; an empty one becomes PROFILE_NO_STACK. Fails only for a path past
+ * LIMIT_DEPTH (limits.h). */
+__attribute__((warn_unused_result)) bool tally_add(struct tally *tally, const struct path *path,
+						   uint32_t metric, weight_t weight);
+
+/* For input that has both sides of a difference. */
 __attribute__((warn_unused_result)) bool tally_add_pair(struct tally *tally,
 							const struct path *path, uint32_t metric,
 							weight_t before, weight_t weight);
 
-static inline __attribute__((warn_unused_result)) bool
-tally_add(struct tally *tally, const struct path *path, uint32_t metric, weight_t weight)
-{
-	return tally_add_pair(tally, path, metric, 0, weight);
-}
-
-/* For input that tells times or threads. Logs the sample too, if the profile wants that; only
- * then does it need a thread (samples.h). */
+/* For input that tells times or labels. Logs the sample too, if the profile wants that. */
 __attribute__((warn_unused_result)) bool tally_add_sample(struct tally *tally,
 							  const struct path *path, uint32_t metric,
 							  struct sample sample);
@@ -35,6 +32,6 @@ struct stack *tally_latest(struct tally *tally);
 
 /* Adds a sample to its stack, one from tally_latest(), at no cost for the depth. Only for a profile
  * that no other thread is adding to. */
-void tally_repeat(struct tally *tally, const struct sample *sample);
+void tally_repeat(struct tally *tally, struct sample sample);
 
 #endif

@@ -44,7 +44,8 @@ static void add_finding(struct buffer *out, const struct verdict *verdict,
 	buffer_add_string(out, ", \"path\": [");
 	for (size_t i = 0; i < finding->path.depth; i++) {
 		buffer_add_string(out, i ? ", " : "");
-		json_add_string(out, profile_text(verdict->runs->profile, finding->path.frames[i]),
+		json_add_string(out,
+				profile_title(verdict->runs->view.profile, finding->path.frames[i]),
 				false);
 	}
 	buffer_printf(out, "], \"by_path\": %.1f}", 100 * finding->path_part);
@@ -82,7 +83,7 @@ void verdict_write_json(struct buffer *out, const struct verdict *verdict)
 		      runs->count[BEFORE], runs->count[AFTER]);
 	buffer_printf(out, "  \"noise\": \"%s\",\n  \"shares\": %s,\n  \"unit\": ",
 		      bases[verdict->basis], truth(runs->of_shares));
-	add_string_or_null(out, span_of(runs->units[BEFORE] ? runs->units[BEFORE] : ""));
+	add_string_or_null(out, span_of(runs->unit_before ? runs->unit_before : ""));
 	add_doubts(out, verdict);
 	buffer_add_string(out, ",\n  \"whole\": {");
 	add_change(out, verdict, verdict->whole);

@@ -22,9 +22,15 @@ static double *values_of(const struct ledger *ledger, struct account account)
 	       (2 * (size_t)account.function + account.with_callees) * ledger->run_count;
 }
 
+static size_t run_of(const struct ledger *ledger, const struct stack *stack)
+{
+	return view_metric(ledger->view, stack)->run;
+}
+
 static double share_of(const struct ledger *ledger, const struct stack *stack)
 {
-	return weight_to_double(stack->before + stack->weight) * ledger->scales[stack->metric];
+	return weight_to_double(stack->before + stack->weight) *
+	       ledger->scales[run_of(ledger, stack)];
 }
 
 /* Some profilers end every frame with ";", which adds no frame. */
@@ -32,7 +38,7 @@ static uint32_t leaf_of(const struct ledger *ledger, const struct stack *stack)
 {
 	size_t at = stack->depth - 1;
 
-	while (at > 0 && profile_text(ledger->profile, stack->frames[at]).len == 0)
+	while (at > 0 && profile_title(ledger->view->profile, stack->frames[at]).len == 0)
 		at--;
 	return stack->frames[at];
 }
@@ -51,8 +57,8 @@ static void vote_for_callee(struct function_place *place, uint32_t callee, doubl
 static void book(struct ledger *ledger, const struct stack *stack, double share)
 {
 	ledger->bookings++;
-	values_of(ledger,
-		  (struct account){ leaf_of(ledger, stack), false })[stack->metric] += share;
+	values_of(ledger, (struct account){ leaf_of(ledger, stack),
+					    false })[run_of(ledger, stack)] += share;
 	for (uint32_t i = stack->depth; i-- > 0;) {
 		uint32_t function = stack->frames[i];
 		struct function_place *place = &ledger->places[function];
@@ -62,7 +68,8 @@ static void book(struct ledger *ledger, const struct stack *stack, double share)
 		if (ledger->booked[function] == ledger->bookings)
 			continue;
 		ledger->booked[function] = ledger->bookings;
-		values_of(ledger, (struct account){ function, true })[stack->metric] += share;
+		values_of(ledger,
+			  (struct account){ function, true })[run_of(ledger, stack)] += share;
 		if (share > 0)
 			vote_for_callee(place, stack->frames[lesser(i + 1, stack->depth - 1)],
 					share);
@@ -75,7 +82,7 @@ static void set_scales(struct ledger *ledger, const struct runs *runs)
 
 	for (size_t run = 0; run < runs->count[BEFORE]; run++)
 		mean_total += runs->totals[run] / (double)runs->count[BEFORE];
-	ledger->whole_before = weight_to_double(runs->profile->total_before) /
+	ledger->whole_before = weight_to_double(runs->view.total_before) /
 			       (double)runs->count[BEFORE];
 	ledger->noise = (struct noise){
 		.runs = { runs->count[BEFORE], runs->count[AFTER] },
@@ -93,30 +100,30 @@ static void set_scales(struct ledger *ledger, const struct runs *runs)
 
 void ledger_open(struct ledger *ledger, const struct runs *runs)
 {
-	const struct profile *profile = runs->profile;
-	size_t functions = profile->names.count, run_count = runs_count(runs);
+	const struct view *view = &runs->view;
+	size_t functions = view_locations(view), run_count = runs_count(runs);
 
 	*ledger = (struct ledger){
-		.profile = profile,
+		.view = view,
 		.run_count = run_count,
 		.wholes = alloc_zeroed(run_count, sizeof(double)),
 		.places = alloc_zeroed(functions, sizeof(struct function_place)),
 		.scales = alloc_zeroed(run_count, sizeof(double)),
 		.accounts = alloc_zeroed(2 * functions, run_count * sizeof(double)),
-		.entries = alloc_zeroed(profile->count, sizeof(struct entry)),
+		.entries = alloc_zeroed(view->count, sizeof(struct entry)),
 		.first_with_leaf = alloc_zeroed(functions, sizeof(size_t)),
 		.booked = alloc_zeroed(functions, sizeof(size_t)),
 	};
 	set_scales(ledger, runs);
 	for (size_t function = 0; function < functions; function++)
 		ledger->first_with_leaf[function] = NO_STACK;
-	for (size_t i = 0; i < profile->count; i++) {
-		const struct stack *stack = profile->stacks[i];
+	for (size_t i = 0; i < view->count; i++) {
+		const struct stack *stack = view->stacks[i];
 		size_t *first = &ledger->first_with_leaf[leaf_of(ledger, stack)];
 
 		ledger->entries[i].next_with_leaf = *first;
 		*first = i;
-		ledger->wholes[stack->metric] += share_of(ledger, stack);
+		ledger->wholes[run_of(ledger, stack)] += share_of(ledger, stack);
 		book(ledger, stack, share_of(ledger, stack));
 	}
 }
@@ -150,14 +157,13 @@ static size_t place_of(const struct stack *stack, uint32_t function)
 /* Goes through an account's stacks, from NO_STACK round to NO_STACK. */
 static size_t next_stack(const struct ledger *ledger, struct account account, size_t index)
 {
-	const struct profile *profile = ledger->profile;
+	const struct view *view = ledger->view;
 
 	if (!account.with_callees)
 		return index == NO_STACK ? ledger->first_with_leaf[account.function] :
 					   ledger->entries[index].next_with_leaf;
-	while (++index < profile->count)
-		if (place_of(profile->stacks[index], account.function) <
-		    profile->stacks[index]->depth)
+	while (++index < view->count)
+		if (place_of(view->stacks[index], account.function) < view->stacks[index]->depth)
 			return index;
 	return NO_STACK;
 }
@@ -165,7 +171,7 @@ static size_t next_stack(const struct ledger *ledger, struct account account, si
 void ledger_strike(struct ledger *ledger, struct account account)
 {
 	for (size_t i = NO_STACK; (i = next_stack(ledger, account, i)) != NO_STACK;) {
-		const struct stack *stack = ledger->profile->stacks[i];
+		const struct stack *stack = ledger->view->stacks[i];
 
 		if (!ledger->entries[i].struck)
 			book(ledger, stack, -share_of(ledger, stack));
@@ -183,9 +189,9 @@ static struct climber *gather(const struct ledger *ledger, struct account accoun
 
 	*count = 0;
 	for (size_t i = NO_STACK; (i = next_stack(ledger, account, i)) != NO_STACK;) {
-		const struct stack *stack = ledger->profile->stacks[i];
-		double divisor = stack->metric < runs[BEFORE] ? -(double)runs[BEFORE] :
-								(double)runs[AFTER];
+		const struct stack *stack = ledger->view->stacks[i];
+		double divisor = run_of(ledger, stack) < runs[BEFORE] ? -(double)runs[BEFORE] :
+									(double)runs[AFTER];
 
 		ARRAY_RESERVE(climbers, capacity, *count + 1);
 		climbers[*count] = (struct climber){ stack, place_of(stack, account.function),
@@ -205,7 +211,7 @@ static uint32_t caller_of(const struct climber *climber, uint32_t none)
 
 double ledger_trace(const struct ledger *ledger, struct account account, struct path *path)
 {
-	uint32_t none = (uint32_t)ledger->profile->names.count, best = account.function;
+	uint32_t none = (uint32_t)view_locations(ledger->view), best = account.function;
 	double *changes = alloc_zeroed((size_t)none + 1, sizeof(*changes)), part = 1;
 	size_t count;
 	struct climber *climbers = gather(ledger, account, &count);

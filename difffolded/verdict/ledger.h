@@ -22,7 +22,7 @@ struct function_place {
 };
 
 struct ledger {
-	const struct profile *profile;
+	const struct view *view;
 	struct noise noise;
 	double whole_before; /* What a share of 1 weighs. */
 	double *wholes; /* By run. Striking leaves them as they are. */

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#include "common/tables/id-map.h"
+
 /* An odd run's gap passes both this, and so many times the usual gap of the noisier side. */
 #define LEAST_GAP 0.2
 #define USUAL_GAPS 6
@@ -44,7 +46,7 @@ static double *total_gaps(struct run_files side)
 	double *gaps = alloc_zeroed(side.count, sizeof(*gaps));
 
 	for (size_t run = 0; run < side.count; run++)
-		gaps[run] = weight_to_double(side.items[run].profile->total);
+		gaps[run] = weight_to_double(side.items[run].total);
 
 	double median = median_of(gaps, side.count);
 
@@ -59,25 +61,26 @@ static double *total_gaps(struct run_files side)
 /* Gives each leaf a row, which holds its share of each run. */
 static double *leaf_shares(struct run_files side, size_t *rows)
 {
-	struct intern leaves = { 0 };
+	struct id_map leaves = { 0 };
 	LIST_OF(double) shares = { 0 };
 
-	for (size_t run = 0; run < side.count; run++) {
-		const struct profile *profile = side.items[run].profile;
+	for (size_t i = 0; i < side.view->count; i++) {
+		const struct stack *stack = side.view->stacks[i];
+		size_t run = view_metric(side.view, stack)->run - side.first;
 
-		for (size_t i = 0; i < profile->count; i++) {
-			const struct stack *stack = profile->stacks[i];
-			size_t row = intern_add(
-				&leaves, profile_text(profile, stack->frames[stack->depth - 1]));
+		if (run >= side.count)
+			continue;
 
-			while (shares.count < (row + 1) * side.count)
-				LIST_ADD(shares, 0);
-			shares.items[row * side.count + run] += weight_to_double(stack->weight) /
-								weight_to_double(profile->total);
-		}
+		size_t row = id_map_add(&leaves, stack->frames[stack->depth - 1]);
+
+		while (shares.count < (row + 1) * side.count)
+			LIST_ADD(shares, 0);
+		shares.items[row * side.count + run] +=
+			weight_to_double(stack->before + stack->weight) /
+			weight_to_double(side.items[run].total);
 	}
 	*rows = leaves.count;
-	intern_release(&leaves);
+	id_map_release(&leaves);
 	return shares.items;
 }
 

@@ -3,7 +3,7 @@
 #ifndef DIFFFOLDED_VERDICT_ODD_RUNS_H
 #define DIFFFOLDED_VERDICT_ODD_RUNS_H
 
-#include "common/model/profile.h"
+#include "common/model/view/view.h"
 #include "difffolded/side.h"
 
 enum oddity { ODD_NOT, ODD_TOTAL, ODD_STACKS };
@@ -11,7 +11,7 @@ enum oddity { ODD_NOT, ODD_TOTAL, ODD_STACKS };
 /* A run as it was read, before any shaping. */
 struct run_file {
 	const char *path;
-	struct profile *profile;
+	weight_t total;
 	enum oddity oddity;
 	double relative_total; /* 1 for the median run of its side. */
 };
@@ -19,6 +19,8 @@ struct run_file {
 struct run_files {
 	struct run_file *items;
 	size_t count;
+	const struct view *view; /* Of all runs. */
+	size_t first; /* The number that the first of these has there. */
 };
 
 /* Fills in each run's oddity and relative total. With `of_shares`, no total is odd. */

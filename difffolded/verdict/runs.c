@@ -1,40 +1,25 @@
 #include "difffolded/verdict/runs.h"
 
-#include "common/model/sort.h"
+#include <limits.h>
 
-static bool load_run(struct run_file *run, const struct read_options *options,
-		     struct report *report, struct error *error)
+#include "common/model/view/sort.h"
+
+static bool list_side(struct run_files *side, struct cli_operands files, struct error *error)
 {
-	const char *path = run->path;
+	const struct view *view = side->view;
 
-	run->profile = profile_new();
-	run->profile->wants = WANTS_SAMPLES;
-	if (!load_files(run->profile, options, (struct cli_operands){ &path, 1 }, report, error))
-		return strstr(error->text, path) ? false :
-						   error_set(error, "%s: %s", path, error->text);
-	/* Doubles will be summed, so they need an order that no race of threads has decided. */
-	profile_sort(run->profile, PROFILE_BY_STACK, options->threads);
-	return run->profile->total ||
-	       error_set(error, "'%s' holds no stacks, so it is no run", path);
-}
+	side->items = alloc_zeroed(side->count = files.count, sizeof(*side->items));
+	for (size_t i = 0; i < view->count; i++) {
+		size_t run = view_metric(view, view->stacks[i])->run - side->first;
 
-static bool load_side(struct run_files *side, struct cli_operands files,
-		      struct read_options options, struct report *report, struct error *error)
-{
-	const char *unit = NULL;
-
-	options.one_count = true;
-	*side = (struct run_files){ alloc_zeroed(files.count, sizeof(*side->items)), files.count };
-	for (size_t i = 0; i < files.count; i++) {
-		struct run_file *run = &side->items[i];
-
-		run->path = files.items[i];
-		if (!load_run(run, &options, report, error))
-			return false;
-		if (unit && run->profile->unit && strcmp(unit, run->profile->unit) != 0)
-			return error_set(error, "'%s' counts %s, but the runs beside it count '%s'",
-					 run->path, run->profile->unit, unit);
-		unit = unit ? unit : run->profile->unit;
+		if (run < side->count)
+			side->items[run].total += view->stacks[i]->before + view->stacks[i]->weight;
+	}
+	for (size_t run = 0; run < side->count; run++) {
+		side->items[run].path = files.items[run];
+		if (!side->items[run].total)
+			return error_set(error, "'%s' holds no stacks, so it is no run",
+					 files.items[run]);
 	}
 	return true;
 }
@@ -61,72 +46,100 @@ static bool refuse_odd_runs(struct run_files side, struct report *report, struct
 			 "no verdict on runs so unlike: remove what is no run, or record again");
 }
 
-struct numbering {
-	uint32_t run;
-	enum side side;
+#define LEFT_OUT UINT_MAX
+
+/* Gives each run that counts its new number. */
+static void number_runs(struct runs *runs, enum side side, struct run_files files,
+			unsigned *numbers)
+{
+	for (size_t i = 0; i < files.count; i++) {
+		numbers[files.first + i] = files.items[i].oddity == ODD_NOT ?
+						   (unsigned)runs_count(runs) :
+						   LEFT_OUT;
+		if (files.items[i].oddity != ODD_NOT) {
+			LIST_ADD(runs->left_out, files.items[i]);
+			continue;
+		}
+		runs->totals[runs_count(runs)] = weight_to_double(files.items[i].total);
+		runs->count[side]++;
+	}
+}
+
+/* Accepts the stacks of the runs from `first` up to `end`. */
+struct run_range {
+	const struct view *view;
+	size_t first, end;
 };
 
-static bool number_stack(void *context, struct stack *stack)
+static bool is_in_range(void *context, struct stack *stack)
 {
-	const struct numbering *numbering = context;
+	const struct run_range *range = context;
+	unsigned run = view_metric(range->view, stack)->run;
 
-	stack->metric = numbering->run;
-	if (numbering->side == BEFORE) {
-		stack->before = stack->weight;
-		stack->weight = 0;
-	}
+	return run >= range->first && run < range->end;
+}
+
+static void study_side(struct runs *runs, enum side side)
+{
+	size_t first = side == BEFORE ? 0 : runs->count[BEFORE];
+	struct view own;
+
+	view_copy(&own, &runs->view);
+	view_filter(&own, is_in_range,
+		    &(struct run_range){ &own, first, first + runs->count[side] });
+	/* Under -n, the sides may differ in their units. */
+	if (!own.unit.name)
+		own.unit = view_metric(&own, own.stacks[0])->unit;
+	if (side == BEFORE)
+		runs->unit_before = own.unit.name;
+	runs->sampling[side] = sampling_of(&own, runs->count[side]);
+	view_release(&own);
+}
+
+static bool leave_odd_runs_out(struct runs *runs, struct run_files sides[SIDES],
+			       struct report *report, struct error *error)
+{
+	size_t files = sides[BEFORE].count + sides[AFTER].count;
+	struct view *view = &runs->view;
+
+	odd_runs_find(sides, runs->of_shares);
+	for (enum side side = BEFORE; side < SIDES; side++)
+		if (!odd_runs_can_be_left_out(sides[side]))
+			return refuse_odd_runs(sides[side], report, error);
+
+	unsigned *numbers = alloc_zeroed(files, sizeof(*numbers));
+
+	runs->totals = alloc_zeroed(files, sizeof(*runs->totals));
+	for (enum side side = BEFORE; side < SIDES; side++)
+		number_runs(runs, side, sides[side], numbers);
+	for (size_t i = 0; i < view->metrics.count; i++)
+		view->metrics.items[i].run = numbers[view->metrics.items[i].run];
+	view_filter(view, is_in_range, &(struct run_range){ view, 0, runs_count(runs) });
+	free(numbers);
 	return true;
 }
 
-/* Takes over the profiles of the runs that it keeps. */
-static bool add_side(struct runs *runs, enum side side, struct run_files files, struct error *error)
-{
-	struct profile *sum = profile_new();
-	bool ok = profile_seal(sum, error);
-
-	for (struct run_file *run = files.items; ok && run < files.items + files.count; run++) {
-		struct numbering numbering = { (uint32_t)runs_count(runs), side };
-
-		if (run->oddity != ODD_NOT) {
-			LIST_ADD(runs->left_out, *run);
-			continue;
-		}
-		runs->totals[numbering.run] = weight_to_double(run->profile->total);
-		runs->count[side]++;
-		profile_filter(run->profile, number_stack, &numbering);
-		profile_absorb(sum, run->profile);
-		run->profile = NULL;
-		ok = profile_check_totals(sum, error);
-	}
-	if (ok) {
-		runs->units[side] = sum->unit;
-		runs->sampling[side] = sampling_of(sum, runs->count[side]);
-	}
-	profile_absorb(runs->profile, sum);
-	return ok;
-}
-
 bool runs_read(struct runs *runs, const struct cli_operands files[SIDES],
-	       const struct read_options *options, struct report *report, struct error *error)
+	       struct read_options options, struct report *report, struct error *error)
 {
-	struct run_files sides[SIDES] = { 0 };
+	struct run_files sides[SIDES] = { { .view = &runs->view },
+					  { .view = &runs->view, .first = files[BEFORE].count } };
 
-	runs->totals = alloc_zeroed(files[BEFORE].count + files[AFTER].count, sizeof(double));
+	options.one_count = true;
 	runs->profile = profile_new();
-	runs->profile->differential = true;
+	runs->profile->wants = WANTS_SAMPLES;
 
-	bool ok = profile_seal(runs->profile, error) &&
-		  load_side(&sides[BEFORE], files[BEFORE], *options, report, error) &&
-		  load_side(&sides[AFTER], files[AFTER], *options, report, error);
+	bool ok = load_sides(&runs->view, runs->profile, &options, files, true, report, error);
 
+	/* Doubles will be summed, so they need an order that no race of threads has decided. */
 	if (ok)
-		odd_runs_find(sides, runs->of_shares);
+		view_sort(&runs->view, ORDER_BY_LOCATIONS, options.threads);
+	ok = ok && list_side(&sides[BEFORE], files[BEFORE], error) &&
+	     list_side(&sides[AFTER], files[AFTER], error) &&
+	     leave_odd_runs_out(runs, sides, report, error);
 	for (enum side side = BEFORE; side < SIDES; side++) {
-		ok = ok && (odd_runs_can_be_left_out(sides[side]) ?
-				    add_side(runs, side, sides[side], error) :
-				    refuse_odd_runs(sides[side], report, error));
-		for (size_t i = 0; i < sides[side].count; i++)
-			profile_free(sides[side].items[i].profile);
+		if (ok)
+			study_side(runs, side);
 		free(sides[side].items);
 	}
 	return ok;
@@ -134,6 +147,7 @@ bool runs_read(struct runs *runs, const struct cli_operands files[SIDES],
 
 void runs_release(struct runs *runs)
 {
+	view_release(&runs->view);
 	profile_free(runs->profile);
 	free(runs->totals);
 	free(runs->left_out.items);

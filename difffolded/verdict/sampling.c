@@ -13,7 +13,7 @@ static weight_t weight_in_run(const struct stack *stack)
 	return stack->before + stack->weight;
 }
 
-static weight_t common_divisor(const struct profile *side)
+static weight_t common_divisor(const struct view *side)
 {
 	weight_t divisor = 0;
 
@@ -29,7 +29,7 @@ static int lightest_first(const void *left, const void *right)
 	return ORDER(*a, *b);
 }
 
-static double median_weight(const struct profile *side)
+static double median_weight(const struct view *side)
 {
 	double *weights = alloc_resize(NULL, side->count, sizeof(*weights));
 	size_t count = 0;
@@ -51,14 +51,14 @@ static bool lists_single_samples(const struct samples *samples)
 {
 	for (size_t i = 1; i < samples->count; i++)
 		if (samples->items[i].stack == samples->items[i - 1].stack &&
-		    samples->items[i].thread == samples->items[i - 1].thread)
+		    samples->items[i].labels == samples->items[i - 1].labels)
 			return true;
 	return false;
 }
 
 /* The mean period, where the input has every sample and they weigh about the same; else 0.
  * Waits and allocations are far more unequal, and are not sampled. */
-static double logged_period(const struct profile *side, double total)
+static double logged_period(const struct view *side, double total)
 {
 	const struct samples *samples = &side->samples;
 	double mean = total / (double)(samples->count ? samples->count : 1);
@@ -76,9 +76,9 @@ static double logged_period(const struct profile *side, double total)
 		       0;
 }
 
-struct sampling sampling_of(const struct profile *side, size_t runs)
+struct sampling sampling_of(const struct view *side, size_t runs)
 {
-	const char *unit = side->unit ? side->unit : "";
+	const char *unit = side->unit.name ? side->unit.name : "";
 	weight_t divisor = common_divisor(side);
 	bool whole = divisor % WEIGHT_ONE == 0, sampled = strcmp(unit, "bytes") != 0;
 	double total = weight_to_double(side->total_before + side->total);

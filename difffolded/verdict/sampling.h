@@ -3,7 +3,7 @@
 #ifndef DIFFFOLDED_VERDICT_SAMPLING_H
 #define DIFFFOLDED_VERDICT_SAMPLING_H
 
-#include "common/model/profile.h"
+#include "common/model/view/view.h"
 
 struct sampling {
 	double period;
@@ -11,6 +11,6 @@ struct sampling {
 };
 
 /* Takes the unshaped stacks of one side's runs, which must have some weight. */
-struct sampling sampling_of(const struct profile *side, size_t runs);
+struct sampling sampling_of(const struct view *side, size_t runs);
 
 #endif

@@ -16,7 +16,7 @@ static double weigh_all(const struct ledger *ledger, bool with_callees)
 	/* The functions' ids have no fixed order, so this sum is made of whole numbers. */
 	weight_t sum = 0;
 
-	for (uint32_t function = 0; function < ledger->profile->names.count; function++) {
+	for (uint32_t function = 0; function < view_locations(ledger->view); function++) {
 		struct account account = { function, with_callees };
 
 		sum += (weight_t)ldexp(
@@ -33,7 +33,7 @@ static bool is_wrapper(const struct ledger *ledger, const struct suspect *suspec
 	struct estimate own = suspect->estimate, passed = ledger_estimate(ledger, callee);
 
 	return suspect->account.with_callees && callee.function != suspect->account.function &&
-	       profile_text(ledger->profile, callee.function).len &&
+	       profile_title(ledger->view->profile, callee.function).len &&
 	       fabs(estimate_mean(passed) / estimate_mean(own) - 1) < ALIKE &&
 	       estimate_change(passed) / estimate_change(own) > 1 - ALIKE;
 }
@@ -45,10 +45,10 @@ static void test_all(struct suspects *suspects, const struct ledger *ledger, boo
 {
 	double all = weigh_all(ledger, with_callees);
 
-	for (uint32_t function = 0; function < ledger->profile->names.count; function++) {
+	for (uint32_t function = 0; function < view_locations(ledger->view); function++) {
 		struct suspect suspect = { .account = { function, with_callees } };
 
-		suspect.name = profile_text(ledger->profile, function);
+		suspect.name = profile_title(ledger->view->profile, function);
 		suspect.estimate = suspect.rest = ledger_estimate(ledger, suspect.account);
 		suspect.risk = risk * fmin(1, estimate_mean(suspect.estimate) / all);
 		suspect.named = !with_callees;

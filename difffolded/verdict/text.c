@@ -143,7 +143,7 @@ static void add_path(struct buffer *out, const struct verdict *verdict,
 
 	buffer_add_string(out, first ? "... > " : "");
 	for (size_t i = first; i < depth; i++) {
-		add_name(out, profile_text(verdict->runs->profile, finding->path.frames[i]));
+		add_name(out, profile_title(verdict->runs->view.profile, finding->path.frames[i]));
 		buffer_add_string(out, i + 1 < depth ? " > " : "");
 	}
 	if (finding->path_part < NEARLY_ALL)
@@ -198,9 +198,9 @@ static void add_notes(struct buffer *out, const struct verdict *verdict, name_wr
 		      runs->count[BEFORE], runs->count[BEFORE] == 1 ? "" : "s", runs->count[AFTER],
 		      runs->of_shares ? ", compared as shares" : "",
 		      verdict->whole_before < 10 ? 3 : 0, verdict->whole_before);
-	if (runs->units[BEFORE]) {
+	if (runs->unit_before) {
 		buffer_add_byte(out, ' ');
-		add_name(out, span_of(runs->units[BEFORE]));
+		add_name(out, span_of(runs->unit_before));
 	}
 	buffer_add_string(out, " a run");
 	if (runs->sampling[BEFORE].known && runs->sampling[BEFORE].period != 1)

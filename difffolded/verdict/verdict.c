@@ -151,7 +151,7 @@ static void find_missed_growth(struct verdict *verdict, const struct ledger *led
 {
 	verdict->missed =
 		fmax(0, hidden_growth(verdict, noise_estimate(&ledger->noise, ledger->wholes)));
-	for (uint32_t function = 0; function < ledger->profile->names.count; function++)
+	for (uint32_t function = 0; function < view_locations(ledger->view); function++)
 		for (int with_callees = 0; with_callees <= 1; with_callees++) {
 			struct account account = { function, with_callees };
 
@@ -177,16 +177,10 @@ static bool is_pass(const struct verdict *verdict)
 
 bool verdict_reach(struct verdict *verdict, const struct runs *runs, struct error *error)
 {
-	const char *const *units = runs->units;
 	struct ledger ledger;
 
-	if (!runs->profile->total_before)
+	if (!runs->view.total_before)
 		return error_set(error, "shaping left nothing of the runs before to compare with");
-	if (!runs->of_shares && units[BEFORE] && units[AFTER] &&
-	    strcmp(units[BEFORE], units[AFTER]) != 0)
-		return error_set(error,
-				 "one side counts %s and the other %s; -n compares their shares",
-				 units[BEFORE], units[AFTER]);
 	ledger_open(&ledger, runs);
 	verdict->runs = runs;
 	verdict->basis = basis_of(runs);

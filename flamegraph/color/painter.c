@@ -30,7 +30,7 @@ static bool apply_rules(struct painter *painter, struct span name, struct error 
 	return true;
 }
 
-struct painter *painter_new(const struct graph_options *options, const struct profile *profile,
+struct painter *painter_new(const struct graph_options *options, const struct view *view,
 			    struct error *error)
 {
 	struct painter *painter = alloc_zeroed(1, sizeof(*painter));
@@ -42,8 +42,9 @@ struct painter *painter_new(const struct graph_options *options, const struct pr
 		ok = error_set(error, "--random: the system gives no random numbers");
 	palette_map_put(&painter->fixed, SPAN("-"), (struct color){ "rgb(200,200,200)" });
 	palette_map_put(&painter->fixed, SPAN("--"), (struct color){ "rgb(160,160,160)" });
-	for (uint32_t name = 0; ok && name < profile->names.count; name++)
-		ok = apply_rules(painter, frame_without_place(profile_text(profile, name)), error);
+	for (uint32_t name = 0; ok && name < view_locations(view); name++)
+		ok = profile_location(view->profile, name)->function != name ||
+		     apply_rules(painter, profile_spelling(view->profile, name), error);
 	if (!ok)
 		painter_free(painter);
 	return ok ? painter : NULL;
@@ -108,16 +109,16 @@ struct color painter_change(const struct painter *painter, double change, double
 
 struct span painter_label(const struct painter *painter, struct span name)
 {
-	struct frame frame = frame_of(name);
+	struct span bare = name;
 
-	if (frame.kind != FRAME_OFF_CPU)
-		return frame.name;
+	if (frame_strip_mark(&bare) != FRAME_OFF_CPU)
+		return bare;
 	if (!painter->options->palette->reads_off_cpu)
 		return name;
 
-	struct frame inner = frame_of(frame.name);
+	struct span inner = bare;
 
-	return inner.kind == FRAME_OFF_CPU ? frame.name : inner.name;
+	return frame_strip_mark(&inner) == FRAME_OFF_CPU ? bare : inner;
 }
 
 bool painter_save(const struct painter *painter, struct error *error)

@@ -10,7 +10,7 @@
 struct painter;
 
 /* Reads palette.map under --cp, and tries the rules on the profile's names. NULL on failure. */
-struct painter *painter_new(const struct graph_options *options, const struct profile *profile,
+struct painter *painter_new(const struct graph_options *options, const struct view *view,
 			    struct error *error);
 void painter_free(struct painter *painter); /* Accepts NULL. */
 

@@ -30,9 +30,14 @@ static bool starts_with_any(struct span name, const char *const *prefixes)
 	return *prefixes;
 }
 
+static enum frame_kind kind_of(struct span name)
+{
+	return frame_strip_mark(&name);
+}
+
 static const struct hue *native_hue(struct span name)
 {
-	return frame_of(name).kind == FRAME_KERNEL ? &orange : &red;
+	return kind_of(name) == FRAME_KERNEL ? &orange : &red;
 }
 
 static bool is_java_type_byte(char c)
@@ -74,12 +79,12 @@ static const struct hue *java_hue(struct span name)
 		"java/", "javax/", "jdk/", "sun/", "com/", "org/", "net/", "io/", NULL,
 	};
 
-	if (frame_of(name).kind == FRAME_INLINED)
+	if (kind_of(name) == FRAME_INLINED)
 		return &aqua;
 	if (is_from_jdk(name) || is_dotted_method(name))
 		return &green;
 	span_strip_prefix(&name, "L");
-	if (frame_of(name).kind == FRAME_JIT || starts_with_any(name, packages) ||
+	if (kind_of(name) == FRAME_JIT || starts_with_any(name, packages) ||
 	    span_contains(name, ":::"))
 		return &green;
 	return span_contains(name, "::") ? &yellow : native_hue(name);
@@ -89,7 +94,7 @@ static const struct hue *js_hue(struct span name)
 {
 	struct span path = span_from(name, span_find(name, '/'));
 
-	if (frame_of(name).kind == FRAME_JIT)
+	if (kind_of(name) == FRAME_JIT)
 		return path.len ? &green : &aqua;
 	if (span_contains(name, "::"))
 		return &yellow;
@@ -131,9 +136,9 @@ static const struct hue *rust_hue(struct span name)
 	size_t module_end = span_find(name, '`');
 	struct span path = module_end < name.len ? span_from(name, module_end + 1) : name;
 
-	if (frame_of(name).kind == FRAME_KERNEL || !span_contains(path, "::"))
+	if (kind_of(name) == FRAME_KERNEL || !span_contains(path, "::"))
 		return native_hue(name);
-	if (frame_of(name).kind == FRAME_INLINED)
+	if (kind_of(name) == FRAME_INLINED)
 		return &aqua;
 	/* "<Type as Trait>::method" goes by its type, unless that has no path, as in "<T as". */
 	if (span_strip_prefix(&path, "<") && span_search(path, " as ") < span_search(path, "::"))
@@ -148,11 +153,9 @@ static const struct hue *chain_hue(struct span name)
 
 static const struct hue *hotcold_hue(struct span name)
 {
-	struct frame frame = frame_of(name);
-
-	if (frame.kind != FRAME_OFF_CPU)
+	if (frame_strip_mark(&name) != FRAME_OFF_CPU)
 		return &hot;
-	return span_is(frame.name, "[preempted]") ? &aqua : &cold;
+	return span_is(name, "[preempted]") ? &aqua : &cold;
 }
 
 static const struct palette palettes[] = {

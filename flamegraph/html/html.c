@@ -1,5 +1,7 @@
 #include "flamegraph/html/html.h"
 
+#include "common/model/view/samples.h"
+#include "common/model/view/tree.h"
 #include "flamegraph/color/palette.h"
 #include "flamegraph/html/assets.h"
 #include "flamegraph/html/column.h"
@@ -105,21 +107,23 @@ static void write_page(struct output *out, struct span packed, const struct grap
 	buffer_release(&deflated);
 }
 
-bool html_write(struct output *out, struct profile *profile, const struct graph_options *options,
+bool html_write(struct output *out, struct view *view, const struct graph_options *options,
 		struct error *error)
 {
 	struct buffer packed = { 0 };
 	struct rows rows;
 
-	samples_sort(profile);
+	if (options->palette->marks_wakers)
+		view_rewrite(view, tree_mark_wakers, view->profile);
+	samples_sort(view);
 	/* Given times, the page makes a chart of any span for itself. */
-	rows_build(&rows, profile, options->flamechart && !timeline_exists(profile, ROWS_CHOSEN),
-		   options->palette->marks_wakers);
+	rows_build(&rows, view, options->flamechart && !timeline_exists(view, ROWS_CHOSEN),
+		   options->threads);
 
-	struct painter *painter = painter_new(options, profile, error);
+	struct painter *painter = painter_new(options, view, error);
 
 	if (painter) {
-		pack_profile(&packed, profile, &rows, painter, options);
+		pack_profile(&packed, view, &rows, painter, options);
 		write_page(out, buffer_span(&packed), options);
 	}
 

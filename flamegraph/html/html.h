@@ -3,13 +3,13 @@
 #define FLAMEGRAPH_HTML_HTML_H
 
 #include "common/io/output.h"
-#include "common/model/profile.h"
+#include "common/model/view/view.h"
 #include "flamegraph/options.h"
 
 #define HTML_WANTS (WANTS_SAMPLES | WANTS_PLACES | WANTS_ALL_METRICS)
 
 /* Takes a sealed profile, and closes the output. The page prunes and reverses for itself. */
-bool html_write(struct output *out, struct profile *profile, const struct graph_options *options,
+bool html_write(struct output *out, struct view *view, const struct graph_options *options,
 		struct error *error);
 
 /* A page that only says that the input held no stack. */

@@ -8,10 +8,11 @@
 
 struct packer {
 	struct buffer *out;
-	const struct profile *profile;
+	const struct view *view;
 	const struct rows *rows;
 	struct painter *painter;
 	const struct graph_options *options;
+	uint32_t *metric_order;
 };
 
 /* A metric's weights by row. */
@@ -20,9 +21,17 @@ struct weights {
 	weight_t whole_after, whole_before;
 };
 
-static bool opens_name(const struct rows *rows, size_t site)
+static const struct location *function_at(const struct packer *packer, size_t site)
 {
-	return site < 2 || !span_equal(rows->sites[site].name, rows->sites[site - 1].name);
+	const struct profile *profile = packer->view->profile;
+
+	return profile_location(
+		profile, profile_location(profile, packer->rows->sites.frames[site])->function);
+}
+
+static bool opens_name(const struct packer *packer, size_t site)
+{
+	return site < 2 || function_at(packer, site) != function_at(packer, site - 1);
 }
 
 /* Returns their count. */
@@ -31,11 +40,11 @@ static size_t add_names(const struct packer *packer)
 	struct buffer lines = { 0 }, marks = { 0 }, room = { 0 };
 	size_t count = 0;
 
-	for (size_t site = 0; site < packer->rows->site_count; site++) {
-		if (!opens_name(packer->rows, site))
+	for (size_t site = 0; site < packer->rows->sites.depth; site++) {
+		if (!opens_name(packer, site))
 			continue;
 
-		struct span name = packer->rows->sites[site].name;
+		struct span name = site ? function_at(packer, site)->title : SPAN("all");
 		struct span label = painter_label(packer->painter, name);
 		struct short_labels labels = label_shorten(label, &room);
 
@@ -66,11 +75,11 @@ static void add_colors(const struct packer *packer)
 	struct intern palette = { 0 };
 	struct buffer choices = { 0 }, fixed = { 0 };
 
-	for (size_t site = 0; site < packer->rows->site_count; site++) {
-		if (!opens_name(packer->rows, site))
+	for (size_t site = 0; site < packer->rows->sites.depth; site++) {
+		if (!opens_name(packer, site))
 			continue;
 
-		struct span name = site > 0 ? packer->rows->sites[site].name : SPAN("");
+		struct span name = function_at(packer, site)->spelling;
 		struct color color = painter_color(packer->painter, name);
 
 		column_add_number(&choices, intern_add(&palette, span_of(color.css)));
@@ -86,15 +95,14 @@ static void add_sites(const struct packer *packer)
 	struct intern paths = { 0 };
 	struct buffer names = { 0 }, modules = { 0 }, files = { 0 }, lines = { 0 };
 
-	for (size_t site = 0; site < packer->rows->site_count; site++) {
-		const struct frame *frame = &packer->rows->sites[site].frame;
+	for (size_t site = 0; site < packer->rows->sites.depth; site++) {
+		struct frame frame = profile_frame(packer->view->profile,
+						   packer->rows->sites.frames[site]);
 
-		column_add_number(&names, site > 0 && opens_name(packer->rows, site));
-		column_add_number(&modules,
-				  intern_add(&paths, frame->module.len ? frame->module : SPAN("")));
-		column_add_number(&files,
-				  intern_add(&paths, frame->file.len ? frame->file : SPAN("")));
-		column_add_number(&lines, frame->line);
+		column_add_number(&names, site > 0 && opens_name(packer, site));
+		column_add_number(&modules, intern_add(&paths, frame.module));
+		column_add_number(&files, intern_add(&paths, frame.file));
+		column_add_number(&lines, frame.line);
 	}
 	move_texts(packer->out, &paths);
 	column_move(packer->out, &names);
@@ -110,16 +118,14 @@ static size_t add_shape(const struct packer *packer)
 	struct buffer drops = { 0 }, pushes = { 0 }, sites = { 0 };
 	size_t frames = 1;
 
-	for (size_t i = 0; i < rows->entry_count; i++) {
-		const struct entry *entry = &rows->entries[i];
+	for (size_t i = 0; i < rows->count; i++) {
+		const struct row *row = &rows->items[i];
 
-		if (i > 0 && rows_number(entry->stack) == rows_number(entry[-1].stack))
-			continue;
-		column_add_number(&drops, i > 0 ? entry[-1].depth - entry->shared : 0);
-		column_add_number(&pushes, entry->depth - entry->shared);
-		for (uint32_t depth = entry->shared; depth < entry->depth; depth++)
-			column_add_number(&sites, rows->site_of[entry->frames[depth]]);
-		frames += entry->depth - entry->shared;
+		column_add_number(&drops, i > 0 ? row[-1].depth - row->shared : 0);
+		column_add_number(&pushes, row->depth - row->shared);
+		for (uint32_t depth = row->shared; depth < row->depth; depth++)
+			column_add_number(&sites, rows->site_of[row->frames[depth]]);
+		frames += row->depth - row->shared;
 	}
 	column_move(packer->out, &drops);
 	column_move(packer->out, &pushes);
@@ -127,15 +133,35 @@ static size_t add_shape(const struct packer *packer)
 	return frames;
 }
 
+/* The numbers of metrics may depend on how threads raced, so they go by name. The caller frees it.
+ */
+static uint32_t *order_metrics(const struct view *view)
+{
+	struct span *names = alloc_zeroed(view->metrics.count, sizeof(*names));
+
+	for (size_t i = 0; i < view->metrics.count; i++)
+		names[i] = span_of(view->metrics.items[i].name);
+
+	uint32_t *order = column_order_texts(names, view->metrics.count);
+
+	free(names);
+	return order;
+}
+
 static void add_metric_name(const struct packer *packer, uint32_t metric)
 {
-	const struct profile *profile = packer->profile;
+	const struct view *view = packer->view;
 	struct buffer name = { 0 };
+	const char *latest = "";
 
-	for (uint32_t i = 0; i < profile->metric_count; i++)
-		if (metric == ROWS_CHOSEN ? profile->metrics[i].chosen : i == metric)
-			buffer_printf(&name, "%s%s", name.len ? " + " : "",
-				      profile->metrics[i].name);
+	for (uint32_t i = 0; i < view->metrics.count; i++) {
+		uint32_t id = packer->metric_order[i];
+		const struct metric *part = &view->metrics.items[id];
+
+		if ((metric == ROWS_CHOSEN ? part->chosen : id == metric) &&
+		    strcmp(part->name, latest) != 0)
+			buffer_printf(&name, "%s%s", name.len ? " + " : "", latest = part->name);
+	}
 	column_move_text(packer->out, &name);
 }
 
@@ -146,7 +172,7 @@ static void add_units(struct buffer *out, const struct graph_options *options)
 
 	column_add_line(&lines, span_of(options->count_name));
 	buffer_printf(&lines, "%.17g\n", options->factor);
-	for (const struct unit *unit = scale.units; options->human && unit->symbol; unit++)
+	for (const struct magnitude *unit = scale.units; options->human && unit->symbol; unit++)
 		buffer_printf(&lines, "%.17g %s\n", unit->size / scale.count_size, unit->symbol);
 	column_move_text(out, &lines);
 	column_add_number(out, options->human && scale.is_named);
@@ -158,11 +184,11 @@ static struct weights weigh_rows(const struct packer *packer, uint32_t metric)
 	struct weights weights = { .after = alloc_zeroed(2 * rows->count, sizeof(weight_t)) };
 
 	weights.before = weights.after + rows->count;
-	for (size_t i = 0; i < rows->entry_count; i++) {
-		const struct stack *stack = rows->entries[i].stack;
-		uint32_t row = rows_number(stack);
+	for (size_t i = 0; i < packer->view->count; i++) {
+		const struct stack *stack = packer->view->stacks[i];
+		uint32_t row = rows_number(rows, stack);
 
-		if (!rows->entries[i].counts || rows_metric(packer->profile, stack) != metric)
+		if (rows_metric(packer->view, stack) != metric)
 			continue;
 		weights.after[row] = weight_add(weights.after[row], stack->weight);
 		weights.before[row] = weight_add(weights.before[row], stack->before);
@@ -175,7 +201,7 @@ static struct weights weigh_rows(const struct packer *packer, uint32_t metric)
 /* They are in the largest unit that loses nothing. `total` is what --total asks for, or 0. */
 static void add_weights(const struct packer *packer, struct weights weights, weight_t total)
 {
-	bool differential = packer->profile->differential;
+	bool differential = packer->view->differential;
 	size_t count = (differential ? 2 : 1) * packer->rows->count;
 	weight_t unit = WEIGHT_ONE;
 	unsigned decimals = 0;
@@ -207,51 +233,47 @@ static bool add_metric(const struct packer *packer, uint32_t metric)
 
 		if (metric != ROWS_CHOSEN) {
 			options = graph_options_default();
-			options = graph_options_complete(&options, RENDER_HTML,
-							 packer->profile->metrics[metric].unit);
+			options = graph_options_complete(
+				&options, RENDER_HTML,
+				packer->view->metrics.items[metric].unit.name);
 		}
 		add_metric_name(packer, metric);
 		add_units(packer->out, &options);
 		add_weights(packer, weights, options.total);
-		timeline_pack(packer->out, packer->profile, metric, packer->rows->count);
+		timeline_pack(packer->out, packer->view, metric, packer->rows);
 	}
 	free(weights.after);
 	return wanted;
 }
 
-/* The numbers of metrics may depend on how threads raced, so they go by name. */
 static size_t add_metrics(const struct packer *packer)
 {
-	const struct profile *profile = packer->profile;
-	struct span *names = alloc_zeroed(profile->metric_count + 1, sizeof(*names));
+	const struct view *view = packer->view;
 	size_t count = add_metric(packer, ROWS_CHOSEN);
 
-	for (size_t i = 0; i < profile->metric_count; i++)
-		names[i] = span_of(profile->metrics[i].name);
+	for (size_t i = 0; i < view->metrics.count; i++) {
+		const struct metric *metric = &view->metrics.items[packer->metric_order[i]];
 
-	uint32_t *order = column_order_texts(names, profile->metric_count);
-
-	for (size_t i = 0; i < profile->metric_count; i++)
-		if (!profile->metrics[order[i]].chosen)
-			count += add_metric(packer, order[i]);
-	free(order);
-	free(names);
+		if (!metric->chosen && metric->is_offered_by_all)
+			count += add_metric(packer, packer->metric_order[i]);
+	}
 	return count;
 }
 
-void pack_profile(struct buffer *out, const struct profile *profile, const struct rows *rows,
+void pack_profile(struct buffer *out, const struct view *view, const struct rows *rows,
 		  struct painter *painter, const struct graph_options *options)
 {
 	struct buffer body = { 0 };
-	const struct packer packer = { &body, profile, rows, painter, options };
+	const struct packer packer = { &body, view, rows, painter, options, order_metrics(view) };
 
-	column_add_number(out, profile->differential);
+	column_add_number(out, view->differential);
 	column_add_number(out, add_names(&packer));
 	add_colors(&packer);
 	add_sites(&packer);
-	column_add_number(out, rows->site_count);
+	column_add_number(out, rows->sites.depth);
 	column_add_number(out, add_shape(&packer));
 	column_add_number(out, rows->count);
 	column_add_number(out, add_metrics(&packer));
 	column_move(out, &body);
+	free(packer.metric_order);
 }

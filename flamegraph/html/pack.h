@@ -30,7 +30,7 @@
 #include "flamegraph/color/painter.h"
 #include "flamegraph/html/rows.h"
 
-void pack_profile(struct buffer *out, const struct profile *profile, const struct rows *rows,
+void pack_profile(struct buffer *out, const struct view *view, const struct rows *rows,
 		  struct painter *painter, const struct graph_options *options);
 
 #endif

@@ -1,56 +1,42 @@
-/* rows.h - a profile's stacks and frames, numbered as a page has them.
+/* rows.h - a view's stacks and frames, numbered as a page has them.
  *
  * The stacks of all metrics share one list of rows, so they share one tree in the page. No number
- * depends on the ids that the profile gave. Rows borrow from the profile, which must outlive them.
- */
+ * depends on the ids that the profile gave. */
 #ifndef FLAMEGRAPH_HTML_ROWS_H
 #define FLAMEGRAPH_HTML_ROWS_H
 
-#include "common/model/profile.h"
+#include "common/model/view/view.h"
 
-/* A function at one place. */
-struct site {
-	struct span name; /* With its marks. */
-	struct frame frame;
-	uint32_t id;
-};
-
-/* One of the profile's stacks, with its frames as they are drawn. Equal ones share a row. */
-struct entry {
+/* One stack as it is drawn, or several equal ones. */
+struct row {
 	const uint32_t *frames;
-	struct stack *stack;
 	uint32_t depth;
-	uint32_t shared; /* The leading frames that the entry before it has too. */
-	bool counts; /* If not, sorting has added its weight to an equal stack. */
+	uint32_t shared; /* The leading frames that the row before it has too. */
 };
 
 struct rows {
-	struct entry *entries; /* By their sites, or else in the profile's order. */
-	size_t entry_count, count;
-	struct site *sites; /* By name, then place. The first is the root's, named "all". */
-	size_t site_count;
-	uint32_t *site_of; /* By frame id. */
-	struct arena memory;
+	struct row *items; /* By their sites, or else in the view's order. */
+	size_t count, capacity;
+	uint32_t *row_of; /* By the number of a stack. */
+	struct path sites; /* The locations, by name and then place, after one for the root. */
+	uint32_t *site_of; /* By location. */
 };
 
-/* Reuses each stack's `shared`, for rows_number(). Call samples_sort() first. */
-void rows_build(struct rows *rows, struct profile *profile, bool in_input_order, bool mark_wakers);
+/* Sorts the view, which must then stay as it is. */
+void rows_build(struct rows *rows, struct view *view, bool in_input_order, unsigned threads);
 void rows_release(struct rows *rows);
 
-/* For any stack that the profile or one of its samples has. */
-static inline uint32_t rows_number(const struct stack *stack)
+static inline uint32_t rows_number(const struct rows *rows, const struct stack *stack)
 {
-	return stack->shared;
+	return rows->row_of[stack->number];
 }
 
 /* The chosen metrics are summed, as in a graph. Any other is known by its number. */
 #define ROWS_CHOSEN UINT32_MAX
 
-static inline uint32_t rows_metric(const struct profile *profile, const struct stack *stack)
+static inline uint32_t rows_metric(const struct view *view, const struct stack *stack)
 {
-	return stack->metric < profile->metric_count && !profile->metrics[stack->metric].chosen ?
-		       stack->metric :
-		       ROWS_CHOSEN;
+	return view_metric(view, stack)->chosen ? ROWS_CHOSEN : stack->metric;
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "flamegraph/html/timeline.h"
 
-#include "common/base/alloc.h"
+#include "common/model/view/samples.h"
 #include "flamegraph/html/column.h"
 
 #define SECOND 1000000000ULL
@@ -24,55 +24,63 @@ static const struct precision precisions[] = {
 
 struct timeline {
 	const struct sample **samples; /* Thread by thread. */
-	size_t count, row_count;
+	size_t count;
+	const struct rows *rows;
+	struct threads names;
 	struct buffer threads; /* As they are packed. */
 	uint64_t origin, length, tick; /* In nanoseconds. */
 	uint64_t count_lasts; /* The nanoseconds for which a weight of one lasts, or 0. */
 	weight_t unit; /* The largest that divides every weight. */
 };
 
-static bool belongs(const struct profile *profile, const struct sample *sample, uint32_t metric)
+static bool belongs(const struct view *view, const struct sample *sample, uint32_t metric)
 {
-	return sample->time != SAMPLE_NO_TIME && rows_metric(profile, sample->stack) == metric;
+	return sample->time != SAMPLE_NO_TIME && rows_metric(view, sample->stack) == metric;
 }
 
-bool timeline_exists(const struct profile *profile, uint32_t metric)
+bool timeline_exists(const struct view *view, uint32_t metric)
 {
-	weight_t timed = 0, total = metric == ROWS_CHOSEN ? profile->total : 0;
+	weight_t timed = 0, total = 0;
 
-	for (size_t i = 0; i < profile->samples.count; i++)
-		if (belongs(profile, &profile->samples.items[i], metric))
-			timed = weight_add(timed, profile->samples.items[i].weight);
-	for (size_t i = 0; i < profile->aside_count; i++)
-		if (profile->aside[i]->metric == metric)
-			total = weight_add(total, profile->aside[i]->weight);
-	return timed > 0 && timed == total && !profile->differential;
+	for (size_t i = 0; i < view->samples.count; i++)
+		if (belongs(view, &view->samples.items[i], metric))
+			timed = weight_add(timed, view->samples.items[i].weight);
+	for (size_t i = 0; i < view->count; i++)
+		if (rows_metric(view, view->stacks[i]) == metric)
+			total = weight_add(total, view->stacks[i]->weight);
+	return timed > 0 && timed == total && !view->differential;
 }
 
-static void group_by_thread(struct timeline *timeline, const struct profile *profile,
-			    uint32_t metric)
+static uint32_t thread_of(const struct timeline *timeline, const struct sample *sample)
 {
-	const struct samples *log = &profile->samples;
-	uint32_t *order = column_order_texts(log->threads.texts, log->threads.count);
-	size_t *next = alloc_zeroed(log->threads.count, sizeof(*next));
+	return timeline->names.of_labels[sample->labels];
+}
+
+static void group_by_thread(struct timeline *timeline, const struct view *view, uint32_t metric)
+{
+	const struct samples *log = &view->samples;
+	uint32_t *order = column_order_texts(timeline->names.names.texts,
+					     timeline->names.names.count);
+	size_t *next = alloc_zeroed(timeline->names.names.count, sizeof(*next));
 	struct buffer names = { 0 }, counts = { 0 };
 
 	for (size_t i = 0; i < log->count; i++)
-		next[log->items[i].thread] += belongs(profile, &log->items[i], metric);
-	for (size_t i = 0; i < log->threads.count; i++) {
+		next[thread_of(timeline, &log->items[i])] += belongs(view, &log->items[i], metric);
+	for (size_t i = 0; i < timeline->names.names.count; i++) {
 		size_t count = next[order[i]];
 
 		if (count == 0)
 			continue;
-		column_add_line(&names, log->threads.texts[order[i]]);
+		column_add_line(&names, timeline->names.names.texts[order[i]]);
 		column_add_number(&counts, count);
 		next[order[i]] = timeline->count;
 		timeline->count += count;
 	}
 	timeline->samples = alloc_resize(NULL, timeline->count, sizeof(*timeline->samples));
 	for (size_t i = 0; i < log->count; i++)
-		if (belongs(profile, &log->items[i], metric))
-			timeline->samples[next[log->items[i].thread]++] = &log->items[i];
+		if (belongs(view, &log->items[i], metric))
+			timeline->samples[next[thread_of(timeline, &log->items[i])]++] =
+				&log->items[i];
 
 	column_move_text(&timeline->threads, &names);
 	column_move(&timeline->threads, &counts);
@@ -81,12 +89,14 @@ static void group_by_thread(struct timeline *timeline, const struct profile *pro
 }
 
 /* All metrics share the clock, so that a span means the same in each. */
-static void set_clock(struct timeline *timeline, const struct samples *log)
+static void set_clock(struct timeline *timeline, const struct view *view)
 {
-	timeline->origin = log->origin;
+	const struct samples *log = &view->samples;
+
+	timeline->origin = view->origin;
 	for (size_t i = 0; i < log->count && log->items[i].time != SAMPLE_NO_TIME; i++) {
 		const struct sample *sample = &log->items[i];
-		uint64_t last = sample->time - log->origin + sample->length - (sample->length > 0);
+		uint64_t last = sample->time - view->origin + sample->length - (sample->length > 0);
 
 		timeline->length = last > timeline->length ? last : timeline->length;
 	}
@@ -127,7 +137,8 @@ static void add_times(struct buffer *out, const struct timeline *timeline, uint6
 		const struct sample *sample = timeline->samples[i];
 		uint64_t ticks = (sample->time - timeline->origin) / tick;
 
-		if (i > 0 && sample->thread != timeline->samples[i - 1]->thread)
+		if (i > 0 &&
+		    thread_of(timeline, sample) != thread_of(timeline, timeline->samples[i - 1]))
 			latest = 0;
 		column_add_number(out, ticks - latest);
 		latest = ticks;
@@ -137,10 +148,11 @@ static void add_times(struct buffer *out, const struct timeline *timeline, uint6
 /* Rows that are near in time are often near in the tree, so their high bytes make runs. */
 static void add_rows(struct buffer *out, const struct timeline *timeline)
 {
-	for (unsigned shift = 0; 1ULL << shift < timeline->row_count; shift += 8)
+	for (unsigned shift = 0; 1ULL << shift < timeline->rows->count; shift += 8)
 		for (size_t i = 0; i < timeline->count; i++)
-			buffer_add_byte(out,
-					(char)(rows_number(timeline->samples[i]->stack) >> shift));
+			buffer_add_byte(out, (char)(rows_number(timeline->rows,
+								timeline->samples[i]->stack) >>
+						    shift));
 }
 
 /* Returns whether none was rounded. */
@@ -208,18 +220,19 @@ static bool is_worth_trying(struct timeline trial, struct precision precision)
 	return fit;
 }
 
-void timeline_pack(struct buffer *out, const struct profile *profile, uint32_t metric,
-		   size_t row_count)
+void timeline_pack(struct buffer *out, const struct view *view, uint32_t metric,
+		   const struct rows *rows)
 {
-	struct timeline timeline = { .row_count = row_count };
+	struct timeline timeline = { .rows = rows };
 	struct buffer bytes = { 0 };
 
-	if (!timeline_exists(profile, metric)) {
+	if (!timeline_exists(view, metric)) {
 		column_add_number(out, 0);
 		return;
 	}
-	group_by_thread(&timeline, profile, metric);
-	set_clock(&timeline, &profile->samples);
+	timeline.names = threads_list(view);
+	group_by_thread(&timeline, view, metric);
+	set_clock(&timeline, view);
 	timeline.count_lasts = count_lasts(&timeline);
 	timeline.unit = common_unit(&timeline);
 	for (size_t i = 0; i < COUNT_OF(precisions); i++) {
@@ -234,5 +247,6 @@ void timeline_pack(struct buffer *out, const struct profile *profile, uint32_t m
 	}
 	column_move(out, &bytes);
 	buffer_release(&timeline.threads);
+	threads_release(&timeline.names);
 	free(timeline.samples);
 }

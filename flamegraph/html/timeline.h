@@ -22,9 +22,9 @@
 
 /* Whether the metric's samples have times, and make up all of its weight. It is as rows_metric()
  * gives it. The samples must be sorted. */
-bool timeline_exists(const struct profile *profile, uint32_t metric);
+bool timeline_exists(const struct view *view, uint32_t metric);
 
-void timeline_pack(struct buffer *out, const struct profile *profile, uint32_t metric,
-		   size_t row_count);
+void timeline_pack(struct buffer *out, const struct view *view, uint32_t metric,
+		   const struct rows *rows);
 
 #endif

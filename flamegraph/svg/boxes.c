@@ -52,7 +52,7 @@ static double largest_change(const struct drawing *drawing)
 static struct figure figure_of(const struct drawing *drawing, const struct box *box)
 {
 	const struct node *node = &drawing->tree->nodes[box->node];
-	struct span name = tree_name(drawing->tree, box->node);
+	const struct location *function = tree_function(drawing->tree, box->node);
 	double scale = drawing->layout->scale, row = drawing->options->frame_height;
 	double top = drawing->options->inverted ? drawing->base + node->depth * row :
 						  drawing->base - (node->depth + 1) * row + ROW_GAP;
@@ -64,9 +64,9 @@ static struct figure figure_of(const struct drawing *drawing, const struct box *
 	return (struct figure){
 		.box = box,
 		.node = node,
-		.name = name,
-		.label = painter_label(drawing->painter, name),
-		.attributes = attributes_of(drawing->attributes, name),
+		.name = function->title,
+		.label = painter_label(drawing->painter, function->title),
+		.attributes = attributes_of(drawing->attributes, function->spelling),
 		.left = LAYOUT_MARGIN + left,
 		.right = LAYOUT_MARGIN + right,
 		.top = top,
@@ -248,7 +248,7 @@ struct painting {
 
 static struct color color_of(const struct drawing *drawing, uint32_t node, double largest)
 {
-	struct span name = tree_name(drawing->tree, node);
+	struct span name = tree_function(drawing->tree, node)->spelling;
 	struct color color;
 
 	if (!drawing->tree->differential)
@@ -267,7 +267,7 @@ static struct painting paint(const struct drawing *drawing)
 		.color_of_box = alloc_resize(NULL, layout->count, sizeof(uint32_t)),
 	};
 	bool name_decides = !tree->differential && !drawing->options->random;
-	uint32_t *known = alloc_zeroed(tree->profile->names.count, sizeof(*known)); /* Plus one. */
+	uint32_t *known = alloc_zeroed(view_locations(tree->view), sizeof(*known)); /* Plus one. */
 	double largest = largest_change(drawing);
 
 	for (size_t i = 0; i < layout->count; i++) {

@@ -4,7 +4,7 @@
 #define FLAMEGRAPH_SVG_SVG_H
 
 #include "common/io/output.h"
-#include "common/model/tree.h"
+#include "common/model/view/tree.h"
 #include "flamegraph/color/painter.h"
 #include "flamegraph/svg/attributes.h"
 

@@ -32,9 +32,9 @@ void callers_start(struct callers *callers, const struct tree *source)
 	uint32_t count = 0;
 
 	*callers = (struct callers){
-		.tree = { .profile = source->profile, .differential = source->differential },
+		.tree = { .view = source->view, .differential = source->differential },
 		.source = source,
-		.child_named = alloc_zeroed(source->profile->names.count, sizeof(uint32_t)),
+		.child_named = alloc_zeroed(view_locations(source->view), sizeof(uint32_t)),
 	};
 	for (uint32_t id = 0; id < source->count; id++) {
 		struct trail trail = { .next = id };
@@ -79,8 +79,8 @@ static void advance(struct callers *callers, uint32_t parent, struct trail *trai
 
 static int by_name(const void *left, const void *right, void *tree)
 {
-	return span_compare(tree_name(tree, *(const uint32_t *)left),
-			    tree_name(tree, *(const uint32_t *)right));
+	return span_compare(tree_function(tree, *(const uint32_t *)left)->spelling,
+			    tree_function(tree, *(const uint32_t *)right)->spelling);
 }
 
 /* Links the nodes from `first` on, and gives each an empty range with room for its trails. */

@@ -5,7 +5,7 @@
 #ifndef FLAMEGRAPH_TERMINAL_CALLERS_H
 #define FLAMEGRAPH_TERMINAL_CALLERS_H
 
-#include "common/model/tree.h"
+#include "common/model/view/tree.h"
 
 struct callers {
 	struct tree tree;

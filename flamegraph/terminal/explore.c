@@ -6,18 +6,18 @@
 bool explore_tree(const struct tree *tree, struct painter *painter,
 		  const struct graph_options *options, struct error *error)
 {
-	struct view view;
+	struct explorer explorer;
 
-	view_open(&view, tree, options);
+	explorer_open(&explorer, tree, options);
 
 	bool ok = screen_open(error);
 
 	if (ok) {
 		do
-			picture_draw(&view, painter);
-		while (view_press(&view, screen_await_key()));
+			picture_draw(&explorer, painter);
+		while (explorer_press(&explorer, screen_await_key()));
 		screen_close();
 	}
-	view_release(&view);
+	explorer_release(&explorer);
 	return ok;
 }

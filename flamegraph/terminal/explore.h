@@ -2,7 +2,7 @@
 #ifndef FLAMEGRAPH_TERMINAL_EXPLORE_H
 #define FLAMEGRAPH_TERMINAL_EXPLORE_H
 
-#include "common/model/tree.h"
+#include "common/model/view/tree.h"
 #include "flamegraph/color/painter.h"
 
 /* Returns when the user quits. Takes a whole, unreversed tree, whatever the options say. */

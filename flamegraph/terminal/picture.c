@@ -24,7 +24,7 @@ static const char *const help[] = {
 };
 
 struct picture {
-	const struct view *view;
+	const struct explorer *explorer;
 	const struct graph *graph;
 	struct painter *painter;
 	struct screen_size size;
@@ -60,7 +60,7 @@ static void add_label(struct buffer *out, struct span name, int width)
 
 static struct span name_of(const struct picture *picture, uint32_t node)
 {
-	return node == TREE_ROOT ? SPAN("all") : tree_name(picture->graph->tree, node);
+	return node == TREE_ROOT ? SPAN("all") : tree_function(picture->graph->tree, node)->title;
 }
 
 static struct look filled_with(struct color color, struct look otherwise)
@@ -76,7 +76,7 @@ static struct look look_of(const struct picture *picture, const struct tile *til
 	static const struct look match = { .filled = true, .fill = { 230, 0, 230 } };
 	static const struct look grey = { .filled = true, .fill = { 175, 175, 175 } };
 	const struct graph *graph = picture->graph;
-	struct span name = tree_name(graph->tree, tile->node);
+	struct span name = tree_function(graph->tree, tile->node)->spelling;
 	struct color color;
 
 	if (!screen_has_colors())
@@ -86,7 +86,7 @@ static struct look look_of(const struct picture *picture, const struct tile *til
 	if (tile->node == graph->selected)
 		return selected;
 	if (found)
-		return filled_with(picture->view->options.search_color, match);
+		return filled_with(picture->explorer->options.search_color, match);
 	if (tile->depth < graph->tree->nodes[graph->zoom].depth)
 		return grey;
 	if (!graph->tree->differential)
@@ -105,7 +105,7 @@ static char edge_of(const struct picture *picture, const struct tile *tile, bool
 		return '*';
 	if (tile->change == 0)
 		return '|';
-	return (tile->change > 0) != picture->view->options.negate ? '+' : '-';
+	return (tile->change > 0) != picture->explorer->options.negate ? '+' : '-';
 }
 
 /* Fills the cells from `left` to `right`, if that depth is in sight. */
@@ -116,15 +116,15 @@ static void put_at_depth(struct picture *picture, uint32_t depth, int left, int 
 
 	if (row >= 0 && row < rows)
 		put_text(picture,
-			 HEAD_ROWS + (picture->view->options.inverted ? row : rows - 1 - row), left,
-			 right - left, look);
+			 HEAD_ROWS + (picture->explorer->options.inverted ? row : rows - 1 - row),
+			 left, right - left, look);
 	picture->text.len = 0;
 }
 
 /* Dots stand for the children that are too narrow. The others will be drawn over them. */
 static void draw_tile(struct picture *picture, const struct tile *tile)
 {
-	bool found = search_finds(&picture->view->search,
+	bool found = search_finds(&picture->explorer->search,
 				  picture->graph->tree->nodes[tile->node].name);
 	int width = tile->right - tile->left;
 
@@ -150,7 +150,7 @@ static void draw_graph(struct picture *picture)
 
 static void draw_table(struct picture *picture)
 {
-	const struct listing *listing = &picture->view->listing;
+	const struct listing *listing = &picture->explorer->listing;
 	int columns = picture->size.columns;
 
 	top_add_columns(&picture->text, &listing->columns, NULL);
@@ -177,7 +177,7 @@ static void draw_help(struct picture *picture)
 
 static void add_weight(struct picture *picture, weight_t weight)
 {
-	const struct graph_options *options = &picture->view->options;
+	const struct graph_options *options = &picture->explorer->options;
 
 	number_add_share(&picture->text, weight, picture->graph->whole, options);
 	buffer_add_string(&picture->text, " (");
@@ -192,34 +192,35 @@ static void add_change(struct picture *picture, weight_t before, weight_t after)
 		return;
 	buffer_add_byte(&picture->text, ' ');
 	number_add_change(&picture->text, number_change(before, after), picture->graph->whole,
-			  &picture->view->options);
+			  &picture->explorer->options);
 }
 
 static void draw_heading(struct picture *picture)
 {
-	const struct view *view = picture->view;
+	const struct explorer *explorer = picture->explorer;
 	const struct graph *graph = picture->graph;
 	struct buffer *text = &picture->text;
 
-	buffer_printf(text, "%s: ", view->options.title);
-	if (view->shows_table)
-		buffer_printf(text, "%zu functions by %s", view->listing.shown.count,
-			      ranking_name(view->options.by));
+	buffer_printf(text, "%s: ", explorer->options.title);
+	if (explorer->shows_table)
+		buffer_printf(text, "%zu functions by %s", explorer->listing.shown.count,
+			      ranking_name(explorer->options.by));
 	else
 		buffer_printf(text, "%s%sdepth %u of %u", graph->callers ? "callers, " : "",
 			      graph->zoom != TREE_ROOT ? "zoomed, " : "",
 			      (unsigned)graph->tree->nodes[graph->selected].depth,
 			      (unsigned)graph->deepest);
-	if (view->profile->differential)
+	if (explorer->view->differential)
 		buffer_printf(text, ", change of %s",
-			      view->options.diff_total || (graph->callers && !view->shows_table) ?
+			      explorer->options.diff_total ||
+					      (graph->callers && !explorer->shows_table) ?
 				      "total" :
 				      "self");
-	if (view->search.matches) {
+	if (explorer->search.matches) {
 		buffer_add_string(text, "; ");
-		number_add_share(text, view->search.weight, graph->whole, &view->options);
+		number_add_share(text, explorer->search.weight, graph->whole, &explorer->options);
 		buffer_add_string(text, " match ");
-		buffer_add(text, buffer_span(&view->search.text));
+		buffer_add(text, buffer_span(&explorer->search.text));
 	}
 	put_line(picture, 0, (struct look){ .reverse = true });
 }
@@ -247,7 +248,7 @@ static void draw_details(struct picture *picture, int row)
 /* The whole name of the table's row, as far as two lines hold it. */
 static void draw_full_name(struct picture *picture, int row)
 {
-	const struct listing *listing = &picture->view->listing;
+	const struct listing *listing = &picture->explorer->listing;
 	struct span name = listing->shown.count ? listing->shown.items[listing->selected].name :
 						  SPAN("");
 	int columns = picture->size.columns;
@@ -258,44 +259,46 @@ static void draw_full_name(struct picture *picture, int row)
 	}
 }
 
-static const char *hints_of(const struct view *view)
+static const char *hints_of(const struct explorer *explorer)
 {
-	if (view->shows_help)
+	if (explorer->shows_help)
 		return "Press any key.";
-	if (view->shows_table)
+	if (explorer->shows_table)
 		return "Enter show  r callers  s sort  / search  t graph  ? help  q quit";
-	if (view->search.matches)
+	if (explorer->search.matches)
 		return "n next match  N previous  Esc end search  Enter zoom  ? help  q quit";
 	return "Enter zoom  Esc unzoom  / search  r reverse  t table  ? help  q quit";
 }
 
 static void draw_last_line(struct picture *picture)
 {
-	const struct view *view = picture->view;
+	const struct explorer *explorer = picture->explorer;
 	int columns = picture->size.columns;
 
-	if (view->is_typing) {
+	if (explorer->is_typing) {
 		buffer_add_byte(&picture->text, '/');
 		buffer_add(&picture->text,
-			   utf8_tail(buffer_span(&view->typed), columns > 2 ? columns - 2 : 0));
+			   utf8_tail(buffer_span(&explorer->typed), columns > 2 ? columns - 2 : 0));
 		buffer_add_byte(&picture->text, '_');
 	} else {
-		buffer_add_string(&picture->text,
-				  *view->notice.text ? view->notice.text : hints_of(view));
+		buffer_add_string(&picture->text, *explorer->notice.text ? explorer->notice.text :
+									   hints_of(explorer));
 	}
 	put_line(picture, picture->size.rows - 1,
-		 (struct look){ .reverse = !view->is_typing, .bold = *view->notice.text });
+		 (struct look){ .reverse = !explorer->is_typing, .bold = *explorer->notice.text });
 }
 
-void picture_draw(struct view *view, struct painter *painter)
+void picture_draw(struct explorer *explorer, struct painter *painter)
 {
-	struct picture picture = { view, view_graph(view), painter, screen_clear(), { 0 } };
+	struct picture picture = {
+		explorer, explorer_graph(explorer), painter, screen_clear(), { 0 }
+	};
 	int foot = picture.size.rows - FOOT_ROWS;
 
-	view_fit(view, foot - HEAD_ROWS, picture.size.columns);
-	if (view->shows_help) {
+	explorer_fit(explorer, foot - HEAD_ROWS, picture.size.columns);
+	if (explorer->shows_help) {
 		draw_help(&picture);
-	} else if (view->shows_table) {
+	} else if (explorer->shows_table) {
 		draw_full_name(&picture, foot);
 		draw_table(&picture);
 	} else {

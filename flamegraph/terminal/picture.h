@@ -3,9 +3,9 @@
 #define FLAMEGRAPH_TERMINAL_PICTURE_H
 
 #include "flamegraph/color/painter.h"
-#include "flamegraph/terminal/view.h"
+#include "flamegraph/terminal/explorer.h"
 
 /* Fits the view to the screen first. */
-void picture_draw(struct view *view, struct painter *painter);
+void picture_draw(struct explorer *explorer, struct painter *painter);
 
 #endif

@@ -13,17 +13,17 @@ struct reading {
 	bool is_anchored; /* To the ends of the whole name, which a short label has lost. */
 };
 
-static void start(struct search *search, const struct profile *profile, struct span text)
+static void start(struct search *search, const struct view *view, struct span text)
 {
 	search_clear(search);
 	buffer_add(&search->text, text);
-	search->matches = alloc_zeroed(profile->names.count, sizeof(bool));
+	search->matches = alloc_zeroed(view_locations(view), sizeof(bool));
 }
 
-static void weigh(struct search *search, const struct profile *profile)
+static void weigh(struct search *search, const struct view *view)
 {
-	for (size_t i = 0; i < profile->count; i++) {
-		const struct stack *stack = profile->stacks[i];
+	for (size_t i = 0; i < view->count; i++) {
+		const struct stack *stack = view->stacks[i];
 		size_t at = 0;
 
 		while (at < stack->depth && !search->matches[stack->frames[at]])
@@ -35,18 +35,18 @@ static void weigh(struct search *search, const struct profile *profile)
 /* Marks such as _[k] may follow each other, as on a kernel frame that is off the CPU. */
 static struct span without_marks(struct span name)
 {
-	for (struct span bare; (bare = frame_of(name).name).len < name.len;)
-		name = bare;
+	while (frame_strip_mark(&name))
+		continue;
 	return name;
 }
 
 /* This and try_pattern() return whether any name is found. */
-static bool try_whole_name(struct search *search, const struct profile *profile, struct span text)
+static bool try_whole_name(struct search *search, const struct view *view, struct span text)
 {
 	bool any = false;
 
-	for (uint32_t id = 0; id < profile->names.count; id++) {
-		struct span name = profile_text(profile, id);
+	for (uint32_t id = 0; id < view_locations(view); id++) {
+		struct span name = profile_title(view->profile, id);
 
 		search->matches[id] = name.len && (span_equal(name, text) ||
 						   span_equal(without_marks(name), text));
@@ -56,7 +56,7 @@ static bool try_whole_name(struct search *search, const struct profile *profile,
 }
 
 /* A pattern that is bad, or takes too long, leaves an error. */
-static bool try_pattern(struct search *search, const struct profile *profile, struct reading how,
+static bool try_pattern(struct search *search, const struct view *view, struct reading how,
 			struct error *error)
 {
 	struct buffer source = { 0 }, room = { 0 };
@@ -68,8 +68,8 @@ static bool try_pattern(struct search *search, const struct profile *profile, st
 	struct pattern *pattern = pattern_compile(buffer_span(&source), error);
 
 	ok = pattern;
-	for (uint32_t id = 0; ok && id < profile->names.count; id++) {
-		struct span name = profile_text(profile, id), bare = without_marks(name);
+	for (uint32_t id = 0; ok && id < view_locations(view); id++) {
+		struct span name = profile_title(view->profile, id), bare = without_marks(name);
 		bool *found = &search->matches[id];
 
 		ok = !name.len || pattern_match(pattern, how.has_marks ? name : bare, found, error);
@@ -105,7 +105,7 @@ static bool has_capital(struct span text)
 	return false;
 }
 
-bool search_for_text(struct search *search, const struct profile *profile, struct span text,
+bool search_for_text(struct search *search, const struct view *view, struct span text,
 		     struct error *error)
 {
 	struct reading as_pattern = {
@@ -121,24 +121,23 @@ bool search_for_text(struct search *search, const struct profile *profile, struc
 		.has_marks = span_contains(text, "_["),
 	};
 
-	start(search, profile, text);
+	start(search, view, text);
 	error_set(error, "no name matches '%.*s'", SPAN_ARG(text));
-	if (try_whole_name(search, profile, text) ||
-	    try_whole_name(search, profile, span_trim(text)) ||
-	    try_pattern(search, profile, as_pattern, error) ||
-	    try_pattern(search, profile, as_part, error)) {
-		weigh(search, profile);
+	if (try_whole_name(search, view, text) || try_whole_name(search, view, span_trim(text)) ||
+	    try_pattern(search, view, as_pattern, error) ||
+	    try_pattern(search, view, as_part, error)) {
+		weigh(search, view);
 		return true;
 	}
 	search_clear(search);
 	return false;
 }
 
-void search_for_name(struct search *search, const struct profile *profile, uint32_t name)
+void search_for_name(struct search *search, const struct view *view, uint32_t name)
 {
-	start(search, profile, profile_text(profile, name));
+	start(search, view, profile_title(view->profile, name));
 	search->matches[name] = true;
-	weigh(search, profile);
+	weigh(search, view);
 }
 
 void search_clear(struct search *search)

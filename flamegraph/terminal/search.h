@@ -3,7 +3,7 @@
 #define FLAMEGRAPH_TERMINAL_SEARCH_H
 
 #include "common/base/buffer.h"
-#include "common/model/tree.h"
+#include "common/model/view/tree.h"
 
 struct search {
 	struct buffer text;
@@ -14,9 +14,9 @@ struct search {
 /* Reads the text as a whole name, as a pattern and as a part of a name, until one finds something,
  * as ../search.js does. In the last two, letter case counts only if the text has a capital. After a
  * failure it finds none. */
-bool search_for_text(struct search *search, const struct profile *profile, struct span text,
+bool search_for_text(struct search *search, const struct view *view, struct span text,
 		     struct error *error);
-void search_for_name(struct search *search, const struct profile *profile, uint32_t name);
+void search_for_name(struct search *search, const struct view *view, uint32_t name);
 void search_clear(struct search *search);
 
 static inline bool search_finds(const struct search *search, uint32_t name)

@@ -26,17 +26,17 @@ static void count_stack(struct function *functions, const struct stack **counted
 		add_to(&leaf->self, stack);
 }
 
-struct functions functions_weigh(const struct profile *profile)
+struct functions functions_weigh(const struct view *view)
 {
-	struct function *items = alloc_zeroed(profile->names.count, sizeof(*items));
-	const struct stack **counted = alloc_zeroed(profile->names.count, sizeof(*counted));
+	struct function *items = alloc_zeroed(view_locations(view), sizeof(*items));
+	const struct stack **counted = alloc_zeroed(view_locations(view), sizeof(*counted));
 	size_t count = 0;
 
-	for (uint32_t id = 0; id < profile->names.count; id++)
-		items[id] = (struct function){ .name = profile_text(profile, id), .id = id };
-	for (size_t i = 0; i < profile->count; i++)
-		count_stack(items, counted, profile->stacks[i]);
-	for (uint32_t id = 0; id < profile->names.count; id++)
+	for (uint32_t id = 0; id < view_locations(view); id++)
+		items[id] = (struct function){ .name = profile_title(view->profile, id), .id = id };
+	for (size_t i = 0; i < view->count; i++)
+		count_stack(items, counted, view->stacks[i]);
+	for (uint32_t id = 0; id < view_locations(view); id++)
 		if (counted[id])
 			items[count++] = items[id];
 	free(counted);

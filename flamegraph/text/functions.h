@@ -11,7 +11,7 @@ struct sum {
 struct function {
 	struct sum self, total; /* The total counts recursion once. */
 	struct span name;
-	uint32_t id; /* Among the profile's names. */
+	uint32_t id; /* Its location. */
 };
 
 struct functions {
@@ -19,7 +19,7 @@ struct functions {
 	size_t count;
 };
 
-struct functions functions_weigh(const struct profile *profile);
+struct functions functions_weigh(const struct view *view);
 
 /* The largest first. A change is that of the total under --diff-total, and its sign is ignored. */
 void functions_rank(struct functions functions, const struct graph_options *options);

@@ -37,7 +37,7 @@ static void write_line(struct output *out, struct outline *outline, uint32_t id)
 	output_printf(out, "%*s", 2 * (int)(indents < MOST_INDENTS ? indents : MOST_INDENTS), "");
 	if (indents > MOST_INDENTS)
 		output_printf(out, "(depth %u) ", (unsigned)node->depth);
-	utf8_add_printable(&out->pending, tree_name(outline->tree, id));
+	utf8_add_printable(&out->pending, tree_function(outline->tree, id)->title);
 	output_add_string(out, "\n");
 }
 

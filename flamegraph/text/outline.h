@@ -3,7 +3,7 @@
 #define FLAMEGRAPH_TEXT_OUTLINE_H
 
 #include "common/io/output.h"
-#include "common/model/tree.h"
+#include "common/model/view/tree.h"
 #include "flamegraph/options.h"
 
 void outline_write(struct output *out, const struct tree *tree,

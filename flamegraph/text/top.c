@@ -45,13 +45,11 @@ static size_t width_of(const struct buffer *cell)
 	return width;
 }
 
-struct top top_measure(struct functions functions, const struct profile *profile,
+struct top top_measure(struct functions functions, const struct view *view,
 		       const struct graph_options *options)
 {
-	struct top top = { options,
-			   number_whole(profile->total_before, profile->total, options),
-			   { 0 } };
-	enum top_column end = !profile->differential   ? TOP_CHANGE :
+	struct top top = { options, number_whole(view->total_before, view->total, options), { 0 } };
+	enum top_column end = !view->differential      ? TOP_CHANGE :
 			      options->by == BY_CHANGE ? TOP_COLUMNS :
 							 TOP_FATE;
 	struct buffer cell = { 0 };
@@ -96,17 +94,16 @@ static bool has_changed(const struct function *function)
 	       function->total.before != function->total.after;
 }
 
-void top_write(struct output *out, const struct profile *profile,
-	       const struct graph_options *options)
+void top_write(struct output *out, const struct view *view, const struct graph_options *options)
 {
-	struct functions all = functions_weigh(profile), shown = { all.items, 0 };
+	struct functions all = functions_weigh(view), shown = { all.items, 0 };
 
 	functions_rank(all, options);
 	while (shown.count < all.count && shown.count < options->top &&
 	       (options->by != BY_CHANGE || has_changed(&all.items[shown.count])))
 		shown.count++;
 
-	struct top top = top_measure(shown, profile, options);
+	struct top top = top_measure(shown, view, options);
 
 	write_row(out, &top, NULL);
 	for (size_t i = 0; i < shown.count; i++)

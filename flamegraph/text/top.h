@@ -23,13 +23,12 @@ struct top {
 };
 
 /* Makes room for these functions. */
-struct top top_measure(struct functions functions, const struct profile *profile,
+struct top top_measure(struct functions functions, const struct view *view,
 		       const struct graph_options *options);
 
 /* Adds a function's columns, or with NULL their headings. */
 void top_add_columns(struct buffer *out, const struct top *top, const struct function *function);
 
-void top_write(struct output *out, const struct profile *profile,
-	       const struct graph_options *options);
+void top_write(struct output *out, const struct view *view, const struct graph_options *options);
 
 #endif

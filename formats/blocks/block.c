@@ -12,6 +12,8 @@ void block_open(struct block *block, const struct load *load)
 	*block = (struct block){
 		.profile = load->profile,
 		.tally = tally_open(load->profile),
+		.metric = load->metric,
+		.line = { load->profile, NO_LOCATION },
 		.compat = load->options->compat,
 	};
 }
@@ -20,7 +22,6 @@ void block_close(struct block *block)
 {
 	tally_close(block->tally);
 	path_release(&block->path);
-	buffer_release(&block->name);
 	frame_memo_release(&block->frames);
 	memo_release(&block->prose);
 }
@@ -151,17 +152,9 @@ void block_skip_title(struct chunk *chunk, bool any_banner)
 			chunk_skip(chunk, "of what reads as a title");
 }
 
-uint32_t block_take_name(struct block *block)
-{
-	uint32_t name = profile_name(block->profile, buffer_span(&block->name));
-
-	block->name.len = 0;
-	return name;
-}
-
 void block_add_name(struct block *block, const struct chunk *chunk, const struct fingerprint *line)
 {
-	uint32_t name = block_take_name(block);
+	uint32_t name = line_frames_take(&block->line);
 
 	if (line)
 		memo_put(&block->frames.known, *line, name);
@@ -195,10 +188,10 @@ void block_add_line(struct block *block, struct chunk *chunk, struct span line,
 		return;
 	}
 	if (!prose || !key || !memo_get(&block->prose, *key, &name)) {
-		namer(span_trim_start(line), &block->name);
-		if (block->name.len == 0)
+		namer(span_trim_start(line), &block->line);
+		if (block->line.location == NO_LOCATION)
 			return;
-		name = block_take_name(block);
+		name = line_frames_take(&block->line);
 		if (key)
 			memo_put(prose ? &block->prose : &block->frames.known, *key, name);
 	}
@@ -219,7 +212,7 @@ void block_weigh(struct block *block, struct chunk *chunk, weight_t weight)
 	path_reverse(&block->path, 0);
 	if (weight > WEIGHT_MAX)
 		chunk_fail(chunk, LIMIT_COUNT_MESSAGE);
-	else if (!tally_add(block->tally, &block->path, 0, weight))
+	else if (!tally_add(block->tally, &block->path, block->metric, weight))
 		chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
 	start_afresh(block);
 }

@@ -6,14 +6,16 @@
 #include "common/base/buffer.h"
 #include "common/model/tally.h"
 #include "formats/frame-memo.h"
+#include "formats/line-frames.h"
 #include "formats/load.h"
 
 struct block {
 	struct profile *profile;
 	struct tally *tally;
+	uint32_t metric;
 	bool compat;
 	struct path path; /* The frames so far, leaf first. */
-	struct buffer name; /* Where the parser spells the next frame's name. */
+	struct line_frames line; /* Where the parser puts the frames of the line in hand. */
 	struct frame_memo frames; /* From a raw line to its name. */
 	size_t first_line;
 
@@ -63,15 +65,12 @@ static inline bool block_next_unknown(struct block *block, struct chunk *chunk, 
 	return lines_next(&chunk->lines, line);
 }
 
-/* Returns the id of block->name, and empties it. */
-uint32_t block_take_name(struct block *block);
-
-/* Adds block->name as a frame, and empties it. `line`, unless NULL, is the key of one that
+/* Adds the frames of block->line, and empties it. `line`, unless NULL, is the key of one that
  * the memo has just missed, and will know from now on. */
 void block_add_name(struct block *block, const struct chunk *chunk, const struct fingerprint *line);
 
-/* Spells the frame of a line, which comes without its indent. */
-typedef void block_namer(struct span text, struct buffer *name);
+/* Adds the frames of a line, which comes without its indent. */
+typedef void block_namer(struct span text, struct line_frames *frames);
 
 /* Adds a line as a frame, unless it gets no name or is part of a long log. `key` is as above. */
 void block_add_line(struct block *block, struct chunk *chunk, struct span line,

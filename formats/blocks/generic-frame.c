@@ -1,6 +1,5 @@
 #include "formats/blocks/generic-frame.h"
 
-#include "common/model/frame.h"
 #include "common/model/shaping/name.h"
 #include "formats/blocks/stap-frame.h"
 
@@ -35,17 +34,17 @@ static char take_python_byte(struct span *text)
 	return byte;
 }
 
-void generic_frame_comm_name(struct span comm, struct buffer *name)
+void generic_frame_comm_name(struct span comm, struct line_frames *frames)
 {
 	struct buffer bytes = { 0 };
 
 	if (!strip_python_quotes(&comm)) {
-		frame_spell_name(name, comm);
+		line_frames_add_name(frames, comm);
 		return;
 	}
 	while (comm.len)
 		buffer_add_byte(&bytes, take_python_byte(&comm));
-	frame_spell_name(name, buffer_span(&bytes));
+	line_frames_add_name(frames, buffer_span(&bytes));
 	buffer_release(&bytes);
 }
 
@@ -62,25 +61,25 @@ static bool strip_pid(struct span *label, const char *opening, const char *closi
 }
 
 /* `-    app (812)` from profile and offcputime, or `app [812]` from stackcount. */
-static bool add_label(struct span line, struct buffer *name)
+static bool add_label(struct span line, struct line_frames *frames)
 {
 	struct span rest = line;
 
 	if (span_is(span_take_word(&rest), "-") && strip_pid(&rest, "(", ")"))
-		generic_frame_comm_name(span_trim_start(rest), name);
+		generic_frame_comm_name(span_trim_start(rest), frames);
 	else if (strip_pid(&line, "[", "]"))
-		generic_frame_comm_name(line, name);
+		generic_frame_comm_name(line, frames);
 	else
 		return false;
 	return true;
 }
 
 /* What bcc's -f prints for them: `--` parts kernel from user, and `--   --` waker from target. */
-static bool add_delimiter(struct span line, struct buffer *name)
+static bool add_delimiter(struct span line, struct line_frames *frames)
 {
 	if (!span_strip_prefix(&line, "--") || (line.len && !span_is(span_trim_start(line), "--")))
 		return false;
-	buffer_add_string(name, line.len ? "--" : "-");
+	line_frames_add_name(frames, line.len ? SPAN("--") : SPAN("-"));
 	return true;
 }
 
@@ -162,47 +161,49 @@ static struct span symbol_in(struct span line)
 	return without_offset(without_module(text));
 }
 
-static void add_java(struct span symbol, enum frame_kind kind, struct buffer *name)
+static void add_java(struct span symbol, enum frame_kind kind, struct line_frames *frames)
 {
+	struct buffer name = { 0 };
+
 	for (bool inlined = false; symbol.len; inlined = true) {
 		struct span method = span_before(symbol, name_find_arrow(symbol));
 
 		symbol = span_from(symbol, method.len);
 		span_strip_prefix(&symbol, "->");
-		frame_spell(name, (struct frame){ .name = name_without_class_mark(
-							  name_without_arguments(method)),
-						  .kind = inlined    ? FRAME_INLINED :
-							  symbol.len ? FRAME_PLAIN :
-								       kind });
+		name.len = 0;
+		name_add_java(&name, name_without_arguments(method));
+		line_frames_add(frames, (struct frame){ .name = buffer_span(&name),
+							.kind = inlined	   ? FRAME_INLINED :
+								symbol.len ? FRAME_PLAIN :
+									     kind });
 	}
+	buffer_release(&name);
 }
 
-static void add_symbol(struct span line, struct buffer *name)
+static void add_symbol(struct span line, struct line_frames *frames)
 {
-	struct frame frame = frame_of(line); /* bcc marks kernel frames with -a. */
-	enum frame_kind kind = frame.kind == FRAME_KERNEL ? FRAME_KERNEL : FRAME_PLAIN;
-
-	line = kind ? frame.name : line;
+	/* bcc marks kernel frames with -a. */
+	enum frame_kind kind = span_strip_suffix(&line, "_[k]") ? FRAME_KERNEL : FRAME_PLAIN;
 
 	if (span_starts(line, "[Missed ")) /* offwaketime adds an errno, but not with -f. */
 		line = span_before(line, span_find(line, ']') + span_has(line, ']'));
 	line = symbol_in(line);
 	if (span_has(line, '/') && span_has(line, ';'))
-		add_java(line, kind, name);
+		add_java(line, kind, frames);
 	else
-		frame_spell(name,
-			    (struct frame){ .name = name_without_arguments(line), .kind = kind });
+		line_frames_add(frames, (struct frame){ .name = name_without_arguments(line),
+							.kind = kind });
 }
 
-void generic_frame_name(struct span line, struct buffer *name)
+void generic_frame_name(struct span line, struct line_frames *frames)
 {
 	if (stap_frame_is(line))
-		stap_frame_name(line, name);
-	else if (!add_label(line, name) && !add_delimiter(line, name))
-		add_symbol(line, name);
+		stap_frame_name(line, frames);
+	else if (!add_label(line, frames) && !add_delimiter(line, frames))
+		add_symbol(line, frames);
 }
 
-void generic_frame_leak_name(struct span line, struct buffer *name)
+void generic_frame_leak_name(struct span line, struct line_frames *frames)
 {
 	struct span module = span_last_word(line);
 	struct span symbol = span_trim_end(span_before(line, line.len - module.len));
@@ -211,7 +212,7 @@ void generic_frame_leak_name(struct span line, struct buffer *name)
 	if (span_starts(module, "[") && span_ends(module, "]") && !span_starts(module, "[<") &&
 	    symbol.len && !span_starts(span_last_word(symbol), "0x"))
 		line = symbol;
-	generic_frame_name(line, name);
+	generic_frame_name(line, frames);
 }
 
 /* Perl cuts at the last '+', offset or not, and then at the last '(' or '<' after a `::`. */
@@ -227,9 +228,10 @@ static struct span cut_as_perl(struct span line)
 	return line.len ? line : SPAN("-");
 }
 
-void generic_frame_perl_name(struct span line, struct buffer *name)
+void generic_frame_perl_name(struct span line, struct line_frames *frames)
 {
 	struct span rest = cut_as_perl(line);
+	struct buffer name = { 0 };
 
 	while (span_strip_suffix(&rest, "->"))
 		;
@@ -239,10 +241,13 @@ void generic_frame_perl_name(struct span line, struct buffer *name)
 		rest = span_from(rest, function.len);
 		span_strip_prefix(&rest, "->");
 		span_strip_prefix(&function, "L");
-		if (inlined)
-			buffer_add_byte(name, ';');
-		buffer_add_replacing(name, function, ';', ':');
-		if (inlined)
-			buffer_add_string(name, "_[i]");
+		name.len = 0;
+		buffer_add(&name, function);
+		buffer_add_string(&name, inlined ? "_[i]" : "");
+		if (function.len || rest.len || inlined)
+			frames->location =
+				profile_add_inlined(frames->profile, frames->location,
+						    (struct frame){ .name = buffer_span(&name) });
 	}
+	buffer_release(&name);
 }

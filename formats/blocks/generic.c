@@ -128,8 +128,8 @@ static void add_task(struct block *block, struct chunk *chunk, struct line line)
 
 	if (has_pid && pid.len < comm.len && span_all(pid, is_digit))
 		comm = span_trim_end(span_before(comm, comm.len - pid.len));
-	generic_frame_comm_name(comm, &block->name);
-	if (block->name.len)
+	generic_frame_comm_name(comm, &block->line);
+	if (block->line.location != NO_LOCATION)
 		block_add_name(block, chunk, NULL);
 }
 
@@ -139,10 +139,10 @@ static void add_keys(struct block *block, struct chunk *chunk, struct span keys)
 	for (keys = span_trim(keys); keys.len; keys = span_trim_start(keys)) {
 		struct span key = span_before(keys, span_search(keys, "  "));
 
-		frame_spell_name(&block->name, key);
+		line_frames_add_name(&block->line, key);
 		keys = span_from(keys, key.len);
 	}
-	if (block->name.len)
+	if (block->line.location != NO_LOCATION)
 		block_add_name(block, chunk, NULL);
 }
 
@@ -188,7 +188,8 @@ static void add_folded(struct parser *parser, struct chunk *chunk, struct line l
 	if (!weight_parse(line.count, &weight) || weight > WEIGHT_MAX)
 		chunk_fail(chunk, LIMIT_COUNT_MESSAGE);
 	else if (!folded_frames_parse(&parser->folded, line.text) ||
-		 !tally_add(parser->block.tally, &parser->folded.path, 0, weight))
+		 !tally_add(parser->block.tally, &parser->folded.path, parser->block.metric,
+			    weight))
 		chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
 }
 
@@ -283,12 +284,9 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 	file.opener_is_count = !file.folded && line_opener_is_count(in->head);
 
 	/* bcc's banners name the unit. */
-	const char *unit = memleak_wrote(in->head)		  ? "bytes" :
-			   span_contains(in->head, " time (us) ") ? "us" :
-								    NULL;
-
-	load->profile->unit = load->profile->count == 0 || load->profile->unit == unit ? unit :
-											 NULL;
+	load_set_unit(load, memleak_wrote(in->head)		   ? "bytes" :
+			    span_contains(in->head, " time (us) ") ? "us" :
+								     NULL);
 	if (memleak_wrote(in->head))
 		return memleak_read(load, in, error);
 	if (file.folded && looks_differential(in->head))

@@ -69,7 +69,7 @@ static void add_frame(struct leak_report *report, struct chunk *chunk, struct sp
 	} else if (memo_get(&block->frames.known, key, &name)) {
 		block_add(block, chunk, name);
 	} else {
-		generic_frame_leak_name(text, &block->name);
+		generic_frame_leak_name(text, &block->line);
 		block_add_name(block, chunk, &key);
 	}
 }
@@ -95,7 +95,7 @@ static void add_leaks(struct leak_report *report, struct chunk *chunk)
 		struct path path = { depth ? all->frames + leak.start : NULL, depth, depth };
 
 		path_reverse(&path, 0);
-		if (!tally_add(report->block.tally, &path, 0, leak.bytes))
+		if (!tally_add(report->block.tally, &path, report->block.metric, leak.bytes))
 			chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
 		all->depth = leak.start;
 	}

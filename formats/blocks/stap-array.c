@@ -103,10 +103,10 @@ static struct span take_line(struct span *stack)
 static uint32_t name_id(struct block *block, struct span text, bool is_frame)
 {
 	if (is_frame)
-		(block->compat ? stap_frame_perl_name : stap_frame_name)(text, &block->name);
+		(block->compat ? stap_frame_perl_name : stap_frame_name)(text, &block->line);
 	else
-		frame_spell_name(&block->name, text);
-	return block_take_name(block);
+		line_frames_add_name(&block->line, text);
+	return line_frames_take(&block->line);
 }
 
 static void add_part(struct parser *parser, struct span text)

@@ -1,6 +1,5 @@
 #include "formats/blocks/stap-frame.h"
 
-#include "common/model/frame.h"
 #include "common/model/shaping/demangle.h"
 #include "common/model/shaping/name.h"
 
@@ -74,7 +73,7 @@ bool stap_frame_is(struct span line)
 }
 
 /* backtrace() gives a whole stack on one line, leaf first. */
-static bool add_addresses(struct span line, struct buffer *name)
+static bool add_addresses(struct span line, struct line_frames *frames)
 {
 	for (struct span rest = line; rest.len;)
 		if (!is_address(span_take_word(&rest)))
@@ -82,55 +81,55 @@ static bool add_addresses(struct span line, struct buffer *name)
 	while (line.len) {
 		struct span address = span_last_word(line);
 
-		frame_spell_name(name, address);
+		line_frames_add_name(frames, address);
 		line = span_trim_end(span_before(line, line.len - address.len));
 	}
 	return true;
 }
 
-static void add_module(struct span module, struct buffer *name)
+static void add_module(struct span module, struct line_frames *frames)
 {
 	struct buffer text = { 0 };
 
 	buffer_printf(&text, "[%.*s]", (int)module.len, module.ptr);
-	frame_spell_name(name, buffer_span(&text));
+	line_frames_add_name(frames, buffer_span(&text));
 	buffer_release(&text);
 }
 
-static void add_symbol(struct span symbol, struct buffer *name)
+static void add_symbol(struct span symbol, struct line_frames *frames)
 {
 	struct buffer demangled = { 0 };
 
 	if (demangle(symbol, &demangled))
 		symbol = buffer_span(&demangled);
-	frame_spell_name(name, name_without_arguments(symbol));
+	line_frames_add_name(frames, name_without_arguments(symbol));
 	buffer_release(&demangled);
 }
 
-void stap_frame_name(struct span line, struct buffer *name)
+void stap_frame_name(struct span line, struct line_frames *frames)
 {
-	if (add_addresses(line, name))
+	if (add_addresses(line, frames))
 		return;
 
 	struct parts parts = parse(line);
 
 	if (span_starts(line, "@")) /* A Lua file, whose path has no argument list. */
-		frame_spell_name(name, line);
+		line_frames_add_name(frames, line);
 	else if (parts.symbol.len)
-		add_symbol(parts.symbol, name);
+		add_symbol(parts.symbol, frames);
 	else if (parts.module.len)
-		add_module(parts.module, name);
+		add_module(parts.module, frames);
 	else
-		frame_spell_name(name, parts.address.len ? parts.address : line);
+		line_frames_add_name(frames, parts.address.len ? parts.address : line);
 }
 
-void stap_frame_perl_name(struct span line, struct buffer *name)
+void stap_frame_perl_name(struct span line, struct line_frames *frames)
 {
 	struct parts parts = parse(line);
 	struct span kept = span_before(line, span_find_last(line, '+'));
 
 	if (parts.module.len) {
-		add_module(parts.module, name);
+		add_module(parts.module, frames);
 		return;
 	}
 	/* The last '+' is that of libstdc++, not that of the offset. */
@@ -138,5 +137,5 @@ void stap_frame_perl_name(struct span line, struct buffer *name)
 		kept = parts.symbol;
 	while (span_contains(kept, " : "))
 		kept = span_from(kept, span_search(kept, " : ") + strlen(" : "));
-	buffer_add(name, kept.len ? kept : SPAN("-"));
+	line_frames_add_as_perl(frames, kept.len ? kept : SPAN("-"));
 }

@@ -3,16 +3,16 @@
 #ifndef FORMATS_BLOCKS_STAP_FRAME_H
 #define FORMATS_BLOCKS_STAP_FRAME_H
 
-#include "common/base/buffer.h"
+#include "formats/line-frames.h"
 
 /* Whether the line is in a form that only SystemTap writes. */
 bool stap_frame_is(struct span line);
 
-/* Adds the demangled symbol to `name`, or else [module], or else the address. A line of several
- * addresses gives a run of frames (profile.h). Any other text is its own name. */
-void stap_frame_name(struct span line, struct buffer *name);
+/* Adds the demangled symbol, or else [module], or else the address. A line of several
+ * addresses gives a frame for each. Any other text is its own name. */
+void stap_frame_name(struct span line, struct line_frames *frames);
 
 /* The name that stackcollapse-stap.pl gives, unless it would cut within the module. */
-void stap_frame_perl_name(struct span line, struct buffer *name);
+void stap_frame_perl_name(struct span line, struct line_frames *frames);
 
 #endif

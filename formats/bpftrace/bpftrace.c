@@ -44,9 +44,13 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 	bool json = is_json(in->head);
 
 	if (!capture->load)
-		maps_init(&capture->maps, map ? map : load->options->metric);
+		maps_init(&capture->maps, map ? map : load->options->metric, &load->metrics);
 	capture->load = load;
-	return load_text(load, in, json ? &json_reader : &text_reader, capture, json, error);
+
+	bool ok = load_text(load, in, json ? &json_reader : &text_reader, capture, json, error);
+
+	maps_offer(&capture->maps, load->options->compat);
+	return ok;
 }
 
 /* For input with no map. Other tracers' frames can look like stacks that a script has printed. */
@@ -71,7 +75,7 @@ static bool finish(struct load *load, struct error *error)
 	}
 	if (!maps_any(&capture->maps) && !capture->attached && is_foreign(load))
 		return load_found_nothing(load, error);
-	return maps_choose(&capture->maps, load, error);
+	return maps_finish(&capture->maps, load, error);
 }
 
 static void release(void *state)

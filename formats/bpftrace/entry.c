@@ -2,6 +2,7 @@
 
 #include "common/base/limits.h"
 #include "formats/bpftrace/stack-line.h"
+#include "formats/line-frames.h"
 
 #define KERNEL_ROOT (UINT32_C(1) << 31) /* Beside a frame's id, until its stack is counted. */
 
@@ -39,14 +40,13 @@ void entry_begin(struct entry *entry, struct span map)
 	entry->stack_start = entry->nesting.records = entry->nesting.tuples = 0;
 }
 
-/* Perl lets a ';' through, where it splits the frame. */
 static uint32_t name_frame(const struct entry *entry, struct span text)
 {
 	const struct load *load = entry->capture->load;
+	struct line_frames frames = { load->profile, NO_LOCATION };
 
-	return load->options->compat ?
-		       profile_name(load->profile, text) :
-		       profile_add_frame(load->profile, (struct frame){ .name = text });
+	(load->options->compat ? line_frames_add_as_perl : line_frames_add_name)(&frames, text);
+	return line_frames_take(&frames);
 }
 
 static uint32_t read_frame(struct entry *entry, struct span line)

@@ -6,13 +6,16 @@
 #define MOST_LISTED 8
 
 struct map {
+	uint32_t metric;
 	unsigned shapes;
+	bool is_in_input; /* The one in hand. */
 	uint64_t position; /* Of its first key. */
 };
 
-void maps_init(struct maps *maps, const char *asked)
+void maps_init(struct maps *maps, const char *asked, struct metrics *metrics)
 {
-	*maps = (struct maps){ .asked = asked && asked[0] == '@' ? asked + 1 : asked };
+	*maps = (struct maps){ .asked = asked && asked[0] == '@' ? asked + 1 : asked,
+			       .metrics = metrics };
 	pthread_mutex_init(&maps->lock, NULL);
 }
 
@@ -28,22 +31,39 @@ bool maps_may_fold(const struct maps *maps, struct span name)
 	return !maps->asked || span_is(name, maps->asked);
 }
 
+static uint32_t describe(const struct maps *maps, struct span name)
+{
+	struct buffer title = { 0 };
+
+	buffer_printf(&title, "@%.*s", (int)name.len, name.ptr);
+
+	uint32_t metric = metrics_describe(maps->metrics,
+					   (struct metric){ .name = buffer_string(&title) });
+
+	buffer_release(&title);
+	return metric;
+}
+
 uint32_t maps_note(struct maps *maps, struct span name, enum key_shape shape, uint64_t position)
 {
 	pthread_mutex_lock(&maps->lock);
 
 	size_t known = maps->names.count;
-	uint32_t metric = intern_add(&maps->names, name);
+	uint32_t id = intern_add(&maps->names, name);
 
 	ARRAY_RESERVE(maps->items, maps->capacity, maps->names.count);
 
-	struct map *map = &maps->items[metric];
+	struct map *map = &maps->items[id];
 
-	if (metric == known)
-		*map = (struct map){ .position = position };
+	if (id == known)
+		*map = (struct map){ describe(maps, name), .position = position };
+	map->is_in_input = true;
 	map->shapes |= shape;
 	if (position < map->position)
 		map->position = position;
+
+	uint32_t metric = map->metric;
+
 	pthread_mutex_unlock(&maps->lock);
 	return metric;
 }
@@ -66,7 +86,7 @@ static bool has_stacks(const struct map *map)
 	return map->shapes & KEY_FRAMES || map->shapes == KEY_GAP;
 }
 
-/* Positions are equal only on one line, which one thread read, so the metrics are in order. */
+/* Positions are equal only on one line, which one thread read, so the ids are in order. */
 static bool precedes(const struct maps *maps, uint32_t a, uint32_t b)
 {
 	uint64_t first = maps->items[a].position, second = maps->items[b].position;
@@ -100,6 +120,37 @@ static uint32_t choose(const struct maps *maps)
 	return map == NO_MAP ? find_printed(maps) : map;
 }
 
+void maps_offer(struct maps *maps, bool compat)
+{
+	uint32_t preferred = choose(maps), printed = find_printed(maps);
+
+	metrics_take_charge(maps->metrics);
+	for (uint32_t id = 0; id < maps->names.count; id++) {
+		struct map *map = &maps->items[id];
+
+		if (!compat && map->is_in_input &&
+		    (id == preferred || (has_stacks(map) && id != printed && !maps->asked)))
+			metrics_offer(
+				maps->metrics, map->metric,
+				span_of(maps->metrics->profile->metrics.items[map->metric].name),
+				id == preferred);
+		map->is_in_input = false;
+	}
+}
+
+/* Under --compat the files are one text, and nothing was offered. */
+static uint32_t find_chosen(const struct maps *maps, const struct load *load)
+{
+	uint32_t chosen = choose(maps);
+
+	if (load->options->compat && chosen != NO_MAP)
+		load->view->metrics.items[maps->items[chosen].metric].chosen = true;
+	for (uint32_t id = 0; id < maps->names.count; id++)
+		if (load->view->metrics.items[maps->items[id].metric].chosen)
+			chosen = id;
+	return chosen;
+}
+
 static void list_others(const struct maps *maps, uint32_t chosen, struct buffer *list)
 {
 	size_t listed = 0;
@@ -126,9 +177,9 @@ static bool explain_no_choice(const struct maps *maps, const char *others, struc
 				"there, as in '@[ustack] = count()'");
 }
 
-bool maps_choose(const struct maps *maps, struct load *load, struct error *error)
+bool maps_finish(const struct maps *maps, struct load *load, struct error *error)
 {
-	uint32_t chosen = choose(maps);
+	uint32_t chosen = find_chosen(maps, load);
 	struct buffer others = { 0 };
 	bool ok = true;
 
@@ -149,12 +200,6 @@ bool maps_choose(const struct maps *maps, struct load *load, struct error *error
 		report_remark(load->report,
 			      "left out the entries of '@%.*s' that have no stack in their key",
 			      SPAN_ARG(maps->names.texts[chosen]));
-	for (uint32_t map = 0; map < maps->names.count; map++) {
-		others.len = 0;
-		buffer_printf(&others, "@%.*s", SPAN_ARG(maps->names.texts[map]));
-		profile_add_metric(load->profile, buffer_span(&others), NULL, map == chosen);
-	}
-	profile_choose_metrics(load->profile);
 	buffer_release(&others);
 	return ok;
 }

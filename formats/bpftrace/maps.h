@@ -1,5 +1,5 @@
-/* maps.h - the maps that a run meets, and the choice of the one to fold. That is known only at the
- * end, so until then each map's stacks are a metric of the profile. Names are without their '@'. */
+/* maps.h - the maps that a run meets, and the choice of the one to fold. Each map's stacks are a
+ * metric of the profile. Names are without their '@'. */
 #ifndef FORMATS_BPFTRACE_MAPS_H
 #define FORMATS_BPFTRACE_MAPS_H
 
@@ -17,17 +17,18 @@ enum key_shape {
 };
 
 struct maps {
-	struct intern names; /* A name's id is its map's metric. */
+	struct intern names;
 
 	/* Private. */
 	const char *asked;
+	struct metrics *metrics;
 	struct map *items;
 	size_t capacity;
 	pthread_mutex_t lock;
 };
 
 /* `asked` is the value of --map, or NULL. */
-void maps_init(struct maps *maps, const char *asked);
+void maps_init(struct maps *maps, const char *asked, struct metrics *metrics);
 void maps_release(struct maps *maps);
 
 /* False for a map that --map rules out. */
@@ -39,8 +40,11 @@ uint32_t maps_note(struct maps *maps, struct span name, enum key_shape shape, ui
 /* Whether any map was met, not counting MAP_OF_PRINTED. */
 bool maps_any(const struct maps *maps);
 
-/* Describes the maps as metrics, chooses one, and remarks on the others. Fails if --map names no
+/* At the end of an input, offers those of its maps that have stacks. */
+void maps_offer(struct maps *maps, bool compat);
+
+/* Remarks on the maps that were not chosen. Fails if --map names no
  * map with stacks, or if there are maps and none has any. */
-bool maps_choose(const struct maps *maps, struct load *load, struct error *error);
+bool maps_finish(const struct maps *maps, struct load *load, struct error *error);
 
 #endif

@@ -2,16 +2,10 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <strings.h>
 
 #include "common/base/limits.h"
 
-#define MOST_STATES_LISTED 24
 #define GAP "[truncated]"
-
-/* Whether any thread has a state is known only at the end. Until then the threads that --state
- * does not name are kept apart, as if they were another metric. */
-enum { KEPT, UNWANTED };
 
 void dump_open(struct dump *dump, struct load *load)
 {
@@ -19,44 +13,20 @@ void dump_open(struct dump *dump, struct load *load)
 	if (!load)
 		return;
 	collector_open(&dump->collector, load);
-	metrics_add(&load->metrics, SPAN("samples"), SPAN("samples"));
-}
-
-/* `chan` is in `chan receive`, but `waiting` is not in `TIMED_WAITING`. */
-static bool has_words(struct span state, struct span words)
-{
-	for (size_t at = 0, end = words.len; words.len && end <= state.len; at++, end++)
-		if ((at == 0 || !is_word(state.ptr[at - 1])) &&
-		    (end == state.len || !is_word(state.ptr[end])) &&
-		    strncasecmp(state.ptr + at, words.ptr, words.len) == 0)
-			return true;
-	return false;
-}
-
-static bool is_wanted(struct load *load, struct span state)
-{
-	struct dump_totals *totals = load->state;
-
-	if (!load->options->states)
-		return true;
-	if (state.len)
-		intern_add(&totals->states, state);
-	for (struct span rest = span_of(load->options->states); rest.len;)
-		if (has_words(state, span_trim(span_split(&rest, ','))))
-			return true;
-	return false;
+	dump->metric = metrics_add(&load->metrics, SPAN("samples"), SPAN("samples"));
 }
 
 static void add_sample(struct dump *dump, struct span name, int64_t id, struct span state,
 		       uint64_t count)
 {
+	const struct label labels[] = { label_text("thread", name), label_id("tid", id),
+					label_text("state", state) };
 	struct collector *collector = &dump->collector;
 
 	collector->time = dump->time;
-	collector_name_thread(collector, name, id);
+	collector_label(collector, labels, COUNT_OF(labels));
 	if (!*dump->error.text)
-		collector_add(collector, is_wanted(dump->load, state) ? KEPT : UNWANTED,
-			      weight_of(count), &dump->error);
+		collector_add(collector, dump->metric, weight_of(count), &dump->error);
 	collector->path.depth = 0;
 }
 
@@ -260,42 +230,8 @@ bool dump_end_input(struct load *load, const struct input *in, struct error *err
 	return true;
 }
 
-static bool keep_wanted(void *context, struct stack *stack)
-{
-	const struct dump_totals *totals = context;
-	bool keeps = stack->metric == KEPT || !totals->states.count;
-
-	stack->metric = KEPT;
-	return keeps;
-}
-
-static void name_states(struct load *load, const struct intern *states)
-{
-	struct buffer list = { 0 };
-
-	for (size_t i = 0; i < states->count && i < MOST_STATES_LISTED; i++)
-		buffer_printf(&list, "%s'%.*s'", i ? ", " : "", SPAN_ARG(states->texts[i]));
-	report_remark(load->report, "no thread is in the state '%s'; the input has %s%s",
-		      load->options->states, buffer_string(&list),
-		      states->count > MOST_STATES_LISTED ? " and more" : "");
-	buffer_release(&list);
-}
-
 bool dump_finish(struct load *load, struct error *error)
 {
-	struct dump_totals *totals = load->state;
-
-	if (!totals->threads)
-		return load_found_nothing(load, error);
-	if (load->options->states)
-		profile_filter(load->profile, keep_wanted, totals);
-	load->has_states |= totals->states.count > 0;
-	if (totals->states.count && !load->profile->count)
-		name_states(load, &totals->states);
-	return true;
-}
-
-void dump_release(void *totals)
-{
-	intern_release(&((struct dump_totals *)totals)->states);
+	return ((const struct dump_totals *)load->state)->threads ||
+	       load_found_nothing(load, error);
 }

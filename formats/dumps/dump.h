@@ -1,4 +1,4 @@
-/* dump.h - gathers the threads of thread dumps, one sample for each, and heeds --state.
+/* dump.h - gathers the threads of thread dumps, one sample for each.
  * A reader begins a thread, and adds its frames, the leaf first. All texts are copied. */
 #ifndef FORMATS_DUMPS_DUMP_H
 #define FORMATS_DUMPS_DUMP_H
@@ -7,7 +7,6 @@
 
 /* What the inputs of one run have in common. */
 struct dump_totals {
-	struct intern states;
 	uint64_t threads;
 	uint64_t input_threads; /* Of the input being read. */
 	bool input_has_frame;
@@ -30,6 +29,7 @@ struct dump {
 	/* Private. */
 	struct load *load;
 	struct collector collector;
+	uint32_t metric;
 	struct buffer function, module, file; /* Of the latest frame, whose place may yet follow. */
 	unsigned line;
 	bool has_frame;
@@ -75,11 +75,9 @@ int64_t dump_parse_id(struct span text);
 bool dump_end_input(struct load *load, const struct input *in, struct error *error);
 
 bool dump_finish(struct load *load, struct error *error);
-void dump_release(void *totals);
 
 /* For a format's row. */
-#define DUMP_FORMAT                                                                               \
-	.wanted = "thread dump", .state_size = sizeof(struct dump_totals), .finish = dump_finish, \
-	.release = dump_release
+#define DUMP_FORMAT \
+	.wanted = "thread dump", .state_size = sizeof(struct dump_totals), .finish = dump_finish
 
 #endif

@@ -3,7 +3,7 @@
 #include "common/base/limits.h"
 #include "common/base/scan.h"
 #include "common/io/batches.h"
-#include "common/model/sort.h"
+#include "common/model/view/sort.h"
 
 /* Bounds the room that scanning needs, however long the line. */
 #define SCAN_WINDOW ((size_t)4096)
@@ -99,33 +99,33 @@ static void add_count(struct buffer *text, weight_t count, char after)
 }
 
 /* The names lie all over memory too. Each step fetches what the next one reads. */
-static inline __attribute__((always_inline)) void prefetch_after(const struct profile *profile,
+static inline __attribute__((always_inline)) void prefetch_after(const struct view *view,
 								 size_t index)
 {
-	if (index + 4 >= profile->count)
+	if (index + 4 >= view->count)
 		return;
 
-	const struct stack *near = profile->stacks[index + 4], *next = profile->stacks[index + 2];
+	const struct stack *near = view->stacks[index + 4], *next = view->stacks[index + 2];
 
-	profile_prefetch(profile, index);
+	view_prefetch(view, index);
 	for (size_t frame = near->shared; frame < near->depth; frame++)
-		__builtin_prefetch(&profile->names.texts[near->frames[frame]]);
+		__builtin_prefetch(profile_location(view->profile, near->frames[frame]));
 	for (size_t frame = next->shared; frame < next->depth; frame++)
-		__builtin_prefetch(profile_text(profile, next->frames[frame]).ptr);
+		__builtin_prefetch(profile_spelling(view->profile, next->frames[frame]).ptr);
 }
 
 /* A line starts as a copy of the part that it shares with the line before. */
 static size_t add_lines(const void *context, struct buffer *text, size_t first, size_t end)
 {
-	const struct profile *profile = context;
+	const struct view *view = context;
 	size_t *ends = NULL, capacity = 0; /* Of the frames in the latest line, with their ';'. */
 	size_t i = first;
 
 	for (size_t previous = 0; i < end && text->len < BATCH_FULL; i++) {
-		const struct stack *stack = profile->stacks[i];
+		const struct stack *stack = view->stacks[i];
 		size_t shared = i == first ? 0 : stack->shared, start = text->len;
 
-		prefetch_after(profile, i);
+		prefetch_after(view, i);
 		ARRAY_RESERVE(ends, capacity, (size_t)stack->depth + 1);
 		ends[0] = 0;
 
@@ -136,12 +136,12 @@ static size_t add_lines(const void *context, struct buffer *text, size_t first, 
 		if (shared) /* That may have been the other's leaf. */
 			line[ends[shared] - 1] = ';';
 		for (size_t frame = shared; frame < stack->depth; frame++) {
-			buffer_add(text, profile_text(profile, stack->frames[frame]));
+			buffer_add(text, profile_spelling(view->profile, stack->frames[frame]));
 			buffer_add_byte(text, ';');
 			ends[frame + 1] = text->len - start;
 		}
 		text->ptr[text->len - 1] = ' ';
-		if (profile->differential)
+		if (view->differential)
 			add_count(text, stack->before, ' ');
 		add_count(text, stack->weight, '\n');
 		previous = start;
@@ -150,7 +150,7 @@ static size_t add_lines(const void *context, struct buffer *text, size_t first, 
 	return i;
 }
 
-void folded_write(struct output *out, const struct profile *profile, unsigned threads)
+void folded_write(struct output *out, const struct view *view, unsigned threads)
 {
-	batches_write(out, profile->count, add_lines, profile, threads);
+	batches_write(out, view->count, add_lines, view, threads);
 }

@@ -3,8 +3,7 @@
 #define FORMATS_FOLDED_FOLDED_H
 
 #include "common/io/output.h"
-#include "common/model/path.h"
-#include "common/model/profile.h"
+#include "common/model/view/view.h"
 #include "common/tables/memo.h"
 
 /* Parts a line at its last blank. Fails unless a count follows that. */
@@ -25,7 +24,7 @@ struct folded_frames {
 bool folded_frames_parse(struct folded_frames *frames, struct span stack);
 void folded_frames_release(struct folded_frames *frames);
 
-/* Takes a sorted profile (sort.h). */
-void folded_write(struct output *out, const struct profile *profile, unsigned threads);
+/* Takes a sorted view (sort.h). */
+void folded_write(struct output *out, const struct view *view, unsigned threads);
 
 #endif

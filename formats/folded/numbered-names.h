@@ -3,9 +3,9 @@
 #ifndef FORMATS_FOLDED_NUMBERED_NAMES_H
 #define FORMATS_FOLDED_NUMBERED_NAMES_H
 
-#include "common/model/profile.h"
+#include "common/model/view/view.h"
 
-/* Takes a profile that was read as differential and is not yet sorted. */
-bool numbered_names_are_likely(const struct profile *profile);
+/* Takes a view that was read as differential and is not yet sorted. */
+bool numbered_names_are_likely(const struct view *view);
 
 #endif

@@ -6,8 +6,8 @@
 #include "common/base/limits.h"
 #include "common/io/chunks.h"
 #include "common/io/lines.h"
-#include "common/model/sort.h"
 #include "common/model/tally.h"
+#include "common/model/view/sort.h"
 #include "formats/folded/folded.h"
 #include "formats/folded/numbered-names.h"
 #include "formats/load.h"
@@ -21,7 +21,8 @@ struct line_counts {
 
 struct source {
 	struct profile *profile;
-	bool keeps_pairs, is_before;
+	uint32_t metric;
+	bool keeps_pairs;
 	struct line_counts lines;
 };
 
@@ -104,6 +105,7 @@ static void close_parser(void *context)
 static bool add_line(struct parser *parser, struct span stack, weight_t count)
 {
 	const struct source *source = parser->source;
+	const struct path *path = &parser->frames.path;
 	weight_t before = 0, first_count;
 	struct span shorter;
 
@@ -114,12 +116,10 @@ static bool add_line(struct parser *parser, struct span stack, weight_t count)
 		before = source->keeps_pairs ? first_count : 0;
 	}
 
-	if (source->is_before) {
-		before = count;
-		count = 0;
-	}
-	return folded_frames_parse(&parser->frames, span_trim_start(stack)) &&
-	       tally_add_pair(parser->tally, &parser->frames.path, 0, before, count);
+	if (!folded_frames_parse(&parser->frames, span_trim_start(stack)))
+		return false;
+	return before ? tally_add_pair(parser->tally, path, source->metric, before, count) :
+			tally_add(parser->tally, path, source->metric, count);
 }
 
 /* SystemTap's `WARNING: ... skipped probes: 12` and a typed `$ profile -f 30` end in a number. */
@@ -159,15 +159,15 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 		.parse = parse,
 	};
 	struct source source = { .profile = load->profile,
+				 .metric = load->metric,
 				 .keeps_pairs = !load->options->one_count &&
-						!load->options->format && load->side == SIDE_ONLY,
-				 .is_before = load->side == SIDE_BEFORE };
+						!load->options->format && load->side == SIDE_ONLY };
 	const struct line_counts *lines = &source.lines;
 	struct files *files = load->state;
 
 	if (!load_text(load, in, &reader, &source, false, error))
 		return false;
-	if (lines->all == 0 && load->side != SIDE_ONLY) {
+	if (lines->all == 0 && load->side != SIDE_ONLY && !load->as_runs) {
 		if (lines->others)
 			return error_set(error, "%s: no folded stack found in the input", in->name);
 		report_remark(load->report, "'%s' holds no stacks", in->name);
@@ -192,38 +192,41 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 
 static bool drop_count_from_leaf(void *context, struct stack *stack)
 {
-	struct profile *profile = context;
+	const struct load *load = context;
 	uint32_t *leaf = &stack->frames[stack->depth - 1];
 	struct span name = SPAN("");
 	weight_t count;
 
-	folded_split(span_trim_end(profile_text(profile, *leaf)), &name, &count);
-	*leaf = profile_name(profile, name);
+	if (load_owns(load, stack)) {
+		folded_split(span_trim_end(profile_spelling(load->profile, *leaf)), &name, &count);
+		*leaf = profile_name(load->profile, name);
+	}
 	return true;
 }
 
-static bool drop_before(void *context, struct stack *stack)
+static bool drop_before(void *load, struct stack *stack)
 {
-	stack->before = 0;
+	if (load_owns(load, stack))
+		stack->before = 0;
 	return true;
 }
 
 static bool finish(struct load *load, struct error *error)
 {
 	const struct files *files = load->state;
-	struct profile *profile = load->profile;
+	struct view *view = load->view;
 
 	if (files->differential && files->plain)
 		report_remark(
 			load->report,
 			"'%s' has two counts to a line but '%s' has one, so only the last is a count",
 			files->differential, files->plain);
-	profile->differential = files->differential && !files->plain;
-	if (profile->differential)
-		profile_filter(profile, drop_count_from_leaf, profile);
-	else if (profile->total_before && load->side == SIDE_ONLY)
-		profile_filter(profile, drop_before, NULL);
-	if (profile->differential && numbered_names_are_likely(profile))
+	load->is_differential = files->differential && !files->plain;
+	if (load->is_differential)
+		view_filter(view, drop_count_from_leaf, load);
+	else if (view->total_before && load->side == SIDE_ONLY)
+		view_filter(view, drop_before, load);
+	if (load->is_differential && numbered_names_are_likely(view))
 		report_remark(
 			load->report,
 			"took '%s' for differential, but the first of its two numbers may be the end of a name; '--input-format folded' reads one count",
@@ -231,12 +234,11 @@ static bool finish(struct load *load, struct error *error)
 	return true;
 }
 
-static bool write_sorted(struct output *out, struct profile *profile, unsigned threads,
+static bool write_sorted(struct output *out, struct view *view, unsigned threads,
 			 struct error *error)
 {
-	profile_sort(profile, profile->in_sequence ? PROFILE_BY_ARRIVAL : PROFILE_BY_STACK,
-		     threads);
-	folded_write(out, profile, threads);
+	view_sort(view, view->profile->in_sequence ? ORDER_BY_ARRIVAL : ORDER_BY_STACK, threads);
+	folded_write(out, view, threads);
 	return true;
 }
 

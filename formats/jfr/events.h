@@ -26,11 +26,12 @@ extern const struct jfr_metric_name {
 struct jfr_events {
 	bool lost; /* The recorder says that it dropped some. */
 	bool by_jdk; /* Its samples are only of threads that run Java or native code. */
+	const struct jfr_type *states; /* Of threads. */
 
 	/* Private. */
 	struct jfr_chunk *chunk;
 	const struct jfr_event_kind **kinds; /* By the type's index. */
-	const struct jfr_type *states, *classes;
+	const struct jfr_type *classes;
 	unsigned char *state_metrics, *class_metrics; /* By index; 0 until worked out. */
 	bool has_tlabs, samples_by_wall;
 	struct buffer text;

@@ -16,7 +16,7 @@ static enum fit probe(struct span head)
 /* The chunks before a bad one are worth having. */
 static bool keep_what_is_whole(struct load *load, struct error *error)
 {
-	if (!load->profile->total)
+	if (!load->profile->additions)
 		return false;
 	report_remark(load->report, "%s; only the samples before that were kept", error->text);
 	load->report->damaged = true;
@@ -26,31 +26,24 @@ static bool keep_what_is_whole(struct load *load, struct error *error)
 
 static bool read_file(struct load *load, struct input *in, struct error *error)
 {
+	struct jfr_summary *summary = load->state;
 	struct jfr_chunk chunk = { 0 };
 	bool ok = true, whole = true, unfinished = false;
 
 	while (ok && whole && (whole = jfr_chunk_read(&chunk, in, error)) && chunk.bytes.len) {
-		ok = jfr_add_samples(load, &chunk, load->state, error);
+		ok = jfr_add_samples(load, &chunk, summary, error);
 		whole = ok && jfr_chunk_check(&chunk, in, error);
 		unfinished |= chunk.unfinished;
 	}
 	if (whole && unfinished)
 		whole = error_set(error, "%s: the JFR recording is cut short: it was still running",
 				  in->name);
+	if (summary->in_input)
+		metrics_prefer(&load->metrics,
+			       summary->metrics[__builtin_ctz(summary->in_input)].number);
+	summary->in_input = 0;
 	jfr_chunk_release(&chunk);
 	return ok && (whole || keep_what_is_whole(load, error));
-}
-
-/* The one that --metric names, or else the first that there is. JFR_METRICS if there is none. */
-static enum jfr_metric choose(const struct jfr_summary *summary, const char *asked)
-{
-	enum jfr_metric metric = 0;
-
-	while (metric < JFR_METRICS &&
-	       (!summary->metrics[metric].events ||
-		(asked && strcmp(asked, jfr_metric_names[metric].name) != 0)))
-		metric++;
-	return metric;
 }
 
 static void remark(struct report *report, const struct jfr_summary *summary, enum jfr_metric metric)
@@ -82,16 +75,19 @@ static void remark(struct report *report, const struct jfr_summary *summary, enu
 static bool finish(struct load *load, struct error *error)
 {
 	const struct jfr_summary *summary = load->state;
-	enum jfr_metric metric = choose(summary, load->options->metric);
+	bool has_events = false;
 
-	if (!load->metrics.keys.count)
+	for (enum jfr_metric metric = 0; metric < JFR_METRICS; metric++) {
+		const struct jfr_totals *totals = &summary->metrics[metric];
+
+		has_events |= totals->events > 0;
+		if (totals->events && load->view->metrics.items[totals->number].chosen)
+			remark(load->report, summary, metric);
+	}
+	if (!has_events)
 		report_remark_on(load->report, REMARK_ON_OPTIONS, "",
 				 "the JFR recording holds no samples; record for longer, "
 				 "and with 'settings=profile'");
-	if (metric < JFR_METRICS) {
-		metrics_prefer(&load->metrics, summary->metrics[metric].number);
-		remark(load->report, summary, metric);
-	}
 	return true;
 }
 

@@ -19,50 +19,66 @@ struct adder {
 	struct collector collector;
 
 	const struct jfr_type *thread_type;
-	struct known_thread {
-		struct collected_thread thread;
-		bool named;
-	} * threads; /* By index. */
-	struct collected_thread no_thread;
+	struct id_map origins; /* A thread's index and a state's, as far as labels are wanted. */
+	struct path labels; /* By origin. */
 
-	struct repeats {
-		LIST_OF(struct repeat) places;
-		struct id_map rooted; /* The root of a thread, and the index of a stack trace. */
-	} repeats[JFR_METRICS];
+	LIST_OF(struct repeat) repeats[JFR_METRICS]; /* By the index of a stack trace. */
 };
 
-static struct collected_thread name_thread(struct adder *adder, uint32_t index)
+/* Each index is UINT32_MAX for an event that has none. */
+static uint32_t label_origin(struct adder *adder, uint32_t thread, uint32_t state)
 {
+	struct buffer name = { 0 }, state_name = { 0 };
 	struct jfr_record record;
-	struct buffer name = { 0 };
+	int64_t tid = -1;
 
-	jfr_constant(adder->chunk, adder->thread_type, index, &record);
-	jfr_add_text(adder->chunk, &record, JFR_NAME, &name);
-	if (!name.len)
-		jfr_add_text(adder->chunk, &record, JFR_OS_NAME, &name);
-
-	int64_t tid = (int64_t)jfr_number(&record, JFR_OS_THREAD_ID);
-
+	if (thread != UINT32_MAX) {
+		jfr_constant(adder->chunk, adder->thread_type, thread, &record);
+		jfr_add_text(adder->chunk, &record, JFR_NAME, &name);
+		if (!name.len)
+			jfr_add_text(adder->chunk, &record, JFR_OS_NAME, &name);
+		tid = (int64_t)jfr_number(&record, JFR_OS_THREAD_ID);
+	}
 	/* Only a virtual thread is none of the system's, and most of those have no name. */
 	if (!name.len && !tid)
 		buffer_add_string(&name, "[virtual thread]");
+	if (state != UINT32_MAX) {
+		jfr_constant(adder->chunk, adder->events.states, state, &record);
+		jfr_add_text(adder->chunk, &record, JFR_NAME, &state_name);
+	}
 
-	struct collected_thread thread = collector_name_thread(&adder->collector,
-							       buffer_span(&name), tid ? tid : -1);
+	struct span bare_state = buffer_span(&state_name);
+
+	/* async-profiler gives its samples of CPU time this one. */
+	if (span_strip_prefix(&bare_state, "STATE_") && span_is(bare_state, "DEFAULT"))
+		bare_state = SPAN("RUNNABLE");
+
+	const struct label labels[] = { label_text("thread", buffer_span(&name)),
+					label_id("tid", tid ? tid : -1),
+					label_text("state", bare_state) };
+	uint32_t id = collector_label(&adder->collector, labels, COUNT_OF(labels));
 
 	buffer_release(&name);
-	return thread;
+	buffer_release(&state_name);
+	return id;
 }
 
-static struct collected_thread thread_of(struct adder *adder, const struct jfr_record *event)
+static uint32_t labels_of(struct adder *adder, const struct jfr_record *event)
 {
-	uint32_t index;
+	uint32_t thread, state;
 
-	if (!adder->threads || !jfr_find(event, JFR_THREAD, adder->thread_type, &index))
-		return adder->no_thread;
-	if (!adder->threads[index].named)
-		adder->threads[index] = (struct known_thread){ name_thread(adder, index), true };
-	return adder->threads[index].thread;
+	if (!(adder->load->profile->wants & WANTS_LABELS))
+		return NO_LABELS;
+	if (!jfr_find(event, JFR_THREAD, adder->thread_type, &thread))
+		thread = UINT32_MAX;
+	if (!jfr_find(event, JFR_STATE, adder->events.states, &state))
+		state = UINT32_MAX;
+
+	uint32_t origin = id_map_add(&adder->origins, (uint64_t)state << 32 | thread);
+
+	if (origin == adder->labels.depth)
+		path_push(&adder->labels, label_origin(adder, thread, state));
+	return adder->labels.frames[origin];
 }
 
 /* Since 1970. An event may have begun before its chunk. */
@@ -74,25 +90,11 @@ static uint64_t time_of(const struct jfr_chunk *chunk, const struct jfr_record *
 				    chunk->start_time - jfr_nanoseconds(chunk, -ticks);
 }
 
-/* A trace alone has its place by its index. Those under a thread's root come after them all. */
-static struct repeat *repeat_for(struct repeats *repeats, uint32_t trace, size_t traces,
-				 struct collected_thread thread)
-{
-	size_t index = trace;
-
-	if (thread.rooted)
-		index = traces + id_map_add(&repeats->rooted, (uint64_t)thread.root << 32 | trace);
-	while (repeats->places.count <= index)
-		LIST_ADD(repeats->places, (struct repeat){ 0 });
-	return &repeats->places.items[index];
-}
-
 static bool add_to_metric(struct adder *adder, enum jfr_metric metric,
 			  const struct jfr_sample *sample)
 {
 	struct collector *collector = &adder->collector;
 	struct jfr_totals *totals = &adder->summary->metrics[metric];
-	struct collected_thread thread = thread_of(adder, &sample->record);
 	uint32_t trace, no_trace = (uint32_t)jfr_pool_size(adder->stacks.type);
 
 	if (!jfr_find(&sample->record, JFR_STACK, adder->stacks.type, &trace)) {
@@ -100,10 +102,12 @@ static bool add_to_metric(struct adder *adder, enum jfr_metric metric,
 		totals->unresolved += jfr_field_of(sample->record.type, JFR_STACK) &&
 				      sample->record.values[JFR_STACK];
 	}
+	while (adder->repeats[metric].count <= trace)
+		LIST_ADD(adder->repeats[metric], (struct repeat){ 0 });
 
-	struct repeat *repeat = repeat_for(&adder->repeats[metric], trace, no_trace + 1, thread);
+	struct repeat *repeat = &adder->repeats[metric].items[trace];
 
-	collector_resume_thread(collector, thread);
+	collector->labels = labels_of(adder, &sample->record);
 	collector->time = time_of(adder->chunk, &sample->record);
 	if (repeat->stack && !adder->load->profile->in_sequence) {
 		collector_repeat(collector, repeat->stack, weight_of(sample->weight));
@@ -130,7 +134,9 @@ static bool add_sample(struct adder *adder, const struct jfr_sample *sample)
 		enum jfr_metric metric = (enum jfr_metric)__builtin_ctz(bits);
 		struct jfr_totals *totals = &adder->summary->metrics[metric];
 
-		if (!totals->events++) {
+		totals->events++;
+		if (!(adder->summary->in_input & 1U << metric)) {
+			adder->summary->in_input |= 1U << metric;
 			totals->number = metrics_add(metrics,
 						     span_of(jfr_metric_names[metric].name),
 						     span_of(jfr_metric_names[metric].unit));
@@ -212,10 +218,6 @@ bool jfr_add_samples(struct load *load, struct jfr_chunk *chunk, struct jfr_summ
 	jfr_events_open(&adder.events, chunk);
 	jfr_stacks_open(&adder.stacks, chunk, load->profile);
 	collector_open(&adder.collector, load);
-	adder.no_thread = collector_name_thread(&adder.collector, SPAN(""), -1);
-	if (adder.thread_type && (load->options->by_thread || load->profile->wants & WANTS_SAMPLES))
-		adder.threads = alloc_zeroed(jfr_pool_size(adder.thread_type),
-					     sizeof(*adder.threads));
 
 	uint64_t wall_before = summary->metrics[JFR_WALL].events;
 	bool ok = add_samples(&adder, load->profile->in_sequence);
@@ -224,11 +226,10 @@ bool jfr_add_samples(struct load *load, struct jfr_chunk *chunk, struct jfr_summ
 				summary->metrics[JFR_WALL].events > wall_before;
 	summary->lost |= adder.events.lost;
 	summary->lacks_methods |= adder.stacks.lacks_methods;
-	for (size_t i = 0; i < JFR_METRICS; i++) {
-		id_map_release(&adder.repeats[i].rooted);
-		free(adder.repeats[i].places.items);
-	}
-	free(adder.threads);
+	for (size_t i = 0; i < JFR_METRICS; i++)
+		free(adder.repeats[i].items);
+	id_map_release(&adder.origins);
+	path_release(&adder.labels);
 	collector_close(&adder.collector);
 	jfr_stacks_close(&adder.stacks);
 	jfr_events_close(&adder.events);

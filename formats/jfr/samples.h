@@ -11,6 +11,7 @@ struct jfr_summary {
 		uint32_t number; /* From metrics_add(), once there are events. */
 		uint64_t events, truncated, unresolved;
 	} metrics[JFR_METRICS];
+	unsigned in_input; /* A bit for each metric that the input in hand has. */
 	bool wall_by_jdk, lost, lacks_methods;
 };
 

@@ -10,10 +10,6 @@ struct document {
 	struct speedscope speedscope;
 };
 
-struct state {
-	const struct speedscope_unit *time_unit;
-};
-
 /* Of a trace, they are objects. */
 static void read_samples(struct reader *reader, struct document *document)
 {
@@ -66,7 +62,6 @@ static void salvage_trace(struct reader *reader, struct trace *trace)
 static void read_document(struct reader *reader)
 {
 	struct tokens *tokens = &reader->tokens;
-	struct state *state = reader->load->state;
 	struct document document = { 0 };
 
 	if (tokens_peek(tokens) == TOKEN_ARRAY)
@@ -79,7 +74,7 @@ static void read_document(struct reader *reader)
 		salvage_trace(reader, &document.trace);
 	else if (!tokens->fault && reader->recognized &&
 		 v8_add(reader, &document.v8, SPAN(""), -1) && trace_add(reader, &document.trace))
-		speedscope_add(reader, &document.speedscope, &state->time_unit);
+		speedscope_add(reader, &document.speedscope);
 	v8_release(&document.v8);
 	trace_release(&document.trace);
 	speedscope_release(&document.speedscope);
@@ -101,7 +96,7 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 	reader_close(&reader);
 	if (!is_foreign)
 		return !fault;
-	load->report->refused = load->profile->count == 0;
+	load->report->refused = load->profile->additions == 0;
 	return error_set(
 		error,
 		"%s looks like JSON, but of no profiler that we know; 'man 7 flamekit' lists the formats",
@@ -164,7 +159,7 @@ static enum fit probe_cpu(struct span head)
 	return probe_keys(head, "\"callFrame\" \"hitCount\" \"timeDeltas\"");
 }
 
-#define READ_AS_JSON .read = read_file, .wanted = "sample", .state_size = sizeof(struct state)
+#define READ_AS_JSON .read = read_file, .wanted = "sample"
 
 const struct format trace_events_format = {
 	.names = "trace-events chrome",

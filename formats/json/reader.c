@@ -93,9 +93,13 @@ uint32_t reader_frame(struct reader *reader, struct function function)
 bool reader_begin(struct reader *reader, const struct calls *calls, uint32_t metric,
 		  struct span thread, int64_t tid)
 {
+	const struct label labels[] = { label_text("thread", thread), label_id("tid", tid),
+					label_text("process", reader->process),
+					label_text("pid", reader->pid) };
+
 	if (!metrics_need(&reader->load->metrics, metric))
 		return false;
-	collector_name_thread(&reader->collector, thread, tid);
+	collector_label(&reader->collector, labels, COUNT_OF(labels));
 	reader->collector.length = 0;
 	reader->calls = calls;
 	reader->metric = metric;

@@ -14,6 +14,7 @@ struct reader {
 	struct collector collector;
 	bool recognized; /* The input has shown a member that only a profile would have. */
 	uint64_t frames_spent;
+	struct span process, pid; /* Of the threads to come, if the input tells. */
 	struct intern texts; /* The empty one is 0. */
 
 	/* Private. */

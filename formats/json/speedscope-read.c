@@ -4,20 +4,10 @@
 
 #define IDLE (NO_CALL - 1) /* For the time in which no frame is open. */
 
-const struct speedscope_unit speedscope_units[] = {
-	{ "none", "samples", "", 0 },
-	{ "bytes", "bytes", "bytes", 0 },
-	{ "nanoseconds", "time", "ns", 1 },
-	{ "microseconds", "time", "us", 1000 },
-	{ "milliseconds", "time", "ms", 1000000 },
-	{ "seconds", "time", "s", 1000000000 },
-	{ 0 },
-};
-
 /* One of the "profiles". An evented one becomes samples too: one from each event to the next. */
 struct track {
 	uint32_t name;
-	const struct speedscope_unit *unit;
+	struct unit unit; /* Not known for "none". */
 	decimal_t start, end;
 	LIST_OF(uint32_t) calls;
 	LIST_OF(weight_t) weights;
@@ -105,21 +95,22 @@ static void read_event(struct tokens *tokens, struct calls *calls, struct track 
 	}
 }
 
-static const struct speedscope_unit *take_unit(struct tokens *tokens)
+static struct unit take_unit(struct tokens *tokens)
 {
 	struct span name = tokens_text(tokens);
+	char *string = alloc_string(name);
+	struct unit unit = unit_named(string);
 
-	for (const struct speedscope_unit *unit = speedscope_units; unit->name; unit++)
-		if (span_is(name, unit->name))
-			return unit;
-	tokens_refuse(tokens, "'%.*s' is not one of speedscope's units", SPAN_ARG(name));
-	return speedscope_units;
+	if (!unit_is_measure(unit) && !span_is(name, "none"))
+		tokens_refuse(tokens, "'%.*s' is not one of speedscope's units", SPAN_ARG(name));
+	free(string);
+	return unit_is_measure(unit) ? unit : (struct unit){ 0 };
 }
 
 static void read_track(struct reader *reader, struct speedscope *file)
 {
 	struct tokens *tokens = &reader->tokens;
-	struct track track = { .unit = speedscope_units, .open = NO_CALL };
+	struct track track = { .open = NO_CALL };
 
 	FOR_EACH_MEMBER(tokens, key) {
 		if (span_is(key, "name")) {
@@ -201,20 +192,9 @@ bool speedscope_read_member(struct reader *reader, struct speedscope *file, stru
 	return true;
 }
 
-static weight_t convert(weight_t weight, const struct speedscope_unit *from,
-			const struct speedscope_unit *to)
+static int64_t time_at(weight_t clock, struct unit unit)
 {
-	if (from->nanoseconds < to->nanoseconds)
-		return weight / (to->nanoseconds / from->nanoseconds);
-	if (from != to &&
-	    __builtin_mul_overflow(weight, from->nanoseconds / to->nanoseconds, &weight))
-		return WEIGHT_MAX + 1;
-	return weight;
-}
-
-static int64_t time_at(weight_t clock, const struct speedscope_unit *unit)
-{
-	weight_t time = unit->nanoseconds ? clock / (WEIGHT_ONE / unit->nanoseconds) : WEIGHT_MAX;
+	weight_t time = unit.dimension == UNIT_TIME ? clock / (WEIGHT_ONE / unit.size) : WEIGHT_MAX;
 
 	return time <= INT64_MAX ? (int64_t)time : READER_NO_TIME;
 }
@@ -228,18 +208,20 @@ static bool is_diff(const struct reader *reader, const struct speedscope *file)
 }
 
 static uint32_t metric_of(struct reader *reader, const struct speedscope *file,
-			  const struct track *track, const struct speedscope_unit *unit)
+			  const struct track *track, struct unit unit)
 {
 	struct metrics *metrics = &reader->load->metrics;
+	const char *name = unit.dimension == UNIT_TIME ? "time" : unit.name ? "bytes" : "samples";
+	struct span unit_name = span_of(unit.name ? unit.name : "");
 
 	if (!is_diff(reader, file))
-		return metrics_add(metrics, span_of(unit->metric), span_of(unit->unit));
-	metrics_prefer(metrics, metrics_add(metrics, SPAN("after"), span_of(unit->unit)));
-	return metrics_add(metrics, reader_text(reader, track->name), span_of(unit->unit));
+		return metrics_add(metrics, span_of(name), unit_name);
+	metrics_prefer(metrics, metrics_add(metrics, SPAN("after"), unit_name));
+	return metrics_add(metrics, reader_text(reader, track->name), unit_name);
 }
 
 static bool add_track(struct reader *reader, const struct speedscope *file,
-		      const struct track *track, const struct speedscope_unit *unit)
+		      const struct track *track, struct unit unit)
 {
 	uint32_t metric = metric_of(reader, file, track, unit);
 	decimal_t start = track->has_events ? track->first_at : track->start;
@@ -255,15 +237,15 @@ static bool add_track(struct reader *reader, const struct speedscope *file,
 		reader->collector.length = length > 0 ? (uint64_t)length : 0;
 		if (track->calls.items[i] != IDLE)
 			ok = reader_add(reader, track->calls.items[i], time_at(clock, track->unit),
-					convert(weight, track->unit, unit));
+					unit_convert(weight, track->unit, unit));
 		clock = weight_add(clock, weight);
 	}
 	return ok;
 }
 
-bool speedscope_add(struct reader *reader, struct speedscope *file,
-		    const struct speedscope_unit **time_unit)
+bool speedscope_add(struct reader *reader, struct speedscope *file)
 {
+	struct unit time_unit = { 0 };
 	bool ok = true;
 
 	for (size_t i = 0; i < file->calls.count; i++) {
@@ -280,10 +262,10 @@ bool speedscope_add(struct reader *reader, struct speedscope *file,
 
 		if (!track->calls.count)
 			continue;
-		if (track->unit->nanoseconds && !*time_unit)
-			*time_unit = track->unit;
+		if (track->unit.dimension == UNIT_TIME && !time_unit.name)
+			time_unit = track->unit;
 		ok = add_track(reader, file, track,
-			       track->unit->nanoseconds ? *time_unit : track->unit);
+			       track->unit.dimension == UNIT_TIME ? time_unit : track->unit);
 	}
 	return ok;
 }

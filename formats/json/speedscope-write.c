@@ -3,13 +3,14 @@
  * stacks. */
 #include "common/base/version.h"
 #include "common/io/json.h"
-#include "common/model/sort.h"
+#include "common/model/view/samples.h"
+#include "common/model/view/sort.h"
 #include "formats/json/speedscope.h"
 
 struct writer {
 	struct output *out;
-	const struct profile *profile;
-	const struct speedscope_unit *unit;
+	const struct view *view;
+	struct unit unit; /* The nearest that speedscope has. */
 	uint32_t *numbers; /* By frame: its index in the file, plus one. */
 	struct path used; /* The frames in that order. */
 	size_t profiles;
@@ -40,6 +41,13 @@ static void write_stack(struct writer *writer, const struct stack *stack)
 	output_add_string(writer->out, "]");
 }
 
+static weight_t in_unit(const struct writer *writer, weight_t weight)
+{
+	return writer->unit.dimension == UNIT_BYTES ?
+		       unit_convert(weight, writer->view->unit, writer->unit) :
+		       weight;
+}
+
 static void write_profile(struct writer *writer, struct span name, const struct sample *samples,
 			  size_t count)
 {
@@ -52,7 +60,7 @@ static void write_profile(struct writer *writer, struct span name, const struct 
 	output_printf(out, "%s\n{\"type\":\"sampled\",\"name\":", writer->profiles++ ? "," : "");
 	json_add_string(&out->pending, name, true);
 	output_printf(out, ",\"unit\":\"%s\",\"startValue\":0,\"endValue\":%s,\n\"samples\":[",
-		      writer->unit->name, weight_format(total, digits).ptr);
+		      writer->unit.word, weight_format(in_unit(writer, total), digits).ptr);
 	for (size_t i = 0; i < count; i++) {
 		output_add_string(out, i ? "," : "");
 		write_stack(writer, samples[i].stack);
@@ -60,59 +68,63 @@ static void write_profile(struct writer *writer, struct span name, const struct 
 	output_add_string(out, "],\n\"weights\":[");
 	for (size_t i = 0; i < count; i++) {
 		output_add_string(out, i ? "," : "");
-		output_add(out, weight_format(samples[i].weight, digits));
+		output_add(out, weight_format(in_unit(writer, samples[i].weight), digits));
 	}
 	output_add_string(out, "]}");
 }
 
+typedef LIST_OF(struct sample) sample_list;
+
+/* One that has the frames of the one before it joins that. */
+static void add_sample(sample_list *list, struct sample sample)
+{
+	struct sample *last = list->count ? &list->items[list->count - 1] : NULL;
+
+	if (last && last->stack->depth == sample.stack->depth &&
+	    !memcmp(last->stack->frames, sample.stack->frames,
+		    last->stack->depth * sizeof(uint32_t)))
+		last->weight += sample.weight;
+	else
+		LIST_ADD(*list, sample);
+}
+
 static void write_stacks(struct writer *writer, const char *name, bool before)
 {
-	const struct profile *profile = writer->profile;
-	LIST_OF(struct sample) samples = { 0 };
+	const struct view *view = writer->view;
+	sample_list samples = { 0 };
 
-	for (size_t i = 0; i < profile->count; i++) {
-		struct stack *stack = profile->stacks[i];
+	for (size_t i = 0; i < view->count; i++) {
+		struct stack *stack = view->stacks[i];
 		weight_t weight = before ? stack->before : stack->weight;
 
-		if (weight || !profile->differential)
-			LIST_ADD(samples, (struct sample){ .weight = weight, .stack = stack });
+		if (weight || !view->differential)
+			add_sample(&samples, (struct sample){ .weight = weight, .stack = stack });
 	}
 	write_profile(writer, span_of(name), samples.items, samples.count);
 	free(samples.items);
 }
 
-static bool is_chosen(const struct profile *profile, const struct sample *sample)
-{
-	return !profile->aside_count || profile->metrics[sample->stack->metric].chosen;
-}
-
 /* The log lacks the stacks of any input without times and threads. And one without times has
  * lost the order of arrival, which a profile in sequence is to keep. */
-static bool has_useful_log(const struct profile *profile)
+static bool has_useful_log(const struct view *view)
 {
 	weight_t logged = 0;
 
-	for (size_t i = 0; i < profile->samples.count; i++) {
-		const struct sample *sample = &profile->samples.items[i];
+	for (size_t i = 0; i < view->samples.count; i++) {
+		const struct sample *sample = &view->samples.items[i];
 
-		if (profile->in_sequence && sample->time == SAMPLE_NO_TIME)
+		if (view->profile->in_sequence && sample->time == SAMPLE_NO_TIME)
 			return false;
-		logged += is_chosen(profile, sample) ? sample->weight : 0;
+		logged += sample->weight;
 	}
-	return logged && logged == profile->total && !profile->differential;
+	return logged && logged == view->total && !view->differential;
 }
 
 struct thread {
 	struct span name;
 	weight_t total;
-	LIST_OF(struct sample) samples;
+	sample_list samples;
 };
-
-static bool have_same_frames(const struct stack *a, const struct stack *b)
-{
-	return a->depth == b->depth &&
-	       memcmp(a->frames, b->frames, a->depth * sizeof(*a->frames)) == 0;
-}
 
 /* speedscope opens the first. */
 static int heaviest_first(const void *left, const void *right)
@@ -124,41 +136,37 @@ static int heaviest_first(const void *left, const void *right)
 
 static void write_threads(struct writer *writer)
 {
-	const struct samples *log = &writer->profile->samples;
-	struct thread *threads = alloc_zeroed(log->threads.count, sizeof(*threads));
+	const struct samples *log = &writer->view->samples;
+	struct threads names = threads_list(writer->view);
+	size_t count = names.names.count;
+	struct thread *threads = alloc_zeroed(count, sizeof(*threads));
 
-	for (size_t i = 0; i < log->threads.count; i++)
-		threads[i].name = log->threads.texts[i];
+	for (size_t i = 0; i < count; i++)
+		threads[i].name = names.names.texts[i];
 	for (size_t i = 0; i < log->count; i++) {
-		struct sample sample = log->items[i];
-		struct thread *thread = &threads[sample.thread];
-		size_t count = thread->samples.count;
+		struct thread *thread = &threads[names.of_labels[log->items[i].labels]];
 
-		if (!is_chosen(writer->profile, &sample))
-			continue;
-		thread->total += sample.weight;
-		if (count && have_same_frames(thread->samples.items[count - 1].stack, sample.stack))
-			thread->samples.items[count - 1].weight += sample.weight;
-		else
-			LIST_ADD(thread->samples, sample);
+		thread->total += log->items[i].weight;
+		add_sample(&thread->samples, log->items[i]);
 	}
-	qsort(threads, log->threads.count, sizeof(*threads), heaviest_first);
-	for (struct thread *thread = threads; thread < threads + log->threads.count; thread++) {
+	qsort(threads, count, sizeof(*threads), heaviest_first);
+	for (struct thread *thread = threads; thread < threads + count; thread++) {
 		if (thread->samples.count)
 			write_profile(writer, thread->name.len ? thread->name : SPAN("all"),
 				      thread->samples.items, thread->samples.count);
 		free(thread->samples.items);
 	}
 	free(threads);
+	threads_release(&names);
 }
 
 /* The format has no kinds of frame, so a name keeps its mark; and no modules, but one is a file. */
-static void write_frame(struct output *out, struct span spelling)
+static void write_frame(struct output *out, const struct profile *profile, uint32_t location)
 {
-	struct frame frame = frame_of(spelling);
+	struct frame frame = profile_frame(profile, location);
 
 	output_add_string(out, "\n{\"name\":");
-	json_add_string(&out->pending, frame_without_place(spelling), true);
+	json_add_string(&out->pending, profile_title(profile, location), true);
 	if (frame.file.len || frame.module.len) {
 		output_add_string(out, ",\"file\":");
 		json_add_string(&out->pending, frame.file.len ? frame.file : frame.module, true);
@@ -168,48 +176,46 @@ static void write_frame(struct output *out, struct span spelling)
 	output_add_string(out, "}");
 }
 
-static const struct speedscope_unit *unit_for(const char *ours)
+static struct unit unit_for(struct unit ours)
 {
-	for (const struct speedscope_unit *unit = speedscope_units; ours && unit->name; unit++)
-		if (strcmp(unit->unit, ours) == 0)
-			return unit;
-	return speedscope_units;
+	return ours.dimension == UNIT_TIME ?
+		       ours :
+		       unit_named(ours.dimension == UNIT_BYTES ? "bytes" : "none");
 }
 
-static void write_profiles(struct writer *writer, struct profile *profile, unsigned threads)
+static void write_profiles(struct writer *writer, struct view *view, unsigned threads)
 {
-	samples_sort(profile);
-	if (has_useful_log(profile)) {
+	samples_sort(view);
+	if (has_useful_log(view)) {
 		write_threads(writer);
 		return;
 	}
-	profile_sort(profile, profile->in_sequence ? PROFILE_BY_ARRIVAL : PROFILE_BY_STACK,
-		     threads);
-	if (profile->differential) {
+	view_sort(view, view->profile->in_sequence ? ORDER_BY_ARRIVAL_UNMERGED : ORDER_BY_LOCATIONS,
+		  threads);
+	if (view->differential) {
 		message("speedscope shows no differences, so the file has a profile 'before' and one 'after'");
 		write_stacks(writer, "before", true);
 	}
-	write_stacks(writer, profile->differential ? "after" : "all", false);
+	write_stacks(writer, view->differential ? "after" : "all", false);
 }
 
-bool speedscope_write(struct output *out, struct profile *profile, unsigned threads,
-		      struct error *error)
+bool speedscope_write(struct output *out, struct view *view, unsigned threads, struct error *error)
 {
 	struct writer writer = {
 		.out = out,
-		.profile = profile,
-		.unit = unit_for(profile->unit),
-		.numbers = alloc_zeroed(profile->names.count, sizeof(*writer.numbers)),
+		.view = view,
+		.unit = unit_for(view->unit),
+		.numbers = alloc_zeroed(view_locations(view), sizeof(*writer.numbers)),
 	};
 
 	output_add_string(out,
 			  "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\",\n"
 			  "\"exporter\":\"flamekit@" FLAMEKIT_VERSION "\",\n\"profiles\":[");
-	write_profiles(&writer, profile, threads);
+	write_profiles(&writer, view, threads);
 	output_add_string(out, "],\n\"shared\":{\"frames\":[");
 	for (size_t i = 0; i < writer.used.depth; i++) {
 		output_add_string(out, i ? "," : "");
-		write_frame(out, profile_text(profile, writer.used.frames[i]));
+		write_frame(out, view->profile, writer.used.frames[i]);
 	}
 	output_add_string(out, "]}}\n");
 	path_release(&writer.used);

@@ -5,14 +5,6 @@
 
 #include "formats/json/reader.h"
 
-struct speedscope_unit {
-	const char *name; /* The file's word. */
-	const char *metric, *unit; /* Ours. */
-	uint32_t nanoseconds; /* 0 unless it is one of time. */
-};
-
-extern const struct speedscope_unit speedscope_units[]; /* "none" is first. Ends in a zeroed one. */
-
 struct speedscope {
 	struct calls calls; /* Their frames are indexes of `frames` until the file is added. */
 	LIST_OF(uint32_t) frames;
@@ -22,14 +14,12 @@ struct speedscope {
 /* Takes the value of a member of the file, and says so, if the key is one of speedscope's. */
 bool speedscope_read_member(struct reader *reader, struct speedscope *file, struct span key);
 
-/* Adds what was gathered, once. Times are converted to *time_unit, which the first one sets. */
-bool speedscope_add(struct reader *reader, struct speedscope *file,
-		    const struct speedscope_unit **time_unit);
+/* Adds what was gathered, once. Times are converted to the unit of the first. */
+bool speedscope_add(struct reader *reader, struct speedscope *file);
 
 void speedscope_release(struct speedscope *file);
 
 /* The `write` of its format. */
-bool speedscope_write(struct output *out, struct profile *profile, unsigned threads,
-		      struct error *error);
+bool speedscope_write(struct output *out, struct view *view, unsigned threads, struct error *error);
 
 #endif

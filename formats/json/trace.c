@@ -260,8 +260,8 @@ void trace_read_stack_frames(struct reader *reader, struct trace *trace)
 
 /* Gives the tid, or -1. A thread without a name takes that of its process. Small tids may be the
  * producer's own, so several processes may have one. */
-static int64_t name_thread(const struct reader *reader, struct trace *trace,
-			   const struct thread *thread, struct buffer *name)
+static int64_t name_thread(struct reader *reader, struct trace *trace, const struct thread *thread,
+			   struct buffer *name)
 {
 	struct span pid = reader_text(reader, thread->key.pid);
 	struct span tid = reader_text(reader, thread->key.tid);
@@ -270,6 +270,8 @@ static int64_t name_thread(const struct reader *reader, struct trace *trace,
 	bool is_number = span_to_decimal(tid, &number) && number <= INT64_MAX;
 
 	name->len = 0;
+	reader->process = reader_text(reader, process);
+	reader->pid = pid;
 	if (thread->name)
 		buffer_add(name, reader_text(reader, thread->name));
 	else if (!is_number)

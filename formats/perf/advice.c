@@ -46,19 +46,24 @@ bool advice_check(const struct findings *findings, const struct perf_options *op
 }
 
 /* Only a frame without a symbol has a name in brackets. */
-static double unresolved_share(const struct profile *profile)
+static double unresolved_share(const struct load *load)
 {
-	bool *unresolved = alloc_zeroed(profile->names.count, sizeof(*unresolved));
+	const struct view *view = load->view;
+	bool *unresolved = alloc_zeroed(view_locations(view), sizeof(*unresolved));
 	double unknown = 0, all = 0;
 
-	for (uint32_t id = 0; id < profile->names.count; id++) {
-		struct span name = profile_text(profile, id);
+	for (uint32_t id = 0; id < view_locations(view); id++) {
+		struct span name = profile_spelling(view->profile, id);
 
-		unresolved[id] = span_starts(name, "[") && !span_is(name, "[preempted]");
+		unresolved[id] = span_starts(name, "[") && !span_starts(name, "[preempted]");
 	}
-	for (size_t i = 0; i < profile->count; i++) {
-		const struct stack *stack = profile->stacks[i];
-		double weight = (double)stack->weight;
+	for (size_t i = 0; i < view->count; i++) {
+		const struct stack *stack = view->stacks[i];
+
+		if (!load_owns(load, stack) || !view_metric(view, stack)->chosen)
+			continue;
+
+		double weight = (double)(stack->weight + stack->before);
 		uint32_t count = 0;
 
 		for (size_t frame = 1; frame < stack->depth; frame++)
@@ -105,13 +110,14 @@ static void report_omissions(const uint64_t *counts, const struct perf_options *
 }
 
 void advice_give(const struct findings *findings, const struct perf_options *options,
-		 const struct profile *profile, struct report *report)
+		 const struct load *load)
 {
+	struct report *report = load->report;
 	const uint64_t *counts = findings->counts;
 
 	report_omissions(counts, options, report);
 	time_range_report(report, counts[FOUND_OUT_OF_RANGE], counts[FOUND_SAMPLES],
-			  profile->count == 0, findings->extent);
+			  !load->has_stacks, findings->extent);
 	if (options->hot_cold && !options->has_switches && counts[FOUND_SAMPLES] &&
 	    !counts[FOUND_SWITCHES])
 		report_remark(
@@ -122,7 +128,7 @@ void advice_give(const struct findings *findings, const struct perf_options *opt
 		report_remark(report, "the samples have no call chains, so the graph will be flat; "
 				      "record with 'perf record -g'");
 
-	double unnamed = unresolved_share(profile);
+	double unnamed = unresolved_share(load);
 
 	if (unnamed < report->unnamed.share)
 		return;

@@ -2,13 +2,10 @@
 #ifndef FORMATS_PERF_ADVICE_H
 #define FORMATS_PERF_ADVICE_H
 
-#include "common/model/profile.h"
-#include "common/model/report.h"
-#include "formats/perf/options.h"
+#include "formats/load.h"
 
 enum finding {
 	FOUND_SAMPLES,
-	FOUND_PERIODS,
 	FOUND_CHAINS, /* Samples that were recorded with one. */
 	FOUND_NO_TIME,
 	FOUND_OUT_OF_RANGE,
@@ -37,6 +34,6 @@ bool advice_check(const struct findings *findings, const struct perf_options *op
 		  struct error *error);
 
 void advice_give(const struct findings *findings, const struct perf_options *options,
-		 const struct profile *profile, struct report *report);
+		 const struct load *load);
 
 #endif

@@ -8,33 +8,21 @@
 
 struct event {
 	struct span name;
+	uint32_t metric;
 	struct sighting seen;
+	bool is_in_input; /* The one in hand. */
 	bool hidden_from_perl, kept;
 };
 
-uint32_t events_add(struct events *events, struct span name, bool hidden_from_perl)
+uint32_t events_metric(const struct events *events, uint32_t id)
 {
-	struct buffer key = { 0 };
-	size_t known = events->keys.count;
-
-	buffer_add_byte(&key, (char)hidden_from_perl);
-	buffer_add(&key, name);
-
-	uint32_t id = intern_add(&events->keys, buffer_span(&key));
-
-	buffer_release(&key);
-	ARRAY_RESERVE(events->items, events->capacity, events->keys.count);
-	if (id == known)
-		events->items[id] = (struct event){
-			.name = span_from(events->keys.texts[id], 1),
-			.hidden_from_perl = hidden_from_perl,
-		};
-	return id;
+	return events->items[id].metric;
 }
 
 void events_note(struct events *events, uint32_t id, struct sighting sighting)
 {
 	sighting_add(&events->items[id].seen, sighting);
+	events->items[id].is_in_input |= sighting.samples > 0;
 }
 
 void events_release(struct events *events)
@@ -104,6 +92,49 @@ enum event_role events_role(struct span name)
 									   EVENT_UNTIMED;
 }
 
+/* A counter's period counts what it is named for, but a clock's counts nanoseconds. */
+static struct span unit_of(struct span event, const struct perf_options *options, bool periods)
+{
+	if (options->weight)
+		return strstr(options->weight, "bytes") || strstr(options->weight, "order") ?
+			       SPAN("bytes") :
+			       span_of(options->weight);
+	if (events_is_tracepoint(event))
+		return SPAN("events");
+	if (options->samples || !periods || !event.len)
+		return SPAN("samples");
+	return events_role(event) == EVENT_CLOCK ? SPAN("ns") : base_name(event);
+}
+
+uint32_t events_add(struct events *events, struct event_key key, const struct load *load,
+		    const struct perf_options *options)
+{
+	struct buffer bytes = { 0 };
+	size_t known = events->keys.count;
+
+	buffer_add_byte(&bytes, (char)(key.hidden_from_perl << 1 | key.has_period));
+	buffer_add(&bytes, key.name);
+
+	uint32_t id = intern_add(&events->keys, buffer_span(&bytes));
+
+	buffer_release(&bytes);
+	if (id < known)
+		return id;
+
+	char *name = alloc_string(key.name);
+	char *unit = alloc_string(unit_of(key.name, options, key.has_period));
+	struct metric metric = { key.hidden_from_perl ? "" : name, unit_named(unit),
+				 .is_rooted_in_threads = !options->no_comm };
+
+	ARRAY_RESERVE(events->items, events->capacity, events->keys.count);
+	events->items[id] = (struct event){ .name = span_from(events->keys.texts[id], 1),
+					    .metric = metrics_describe(&load->metrics, metric),
+					    .hidden_from_perl = key.hidden_from_perl };
+	free(name);
+	free(unit);
+	return id;
+}
+
 /* A hybrid CPU counts one event under two names. */
 static struct span without_core_type(struct span name)
 {
@@ -153,10 +184,29 @@ static bool keep_matching(struct events *events, const char *filter, bool loosel
 	return any;
 }
 
+/* For `--metric cpu`, which is to fit perf.data as it does the other formats. */
+static void keep_first_synonym(struct events *events, const char *name)
+{
+	struct event *first = NULL;
+
+	for (size_t i = 0; i < events->keys.count; i++) {
+		struct event *event = &events->items[i];
+
+		if (span_equal(metrics_subject(base_name(event->name)),
+			       metrics_subject(span_of(name))) &&
+		    event->name.len && (!first || event->seen.first < first->seen.first))
+			first = event;
+	}
+	for (size_t i = 0; first && i < events->keys.count; i++)
+		events->items[i].kept = span_equal(without_core_type(events->items[i].name),
+						   without_core_type(first->name));
+}
+
 static bool competes(const struct event *event, bool compat)
 {
 	return event->name.len &&
-	       (compat ? !event->hidden_from_perl : !events_is_tracepoint(event->name));
+	       (compat ? !event->hidden_from_perl :
+			 event->is_in_input && !events_is_tracepoint(event->name));
 }
 
 static void keep_first_counter(struct events *events, bool compat)
@@ -212,48 +262,56 @@ static bool no_match(const struct events *events, const char *filter, struct err
 	return false;
 }
 
-bool events_select(struct events *events, const struct perf_options *options, struct report *report,
-		   struct error *error)
+void events_offer(struct events *events, const struct perf_options *options,
+		  struct metrics *metrics)
 {
 	const char *filter = options->event_filter;
 
+	metrics_take_charge(metrics);
+	if (options->compat || !events->keys.count)
+		return;
+	if (!filter)
+		keep_first_counter(events, false);
+	else if (!keep_matching(events, filter, true) && filter == metrics->asked)
+		keep_first_synonym(events, filter);
+	for (size_t i = 0; i < events->keys.count; i++) {
+		struct event *event = &events->items[i];
+
+		if (event->is_in_input && (event->kept || !filter))
+			metrics_offer(metrics, event->metric, base_name(event->name), event->kept);
+		event->is_in_input = false;
+	}
+}
+
+/* To Perl all the files are one text, and it minds no units. */
+static void choose_as_perl(struct events *events, const char *filter, struct view *view)
+{
+	if (!filter)
+		keep_first_counter(events, true);
+	else if (!keep_matching(events, filter, false))
+		keep_matching(events, filter, true);
+	for (size_t i = 0; i < events->keys.count; i++)
+		view->metrics.items[events->items[i].metric].chosen |=
+			events->items[i].kept || events->items[i].hidden_from_perl;
+}
+
+bool events_finish(struct events *events, const struct perf_options *options, struct load *load,
+		   struct error *error)
+{
+	bool matches = !options->event_filter;
+
 	if (events->keys.count == 0)
 		return true;
-	if (!filter)
-		keep_first_counter(events, options->compat);
-	else if (!(options->compat && keep_matching(events, filter, false)) &&
-		 !keep_matching(events, filter, true))
-		return no_match(events, filter, error);
+	if (options->compat)
+		choose_as_perl(events, options->event_filter, load->view);
 	for (size_t i = 0; i < events->keys.count; i++)
-		events->items[i].kept |= events->items[i].hidden_from_perl;
-	remark_on_choice(events, options, report);
+		matches |= events->items[i].kept;
+	if (!matches)
+		return no_match(events, options->event_filter, error);
+	for (size_t i = 0; i < events->keys.count; i++)
+		events->items[i].kept = load->view->metrics.items[events->items[i].metric].chosen;
+	remark_on_choice(events, options, load->report);
 	return true;
-}
-
-/* A counter's period counts what it is named for, but a clock's counts nanoseconds. */
-static struct span unit_of(struct span event, const struct perf_options *options, bool periods)
-{
-	if (options->weight)
-		return strstr(options->weight, "bytes") || strstr(options->weight, "order") ?
-			       SPAN("bytes") :
-			       span_of(options->weight);
-	if (events_is_tracepoint(event))
-		return SPAN("events");
-	if (options->samples || !periods || !event.len)
-		return SPAN("samples");
-	return events_role(event) == EVENT_CLOCK ? SPAN("ns") : base_name(event);
-}
-
-void events_describe(const struct events *events, const struct perf_options *options, bool periods,
-		     struct profile *profile)
-{
-	for (size_t i = 0; i < events->keys.count; i++) {
-		const struct event *event = &events->items[i];
-		char *unit = alloc_string(unit_of(event->name, options, periods));
-
-		profile_add_metric(profile, event->name, unit, event->kept);
-		free(unit);
-	}
 }
 
 void events_report_untimed(struct events *events, bool clocks_used, struct report *report)

@@ -1,13 +1,10 @@
 /* events.h - the events of a recording, and which of them go into the profile.
  *
- * Cycles and cache misses do not add up, so only some are kept. Which came first is known only
- * when all threads are done; until then each stack has its event's id as its metric. */
+ * Cycles and cache misses do not add up, so each event is a metric of its own. */
 #ifndef FORMATS_PERF_EVENTS_H
 #define FORMATS_PERF_EVENTS_H
 
-#include "common/model/profile.h"
-#include "common/model/report.h"
-#include "formats/perf/options.h"
+#include "formats/load.h"
 
 struct sighting {
 	uint64_t samples;
@@ -28,18 +25,26 @@ struct events {
 	size_t capacity;
 };
 
-/* An event that is hidden from Perl passes every filter under --compat, as it does there. */
-uint32_t events_add(struct events *events, struct span name, bool hidden_from_perl);
+/* What tells events apart. */
+struct event_key {
+	struct span name;
+	bool has_period;
+	bool hidden_from_perl; /* It passes every filter under --compat, as it does there. */
+};
+
+uint32_t events_add(struct events *events, struct event_key key, const struct load *load,
+		    const struct perf_options *options);
+uint32_t events_metric(const struct events *events, uint32_t id);
 void events_note(struct events *events, uint32_t id, struct sighting sighting);
 void events_release(struct events *events);
 
-/* Chooses the events, and remarks on the others. Fails if a filter matches nothing. */
-bool events_select(struct events *events, const struct perf_options *options, struct report *report,
-		   struct error *error);
+/* Offers those that were noted since the last call. The first counter is the default. */
+void events_offer(struct events *events, const struct perf_options *options,
+		  struct metrics *metrics);
 
-/* Then makes them the profile's metrics. `periods` says whether the input has any. */
-void events_describe(const struct events *events, const struct perf_options *options, bool periods,
-		     struct profile *profile);
+/* Remarks on those that were not chosen. Fails if a filter matches nothing. */
+bool events_finish(struct events *events, const struct perf_options *options, struct load *load,
+		   struct error *error);
 
 bool events_is_tracepoint(struct span name);
 

@@ -21,17 +21,19 @@ struct allocator_call {
 
 struct leaks {
 	struct tally *tally;
+	uint32_t metric;
 	struct findings *findings;
 	struct intern stacks; /* Frame ids, as bytes. */
 	struct dict calls; /* By thread. */
 	struct dict blocks; /* By process and address. */
 };
 
-struct leaks *leaks_open(struct tally *tally, struct findings *findings)
+struct leaks *leaks_open(struct tally *tally, uint32_t metric, struct findings *findings)
 {
 	struct leaks *leaks = alloc_zeroed(1, sizeof(*leaks));
 
 	leaks->tally = tally;
+	leaks->metric = metric;
 	leaks->findings = findings;
 	return leaks;
 }
@@ -124,7 +126,7 @@ static void add_leak(struct leaks *leaks, const struct allocation *block, struct
 	path->capacity = path->depth;
 	memcpy(path->frames, frames.ptr, frames.len);
 
-	bool added = tally_add_sample(leaks->tally, path, 0, block->sample);
+	bool added = tally_add_sample(leaks->tally, path, leaks->metric, block->sample);
 
 	assert(added);
 	(void)added;

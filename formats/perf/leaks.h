@@ -12,7 +12,7 @@
 #include "formats/perf/advice.h"
 #include "formats/perf/sample.h"
 
-struct leaks *leaks_open(struct tally *tally, struct findings *findings);
+struct leaks *leaks_open(struct tally *tally, uint32_t metric, struct findings *findings);
 
 /* Adds the blocks that are still allocated. */
 void leaks_close(struct leaks *leaks);

@@ -17,21 +17,24 @@ struct thread {
 	enum state state;
 	bool rooted, preempted;
 	uint64_t since;
-	uint32_t logged_as;
+	uint32_t labels;
 	struct path path;
 };
 
 struct offcpu {
 	const struct perf_options *options;
+	struct profile *profile;
 	struct tally *tally;
+	uint32_t metric;
 	struct findings *findings;
 	struct dict threads; /* By id. */
 	uint64_t now;
-	uint32_t preempted, dying; /* Frames. */
+	uint32_t preempted, dying; /* Locations. */
+	struct path cold; /* By location: its twin that is off CPU, or NO_LOCATION until needed. */
 };
 
 struct offcpu *offcpu_open(const struct perf_options *options, struct profile *profile,
-			   struct tally *tally, struct findings *findings)
+			   struct tally *tally, uint32_t metric, struct findings *findings)
 {
 	struct offcpu *offcpu = alloc_zeroed(1, sizeof(*offcpu));
 	struct frame dying = { .name = options->modules ? SPAN("kernel`do_task_dead") :
@@ -40,7 +43,9 @@ struct offcpu *offcpu_open(const struct perf_options *options, struct profile *p
 			       .module = SPAN("kernel") };
 
 	offcpu->options = options;
+	offcpu->profile = profile;
 	offcpu->tally = tally;
+	offcpu->metric = metric;
 	offcpu->findings = findings;
 	offcpu->preempted = profile_name(profile, SPAN("[preempted]"));
 	offcpu->dying = profile_add_frame(profile, dying);
@@ -51,6 +56,25 @@ struct offcpu *offcpu_open(const struct perf_options *options, struct profile *p
 static struct thread *find_thread(struct offcpu *offcpu, int64_t tid)
 {
 	return tid > 0 ? dict_add(&offcpu->threads, DICT_KEY(tid), sizeof(struct thread)) : NULL;
+}
+
+/* A root that is all there is must show the wait itself. A frame has one kind, which chooses its
+ * colour. */
+static void mark_cold(struct offcpu *offcpu, struct path *path, bool rooted)
+{
+	struct path *cold = &offcpu->cold;
+
+	if (!path->depth)
+		path_push(path, profile_name(offcpu->profile, SPAN(PROFILE_NO_STACK)));
+	for (size_t i = rooted && path->depth > 1; i < path->depth; i++) {
+		uint32_t id = path->frames[i];
+
+		while (cold->depth <= id)
+			path_push(cold, NO_LOCATION);
+		if (cold->frames[id] == NO_LOCATION)
+			cold->frames[id] = profile_change_kind(offcpu->profile, id, FRAME_OFF_CPU);
+		path->frames[i] = cold->frames[id];
+	}
 }
 
 static void end_wait(struct offcpu *offcpu, struct thread *thread, uint64_t end)
@@ -70,11 +94,12 @@ static void end_wait(struct offcpu *offcpu, struct thread *thread, uint64_t end)
 		return;
 	if (thread->preempted)
 		path_push(&thread->path, offcpu->preempted);
+	if (offcpu->options->hot_cold)
+		mark_cold(offcpu, &thread->path, thread->rooted);
 
-	struct sample wait = { weight_of(end - start), start * 1000, NULL, thread->logged_as,
-			       (end - start) * 1000 };
-	bool added = tally_add_sample(offcpu->tally, &thread->path,
-				      thread->rooted ? OFFCPU_COLD : OFFCPU_COLD_ROOTLESS, wait);
+	struct sample wait = { weight_of(end - start), start * 1000, (end - start) * 1000,
+			       .labels = thread->labels };
+	bool added = tally_add_sample(offcpu->tally, &thread->path, offcpu->metric, wait);
 
 	assert(added);
 	(void)added;
@@ -91,6 +116,7 @@ void offcpu_close(struct offcpu *offcpu)
 		path_release(&thread->path);
 	}
 	dict_release(&offcpu->threads);
+	path_release(&offcpu->cold);
 	free(offcpu);
 }
 
@@ -100,12 +126,12 @@ void offcpu_advance(struct offcpu *offcpu, uint64_t time)
 		offcpu->now = time;
 }
 
-static void start_wait(struct offcpu *offcpu, struct thread *thread, uint64_t time,
-		       uint32_t logged_as, const struct path *path, bool rooted)
+static void start_wait(struct offcpu *offcpu, struct thread *thread, uint64_t time, uint32_t labels,
+		       const struct path *path, bool rooted)
 {
 	thread->state = SAMPLED;
 	thread->since = time;
-	thread->logged_as = logged_as;
+	thread->labels = labels;
 	thread->rooted = rooted;
 	thread->preempted = false;
 	thread->path.depth = 0;
@@ -131,7 +157,7 @@ static void resume_next(struct offcpu *offcpu, const struct perf_sample *sample)
 	}
 }
 
-void offcpu_block(struct offcpu *offcpu, const struct perf_sample *sample, uint32_t logged_as,
+void offcpu_block(struct offcpu *offcpu, const struct perf_sample *sample, uint32_t labels,
 		  const struct path *path, bool rooted)
 {
 	resume_next(offcpu, sample);
@@ -148,7 +174,7 @@ void offcpu_block(struct offcpu *offcpu, const struct perf_sample *sample, uint3
 
 	if (thread->state == WAITING || (thread->state == SAMPLED && !again))
 		offcpu->findings->counts[FOUND_NO_RETURN]++;
-	start_wait(offcpu, thread, sample->time, logged_as, path, rooted);
+	start_wait(offcpu, thread, sample->time, labels, path, rooted);
 	thread->preempted = departure == LEAVES_PREEMPTED;
 	if (departure == LEAVES_DEAD)
 		thread->state = DEAD;
@@ -170,10 +196,9 @@ bool offcpu_confirm(struct offcpu *offcpu, int64_t tid, bool preempted)
 }
 
 void offcpu_block_unsampled(struct offcpu *offcpu, const struct perf_sample *thread,
-			    uint32_t logged_as, const struct path *path, bool rooted,
-			    bool preempted)
+			    uint32_t labels, const struct path *path, bool rooted, bool preempted)
 {
-	start_wait(offcpu, find_thread(offcpu, thread->tid), thread->time, logged_as, path, rooted);
+	start_wait(offcpu, find_thread(offcpu, thread->tid), thread->time, labels, path, rooted);
 	offcpu_confirm(offcpu, thread->tid, preempted);
 }
 
@@ -183,41 +208,4 @@ void offcpu_resume(struct offcpu *offcpu, int64_t tid, uint64_t time)
 
 	if (thread)
 		end_wait(offcpu, thread, time);
-}
-
-struct marker {
-	struct profile *profile;
-	uint32_t *cold; /* By name: its marked twin plus one, or 0 until that is needed. */
-};
-
-static uint32_t cold_name(struct marker *marker, uint32_t id)
-{
-	if (!marker->cold[id]) {
-		struct frame frame = frame_of(profile_text(marker->profile, id));
-
-		frame.kind = FRAME_OFF_CPU; /* A frame has one kind, which chooses its colour. */
-		marker->cold[id] = profile_add_frame(marker->profile, frame) + 1;
-	}
-	return marker->cold[id] - 1;
-}
-
-static bool mark_stack(void *context, struct stack *stack)
-{
-	/* A root that is all there is must show the wait itself. */
-	size_t first = stack->metric == OFFCPU_COLD && stack->depth > 1;
-
-	for (size_t i = first; stack->metric != OFFCPU_HOT && i < stack->depth; i++)
-		stack->frames[i] = cold_name(context, stack->frames[i]);
-	return true;
-}
-
-void offcpu_mark_cold(struct profile *profile)
-{
-	struct marker marker = {
-		.profile = profile,
-		.cold = alloc_zeroed(profile->names.count, sizeof(uint32_t)),
-	};
-
-	profile_filter(profile, mark_stack, &marker);
-	free(marker.cold);
 }

@@ -8,11 +8,9 @@
 #include "formats/perf/advice.h"
 #include "formats/perf/sample.h"
 
-/* The metrics, which all count microseconds and are summed. */
-enum { OFFCPU_HOT, OFFCPU_COLD, OFFCPU_COLD_ROOTLESS };
-
+/* Under --hot-cold, each frame of a wait but its root is FRAME_OFF_CPU. */
 struct offcpu *offcpu_open(const struct perf_options *options, struct profile *profile,
-			   struct tally *tally, struct findings *findings);
+			   struct tally *tally, uint32_t metric, struct findings *findings);
 
 /* Ends the waits that are still open at --until, or else at the latest time seen. */
 void offcpu_close(struct offcpu *offcpu);
@@ -20,9 +18,8 @@ void offcpu_close(struct offcpu *offcpu);
 void offcpu_advance(struct offcpu *offcpu, uint64_t time);
 
 /* A sample taken as a thread leaves. `path` has its root first, and room for one more frame below
- * LIMIT_DEPTH. The text of sched:sched_switch also says why, and which thread comes back.
- * `logged_as` is the thread as samples.h numbers it. */
-void offcpu_block(struct offcpu *offcpu, const struct perf_sample *sample, uint32_t logged_as,
+ * LIMIT_DEPTH. The text of sched:sched_switch also says why, and which thread comes back. */
+void offcpu_block(struct offcpu *offcpu, const struct perf_sample *sample, uint32_t labels,
 		  const struct path *path, bool rooted);
 
 /* The switch record that follows such a sample. Returns false if there was no sample. */
@@ -30,12 +27,8 @@ bool offcpu_confirm(struct offcpu *offcpu, int64_t tid, bool preempted);
 
 /* Both of the above at once, for a switch record with no sample. */
 void offcpu_block_unsampled(struct offcpu *offcpu, const struct perf_sample *thread,
-			    uint32_t logged_as, const struct path *path, bool rooted,
-			    bool preempted);
+			    uint32_t labels, const struct path *path, bool rooted, bool preempted);
 
 void offcpu_resume(struct offcpu *offcpu, int64_t tid, uint64_t time);
-
-/* In a sealed profile, makes each frame of the waits, the root aside, FRAME_OFF_CPU. */
-void offcpu_mark_cold(struct profile *profile);
 
 #endif

@@ -61,7 +61,11 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 
 	if (!*run)
 		*run = perf_run_new(load);
-	return (data_recognise(in->head) ? data_read : text_read)(*run, load, in, error);
+
+	bool ok = (data_recognise(in->head) ? data_read : text_read)(*run, load, in, error);
+
+	perf_run_end_input(*run);
+	return ok;
 }
 
 static bool finish(struct load *load, struct error *error)

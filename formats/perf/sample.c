@@ -18,6 +18,7 @@ struct perf_run {
 	struct load *load;
 	struct perf_options options;
 	struct inliner *inliner;
+	uint32_t metric; /* Of waits or leaks, which are not the weights of any one event. */
 	pthread_mutex_t lock; /* Guards the rest. */
 	struct events events;
 	struct findings findings;
@@ -30,10 +31,12 @@ struct sink {
 	struct tally *tally;
 	struct offcpu *offcpu; /* NULL unless asked for. */
 	struct leaks *leaks; /* Likewise. */
-	struct memo roots, threads, event_ids;
+	struct memo roots, label_sets, event_ids;
 	struct buffer root;
-	struct sighting *sightings; /* By event. */
-	size_t events, events_capacity;
+	LIST_OF(struct sighted {
+		struct sighting sighting;
+		uint32_t metric;
+	}) events;
 	struct findings findings;
 };
 
@@ -47,7 +50,6 @@ struct perf_run *perf_run_new(struct load *load)
 	options->compat = load->options->compat;
 	if (!options->event_filter)
 		options->event_filter = load->options->metric;
-	load->has_threads |= !options->no_comm; /* A comm is a thread's name. */
 	options->time_order |= load->profile->in_sequence;
 	options->off_cpu |= options->hot_cold;
 	/* That spares logging the samples, and cuts waits at its ends. But only samples that come
@@ -55,6 +57,14 @@ struct perf_run *perf_run_new(struct load *load)
 	if (options->off_cpu || !time_range_is_relative(&load->options->time))
 		options->time = load_take_time(load);
 	options->time.start -= options->time.start % 1000; /* Samples keep only microseconds. */
+	if (options->off_cpu || options->leaks)
+		run->metric = metrics_describe(
+			&load->metrics,
+			(struct metric){ options->leaks	   ? "live" :
+					 options->hot_cold ? "wall" :
+							     "offcpu",
+					 unit_named(options->leaks ? "bytes" : "us"),
+					 .is_rooted_in_threads = !options->no_comm });
 	run->inliner = options->inlines ? inliner_new(options) : NULL;
 	pthread_mutex_init(&run->lock, NULL);
 	return run;
@@ -80,31 +90,33 @@ struct frame_namer perf_run_namer(const struct perf_run *run)
 	return (struct frame_namer){ &run->options, run->load->profile, .inliner = run->inliner };
 }
 
+void perf_run_end_input(struct perf_run *run)
+{
+	struct metrics *metrics = &run->load->metrics;
+
+	if (!run->metric) {
+		events_offer(&run->events, &run->options, metrics);
+		return;
+	}
+	metrics_take_charge(metrics);
+	metrics_offer(metrics, run->metric,
+		      span_of(run->load->profile->metrics.items[run->metric].name), true);
+}
+
 bool perf_run_finish(struct perf_run *run, struct error *error)
 {
 	const struct perf_options *options = &run->options;
-	struct profile *profile = run->load->profile;
 	struct report *report = run->load->report;
 
 	if (!advice_check(&run->findings, options, error))
 		return false;
-	if (options->off_cpu) {
+	if (options->off_cpu)
 		events_report_untimed(&run->events, options->hot_cold, report);
-		profile->unit = "us";
-	} else if (options->leaks) {
-		profile->unit = "bytes";
-	} else if (events_select(&run->events, options, report, error)) {
-		events_describe(&run->events, options, run->findings.counts[FOUND_PERIODS],
-				profile);
-		profile_choose_metrics(profile);
-	} else {
+	else if (!options->leaks && !events_finish(&run->events, options, run->load, error))
 		return false;
-	}
 	if (run->inliner)
 		inliner_report(run->inliner, report);
-	advice_give(&run->findings, options, profile, report);
-	if (options->hot_cold)
-		offcpu_mark_cold(profile);
+	advice_give(&run->findings, options, run->load);
 	return true;
 }
 
@@ -118,9 +130,10 @@ struct sink *sink_open(struct perf_run *run)
 	sink->profile = profile;
 	sink->tally = tally_open(profile);
 	if (sink->options->off_cpu)
-		sink->offcpu = offcpu_open(sink->options, profile, sink->tally, &sink->findings);
+		sink->offcpu = offcpu_open(sink->options, profile, sink->tally, run->metric,
+					   &sink->findings);
 	if (sink->options->leaks)
-		sink->leaks = leaks_open(sink->tally, &sink->findings);
+		sink->leaks = leaks_open(sink->tally, run->metric, &sink->findings);
 	return sink;
 }
 
@@ -135,16 +148,16 @@ void sink_close(struct sink *sink)
 	tally_close(sink->tally);
 
 	pthread_mutex_lock(&run->lock);
-	for (uint32_t event = 0; event < sink->events; event++)
-		events_note(&run->events, event, sink->sightings[event]);
+	for (uint32_t event = 0; event < sink->events.count; event++)
+		events_note(&run->events, event, sink->events.items[event].sighting);
 	findings_add(&run->findings, &sink->findings);
 	pthread_mutex_unlock(&run->lock);
 
 	memo_release(&sink->roots);
-	memo_release(&sink->threads);
+	memo_release(&sink->label_sets);
 	memo_release(&sink->event_ids);
 	buffer_release(&sink->root);
-	free(sink->sightings);
+	free(sink->events.items);
 	free(sink);
 }
 
@@ -198,23 +211,29 @@ static bool add_root(struct sink *sink, const struct perf_sample *sample, struct
 	return rooted;
 }
 
+/* Returns the event's metric. */
 static uint32_t sight_event(struct sink *sink, const struct perf_sample *sample,
 			    bool hidden_from_perl)
 {
-	struct fingerprint key = fingerprint_with(fingerprint_of(sample->event), hidden_from_perl);
-	uint32_t event;
+	struct perf_run *run = sink->run;
+	struct event_key event = { sample->event, sample->has_period, hidden_from_perl };
+	struct fingerprint key = fingerprint_with(fingerprint_of(event.name),
+						  2 * event.hidden_from_perl + event.has_period);
+	uint32_t id;
 
-	if (!memo_get(&sink->event_ids, key, &event)) {
-		pthread_mutex_lock(&sink->run->lock);
-		event = events_add(&sink->run->events, sample->event, hidden_from_perl);
-		pthread_mutex_unlock(&sink->run->lock);
-		memo_put(&sink->event_ids, key, event);
-		ARRAY_RESERVE(sink->sightings, sink->events_capacity, (size_t)event + 1);
-		while (sink->events <= event)
-			sink->sightings[sink->events++] = (struct sighting){ 0 };
+	if (!memo_get(&sink->event_ids, key, &id)) {
+		pthread_mutex_lock(&run->lock);
+		id = events_add(&run->events, event, run->load, sink->options);
+		while (sink->events.count <= id) {
+			uint32_t metric = events_metric(&run->events, (uint32_t)sink->events.count);
+
+			LIST_ADD(sink->events, (struct sighted){ .metric = metric });
+		}
+		pthread_mutex_unlock(&run->lock);
+		memo_put(&sink->event_ids, key, id);
 	}
-	sighting_add(&sink->sightings[event], (struct sighting){ 1, sample->position });
-	return event;
+	sighting_add(&sink->events.items[id].sighting, (struct sighting){ 1, sample->position });
+	return sink->events.items[id].metric;
 }
 
 static void note_time(struct sink *sink, const struct perf_sample *sample)
@@ -235,23 +254,41 @@ static bool is_in_range(struct sink *sink, const struct perf_sample *sample)
 	return false;
 }
 
+static uint32_t labels_of(struct sink *sink, const struct perf_sample *sample)
+{
+	if (!(sink->profile->wants & WANTS_LABELS))
+		return NO_LABELS;
+
+	const int64_t ids[] = { sample->tid, sample->pid,
+				sample->has_cpu ? (int64_t)sample->cpu : -1 };
+	struct fingerprint key = fingerprint_with(fingerprint_of(sample->comm),
+						  hash_bytes(ids, sizeof(ids)));
+	uint32_t id;
+
+	if (sample->process.len)
+		key = fingerprint_join(key, fingerprint_with(fingerprint_of(sample->process), 1));
+	if (sample->cgroup.len)
+		key = fingerprint_join(key, fingerprint_with(fingerprint_of(sample->cgroup), 2));
+	if (memo_get(&sink->label_sets, key, &id))
+		return id;
+
+	const struct label labels[] = {
+		label_text("thread", span_trim(sample->comm)), label_id("tid", ids[0]),
+		label_text("process", sample->process),	       label_id("pid", ids[1]),
+		label_text("cgroup", sample->cgroup),	       label_id("cpu", ids[2]),
+	};
+
+	id = profile_add_labels(sink->profile, labels, COUNT_OF(labels));
+	memo_put(&sink->label_sets, key, id);
+	return id;
+}
+
 /* What the profile logs of a sample. */
 static struct sample logged(struct sink *sink, const struct perf_sample *sample, weight_t weight)
 {
-	struct sample entry = { .weight = weight,
-				.time = sample->has_time ? sample->time * 1000 : SAMPLE_NO_TIME };
-
-	if (!(sink->profile->wants & WANTS_SAMPLES))
-		return entry;
-
-	struct fingerprint key = fingerprint_with(fingerprint_of(sample->comm),
-						  (uint64_t)sample->tid);
-
-	if (!memo_get(&sink->threads, key, &entry.thread)) {
-		entry.thread = samples_thread(sink->profile, span_trim(sample->comm), sample->tid);
-		memo_put(&sink->threads, key, entry.thread);
-	}
-	return entry;
+	return (struct sample){ .weight = weight,
+				.time = sample->has_time ? sample->time * 1000 : SAMPLE_NO_TIME,
+				.labels = labels_of(sink, sample) };
 }
 
 static bool add_timed(struct sink *sink, const struct perf_sample *sample, struct path *path)
@@ -262,7 +299,7 @@ static bool add_timed(struct sink *sink, const struct perf_sample *sample, struc
 	sight_event(sink, sample, false);
 	offcpu_advance(sink->offcpu, sample->time);
 	if (role == EVENT_SWITCH)
-		offcpu_block(sink->offcpu, sample, logged(sink, sample, 0).thread, path, rooted);
+		offcpu_block(sink->offcpu, sample, labels_of(sink, sample), path, rooted);
 	if (role != EVENT_CLOCK || !sink->options->hot_cold || !is_in_range(sink, sample))
 		return true;
 	sink->findings.counts[sample->has_period ? FOUND_ON_CPU : FOUND_NO_PERIOD]++;
@@ -270,7 +307,7 @@ static bool add_timed(struct sink *sink, const struct perf_sample *sample, struc
 	/* A clock's period is in nanoseconds. */
 	uint64_t microseconds = sample->period / 1000 + (sample->period % 1000 >= 500);
 
-	return tally_add_sample(sink->tally, path, OFFCPU_HOT,
+	return tally_add_sample(sink->tally, path, sink->run->metric,
 				logged(sink, sample, weight_of(microseconds)));
 }
 
@@ -289,7 +326,6 @@ bool sink_add(struct sink *sink, const struct perf_sample *sample, struct path *
 	uint64_t *counts = sink->findings.counts;
 
 	counts[FOUND_SAMPLES]++;
-	counts[FOUND_PERIODS] += sample->has_period;
 	counts[FOUND_CHAINS] += sample->has_chain;
 	note_time(sink, sample);
 	if (sink->offcpu) /* Room for the root and for [preempted]. */
@@ -330,8 +366,8 @@ void sink_switch(struct sink *sink, const struct perf_sample *thread, enum conte
 
 		bool rooted = add_root(sink, thread, &path);
 
-		offcpu_block_unsampled(sink->offcpu, thread, logged(sink, thread, 0).thread, &path,
-				       rooted, kind == SWITCH_PREEMPTED);
+		offcpu_block_unsampled(sink->offcpu, thread, labels_of(sink, thread), &path, rooted,
+				       kind == SWITCH_PREEMPTED);
 		path_release(&path);
 	}
 }

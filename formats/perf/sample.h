@@ -15,11 +15,13 @@ struct perf_sample {
 	struct span text; /* What follows the event; for a tracepoint, `name=value ...`. */
 	const struct field_layout *layout; /* Not NULL for a tracepoint in perf.data, */
 	struct span bytes; /* which has these in place of a text. */
+	struct span process, cgroup; /* Their names. These two may be left zeroed. */
 	int64_t pid, tid;
+	uint64_t cpu;
 	uint64_t time; /* In whole microseconds. */
 	uint64_t period;
 	uint64_t position; /* Rises through the run, to tell which event came first. */
-	bool has_time, has_period;
+	bool has_cpu, has_time, has_period;
 	bool has_chain; /* Recorded with -g, even if this chain is empty. */
 };
 
@@ -31,7 +33,10 @@ void perf_run_free(struct perf_run *run); /* Accepts NULL. */
 const struct perf_options *perf_run_options(const struct perf_run *run);
 struct frame_namer perf_run_namer(const struct perf_run *run); /* A new one, for one thread. */
 
-/* Once the profile is sealed: chooses among the events, and reports on the recording. */
+/* Once the sinks of an input are closed: offers its events as metrics. */
+void perf_run_end_input(struct perf_run *run);
+
+/* As a format's `finish`: reports on the recording. */
 bool perf_run_finish(struct perf_run *run, struct error *error);
 
 /* One thread's way in, for one file. If options_need_order(), a file has only one. */

@@ -1,61 +1,79 @@
 #include "formats/pprof/columns.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
-#include "formats/pprof/units.h"
+#include "formats/pprof/schema.h"
 
-static const char *chosen_name(const struct profile *profile)
+static int by_place(const void *left, const void *right)
 {
-	const char *name = "";
-	size_t chosen = 0;
+	const struct metric *a = ((const struct pprof_column *)left)->metric;
+	const struct metric *b = ((const struct pprof_column *)right)->metric;
+	int order = a->stated_unit && b->stated_unit ? 0 :
+		    a->chosen != b->chosen	     ? ORDER(a->chosen, b->chosen) :
+						       strcmp(a->name, b->name);
 
-	for (size_t i = 0; i < profile->metric_count; i++)
-		if (profile->metrics[i].chosen)
-			name = chosen++ ? "" : profile->metrics[i].name;
-	return name;
+	return order ? order : ORDER(a, b);
 }
 
-static int by_type(const void *left, const void *right)
+static void list_columns(struct pprof_columns *columns, const struct view *view)
 {
-	const struct pprof_column *a = left, *b = right;
-	int order = strcmp(a->type, b->type);
+	const struct metric *metrics = view->metrics.items;
+	struct pprof_column chosen = { "", .metric = &metrics[PLAIN_METRIC] };
+	bool is_first = true;
 
-	return order ? order : ORDER(a->metric, b->metric);
-}
-
-static void list_columns(struct pprof_columns *columns, const struct profile *profile)
-{
-	size_t others = 0;
-
-	columns->items = alloc_zeroed(profile->metric_count + 1, sizeof(*columns->items));
-	for (uint32_t i = 0; profile->aside_count && i < profile->metric_count; i++)
-		if (!profile->metrics[i].chosen)
-			columns->items[others++] = (struct pprof_column){ profile->metrics[i].name,
-									  .metric = i };
-	qsort(columns->items, others, sizeof(*columns->items), by_type);
-	columns->items[others].type = chosen_name(profile);
-	columns->count = others + 1;
-	if (!others)
-		return;
-	columns->of_metric = alloc_resize(NULL, profile->metric_count, sizeof(uint32_t));
-	for (size_t i = 0; i < profile->metric_count; i++)
-		columns->of_metric[i] = (uint32_t)others;
-	for (uint32_t i = 0; i < others; i++)
-		columns->of_metric[columns->items[i].metric] = i;
-}
-
-static void measure(struct pprof_columns *columns, struct stack *const *stacks, size_t count)
-{
-	for (size_t i = 0; i < count; i++) {
-		struct pprof_column *column = &columns->items[pprof_column_of(columns, stacks[i])];
-		weight_t weight = stacks[i]->weight, before = stacks[i]->before;
-
-		column->total = weight_add(column->total, weight > before ? weight : before);
-		while (weight % (WEIGHT_ONE / column->parts) ||
-		       before % (WEIGHT_ONE / column->parts))
-			column->parts *= 10;
+	columns->items = alloc_zeroed(view->metrics.count, sizeof(*columns->items));
+	columns->of_metric = alloc_zeroed(view->metrics.count, sizeof(uint32_t));
+	for (const struct metric *metric = metrics; metric < metrics + view->metrics.count;
+	     metric++) {
+		if (metric->negates || !*metric->name)
+			continue;
+		if (!metric->chosen) {
+			columns->items[columns->count] = (struct pprof_column){ metric->name,
+										.metric = metric };
+			columns->count += metric->is_offered_by_all;
+		} else if (is_first) {
+			chosen = (struct pprof_column){ metric->name, .metric = metric };
+			is_first = false;
+		} else if (strcmp(chosen.type, metric->name) != 0) {
+			chosen = (struct pprof_column){ "", .metric = &metrics[PLAIN_METRIC] };
+		}
 	}
+	columns->items[columns->count++] = chosen;
+	qsort(columns->items, columns->count, sizeof(*columns->items), by_place);
+	for (uint32_t i = 0; i < columns->count; i++) {
+		columns->items[i].parts = 1;
+		columns->of_metric[columns->items[i].metric - metrics] = i;
+		columns->chosen = columns->items[i].metric->chosen ? i : columns->chosen;
+	}
+	for (size_t i = 0; i < view->metrics.count; i++)
+		if (metrics[i].chosen || metrics[i].negates)
+			columns->of_metric[i] = metrics[i].chosen ?
+							(uint32_t)columns->chosen :
+							columns->of_metric[metrics[i].negates];
+}
+
+static void make_whole(struct pprof_column *column, weight_t weight)
+{
+	while (weight % (WEIGHT_ONE / column->parts))
+		column->parts *= 10;
+}
+
+static void measure(struct pprof_columns *columns, const struct view *view)
+{
+	for (size_t i = 0; i < view->count; i++) {
+		const struct stack *stack = view->stacks[i];
+		struct pprof_column *column = &columns->items[columns->of_metric[stack->metric]];
+
+		column->total = weight_add(column->total, stack->weight > stack->before ?
+								  stack->weight :
+								  stack->before);
+		make_whole(column, stack->weight);
+		make_whole(column, stack->before);
+	}
+	for (size_t i = 0; i < view->samples.count; i++)
+		make_whole(
+			&columns->items[columns->of_metric[view->samples.items[i].stack->metric]],
+			view->samples.items[i].weight);
 }
 
 /* How many values make a unit. Fractions of a time become nanoseconds, which pprof can show. */
@@ -76,20 +94,25 @@ static const char *unit_of_count(const char *type, const char *ours)
 	return strcmp(ours, "samples") == 0 && strcmp(type, ours) != 0 ? "sample" : "count";
 }
 
-static void choose_unit(struct pprof_column *column, const char *ours)
+static void choose_unit(struct pprof_column *column, struct unit ours)
 {
-	const struct pprof_measure *known = pprof_measure_of(span_of(ours));
-	uint64_t nanoseconds = known ? known->nanoseconds : 0;
+	uint64_t nanoseconds = ours.dimension == UNIT_TIME ? ours.size : 0;
 	uint64_t parts = choose_parts(column, nanoseconds);
 	bool divided = parts > 1 && parts != nanoseconds;
+	struct buffer text = { 0 };
 
 	if (!*column->type)
-		column->type = known ? known->type : ours;
+		column->type = nanoseconds ? "time" : unit_is_measure(ours) ? "space" : ours.name;
 
-	const char *unit = known ? known->theirs : unit_of_count(column->type, ours);
+	const char *unit = unit_is_measure(ours) ? ours.word :
+						   unit_of_count(column->type, ours.name);
 
-	snprintf(column->unit, sizeof(column->unit), divided ? "%s/%" PRIu64 : "%s",
-		 parts == nanoseconds ? "nanoseconds" : unit, parts);
+	if (column->metric->stated_unit && parts == 1 && unit_is(ours, column->metric->unit.name))
+		unit = column->metric->stated_unit;
+	else if (parts == nanoseconds)
+		unit = "nanoseconds";
+	buffer_printf(&text, divided ? "%s/%" PRIu64 : "%s", unit, parts);
+	column->unit = (char *)buffer_string(&text);
 	column->step = WEIGHT_ONE / parts; /* NOLINT(clang-analyzer-core.DivideZero) */
 	if (divided)
 		message("pprof holds only whole numbers, so it will show '%s' %" PRIu64
@@ -103,33 +126,28 @@ static void choose_unit(struct pprof_column *column, const char *ours)
 			column->type);
 }
 
-bool pprof_columns_plan(struct pprof_columns *columns, const struct profile *profile,
-			struct error *error)
+bool pprof_columns_plan(struct pprof_columns *columns, const struct view *view, struct error *error)
 {
 	*columns = (struct pprof_columns){ 0 };
-	list_columns(columns, profile);
-
-	struct pprof_column *chosen = &columns->items[columns->count - 1];
-
-	for (size_t i = 0; i < columns->count; i++)
-		columns->items[i].parts = 1;
-	measure(columns, profile->stacks, profile->count);
-	measure(columns, profile->aside, profile->aside_count);
-	for (struct pprof_column *column = columns->items; column <= chosen; column++) {
-		const char *unit = column == chosen ? profile->unit :
-						      profile->metrics[column->metric].unit;
+	list_columns(columns, view);
+	measure(columns, view);
+	for (size_t i = 0; i < columns->count; i++) {
+		struct pprof_column *column = &columns->items[i];
+		struct unit unit = i == columns->chosen ? view->unit : column->metric->unit;
 
 		if (column->total > WEIGHT_MAX)
 			return error_set(error,
 					 "overflow: '%s' adds up to more than 2^64 - 1, the limit",
 					 column->type);
-		choose_unit(column, unit ? unit : "samples");
+		choose_unit(column, unit.name ? unit : unit_named("samples"));
 	}
 	return true;
 }
 
 void pprof_columns_release(struct pprof_columns *columns)
 {
+	for (size_t i = 0; i < columns->count; i++)
+		free(columns->items[i].unit);
 	free(columns->items);
 	free(columns->of_metric);
 }

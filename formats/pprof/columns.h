@@ -2,35 +2,31 @@
 #ifndef FORMATS_PPROF_COLUMNS_H
 #define FORMATS_PPROF_COLUMNS_H
 
-#include "common/model/profile.h"
+#include "common/model/view/view.h"
 
 struct pprof_column {
 	const char *type;
-	char unit[32];
+	char *unit;
 
 	/* Private. */
 	weight_t step; /* The weight of a value of 1. */
 	weight_t total;
 	uint64_t parts; /* The least power of ten that makes every weight whole. */
-	uint32_t metric;
+	const struct metric *metric; /* The first of those that it holds. */
 };
 
-/* The chosen metrics make one column, which is the last. The others go by their names. */
+/* The chosen metrics make one column, which is the last, and the others go by their names. But the
+ * columns of a pprof file stay as they were. */
 struct pprof_columns {
 	struct pprof_column *items;
-	size_t count;
+	size_t count, chosen;
 	uint32_t *of_metric;
 };
 
 /* Warns of whatever pprof cannot hold as it is. Release the columns even if this fails. */
-bool pprof_columns_plan(struct pprof_columns *columns, const struct profile *profile,
+bool pprof_columns_plan(struct pprof_columns *columns, const struct view *view,
 			struct error *error);
 void pprof_columns_release(struct pprof_columns *columns);
-
-static inline size_t pprof_column_of(const struct pprof_columns *columns, const struct stack *stack)
-{
-	return columns->of_metric ? columns->of_metric[stack->metric] : 0;
-}
 
 /* The nearest whole value. */
 uint64_t pprof_column_value(const struct pprof_column *column, weight_t weight);

@@ -62,6 +62,8 @@ static bool index_field(struct pprof_file *file, const struct wire_field *field)
 {
 	if (field->number < PPROF_FIELDS)
 		file->numbers[field->number] = field->value;
+	if (field->number == PPROF_PERIOD_TYPE && field->type == WIRE_BYTES)
+		pprof_numbers(file, field->bytes, file->period_type, TYPE_FIELDS);
 	if (field->number >= COUNT_OF(file->tables))
 		return true;
 	if (field->type != WIRE_BYTES)

@@ -26,7 +26,7 @@ struct pprof_file {
 	const char *name;
 	struct buffer bytes;
 	struct pprof_table tables[PPROF_STRING + 1]; /* By field. That of samples stays empty. */
-	uint64_t numbers[PPROF_FIELDS];
+	uint64_t numbers[PPROF_FIELDS], period_type[TYPE_FIELDS];
 	struct allowance allowance;
 	struct error *error;
 	bool failed;

@@ -7,9 +7,9 @@
 #include "common/model/shaping/demangle.h"
 
 struct function {
-	struct span name, file;
+	struct frame frame;
 	bool dropped;
-	uint32_t frame_plus_one; /* Where places are not kept, all its lines are one frame. */
+	uint32_t location_plus_one; /* Where places are not kept, all its lines are one location. */
 };
 
 struct namer {
@@ -17,7 +17,9 @@ struct namer {
 	struct profile *profile;
 	struct pprof_locations *locations;
 	struct function *functions;
-	struct span *modules; /* By mapping. */
+	struct frame *mappings; /* Each with only its module and its mapping. */
+	bool has_folded_names; /* Then an empty one is meant to be so. */
+	LIST_OF(struct span) lines;
 	struct pattern *drop, *keep;
 	struct arena demangled;
 	struct buffer text;
@@ -53,6 +55,11 @@ static bool matches(struct namer *namer, struct pattern *pattern, struct span na
 	return matched;
 }
 
+static unsigned as_position(uint64_t number)
+{
+	return number <= UINT_MAX ? (unsigned)number : 0;
+}
+
 static struct function read_function(struct namer *namer, struct span message)
 {
 	struct pprof_file *file = namer->file;
@@ -71,47 +78,58 @@ static struct function read_function(struct namer *namer, struct span message)
 			       arena_copy(&namer->demangled, buffer_span(&namer->text)) :
 			       symbol;
 	return (struct function){
-		.name = name,
-		.file = pprof_string(file, fields[FUNCTION_FILE]),
+		.frame = { .name = name,
+			   .file = pprof_string(file, fields[FUNCTION_FILE]),
+			   .symbol = symbol,
+			   .first_line = as_position(fields[FUNCTION_FIRST_LINE]) },
 		.dropped = matches(namer, namer->drop, name) && !matches(namer, namer->keep, name),
 	};
 }
 
-static struct span read_module(struct pprof_file *file, struct span message)
+static struct frame read_mapping(struct namer *namer, size_t index)
 {
+	struct pprof_file *file = namer->file;
 	uint64_t fields[MAPPING_FIELDS];
 
-	pprof_numbers(file, message, fields, COUNT_OF(fields));
-	pprof_string(file, fields[MAPPING_BUILD_ID]);
-	return pprof_string(file, fields[MAPPING_FILE]);
+	pprof_numbers(file, pprof_entry(file, PPROF_MAPPING, index), fields, COUNT_OF(fields));
+
+	struct frame frame = { .module = pprof_string(file, fields[MAPPING_FILE]) };
+	struct segment mapping = { pprof_string(file, fields[MAPPING_BUILD_ID]),
+				   fields[MAPPING_START], fields[MAPPING_LIMIT],
+				   fields[MAPPING_OFFSET], .rank = index };
+
+	for (unsigned field = MAPPING_HAS_FUNCTIONS; field < MAPPING_FIELDS; field++)
+		mapping.resolved |= (uint64_t)(fields[field] != 0)
+				    << (field - MAPPING_HAS_FUNCTIONS);
+	if (namer->profile->wants & WANTS_ADDRESSES && pprof_spend(file, mapping.build_id.len))
+		frame.mapping = profile_add_mapping(namer->profile, mapping);
+	/* That is the one mapping that we write for folded stacks. */
+	namer->has_folded_names = index == 0 && !frame.module.len && mapping.resolved == 1;
+	return frame;
 }
 
-static uint32_t add_frame(struct namer *namer, struct frame frame)
+/* One with no name gets `[libc.so.6]`, as pprof and perf have it. Without a module, only the
+ * address tells them apart. */
+static uint32_t add_frame(struct namer *namer, uint32_t inlined_into, struct frame frame)
 {
-	frame = profile_kept_of(namer->profile, frame);
-	pprof_spend(namer->file, frame.name.len + frame.module.len + frame.file.len);
-	namer->text.len = 0;
-	frame_spell(&namer->text, frame);
-	return profile_name(namer->profile, buffer_span(&namer->text));
-}
+	struct span base = span_basename(frame.module);
+	struct buffer *name = &namer->text;
 
-/* `[libc.so.6]`, as pprof and perf have it. Without a module, only the address tells them apart. */
-static uint32_t add_unnamed(struct namer *namer, struct span module, uint64_t address)
-{
-	struct span base = span_basename(module);
-	struct buffer name = { 0 };
-
-	if (base.len)
-		buffer_printf(&name, span_starts(base, "[") ? "%.*s" : "[%.*s]", SPAN_ARG(base));
-	else
-		buffer_printf(&name, address ? "0x%" PRIx64 : "[unknown]", address);
-	pprof_spend(namer->file, module.len);
-
-	uint32_t id = add_frame(namer,
-				(struct frame){ .name = buffer_span(&name), .module = module });
-
-	buffer_release(&name);
-	return id;
+	if (frame.flags & (FRAME_HAS_NO_FUNCTION | FRAME_IS_NAMELESS)) {
+		name->len = 0;
+		if (base.len)
+			buffer_printf(name, span_starts(base, "[") ? "%.*s" : "[%.*s]",
+				      SPAN_ARG(base));
+		else
+			buffer_printf(name, frame.address ? "0x%" PRIx64 : "[unknown]",
+				      frame.address);
+		pprof_spend(namer->file, frame.module.len);
+		frame.name = buffer_span(name);
+	}
+	frame = frame_as_wanted(frame, namer->profile->wants);
+	pprof_spend(namer->file,
+		    frame.name.len + frame.module.len + frame.file.len + frame.symbol.len);
+	return profile_add_inlined(namer->profile, inlined_into, frame);
 }
 
 static void mark_dropped(struct pprof_locations *locations, uint32_t frame)
@@ -123,9 +141,12 @@ static void mark_dropped(struct pprof_locations *locations, uint32_t frame)
 	locations->dropped[frame] = true;
 }
 
-static void add_line(struct namer *namer, struct span message, struct span module, uint64_t address)
+/* `place` has what all the lines of its location share. */
+static void add_line(struct namer *namer, struct span message, struct frame place, size_t start)
 {
 	struct pprof_file *file = namer->file;
+	struct path *frames = &namer->locations->frames;
+	unsigned wants = namer->profile->wants;
 	uint64_t fields[LINE_FIELDS];
 	uint32_t index;
 
@@ -137,18 +158,26 @@ static void add_line(struct namer *namer, struct span message, struct span modul
 	}
 
 	struct function *function = &namer->functions[index];
-	unsigned line = fields[LINE_NUMBER] <= UINT_MAX ? (unsigned)fields[LINE_NUMBER] : 0;
+	bool is_nameless = !function->frame.name.len && !namer->has_folded_names;
+	bool is_inlined = wants & WANTS_ADDRESSES && frames->depth > start;
 
-	/* With nothing else to go by, the name stays empty, as it may be in a folded file. */
-	if (!function->name.len && (module.len || address))
-		return;
-	if (!function->frame_plus_one || namer->profile->wants & WANTS_PLACES)
-		function->frame_plus_one =
-			1 + add_frame(namer, (struct frame){ function->name, FRAME_PLAIN, module,
-							     function->file, line });
-	path_push(&namer->locations->frames, function->frame_plus_one - 1);
+	if (!function->location_plus_one || wants & WANTS_PLACES || is_nameless) {
+		struct frame frame = function->frame;
+
+		frame.module = place.module;
+		frame.mapping = place.mapping;
+		frame.address = place.address;
+		frame.flags = place.flags | (is_nameless ? FRAME_IS_NAMELESS : 0);
+		frame.line = as_position(fields[LINE_NUMBER]);
+		frame.column = as_position(fields[LINE_COLUMN]);
+		function->location_plus_one =
+			1 + add_frame(namer,
+				      is_inlined ? frames->frames[frames->depth - 1] : NO_LOCATION,
+				      frame);
+	}
+	path_push(frames, function->location_plus_one - 1);
 	if (function->dropped)
-		mark_dropped(namer->locations, function->frame_plus_one - 1);
+		mark_dropped(namer->locations, function->location_plus_one - 1);
 }
 
 static struct pprof_location read_location(struct namer *namer, struct span message)
@@ -156,7 +185,7 @@ static struct pprof_location read_location(struct namer *namer, struct span mess
 	struct path *frames = &namer->locations->frames;
 	struct pprof_location location = { .start = (uint32_t)frames->depth };
 	struct cursor cursor = cursor_over(message);
-	struct span module = SPAN("");
+	struct frame place = { .module = SPAN("") };
 	uint64_t fields[LOCATION_FIELDS];
 	uint32_t mapping;
 
@@ -164,13 +193,19 @@ static struct pprof_location read_location(struct namer *namer, struct span mess
 	/* Some producers name a mapping and write none, which pprof lets pass. */
 	if (id_map_find(&namer->file->tables[PPROF_MAPPING].ids, fields[LOCATION_MAPPING],
 			&mapping))
-		module = namer->modules[mapping];
-	for (struct wire_field field; !namer->file->failed && wire_next(&cursor, &field);)
+		place = namer->mappings[mapping];
+	place.address = fields[LOCATION_ADDRESS];
+	place.flags = fields[LOCATION_IS_FOLDED] ? FRAME_IS_SHARED : 0;
+	for (struct wire_field field; wire_next(&cursor, &field);)
 		if (field.number == LOCATION_LINE && field.type == WIRE_BYTES)
-			add_line(namer, field.bytes, module, fields[LOCATION_ADDRESS]);
+			LIST_ADD(namer->lines, field.bytes);
+	while (namer->lines.count && !namer->file->failed)
+		add_line(namer, namer->lines.items[--namer->lines.count], place, location.start);
 	location.unnamed = frames->depth == location.start;
+	place.flags |= FRAME_HAS_NO_FUNCTION;
 	if (location.unnamed)
-		path_push(frames, add_unnamed(namer, module, fields[LOCATION_ADDRESS]));
+		path_push(frames, add_frame(namer, NO_LOCATION, place));
+	path_reverse(frames, location.start);
 	location.depth = (uint32_t)frames->depth - location.start;
 	return location;
 }
@@ -184,14 +219,14 @@ bool pprof_locations_name(struct pprof_locations *locations, struct pprof_file *
 		.profile = profile,
 		.locations = locations,
 		.functions = alloc_zeroed(tables[PPROF_FUNCTION].count, sizeof(struct function)),
-		.modules = alloc_zeroed(tables[PPROF_MAPPING].count, sizeof(struct span)),
+		.mappings = alloc_zeroed(tables[PPROF_MAPPING].count, sizeof(struct frame)),
 	};
 
 	namer.drop = compile(&namer, PPROF_DROP_FRAMES);
 	namer.keep = compile(&namer, PPROF_KEEP_FRAMES);
 	locations->items = alloc_zeroed(tables[PPROF_LOCATION].count, sizeof(*locations->items));
 	for (size_t i = 0; !file->failed && i < tables[PPROF_MAPPING].count; i++)
-		namer.modules[i] = read_module(file, pprof_entry(file, PPROF_MAPPING, i));
+		namer.mappings[i] = read_mapping(&namer, i);
 	for (size_t i = 0; !file->failed && i < tables[PPROF_FUNCTION].count; i++)
 		namer.functions[i] = read_function(&namer, pprof_entry(file, PPROF_FUNCTION, i));
 	for (size_t i = 0; !file->failed && i < tables[PPROF_LOCATION].count; i++)
@@ -201,7 +236,8 @@ bool pprof_locations_name(struct pprof_locations *locations, struct pprof_file *
 	arena_release(&namer.demangled);
 	buffer_release(&namer.text);
 	free(namer.functions);
-	free(namer.modules);
+	free(namer.mappings);
+	free(namer.lines.items);
 	return !file->failed;
 }
 
@@ -211,7 +247,7 @@ static bool is_dropped(const struct pprof_locations *locations, uint32_t frame)
 }
 
 /* Frames that match stay if they are at the root, or nothing would be left. */
-void pprof_locations_prune(const struct pprof_locations *locations, struct path *path)
+static void prune(const struct pprof_locations *locations, struct path *path)
 {
 	size_t kept = 0;
 
@@ -221,6 +257,21 @@ void pprof_locations_prune(const struct pprof_locations *locations, struct path 
 		kept++;
 	while (kept < path->depth && !is_dropped(locations, path->frames[kept]))
 		kept++;
+	path->depth = kept;
+}
+
+void pprof_locations_settle(const struct pprof_locations *locations, const struct profile *profile,
+			    struct path *path)
+{
+	size_t kept = 0;
+
+	prune(locations, path);
+	if (!(profile->wants & WANTS_ADDRESSES))
+		return;
+	for (size_t i = 0; i < path->depth; i++) {
+		kept -= profile_location(profile, path->frames[i])->inlined_into != NO_LOCATION;
+		path->frames[kept++] = path->frames[i];
+	}
 	path->depth = kept;
 }
 

@@ -23,8 +23,10 @@ struct pprof_locations {
 bool pprof_locations_name(struct pprof_locations *locations, struct pprof_file *file,
 			  struct profile *profile);
 
-/* Cuts a stack, root first, where the file's drop_frames asks: allocators hide themselves so. */
-void pprof_locations_prune(const struct pprof_locations *locations, struct path *path);
+/* Completes a stack of those frames, root first. It is cut where the file's drop_frames asks:
+ * allocators hide themselves so. And an inlined call stands for its callers too. */
+void pprof_locations_settle(const struct pprof_locations *locations, const struct profile *profile,
+			    struct path *path);
 
 void pprof_locations_release(struct pprof_locations *locations);
 

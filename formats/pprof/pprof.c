@@ -63,7 +63,7 @@ const struct format pprof_format = {
 	.finish = pprof_finish,
 	.write = pprof_write,
 	.suffixes = ".pb .pprof",
-	.wants = WANTS_PLACES | WANTS_ALL_METRICS,
+	.wants = WANTS_PLACES | WANTS_ADDRESSES | WANTS_LABELS | WANTS_ALL_METRICS,
 };
 
 static enum fit probe_legacy(struct span head)

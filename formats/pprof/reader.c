@@ -3,21 +3,20 @@
 #include <math.h>
 
 #include "common/base/limits.h"
+#include "common/tables/memo.h"
 #include "formats/collector.h"
 #include "formats/pprof/locations.h"
-#include "formats/pprof/units.h"
+#include "formats/pprof/negatives.h"
 
 struct sample_type {
-	uint32_t metric;
-	weight_t step;
+	uint32_t metric, negative_metric; /* The second is 0 until it is needed. */
+	weight_t step; /* The weight of a value of 1. */
 	int64_t value; /* In the sample at hand. */
 };
 
-/* What is known of the sample at hand, besides its frames and values. */
-struct facts {
+/* What the sample at hand has had so far. */
+struct counts {
 	size_t values, unnamed_frames;
-	uint64_t thread_name; /* The index of a string. */
-	int64_t tid;
 };
 
 struct reader {
@@ -28,21 +27,40 @@ struct reader {
 	struct collector collector;
 	struct sample_type types[PPROF_MOST_TYPES];
 	size_t type_count, default_type;
-	struct facts previous;
+	LIST_OF(struct label) labels; /* Of the sample at hand. */
+	struct buffer label_bytes; /* The same as the file has them. */
+	struct memo label_sets; /* By those bytes. */
 };
 
-/* Labels have no standard. These are the keys that profilers are known to use. */
-static const char *const thread_name_keys[] = {
-	"thread", "thread name", "thread_name", "thread.name", "threadName", "thread_comm", NULL,
-};
-static const char *const tid_keys[] = { "tid", "thread id", "thread_id", "thread.id", NULL };
-static const char *const time_keys[] = { "timestamp_ns", "end_timestamp_ns", NULL };
-
-static bool is_among(struct span key, const char *const *keys)
+/* What a type counts, where its unit says only that it does. */
+static const char *thing_counted(const char *type)
 {
-	while (*keys && !span_is(key, *keys))
-		keys++;
-	return *keys;
+	struct span subject = metrics_subject(span_of(type));
+
+	if (span_ends(span_of(type), "objects"))
+		return "objects";
+	return !subject.len || span_is(subject, "cpu") || span_is(subject, "wall") ? "samples" :
+										     type;
+}
+
+static void describe_type(struct reader *reader, struct sample_type *type, const char *name,
+			  struct span stated_unit)
+{
+	struct span divisor = stated_unit, whole = span_split(&divisor, '/');
+	uint64_t parts;
+	bool is_divided = span_to_decimal(divisor, &parts) && parts &&
+			  PPROF_MOST_PARTS % parts == 0;
+	char *unit = alloc_string(is_divided ? whole : stated_unit);
+	struct metric metric = { name, unit_named(unit), .stated_unit = is_divided ? NULL : unit };
+
+	if (!*unit || strcmp(unit, "count") == 0)
+		metric.unit = unit_named(thing_counted(name));
+	else if (strcmp(unit, "sample") == 0)
+		metric.unit = unit_named("samples");
+	type->step = WEIGHT_ONE / (is_divided ? parts : 1);
+	type->metric = metrics_describe(&reader->load->metrics, metric);
+	metrics_offer(&reader->load->metrics, type->metric, span_of(name), false);
+	free(unit);
 }
 
 /* The default is the one that the file names, or else the last. */
@@ -57,14 +75,11 @@ static bool read_types(struct reader *reader)
 	reader->type_count = file->tables[PPROF_SAMPLE_TYPE].count;
 	reader->default_type = reader->type_count - 1;
 	for (size_t i = 0; i < reader->type_count; i++) {
-		struct sample_type *type = &reader->types[i];
 		uint64_t fields[TYPE_FIELDS];
 
 		pprof_numbers(file, pprof_entry(file, PPROF_SAMPLE_TYPE, i), fields, TYPE_FIELDS);
 
 		struct span name = pprof_string(file, fields[TYPE_NAME]);
-		struct span unit = pprof_unit_of(name, pprof_string(file, fields[TYPE_UNIT]),
-						 &type->step);
 
 		unique.len = 0;
 		buffer_printf(&unique, "%.*s", SPAN_ARG(name));
@@ -72,7 +87,8 @@ static bool read_types(struct reader *reader)
 			buffer_printf(&unique, "#%zu", i);
 		if (preferred.len && span_equal(buffer_span(&unique), preferred))
 			reader->default_type = i;
-		type->metric = metrics_add(metrics, buffer_span(&unique), unit);
+		describe_type(reader, &reader->types[i], buffer_string(&unique),
+			      pprof_string(file, fields[TYPE_UNIT]));
 	}
 	if (reader->type_count)
 		metrics_prefer(metrics, reader->types[reader->default_type].metric);
@@ -81,7 +97,26 @@ static bool read_types(struct reader *reader)
 	return !file->failed;
 }
 
-static void read_frames(struct reader *reader, struct cursor *list, struct facts *facts)
+/* As pprof merges them: the earliest start, the sum of the durations, and the longest period. */
+static void read_facts(struct pprof_file *file, struct recording_facts *facts)
+{
+	uint64_t start = file->numbers[PPROF_TIME], period = file->numbers[PPROF_PERIOD];
+	struct span type = pprof_string(file, file->period_type[TYPE_NAME]);
+	struct span unit = pprof_string(file, file->period_type[TYPE_UNIT]);
+
+	if (start && (!facts->start || start < facts->start))
+		facts->start = start;
+	facts->duration += file->numbers[PPROF_DURATION];
+	facts->implies_default |= !file->numbers[PPROF_DEFAULT_TYPE];
+	if (!facts->period_type && (type.len || unit.len)) {
+		facts->period_type = alloc_string(type);
+		facts->period_unit = alloc_string(unit);
+	}
+	if (period > facts->period && (!facts->period_unit || span_is(unit, facts->period_unit)))
+		facts->period = period;
+}
+
+static void read_frames(struct reader *reader, struct cursor *list, struct counts *counts)
 {
 	const struct id_map *ids = &reader->file.tables[PPROF_LOCATION].ids;
 	const struct pprof_locations *locations = &reader->locations;
@@ -98,64 +133,86 @@ static void read_frames(struct reader *reader, struct cursor *list, struct facts
 
 		for (size_t i = 0; i < location.depth; i++)
 			path_push(path, locations->frames.frames[location.start + i]);
-		facts->unnamed_frames += location.unnamed;
+		counts->unnamed_frames += location.unnamed;
 	}
 }
 
-static void read_values(struct reader *reader, struct cursor *list, struct facts *facts)
+static void read_values(struct reader *reader, struct cursor *list, struct counts *counts)
 {
-	for (; list->rest.len; facts->values++)
-		reader->types[facts->values % PPROF_MOST_TYPES].value = (int64_t)take_varint(list);
+	for (; list->rest.len; counts->values++)
+		reader->types[counts->values % PPROF_MOST_TYPES].value = (int64_t)take_varint(list);
 }
 
-static void read_label(struct reader *reader, struct span message, struct facts *facts)
+static void read_label(struct reader *reader, struct span message)
 {
+	struct pprof_file *file = &reader->file;
+	unsigned wants = reader->load->profile->wants;
 	uint64_t fields[LABEL_FIELDS];
 
-	pprof_numbers(&reader->file, message, fields, LABEL_FIELDS);
+	pprof_numbers(file, message, fields, LABEL_FIELDS);
 
-	struct span key = pprof_string(&reader->file, fields[LABEL_KEY]);
-	struct span text = pprof_string(&reader->file, fields[LABEL_TEXT]);
-	uint64_t number = fields[LABEL_NUMBER];
+	struct label label = { pprof_string(file, fields[LABEL_KEY]),
+			       pprof_string(file, fields[LABEL_TEXT]),
+			       (int64_t)fields[LABEL_NUMBER],
+			       pprof_string(file, fields[LABEL_UNIT]) };
+	bool is_time = span_is(label.key, "timestamp_ns") || span_is(label.key, "end_timestamp_ns");
 
-	if (span_is(key, PPROF_BASE_LABEL))
+	if (is_time)
+		reader->collector.time = fields[LABEL_NUMBER];
+	if (span_is(label.key, PPROF_BASE_LABEL)) {
 		reader->state->has_base = true;
-	else if (is_among(key, time_keys))
-		reader->collector.time = number;
-	else if (is_among(key, thread_name_keys) && text.len)
-		facts->thread_name = fields[LABEL_TEXT];
-	else if (is_among(key, tid_keys) && (!text.len || (pprof_spend(&reader->file, text.len) &&
-							   span_to_decimal(text, &number))))
-		facts->tid = (int64_t)number;
+	} else if (wants & WANTS_LABELS && (!is_time || wants & WANTS_ADDRESSES) &&
+		   (label.text.len || label.number || label.unit.len)) {
+		LIST_ADD(reader->labels, label);
+		buffer_add(&reader->label_bytes, message);
+	}
 }
 
-static void enter_thread(struct reader *reader, struct facts facts)
+static void settle_labels(struct reader *reader)
 {
-	struct span name = pprof_string(&reader->file, facts.thread_name);
+	struct fingerprint key = fingerprint_of(buffer_span(&reader->label_bytes));
+	const struct label *labels = reader->labels.items;
 
-	if (facts.thread_name == reader->previous.thread_name && facts.tid == reader->previous.tid)
-		return;
-	pprof_spend(&reader->file, name.len);
-	collector_name_thread(&reader->collector, name, facts.tid);
-	reader->previous = facts;
+	if (!memo_get(&reader->label_sets, key, &reader->collector.labels)) {
+		for (size_t i = 0; i < reader->labels.count; i++)
+			if (!pprof_spend(&reader->file, labels[i].key.len + labels[i].text.len +
+								labels[i].unit.len))
+				return;
+		memo_put(&reader->label_sets, key,
+			 collector_label(&reader->collector, labels, reader->labels.count));
+	}
+	reader->labels.count = reader->label_bytes.len = 0;
 }
 
-/* Where there are several sample types, a 0 only fills its column. */
+static uint32_t metric_for(struct reader *reader, struct sample_type *type)
+{
+	struct metric metric = reader->load->profile->metrics.items[type->metric];
+
+	metric.negates = type->metric;
+	if (type->value < 0 && !type->negative_metric)
+		type->negative_metric = profile_add_metric(reader->load->profile, metric);
+	reader->state->has_negatives |= type->value < 0;
+	return type->value < 0 ? type->negative_metric : type->metric;
+}
+
+/* Where there are several sample types, a 0 only fills its column. But a copy keeps every sample.
+ */
 static bool add_values(struct reader *reader)
 {
 	struct collector *collector = &reader->collector;
-	const struct sample_type *end = reader->types + reader->type_count;
+	struct sample_type *end = reader->types + reader->type_count;
+	bool keeps_zero = reader->type_count == 1 || reader->load->profile->wants & WANTS_ADDRESSES;
 	bool ok = true;
 
-	for (const struct sample_type *type = reader->types; ok && type < end; type++) {
+	for (struct sample_type *type = reader->types; ok && type < end; type++) {
 		uint64_t size = type->value < 0 ? -(uint64_t)type->value : (uint64_t)type->value;
 
-		if ((size || reader->type_count == 1) &&
+		keeps_zero &= !size;
+		if ((size || (keeps_zero && type + 1 == end)) &&
 		    metrics_need(&reader->load->metrics, type->metric))
 			ok = pprof_spend(&reader->file, collector->path.depth) &&
-			     (type->value < 0 ? collector_add_before : collector_add)(
-				     collector, type->metric, size * type->step,
-				     reader->file.error);
+			     collector_add(collector, metric_for(reader, type), size * type->step,
+					   reader->file.error);
 	}
 	return ok;
 }
@@ -165,7 +222,7 @@ static bool read_sample(struct reader *reader, struct span message)
 	struct pprof_file *file = &reader->file;
 	struct path *path = &reader->collector.path;
 	struct cursor cursor = cursor_over(message);
-	struct facts facts = { .tid = -1 };
+	struct counts counts = { 0 };
 
 	path->depth = 0;
 	reader->collector.time = SAMPLE_NO_TIME;
@@ -173,16 +230,16 @@ static bool read_sample(struct reader *reader, struct span message)
 		struct cursor list = cursor_over(field.bytes);
 
 		if (field.number == SAMPLE_LOCATIONS)
-			read_frames(reader, &list, &facts);
+			read_frames(reader, &list, &counts);
 		else if (field.number == SAMPLE_VALUES)
-			read_values(reader, &list, &facts);
+			read_values(reader, &list, &counts);
 		else if (field.number == SAMPLE_LABEL)
-			read_label(reader, field.bytes, &facts);
+			read_label(reader, field.bytes);
 		cursor.overrun |= list.overrun;
 	}
 	if (cursor.overrun)
 		return pprof_corrupt(file, "a field runs past the end of its sample");
-	if (facts.values != reader->type_count || !facts.values)
+	if (counts.values != reader->type_count || !counts.values)
 		return pprof_corrupt(file, "a sample does not have one value for each sample type");
 	if (path->depth > LIMIT_DEPTH)
 		return error_set(file->error, LIMIT_DEPTH_MESSAGE);
@@ -190,11 +247,12 @@ static bool read_sample(struct reader *reader, struct span message)
 	double weight = fabs((double)reader->types[reader->default_type].value);
 
 	reader->state->frames += weight * (double)path->depth;
-	reader->state->unnamed_frames += weight * (double)facts.unnamed_frames;
+	reader->state->unnamed_frames += weight * (double)counts.unnamed_frames;
 	pprof_spend(file, path->depth);
 	path_reverse(path, 0);
-	pprof_locations_prune(&reader->locations, path);
-	enter_thread(reader, facts);
+	pprof_locations_settle(&reader->locations, reader->load->profile, path);
+	if (reader->load->profile->wants & WANTS_LABELS)
+		settle_labels(reader);
 	return !file->failed && add_values(reader);
 }
 
@@ -212,51 +270,32 @@ static bool read_samples(struct reader *reader)
 
 bool pprof_read(struct load *load, struct input *in, struct error *error)
 {
-	struct reader reader = { .load = load, .state = load->state, .previous.tid = -1 };
+	struct reader reader = { .load = load, .state = load->state };
 	bool ok = pprof_file_read(&reader.file, in, error) && read_types(&reader) &&
 		  pprof_locations_name(&reader.locations, &reader.file, load->profile) &&
 		  read_samples(&reader);
 
+	if (ok)
+		read_facts(&reader.file, &load->profile->facts);
+	ok = ok && !reader.file.failed;
+	free(reader.labels.items);
+	buffer_release(&reader.label_bytes);
+	memo_release(&reader.label_sets);
 	pprof_locations_release(&reader.locations);
 	pprof_file_release(&reader.file);
 	return ok;
-}
-
-static bool subtract_negative(void *left_out, struct stack *stack)
-{
-	weight_t negative = stack->before;
-
-	stack->before = 0;
-	if (negative > stack->weight) {
-		++*(size_t *)left_out;
-		return false;
-	}
-	stack->weight -= negative;
-	return stack->weight || !negative;
-}
-
-/* Negative values were added as weights before, which is what they are in a marked difference. */
-static void settle_negative(struct load *load)
-{
-	size_t left_out = 0;
-
-	load->profile->samples.count = 0; /* The log has only the positive ones. */
-	profile_filter(load->profile, subtract_negative, &left_out);
-	if (left_out)
-		report_remark(load->report,
-			      "left out %zu %s a negative value, which has no width; to see what "
-			      "shrank, give difffolded the two profiles",
-			      left_out, left_out == 1 ? "stack with" : "stacks with");
 }
 
 bool pprof_finish(struct load *load, struct error *error)
 {
 	const struct pprof_state *state = load->state;
 
-	load->profile->differential = state->has_base && load->side == SIDE_ONLY &&
-				      !load->options->one_count;
-	if (load->profile->total_before && !load->profile->differential)
-		settle_negative(load);
+	load->is_differential = state->has_base && load->side == SIDE_ONLY &&
+				!load->options->one_count;
+	if (load->is_differential)
+		negatives_make_before(load);
+	else if (state->has_negatives && !(load->view->holds & WANTS_ADDRESSES))
+		negatives_subtract(load);
 	if (state->unnamed_frames > load->report->unnamed.share * state->frames) {
 		load->report->unnamed.share = state->unnamed_frames / state->frames;
 		load->report->unnamed.cure = "'pprof -proto PROGRAM FILE' adds their names.";

@@ -6,6 +6,7 @@
 
 struct pprof_state {
 	bool has_base; /* Some sample is marked as belonging to the base of a difference. */
+	bool has_negatives;
 	double frames, unnamed_frames; /* By weight. */
 };
 

@@ -2,21 +2,32 @@
 
 #include <unistd.h>
 
-#include "common/tables/id-map.h"
+#include "common/model/view/samples.h"
+#include "common/model/view/sort.h"
+#include "common/tables/dict.h"
 #include "formats/pprof/columns.h"
 #include "formats/pprof/schema.h"
 #include "formats/pprof/wire.h"
 
+/* What a stack weighs under one set of labels, in one metric and on one side. */
+struct share {
+	uint32_t labels, metric;
+	bool is_before;
+	weight_t weight;
+};
+
 struct writer {
 	struct output *out;
+	const struct view *view;
 	const struct profile *profile;
 	struct pprof_columns columns;
-	uint32_t *location_ids; /* By frame; 0 until it is written. */
-	uint32_t location_count;
-	struct intern strings;
-	struct id_map mappings, functions; /* By the strings that tell them apart. */
-	struct buffer message, inner, locations;
-	weight_t *weights; /* Of the stack at hand, by column. */
+	uint32_t *location_ids; /* By location; 0 until it is written. */
+	struct intern strings, mappings, functions, locations; /* The last three by their bytes. */
+	struct buffer message, inner, stack;
+	LIST_OF(struct share) shares; /* Of the stacks in hand. */
+	struct value {
+		weight_t plus, minus;
+	} * values; /* Of the sample in hand, by column. */
 };
 
 static uint64_t string_id(struct writer *writer, struct span text)
@@ -30,186 +41,322 @@ static void emit(struct writer *writer, unsigned field)
 	output_added(writer->out);
 }
 
-/* It says that it has its functions, or pprof would look for the file to name them. */
-static uint64_t mapping_id(struct writer *writer, struct span module)
+/* Writes the fields as an entry of the table, unless it has an equal one. Uses them up. */
+static uint64_t entry_id(struct writer *writer, struct intern *table, unsigned field,
+			 struct buffer fields)
 {
-	size_t known = writer->mappings.count;
-	uint64_t file = string_id(writer, module), id = 1 + id_map_add(&writer->mappings, file);
+	size_t known = table->count;
+	uint64_t id = 1 + intern_add(table, buffer_span(&fields));
 
 	if (id > known) {
 		wire_add_number(&writer->message, PPROF_ID, id);
-		wire_add_number(&writer->message, MAPPING_FILE, file);
-		wire_add_number(&writer->message, MAPPING_HAS_FUNCTIONS, true);
-		emit(writer, PPROF_MAPPING);
+		buffer_add(&writer->message, buffer_span(&fields));
+		emit(writer, field);
 	}
+	buffer_release(&fields);
 	return id;
 }
 
-/* It has no system name, since pprof would cut the templates and arguments out of that. */
-static uint64_t function_id(struct writer *writer, struct span name_text, struct span file_text)
+/* One that the input did not describe says that it has its functions, or pprof would look for the
+ * file to name them. */
+static uint64_t mapping_id(struct writer *writer, struct frame frame)
 {
-	size_t known = writer->functions.count;
-	uint64_t name = string_id(writer, name_text), file = string_id(writer, file_text);
-	uint64_t id = 1 + id_map_add(&writer->functions, name << 32 | file);
+	struct segment mapping = frame.mapping ? *frame.mapping : (struct segment){ .resolved = 1 };
+	struct buffer fields = { 0 };
 
-	if (id > known) {
-		wire_add_number(&writer->message, PPROF_ID, id);
-		wire_add_number(&writer->message, FUNCTION_NAME, name);
-		wire_add_number(&writer->message, FUNCTION_FILE, file);
-		emit(writer, PPROF_FUNCTION);
+	wire_add_number(&fields, MAPPING_START, mapping.start);
+	wire_add_number(&fields, MAPPING_LIMIT, mapping.limit);
+	wire_add_number(&fields, MAPPING_OFFSET, mapping.offset);
+	wire_add_number(&fields, MAPPING_FILE, string_id(writer, frame.module));
+	wire_add_number(&fields, MAPPING_BUILD_ID, string_id(writer, mapping.build_id));
+	for (unsigned field = MAPPING_HAS_FUNCTIONS; field < MAPPING_FIELDS; field++)
+		wire_add_number(&fields, field,
+				mapping.resolved >> (field - MAPPING_HAS_FUNCTIONS) & 1);
+	return entry_id(writer, &writer->mappings, PPROF_MAPPING, fields);
+}
+
+/* pprof has no kinds of frames, so a mark such as _[k] stays in the name. Only the input's own
+ * system name is given, since pprof would cut the templates and arguments out of any. */
+static uint64_t function_id(struct writer *writer, uint32_t location)
+{
+	struct frame frame = profile_frame(writer->profile, location);
+	struct buffer fields = { 0 };
+
+	if (!(frame.flags & FRAME_IS_NAMELESS))
+		wire_add_number(&fields, FUNCTION_NAME,
+				string_id(writer, profile_title(writer->profile, location)));
+	wire_add_number(&fields, FUNCTION_SYSTEM_NAME, string_id(writer, frame.symbol));
+	wire_add_number(&fields, FUNCTION_FILE, string_id(writer, frame.file));
+	wire_add_number(&fields, FUNCTION_FIRST_LINE, frame.first_line);
+	return entry_id(writer, &writer->functions, PPROF_FUNCTION, fields);
+}
+
+/* `calls` are the frames at one address, the outermost first. */
+static uint64_t location_id(struct writer *writer, const uint32_t *calls, size_t count)
+{
+	struct frame frame = profile_frame(writer->profile, calls[0]);
+	struct buffer fields = { 0 };
+
+	if (frame.module.len || frame.mapping)
+		wire_add_number(&fields, LOCATION_MAPPING, mapping_id(writer, frame));
+	wire_add_number(&fields, LOCATION_ADDRESS, frame.address);
+	while (count--) {
+		frame = profile_frame(writer->profile, calls[count]);
+		if (frame.flags & FRAME_HAS_NO_FUNCTION)
+			continue;
+
+		uint64_t function = function_id(writer, calls[count]);
+
+		wire_add_number(&writer->inner, LINE_FUNCTION, function);
+		wire_add_number(&writer->inner, LINE_NUMBER, frame.line);
+		wire_add_number(&writer->inner, LINE_COLUMN, frame.column);
+		wire_move(&fields, LOCATION_LINE, &writer->inner);
 	}
-	return id;
+	wire_add_number(&fields, LOCATION_IS_FOLDED, !!(frame.flags & FRAME_IS_SHARED));
+	return entry_id(writer, &writer->locations, PPROF_LOCATION, fields);
 }
 
-/* pprof has no kinds of frames, so a mark such as _[k] stays in the name. */
-static uint64_t location_id(struct writer *writer, uint32_t frame_id)
+/* Shaping may have renamed the caller, or put another in its place. */
+static bool is_inlined_into(const struct profile *profile, uint32_t callee, uint32_t caller)
 {
-	uint32_t *id = &writer->location_ids[frame_id];
-
-	if (*id)
-		return *id;
-
-	struct span spelling = profile_text(writer->profile, frame_id);
-	struct frame frame = frame_of(spelling);
-	uint64_t mapping = frame.module.len ? mapping_id(writer, frame.module) : 0;
-	uint64_t function = function_id(writer, frame_without_place(spelling), frame.file);
-
-	*id = ++writer->location_count;
-	wire_add_number(&writer->message, PPROF_ID, *id);
-	wire_add_number(&writer->message, LOCATION_MAPPING, mapping);
-	wire_add_number(&writer->inner, LINE_FUNCTION, function);
-	wire_add_number(&writer->inner, LINE_NUMBER, frame.line);
-	wire_move(&writer->message, LOCATION_LINE, &writer->inner);
-	emit(writer, PPROF_LOCATION);
-	return *id;
+	return profile_location(profile, callee)->depth ==
+		       profile_location(profile, caller)->depth + 1 &&
+	       profile_frame(profile, callee).address == profile_frame(profile, caller).address;
 }
 
-static void add_base_label(struct writer *writer)
+static void list_locations(struct writer *writer, const struct stack *stack)
 {
-	wire_add_number(&writer->inner, LABEL_KEY, string_id(writer, SPAN(PPROF_BASE_LABEL)));
-	wire_add_number(&writer->inner, LABEL_TEXT, string_id(writer, SPAN("true")));
+	const struct profile *profile = writer->profile;
+	const uint32_t *frames = stack->frames;
+
+	writer->stack.len = 0;
+	for (size_t end = stack->depth, start; end > 0; end = start) {
+		uint32_t *known = &writer->location_ids[frames[end - 1]];
+		bool is_whole = true;
+
+		for (start = end - 1;
+		     start > 0 && is_inlined_into(profile, frames[start], frames[start - 1]);
+		     start--)
+			is_whole &= profile_location(profile, frames[start])->inlined_into ==
+				    frames[start - 1];
+		is_whole &= profile_location(profile, frames[start])->depth == 1;
+
+		uint64_t id = is_whole && *known ? *known :
+						   location_id(writer, frames + start, end - start);
+
+		*known = is_whole ? (uint32_t)id : *known;
+		wire_add_varint(&writer->stack, id);
+	}
+}
+
+static void add_label(struct writer *writer, struct label label)
+{
+	/* pprof takes a label of nothing but zeroes for none. */
+	if (!label.text.len && !label.number && !label.unit.len)
+		label.text = SPAN("0");
+	wire_add_number(&writer->inner, LABEL_KEY, string_id(writer, label.key));
+	wire_add_number(&writer->inner, LABEL_TEXT, string_id(writer, label.text));
+	wire_add_number(&writer->inner, LABEL_NUMBER, (uint64_t)label.number);
+	wire_add_number(&writer->inner, LABEL_UNIT, string_id(writer, label.unit));
 	wire_move(&writer->message, SAMPLE_LABEL, &writer->inner);
 }
 
-/* Takes what one sample can hold off the weights, and says whether any is left: pprof's values are
- * signed, so the largest counts need several samples. */
-static bool write_sample(struct writer *writer, bool is_base)
+/* Takes what one sample can hold off the values, and says whether any is left: pprof's are signed,
+ * so the largest counts need several samples. */
+static bool write_sample(struct writer *writer, struct share share)
 {
+	struct label_set labels = profile_labels(writer->profile, share.labels);
 	bool is_more = false;
 
 	for (size_t i = 0; i < writer->columns.count; i++) {
 		const struct pprof_column *column = &writer->columns.items[i];
-		uint64_t whole = pprof_column_value(column, writer->weights[i]);
-		uint64_t value = whole < INT64_MAX ? whole : INT64_MAX;
+		struct value *value = &writer->values[i];
+		bool is_negative = value->minus > value->plus;
+		uint64_t whole = pprof_column_value(column, is_negative ?
+								    value->minus - value->plus :
+								    value->plus - value->minus);
+		uint64_t part = whole < INT64_MAX ? whole : INT64_MAX;
 
-		wire_add_varint(&writer->inner, is_base ? -value : value);
-		writer->weights[i] = (whole - value) * column->step;
-		is_more |= whole > value;
+		wire_add_varint(&writer->inner, is_negative ? -part : part);
+		*value = (struct value){ 0 };
+		*(is_negative ? &value->minus : &value->plus) = (whole - part) * column->step;
+		is_more |= whole > part;
 	}
-	wire_add_bytes(&writer->message, SAMPLE_LOCATIONS, buffer_span(&writer->locations));
+	wire_add_bytes(&writer->message, SAMPLE_LOCATIONS, buffer_span(&writer->stack));
 	wire_move(&writer->message, SAMPLE_VALUES, &writer->inner);
-	if (is_base)
-		add_base_label(writer);
+	for (size_t i = 0; i < labels.count; i++)
+		add_label(writer, *labels.items[i]);
+	if (share.is_before)
+		add_label(writer, label_text(PPROF_BASE_LABEL, SPAN("true")));
 	emit(writer, PPROF_SAMPLE);
 	return is_more;
 }
 
-/* They have the same frames. A difference is written as `pprof -diff_base` would. */
-static void write_stacks(struct writer *writer, struct stack *const *stacks, size_t count)
+static int by_side_and_labels(const void *left, const void *right, void *profile)
 {
-	writer->locations.len = 0;
-	for (size_t i = stacks[0]->depth; i-- > 0;)
-		wire_add_varint(&writer->locations, location_id(writer, stacks[0]->frames[i]));
-	for (int is_base = 0; is_base <= writer->profile->differential; is_base++) {
-		for (size_t i = 0; i < count; i++)
-			writer->weights[pprof_column_of(&writer->columns, stacks[i])] +=
-				is_base ? stacks[i]->before : stacks[i]->weight;
-		while (write_sample(writer, is_base))
+	const struct share *a = left, *b = right;
+
+	if (a->is_before != b->is_before)
+		return ORDER(a->is_before, b->is_before);
+	return labels_compare(profile_labels(profile, a->labels),
+			      profile_labels(profile, b->labels));
+}
+
+/* A difference is written as `pprof -diff_base` would. */
+static void write_shares(struct writer *writer)
+{
+	struct share *shares = writer->shares.items;
+	size_t count = writer->shares.count;
+
+	qsort_r(shares, count, sizeof(*shares), by_side_and_labels, writer->view->profile);
+	for (size_t i = 0; i < count; i++) {
+		struct value *value = &writer->values[writer->columns.of_metric[shares[i].metric]];
+		bool negates = writer->view->metrics.items[shares[i].metric].negates;
+
+		*(shares[i].is_before != negates ? &value->minus :
+						   &value->plus) += shares[i].weight;
+		if (i + 1 == count ||
+		    by_side_and_labels(&shares[i], &shares[i + 1], writer->view->profile))
+			while (write_sample(writer, shares[i]))
+				continue;
+	}
+	writer->shares.count = 0;
+}
+
+/* Whatever of a stack's weight came with no sample has no labels. */
+static void list_shares(struct writer *writer, const struct stack *stack,
+			const struct sample_lists *lists)
+{
+	weight_t rest[] = { stack->weight, stack->before };
+	size_t first = lists->first[stack->number];
+
+	for (size_t i = first; i != NO_SAMPLE; i = lists->next[i]) {
+		const struct sample *sample = &writer->view->samples.items[i];
+
+		LIST_ADD(writer->shares, (struct share){ sample->labels, stack->metric,
+							 sample->is_before, sample->weight });
+		rest[sample->is_before] -= sample->weight;
+	}
+	for (int is_before = false; is_before <= true; is_before++)
+		if (rest[is_before] || (first == NO_SAMPLE && !is_before && !stack->before))
+			LIST_ADD(writer->shares, (struct share){ NO_LABELS, stack->metric,
+								 is_before, rest[is_before] });
+}
+
+static void write_samples(struct writer *writer)
+{
+	const struct view *view = writer->view;
+	struct sample_lists lists = samples_list_by_stack(view);
+
+	for (size_t i = 0; i < view->count && !writer->out->failure; i++) {
+		list_shares(writer, view->stacks[i], &lists);
+		if (i + 1 < view->count && view_repeats(view, i + 1))
 			continue;
+		list_locations(writer, view->stacks[i]);
+		write_shares(writer);
 	}
+	sample_lists_release(&lists);
 }
 
-/* Not profile_sort(), which would merge the metrics, and leave out those that are set aside. */
-static int by_frames(const void *left, const void *right, void *profile)
+static int by_mapping(const void *left, const void *right, void *table)
 {
-	const struct stack *a = *(struct stack *const *)left, *b = *(struct stack *const *)right;
+	uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+	int order = ORDER(locations_frame(table, a).mapping->rank,
+			  locations_frame(table, b).mapping->rank);
 
-	for (size_t i = 0; i < a->depth && i < b->depth; i++)
-		if (a->frames[i] != b->frames[i])
-			return span_compare(profile_text(profile, a->frames[i]),
-					    profile_text(profile, b->frames[i]));
-	return ORDER(a->depth, b->depth);
+	return order ? order : locations_compare(table, a, b);
 }
 
-static void write_samples(struct writer *writer, struct profile *profile)
+/* They keep their order, as pprof takes the first for the main program. */
+static void write_mappings(struct writer *writer)
 {
-	size_t count = profile->count + profile->aside_count;
-	struct stack **stacks = alloc_resize(NULL, count, sizeof(*stacks));
+	struct path used = view_rank_locations(writer->view), firsts = { 0 };
+	struct intern seen = { 0 };
 
-	for (size_t i = 0; i < count; i++)
-		stacks[i] = i < profile->count ? profile->stacks[i] :
-						 profile->aside[i - profile->count];
-	qsort_r(stacks, count, sizeof(*stacks), by_frames, profile);
-	for (size_t start = 0, end = 0; start < count && !writer->out->failure; start = end) {
-		while (end < count && by_frames(&stacks[start], &stacks[end], profile) == 0)
-			end++;
-		write_stacks(writer, stacks + start, end - start);
+	for (size_t i = 0; i < used.depth; i++) {
+		const struct segment *mapping =
+			profile_frame(writer->profile, used.frames[i]).mapping;
+
+		if (mapping && intern_add(&seen, DICT_KEY(mapping)) == firsts.depth)
+			path_push(&firsts, used.frames[i]);
 	}
-	free(stacks);
+	if (firsts.depth)
+		qsort_r(firsts.frames, firsts.depth, sizeof(*firsts.frames), by_mapping,
+			&writer->view->profile->locations);
+	for (size_t i = 0; i < firsts.depth; i++)
+		mapping_id(writer, profile_frame(writer->profile, firsts.frames[i]));
+	intern_release(&seen);
+	path_release(&firsts);
+	path_release(&used);
 }
 
-static void write_types(struct writer *writer)
+static void write_type(struct writer *writer, unsigned field, const char *name, const char *unit)
 {
-	uint64_t name = 0;
-
-	for (size_t i = 0; i < writer->columns.count; i++) {
-		const struct pprof_column *column = &writer->columns.items[i];
-
-		name = string_id(writer, span_of(column->type));
-		wire_add_number(&writer->message, TYPE_NAME, name);
-		wire_add_number(&writer->message, TYPE_UNIT,
-				string_id(writer, span_of(column->unit)));
-		emit(writer, PPROF_SAMPLE_TYPE);
-	}
-	wire_add_number(&writer->out->pending, PPROF_DEFAULT_TYPE, name);
+	wire_add_number(&writer->message, TYPE_NAME, string_id(writer, span_of(name)));
+	wire_add_number(&writer->message, TYPE_UNIT, string_id(writer, span_of(unit)));
+	emit(writer, field);
 }
 
-static void write_profile(struct writer *writer, struct profile *profile)
+static void write_header(struct writer *writer)
 {
-	writer->location_ids = alloc_zeroed(profile->names.count, sizeof(*writer->location_ids));
-	writer->weights = alloc_zeroed(writer->columns.count, sizeof(*writer->weights));
+	const struct pprof_columns *columns = &writer->columns;
+	const struct recording_facts *facts = &writer->profile->facts;
+	struct buffer *out = &writer->out->pending;
+
+	for (size_t i = 0; i < columns->count; i++)
+		write_type(writer, PPROF_SAMPLE_TYPE, columns->items[i].type,
+			   columns->items[i].unit);
+	if (!facts->implies_default || columns->chosen + 1 < columns->count)
+		wire_add_number(out, PPROF_DEFAULT_TYPE,
+				string_id(writer, span_of(columns->items[columns->chosen].type)));
+	if (facts->period_type)
+		write_type(writer, PPROF_PERIOD_TYPE, facts->period_type, facts->period_unit);
+	wire_add_number(out, PPROF_PERIOD, facts->period);
+	wire_add_number(out, PPROF_TIME, facts->start);
+	wire_add_number(out, PPROF_DURATION, facts->duration);
+}
+
+static void write_profile(struct writer *writer)
+{
+	writer->location_ids = alloc_zeroed(view_locations(writer->view), sizeof(uint32_t));
+	writer->values = alloc_zeroed(writer->columns.count, sizeof(*writer->values));
 	intern_add(&writer->strings, SPAN(""));
 	if (!span_ends(span_of(writer->out->name), ".pb"))
 		output_compress(writer->out);
-	write_types(writer);
-	write_samples(writer, profile);
+	write_header(writer);
+	write_mappings(writer);
+	write_samples(writer);
 	if (!writer->mappings.count)
-		mapping_id(writer, SPAN(""));
+		mapping_id(writer, (struct frame){ 0 });
 	for (size_t i = 0; i < writer->strings.count; i++) {
 		buffer_add(&writer->message, writer->strings.texts[i]);
 		emit(writer, PPROF_STRING);
 	}
 }
 
-bool pprof_write(struct output *out, struct profile *profile, unsigned threads, struct error *error)
+bool pprof_write(struct output *out, struct view *view, unsigned threads, struct error *error)
 {
-	struct writer writer = { .out = out, .profile = profile };
+	struct writer writer = { .out = out, .view = view, .profile = view->profile };
 
 	if (isatty(out->fd))
 		return error_set(error, "a pprof profile is binary; write it with -o FILE.pb.gz");
 
-	bool ok = pprof_columns_plan(&writer.columns, profile, error);
+	bool ok = pprof_columns_plan(&writer.columns, view, error);
 
-	if (ok)
-		write_profile(&writer, profile);
+	if (ok) {
+		view_sort(view, ORDER_BY_LOCATIONS, threads);
+		write_profile(&writer);
+	}
 	pprof_columns_release(&writer.columns);
 	intern_release(&writer.strings);
-	id_map_release(&writer.mappings);
-	id_map_release(&writer.functions);
+	intern_release(&writer.mappings);
+	intern_release(&writer.functions);
+	intern_release(&writer.locations);
 	buffer_release(&writer.message);
 	buffer_release(&writer.inner);
-	buffer_release(&writer.locations);
+	buffer_release(&writer.stack);
 	free(writer.location_ids);
-	free(writer.weights);
+	free(writer.shares.items);
+	free(writer.values);
 	return ok;
 }

@@ -59,7 +59,7 @@ struct value {
 	union {
 		uint64_t
 			number; /* For a frame, its id; for a binary or a path, that of its text. */
-		struct collected_thread thread;
+		uint32_t labels;
 		struct {
 			size_t start, depth; /* In `stacks`. */
 		};
@@ -141,7 +141,7 @@ static uint32_t make_frame(struct parser *parser, struct span symbol)
 }
 
 /* From `Main Thread 0x8480c1 (shop, pid: 49374)`. */
-static struct collected_thread make_thread(struct parser *parser, struct span text)
+static uint32_t make_thread(struct parser *parser, struct span text)
 {
 	const struct value *tid = take_latest(parser, TID);
 
@@ -173,10 +173,7 @@ static void add_row(struct parser *parser)
 	while (depth--)
 		path_push(&collector->path, parser->stacks.frames[stack->start + depth]);
 	collector->time = time ? time->number : SAMPLE_NO_TIME;
-	if (thread)
-		collector_resume_thread(collector, thread->thread);
-	else
-		collector_name_thread(collector, SPAN(""), -1);
+	collector->labels = thread ? thread->labels : NO_LABELS;
 	if ((weight = take_latest(parser, WEIGHT)))
 		add_weight(parser, "time", "ns", weight->number);
 	if ((weight = take_latest(parser, CYCLES)))
@@ -192,7 +189,7 @@ static void evaluate(struct parser *parser, struct value *value, struct span tex
 		add_row(parser);
 		break;
 	case THREAD:
-		value->thread = make_thread(parser, text);
+		value->labels = make_thread(parser, text);
 		break;
 	case STACK:
 		value->depth = parser->stacks.depth - value->start;

@@ -55,26 +55,26 @@ static void count_root(struct quality *quality, struct span name, double share)
 	quality->rootless += span_is(name, "[unknown]") ? share : 0;
 }
 
-struct quality quality_measure(const struct profile *profile)
+struct quality quality_measure(const struct view *view)
 {
-	struct quality quality = { .weight = weight_to_double(profile->total) };
-	double *weights = alloc_zeroed(profile->names.count, sizeof(*weights)), all = 0;
+	struct quality quality = { .weight = weight_to_double(view->total) };
+	double *weights = alloc_zeroed(view_locations(view), sizeof(*weights)), all = 0;
 	struct dict by_file = { 0 };
 
-	for (size_t i = 0; i < profile->count; i++) {
-		const struct stack *stack = profile->stacks[i];
+	for (size_t i = 0; i < view->count; i++) {
+		const struct stack *stack = view->stacks[i];
 		double weight = weight_to_double(stack->weight);
 
 		for (size_t at = 1; at < stack->depth; at++) /* The root is the thread's name. */
 			weights[stack->frames[at]] += weight;
 		all += weight * (stack->depth - 1);
 		if (stack->depth > 2)
-			count_root(&quality, frame_of(profile_text(profile, stack->frames[1])).name,
+			count_root(&quality, profile_frame(view->profile, stack->frames[1]).name,
 				   weight / quality.weight);
 	}
-	for (uint32_t id = 0; id < profile->names.count; id++)
+	for (uint32_t id = 0; id < view_locations(view); id++)
 		if (weights[id] > 0)
-			count_frame(&quality, &by_file, frame_of(profile_text(profile, id)).name,
+			count_frame(&quality, &by_file, profile_frame(view->profile, id).name,
 				    weights[id] / all);
 	dict_release(&by_file);
 	free(weights);
@@ -118,13 +118,13 @@ static bool speaks_of(const struct report *report, struct span file)
 }
 
 void quality_explain(const struct quality *quality, const struct plan *plan,
-		     const struct profile *profile, const struct report *name_remarks)
+		     const struct view *view, const struct report *name_remarks)
 {
 	explain_missed_tasks(quality, plan);
 	if (quality->truncated + quality->rootless >= WORTH_A_LINE && plan->events.count)
 		advice_on_cut_stacks(plan, quality->truncated, quality->rootless);
 	/* Until the program's own functions show, the runtime's missing names do not matter. */
-	if (cures_advise(plan, profile, quality->in_jit))
+	if (cures_advise(plan, view, quality->in_jit))
 		return;
 	for (size_t i = 0; i < name_remarks->remarks.count; i++)
 		message("%s", name_remarks->remarks.items[i].text);

@@ -15,11 +15,11 @@ struct quality {
 	double in_worst_file; /* and their share. */
 };
 
-struct quality quality_measure(const struct profile *profile);
+struct quality quality_measure(const struct view *view);
 
 /* Names the causes of missing samples and of many unnamed frames, each once, with its cure.
  * `name_remarks` are the readers'. */
 void quality_explain(const struct quality *quality, const struct plan *plan,
-		     const struct profile *profile, const struct report *name_remarks);
+		     const struct view *view, const struct report *name_remarks);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <sys/stat.h>
 
-#include "common/model/sort.h"
 #include "flamegraph/terminal/screen.h"
 #include "record/session/quality.h"
 #include "record/session/tracer-cleanup.h"
@@ -29,95 +28,92 @@ bool result_can_be_written(const struct record_options *options, struct error *e
 
 static bool is_of_target(void *profile, struct stack *stack)
 {
-	struct span thread = profile_text(profile, stack->frames[0]);
+	struct span thread = profile_title(profile, stack->frames[0]);
 
 	return !span_starts(thread, LAUNCH_NAME) && !span_starts(thread, TRACER_CLEANUP_NAME);
 }
 
-static bool apply_rules(const struct plan *plan, struct profile *profile, struct error *error)
+static bool apply_rules(const struct plan *plan, struct view *view, struct error *error)
 {
 	struct shape shape = { 0 };
 	struct report unsaid = { 0 };
 	bool ok = (!plan->ignored || shape_parse_pattern(plan->ignored, &shape.ignore, error)) &&
 		  (!plan->renamed || shape_parse_rename(plan->renamed, &shape.rename, error)) &&
-		  shape_apply(&shape, profile, &unsaid, error);
+		  shape_apply(&shape, view, &unsaid, error);
 
 	report_drop_remarks(&unsaid);
 	shape_release(&shape);
 	return ok;
 }
 
-static bool gather(const struct plan *plan, struct outcome *outcome, struct profile *profile,
+static bool gather(const struct plan *plan, struct outcome *outcome, struct view *view,
 		   struct error *error)
 {
 	const struct record_options *options = plan->options;
 
 	if (plan->beside &&
-	    !plan->beside->backend->read(plan->beside, outcome, outcome->native, error))
+	    !plan->beside->backend->read(plan->beside, outcome, &outcome->native, error))
 		return false;
-	if (!plan->backend->read(plan, outcome, profile, error) ||
-	    !apply_rules(plan, profile, error))
+	if (!plan->backend->read(plan, outcome, view, error) || !apply_rules(plan, view, error))
 		return false;
 	if (!options->all)
-		profile_filter(profile, is_of_target, profile);
+		view_filter(view, is_of_target, view->profile);
 	if (outcome->sleepers.count) {
-		struct stack_builder builder = builder_open(options, &outcome->spaces);
+		struct stack_builder builder = builder_open(view, options, &outcome->spaces);
 
 		sleepers_add(&outcome->sleepers, &builder, outcome->end);
-		builder_close(&builder, profile);
+		builder_close(&builder);
 	}
-	profile->unit = plan_unit(plan);
-	profile_sort(profile, PROFILE_BY_STACK, 0);
-	return profile_check_totals(profile, error);
+	view->unit = unit_named(plan_unit(plan));
+	return view_check_totals(view, error);
 }
 
-static bool judge(const struct plan *plan, struct outcome *outcome, const struct profile *profile,
+static bool judge(const struct plan *plan, struct outcome *outcome, const struct view *view,
 		  struct error *error)
 {
-	struct quality quality = quality_measure(profile);
+	struct quality quality = quality_measure(view);
 	char total[WEIGHT_TEXT_SIZE];
 
 	if (!plan->options->was_advised)
-		quality_explain(&quality, plan, profile, &outcome->name_remarks);
-	if (!profile->total)
+		quality_explain(&quality, plan, view, &outcome->name_remarks);
+	if (!view->total)
 		return error_set(error, "no samples: %s",
 				 outcome->silence ? outcome->silence :
 						    plan->options->mode->silence);
 	if (terminal_is_watching())
 		message("%s %s in %zu stacks over %.1f s; lost %s; %.1f%% of frames unnamed",
-			weight_format(profile->total, total).ptr, profile->unit, profile->count,
+			weight_format(view->total, total).ptr, view->unit.name, view->count,
 			(double)(outcome->end - outcome->start) / NANOSECONDS,
 			outcome->loss.len ? buffer_string(&outcome->loss) : "none",
 			100 * quality.unnamed);
 	return true;
 }
 
-static bool shape(const struct record_options *options, struct profile *profile,
-		  struct error *error)
+static bool shape(const struct record_options *options, struct view *view, struct error *error)
 {
 	struct report report = { 0 };
-	bool ok = shape_apply(&options->shape, profile, &report, error);
+	bool ok = shape_apply(&options->shape, view, &report, error);
 
 	report_print(&report);
-	return ok && (profile->total || error_set(error, "the shaping options left no stack"));
+	return ok && (view->total || error_set(error, "the shaping options left no stack"));
 }
 
 struct profile *result_new_profile(const struct record_options *options)
 {
 	struct profile *profile = profile_new();
 
+	profile->wants = shape_wants(&options->shape);
 	for (size_t i = 0; i < options->outputs.count; i++)
 		profile->wants |= destination_wants(options->outputs.items[i]);
 	return profile;
 }
 
-bool result_write(const struct plan *plan, struct outcome *outcome, struct profile *profile,
+bool result_write(const struct plan *plan, struct outcome *outcome, struct view *view,
 		  struct error *error)
 {
 	const struct record_options *options = plan->options;
 
-	return gather(plan, outcome, profile, error) && judge(plan, outcome, profile, error) &&
-	       shape(options, profile, error) &&
-	       render(profile, &options->graph, options->outputs.items, options->outputs.count,
-		      error);
+	return gather(plan, outcome, view, error) && judge(plan, outcome, view, error) &&
+	       shape(options, view, error) &&
+	       render(view, &options->graph, options->outputs.items, options->outputs.count, error);
 }

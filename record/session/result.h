@@ -12,7 +12,7 @@ bool result_can_be_written(const struct record_options *options, struct error *e
 struct profile *result_new_profile(const struct record_options *options);
 
 /* Writes nothing if the recording is empty, which is a failure. */
-bool result_write(const struct plan *plan, struct outcome *outcome, struct profile *profile,
+bool result_write(const struct plan *plan, struct outcome *outcome, struct view *view,
 		  struct error *error);
 
 #endif

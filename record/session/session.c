@@ -29,7 +29,7 @@ enum { TICK_MS = 100, PATIENCE_SECONDS = 120 };
 struct session {
 	const struct plan *plan;
 	struct outcome *outcome;
-	struct profile *profile;
+	struct view *view;
 
 	/* There is one of these two, or both. */
 	struct tracer_process tracer; /* Its pid is 0 if there is none. */
@@ -206,11 +206,11 @@ static bool run_sampler(struct session *session, struct error *error)
 	bool ok;
 
 	if (plan->beside) {
-		outcome->native = profile_new();
-		outcome->native->wants = session->profile->wants;
-		session->sampler = sampler_open(plan->beside, outcome->native, -1, error);
+		outcome->native.profile = profile_new();
+		outcome->native.profile->wants = session->view->profile->wants;
+		session->sampler = sampler_open(plan->beside, &outcome->native, -1, error);
 	} else if (plan->backend->tracer == TRACER_BUILTIN) {
-		session->sampler = sampler_open(plan, session->profile, outcome->capture, error);
+		session->sampler = sampler_open(plan, session->view, outcome->capture, error);
 	} else {
 		return record(session, error);
 	}
@@ -304,10 +304,10 @@ static bool run_guarded(struct session *session, struct error *error)
 	return ok;
 }
 
-bool session_run(struct outcome *outcome, const struct plan *plan, struct profile *profile,
+bool session_run(struct outcome *outcome, const struct plan *plan, struct view *view,
 		 struct error *error)
 {
-	struct session session = { plan, outcome, profile, .tracer.channel = -1 };
+	struct session session = { plan, outcome, view, .tracer.channel = -1 };
 	sigset_t awaited = awaited_signals(), before;
 	bool ok;
 

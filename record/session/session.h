@@ -8,7 +8,7 @@
 
 /* The built-in sampler fills the profile meanwhile; a tracer leaves that to its back end's `read`.
  * Release the outcome after a failure too. */
-bool session_run(struct outcome *outcome, const struct plan *plan, struct profile *profile,
+bool session_run(struct outcome *outcome, const struct plan *plan, struct view *view,
 		 struct error *error);
 
 #endif

@@ -30,8 +30,8 @@ struct backend {
 	bool (*can_serve)(const struct record_options *options, struct error *error);
 	void (*plan)(struct plan *plan);
 	void (*advise)(const struct plan *plan); /* Optional. */
-	/* Fills and seals a new profile, and reports what was lost. */
-	bool (*read)(const struct plan *plan, struct outcome *outcome, struct profile *profile,
+	/* Fills view->profile, which is new, makes the view of it, and reports what was lost. */
+	bool (*read)(const struct plan *plan, struct outcome *outcome, struct view *view,
 		     struct error *error);
 };
 

@@ -44,8 +44,8 @@ void outcome_tell(struct outcome *outcome, struct report *report)
 	report_print(report);
 }
 
-bool outcome_load(struct outcome *outcome, const struct read_options *options,
-		  struct profile *profile, struct error *error)
+bool outcome_load(struct outcome *outcome, const struct read_options *options, struct view *view,
+		  struct error *error)
 {
 	struct report report = { 0 };
 	struct input in;
@@ -55,7 +55,7 @@ bool outcome_load(struct outcome *outcome, const struct read_options *options,
 	if (!input_adopt(&in, fcntl(outcome->capture, F_DUPFD_CLOEXEC, 0), "the capture", error))
 		return false;
 	terminal_progress("folding the stacks");
-	ok = load_input(profile, options, &in, &report, error);
+	ok = load_input(view, view->profile, options, &in, &report, error);
 	terminal_clear();
 	outcome_tell(outcome, &report);
 	input_close(&in);
@@ -66,7 +66,8 @@ void outcome_release(struct outcome *outcome)
 {
 	file_close(&outcome->capture);
 	report_drop_remarks(&outcome->sampled.report);
-	profile_free(outcome->native);
+	profile_free(outcome->native.profile);
+	view_release(&outcome->native);
 	buffer_release(&outcome->printed);
 	buffer_release(&outcome->log);
 	buffer_release(&outcome->loss);

@@ -17,7 +17,8 @@ struct sampled {
 struct outcome {
 	int capture; /* A file in the tracer's own format, or -1. */
 	struct sampled sampled;
-	struct profile *native; /* The stacks of the plan `beside`, or NULL. */
+	struct view native; /* The stacks of the plan `beside`, in a profile of their own. Else
+			       zeroed. */
 	struct buffer printed, log; /* A script's output; the tracer's stderr. */
 	bool failed_to_start; /* The tracer gave up before it was ready. */
 	uint64_t start, end; /* Nanoseconds on CLOCK_MONOTONIC. */
@@ -38,9 +39,9 @@ bool outcome_save(struct outcome *outcome, struct span text, struct error *error
  * those, as record knows better cures. */
 void outcome_tell(struct outcome *outcome, struct report *report);
 
-/* Reads the capture into a new profile, and tells of it. */
-bool outcome_load(struct outcome *outcome, const struct read_options *options,
-		  struct profile *profile, struct error *error);
+/* Reads the capture into view->profile, makes the view, and tells of it. */
+bool outcome_load(struct outcome *outcome, const struct read_options *options, struct view *view,
+		  struct error *error);
 
 void outcome_release(struct outcome *outcome);
 

@@ -40,22 +40,22 @@ static struct graph_options options_from(size_t bits)
 	};
 }
 
-static void draw(struct profile *profile, const struct graph_options *options)
+static void draw(struct view *view, const struct graph_options *options)
 {
 	const struct tree_options tree_options = {
 		.reverse = options->reverse,
 		.in_input_order = options->flamechart,
 		.mark_wakers = options->palette->marks_wakers,
-		.min_weight = layout_min_weight(profile, options),
+		.min_weight = layout_min_weight(view, options),
 	};
 	struct output out = { .name = "nowhere", .fd = open("/dev/null", O_WRONLY) };
-	struct painter *painter = painter_new(options, profile, &ERROR_INIT);
+	struct painter *painter = painter_new(options, view, &ERROR_INIT);
 	struct tree tree;
 
-	top_write(&out, profile, options);
-	tree_build(&tree, profile, &tree_options);
-	assert(tree.nodes[TREE_ROOT].after == profile->total);
-	assert(tree.nodes[TREE_ROOT].before == profile->total_before);
+	top_write(&out, view, options);
+	tree_build(&tree, view, &tree_options);
+	assert(tree.nodes[TREE_ROOT].after == view->total);
+	assert(tree.nodes[TREE_ROOT].before == view->total_before);
 	svg_write(&out, &tree, painter, &(struct attributes){ 0 }, options);
 	tree_release(&tree);
 	painter_free(painter);
@@ -66,15 +66,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct graph_options options = options_from(size);
 	struct profile *profile = profile_new();
+	struct view view;
 	struct read_options read = { .stays_home = true };
 	struct report report = { 0 };
 	const char *files[] = { as_file(data, size), NULL };
 
 	profile->in_sequence = options.flamechart;
-	if (load_files(profile, &read, (struct cli_operands){ files, 1 }, &report, &ERROR_INIT) &&
-	    profile->total)
-		draw(profile, &options);
+	if (load_files(&view, profile, &read, (struct cli_operands){ files, 1 }, &report,
+		       &ERROR_INIT) &&
+	    view.total)
+		draw(&view, &options);
 	report_drop_remarks(&report);
+	view_release(&view);
 	profile_free(profile);
 	return 0;
 }

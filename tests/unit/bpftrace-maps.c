@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "common/model/sort.h"
+#include "common/model/view/sort.h"
 #include "formats/folded/folded.h"
 #include "record/sources/bpftrace/maps.h"
 
@@ -14,16 +14,21 @@ static struct maps_summary check(enum mode_id mode, const char *printed, const c
 {
 	struct record_options options = { .mode = &modes[mode] };
 	struct spaces spaces = { 0 };
-	struct stack_builder builder = builder_open(&options, &spaces);
-	struct maps_summary summary = bpftrace_maps_read(span_of(printed), &builder);
 	struct profile *profile = profile_new();
+	struct view view;
+
+	view_take(&view, profile, &ERROR_INIT);
+
+	struct stack_builder builder = builder_open(&view, &options, &spaces);
+	struct maps_summary summary = bpftrace_maps_read(span_of(printed), &builder);
 	struct output out = { .fd = -1 };
 
-	builder_close(&builder, profile);
-	profile_sort(profile, PROFILE_BY_STACK, 1);
-	folded_write(&out, profile, 1);
+	builder_close(&builder);
+	view_sort(&view, ORDER_BY_STACK, 1);
+	folded_write(&out, &view, 1);
 	assert_string_equal(buffer_string(&out.pending), expected);
 	output_release(&out);
+	view_release(&view);
 	profile_free(profile);
 	return summary;
 }

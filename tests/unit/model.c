@@ -2,20 +2,17 @@
 
 #include "common/model/shaping/shape.h"
 #include "common/model/tally.h"
+#include "common/model/view/samples.h"
+#include "common/model/view/sort.h"
 
-static void assert_text(struct span text, const char *expected)
+static void add(struct profile *profile, uint32_t location, uint32_t metric, uint64_t time)
 {
-	assert_int_equal(text.len, strlen(expected));
-	assert_memory_equal(text.ptr, expected, text.len);
-}
-
-static void add(struct profile *profile, uint32_t frame, uint32_t metric, uint64_t time)
-{
+	const struct label labels[] = { label_id("tid", 7), label_text("thread", SPAN("app")) };
 	struct tally *tally = tally_open(profile);
-	struct path path = { &frame, 1, 1 };
+	struct path path = { &location, 1, 1 };
 	struct sample sample = { .weight = weight_of(1),
 				 .time = time,
-				 .thread = samples_thread(profile, SPAN("app"), 7) };
+				 .labels = profile_add_labels(profile, labels, COUNT_OF(labels)) };
 
 	assert_true(tally_add_sample(tally, &path, metric, sample));
 	tally_close(tally);
@@ -23,76 +20,115 @@ static void add(struct profile *profile, uint32_t frame, uint32_t metric, uint64
 
 static uint32_t at_line(struct profile *profile, unsigned line)
 {
-	return profile_add_frame(profile, (struct frame){ SPAN("a;b\nc"), FRAME_JIT, SPAN("app"),
-							  SPAN("a;.c"), line });
+	return profile_add_frame(profile, (struct frame){ SPAN("a;b\nc"), FRAME_JIT, line,
+							  SPAN("app"), .file = SPAN("a;.c") });
 }
 
 static void a_place_is_kept_only_if_wanted(void **state)
 {
 	struct profile *profile = profile_new();
+	struct view view;
 
 	assert_int_equal(at_line(profile, 1), at_line(profile, 2));
-	assert_text(profile_text(profile, at_line(profile, 1)), "a:b c_[j]");
+	assert_span(profile_spelling(profile, at_line(profile, 1)), "a:b c_[j]");
+	assert_span(profile_title(profile, at_line(profile, 1)), "a;b c_[j]");
 	profile->wants = WANTS_PLACES;
-	add(profile, at_line(profile, 1), 0, 0);
-	add(profile, at_line(profile, 2), 0, 0);
-	assert_true(profile_seal(profile, &ERROR_INIT));
+	add(profile, at_line(profile, 1), PLAIN_METRIC, 0);
+	add(profile, at_line(profile, 2), PLAIN_METRIC, 0);
+	assert_true(view_take(&view, profile, &ERROR_INIT));
 
-	struct frame frame = frame_of(profile_text(profile, profile->stacks[1]->frames[0]));
+	struct frame frame = profile_frame(profile, view.stacks[1]->frames[0]);
 
-	assert_text(frame.name, "a:b c");
-	assert_text(frame.module, "app");
-	assert_text(frame.file, "a:.c");
+	assert_span(frame.name, "a;b c");
+	assert_span(frame.module, "app");
+	assert_span(frame.file, "a;.c");
 	assert_true(frame.kind == FRAME_JIT && frame.line == 2);
-	profile_forget_places(profile);
-	assert_int_equal(profile->stacks[0]->frames[0], profile->stacks[1]->frames[0]);
-	assert_int_equal(profile->samples.count, 0);
+	view_narrow(&view, 0);
+	assert_int_equal(view.stacks[0]->frames[0], view.stacks[1]->frames[0]);
+	assert_int_equal(view.samples.count, 0);
+	view_release(&view);
 	profile_free(profile);
 }
 
 static void samples_follow_their_stacks(void **state)
 {
-	struct profile *profile = profile_new(), *other = profile_new();
+	struct profile *profile = profile_new();
+	uint32_t outer = profile_name(profile, SPAN("outer"));
 	struct report report = { 0 };
 	struct shape shape = { 0 };
+	struct buffer thread = { 0 };
 	struct error error;
+	struct view view;
 
-	profile->wants = other->wants = WANTS_SAMPLES;
-	add(profile, profile_name(profile, SPAN("outer;inlined")), 0, 30);
-	add(profile, profile_name(profile, SPAN("idle")), 0, 20);
-	add(other, profile_name(other, SPAN("early")), 0, 10);
-	assert_true(profile_seal(profile, &error) && profile_seal(other, &error));
-	profile_absorb(profile, other);
+	profile->wants = WANTS_SAMPLES;
+	add(profile, profile_add_inlined(profile, outer, (struct frame){ .name = SPAN("inlined") }),
+	    0, 30);
+	add(profile, profile_name(profile, SPAN("idle")), PLAIN_METRIC, 20);
+	add(profile, profile_name(profile, SPAN("early")), PLAIN_METRIC, 10);
+	assert_true(view_open(&view, profile, &error));
 	assert_true(shape_parse_pattern("idle", &shape.ignore, &error));
-	assert_true(shape_apply(&shape, profile, &report, &error));
-	samples_sort(profile);
+	assert_true(shape_apply(&shape, &view, &report, &error));
+	samples_sort(&view);
 
-	const struct sample *samples = profile->samples.items;
+	const struct sample *samples = view.samples.items;
 
-	assert_int_equal(profile->samples.count, 2);
-	assert_text(profile_text(profile, samples[0].stack->frames[0]), "early");
-	assert_text(profile_text(profile, samples[1].stack->frames[1]), "inlined");
-	assert_text(profile->samples.threads.texts[samples[0].thread], "app 7");
+	assert_int_equal(view.samples.count, 2);
+	assert_span(profile_title(profile, samples[0].stack->frames[0]), "early");
+	assert_span(profile_title(profile, samples[1].stack->frames[1]), "inlined");
+	labels_add_thread(&thread, profile_labels(profile, samples[0].labels));
+	assert_span(buffer_span(&thread), "app 7");
+	buffer_release(&thread);
 	report_drop_remarks(&report);
 	shape_release(&shape);
+	view_release(&view);
 	profile_free(profile);
 }
 
-static void other_metrics_are_set_aside(void **state)
+static void a_view_leaves_a_growing_profile_as_it_was(void **state)
+{
+	struct profile *profile = profile_new();
+	struct shape shape = { 0 };
+	struct view early, late;
+
+	add(profile, profile_name(profile, SPAN("work")), PLAIN_METRIC, 0);
+	assert_true(view_open(&early, profile, &ERROR_INIT));
+	assert_true(shape_parse_rename("work=play", &shape.rename, &ERROR_INIT));
+	assert_true(shape_apply(&shape, &early, &(struct report){ 0 }, &ERROR_INIT));
+	view_sort(&early, ORDER_BY_STACK, 1);
+	add(profile, profile_name(profile, SPAN("work")), PLAIN_METRIC, 0);
+	assert_true(view_open(&late, profile, &ERROR_INIT));
+	assert_true(early.total == weight_of(1) && late.total == weight_of(2) && late.count == 1);
+	assert_span(profile_title(profile, early.stacks[0]->frames[0]), "play");
+	assert_span(profile_title(profile, late.stacks[0]->frames[0]), "work");
+	shape_release(&shape);
+	view_release(&early);
+	view_release(&late);
+	profile_free(profile);
+}
+
+static void samples_without_times_are_merged(void **state)
 {
 	struct profile *profile = profile_new();
 
-	profile->wants = WANTS_ALL_METRICS;
-	add(profile, profile_name(profile, SPAN("work")), 0, 0);
-	add(profile, profile_name(profile, SPAN("work")), 1, 0);
-	assert_true(profile_seal(profile, &ERROR_INIT));
-	profile_add_metric(profile, SPAN("cpu"), "ns", false);
-	profile_add_metric(profile, SPAN("alloc"), "bytes", true);
-	profile_choose_metrics(profile);
-	assert_string_equal(profile->unit, "bytes");
-	assert_true(profile->count == 1 && profile->total == weight_of(1));
-	assert_true(profile->aside_count == 1 && profile->aside[0]->metric == 0);
+	profile->wants = WANTS_LABELS;
+	for (uint64_t time = 0; time < 100; time++)
+		add(profile, profile_name(profile, SPAN("work")), PLAIN_METRIC, time);
+	assert_int_equal(profile->samples.count, 1);
+	assert_true(profile->samples.items[0].weight == weight_of(100));
 	profile_free(profile);
+}
+
+static void only_like_units_convert(void **state)
+{
+	assert_true(unit_convert(weight_of(3), unit_named("milliseconds"), unit_named("µs")) ==
+		    weight_of(3000));
+	assert_true(unit_convert(weight_of(1), unit_named("ns"), unit_named("second")) ==
+		    WEIGHT_ONE / 1000000000);
+	assert_true(unit_convert(WEIGHT_MAX, unit_named("s"), unit_named("ns")) > WEIGHT_MAX);
+	assert_true(units_convert(unit_named("kilobytes"), unit_named("B")));
+	assert_false(units_convert(unit_named("bytes"), unit_named("ns")));
+	assert_false(units_convert(unit_named("cycles"), unit_named("samples")));
+	assert_false(units_convert(unit_named(NULL), unit_named(NULL)));
 }
 
 int main(void)
@@ -100,7 +136,9 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_place_is_kept_only_if_wanted),
 		cmocka_unit_test(samples_follow_their_stacks),
-		cmocka_unit_test(other_metrics_are_set_aside),
+		cmocka_unit_test(a_view_leaves_a_growing_profile_as_it_was),
+		cmocka_unit_test(samples_without_times_are_merged),
+		cmocka_unit_test(only_like_units_convert),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -69,8 +69,13 @@ static void offsets_and_class_marks_go(void **state)
 	assert_span(name_without_offset(SPAN("operator++0x1f")), "operator+");
 	assert_span(name_without_offset(SPAN("f+0x")), "f+0x");
 	assert_span(name_without_offset(SPAN("0x1f")), "0x1f");
-	assert_span(name_without_class_mark(SPAN("Ljava/util/Map;")), "java/util/Map;");
-	assert_span(name_without_class_mark(SPAN("Lock::take")), "Lock::take");
+
+	struct buffer names = { 0 };
+
+	name_add_java(&names, SPAN("Ljava/util/Map;::get "));
+	name_add_java(&names, SPAN("Lock::take"));
+	assert_span(buffer_span(&names), "java/util/Map:::get Lock::take");
+	buffer_release(&names);
 }
 
 int main(void)

@@ -1,9 +1,10 @@
 #include "tests/unit/unit.h"
 
 #include "common/base/workers.h"
-#include "common/model/sort.h"
 #include "common/model/tally.h"
+#include "common/model/view/sort.h"
 #include "formats/folded/folded.h"
+#include "formats/line-frames.h"
 
 #define STACKS_EACH 8000
 
@@ -40,31 +41,32 @@ static void spell(struct buffer *text, const struct profile *profile, const stru
 	text->len = 0;
 	for (size_t i = 0; i < stack->depth; i++) {
 		buffer_add_string(text, i ? ";" : "");
-		buffer_add(text, profile_text(profile, stack->frames[i]));
+		buffer_add(text, profile_spelling(profile, stack->frames[i]));
 	}
 	if (with_count)
 		buffer_printf(text, " %s", weight_format(stack->weight, digits).ptr);
 }
 
-static void assert_sorted(enum profile_order order, unsigned threads)
+static void assert_sorted(enum stack_order order, unsigned threads)
 {
 	struct profile *profile = profile_new();
 	struct buffer previous = { 0 }, current = { 0 };
 	struct error error;
+	struct view view;
 	weight_t sum = 0;
 
 	workers_run(threads, 5, add_random_stacks, profile);
-	assert_true(profile_seal(profile, &error));
-	profile_sort(profile, order, threads);
-	for (size_t i = 0; i < profile->count; i++)
-		sum += profile->stacks[i]->weight;
-	assert_true(sum == weight_of(5 * STACKS_EACH * 3) && sum == profile->total);
-	for (size_t i = 1; i < profile->count; i++) {
-		const struct stack *a = profile->stacks[i - 1], *b = profile->stacks[i];
+	assert_true(view_take(&view, profile, &error));
+	view_sort(&view, order, threads);
+	for (size_t i = 0; i < view.count; i++)
+		sum += view.stacks[i]->weight;
+	assert_true(sum == weight_of(5 * STACKS_EACH * 3) && sum == view.total);
+	for (size_t i = 1; i < view.count; i++) {
+		const struct stack *a = view.stacks[i - 1], *b = view.stacks[i];
 		uint32_t shared = 0;
 
-		spell(&previous, profile, a, order == PROFILE_BY_LINE);
-		spell(&current, profile, b, order == PROFILE_BY_LINE);
+		spell(&previous, profile, a, order == ORDER_BY_LINE);
+		spell(&current, profile, b, order == ORDER_BY_LINE);
 		assert_true(span_compare(buffer_span(&previous), buffer_span(&current)) < 0);
 		while (shared < a->depth && shared < b->depth &&
 		       a->frames[shared] == b->frames[shared])
@@ -73,56 +75,62 @@ static void assert_sorted(enum profile_order order, unsigned threads)
 	}
 	buffer_release(&previous);
 	buffer_release(&current);
+	view_release(&view);
 	profile_free(profile);
 }
 
 static void stacks_sort_by_their_bytes(void **state)
 {
 	for (unsigned threads = 1; threads <= 7; threads += 2)
-		assert_sorted(PROFILE_BY_STACK, threads);
+		assert_sorted(ORDER_BY_STACK, threads);
 }
 
 static void lines_sort_with_their_counts(void **state)
 {
 	for (unsigned threads = 1; threads <= 7; threads += 3)
-		assert_sorted(PROFILE_BY_LINE, threads);
+		assert_sorted(ORDER_BY_LINE, threads);
 }
 
-static void assert_folds_to(const char *const *stacks, enum profile_order order,
-			    const char *expected)
+static void assert_folds_to(const char *const *stacks, enum stack_order order, const char *expected)
 {
 	struct profile *profile = profile_new();
 	struct output out = { .fd = -1 };
 	struct path path = { 0 };
 	struct error error;
+	struct view view;
 
-	profile->in_sequence = order != PROFILE_BY_STACK;
+	profile->in_sequence = order != ORDER_BY_STACK;
 
 	struct tally *tally = tally_open(profile);
 
 	for (uint32_t group = 0; stacks[group]; group++) {
+		struct line_frames frames = { profile, NO_LOCATION };
+		uint32_t metric = profile_add_metric(profile, (struct metric){ "", .run = group });
+
 		path.depth = 0;
+		line_frames_add_as_perl(&frames, span_of(stacks[group]));
 		if (*stacks[group])
-			path_push(&path, profile_name(profile, span_of(stacks[group])));
-		assert_true(tally_add(tally, &path, group, WEIGHT_ONE));
+			path_push(&path, frames.location);
+		assert_true(tally_add(tally, &path, metric, WEIGHT_ONE));
 	}
 	tally_close(tally);
-	assert_true(profile_seal(profile, &error));
-	profile_sort(profile, order, 1);
-	folded_write(&out, profile, 1);
+	assert_true(view_take(&view, profile, &error));
+	view_sort(&view, order, 1);
+	folded_write(&out, &view, 1);
 	assert_span(buffer_span(&out.pending), expected);
 	output_release(&out);
 	path_release(&path);
+	view_release(&view);
 	profile_free(profile);
 }
 
-static void runs_are_spelled_out_and_groups_merge(void **state)
+static void inlined_calls_are_spelled_out_and_metrics_merge(void **state)
 {
 	static const char *const stacks[] = { "a;b", "a;b", "a.c", "", "a;b", "a", NULL };
 
-	assert_folds_to(stacks, PROFILE_BY_STACK, "[no stack] 1\na 1\na.c 1\na;b 3\n");
-	assert_folds_to(stacks, PROFILE_BY_ARRIVAL, "a;b 2\na.c 1\n[no stack] 1\na;b 1\na 1\n");
-	assert_folds_to(stacks, PROFILE_BY_ARRIVAL_UNMERGED,
+	assert_folds_to(stacks, ORDER_BY_STACK, "[no stack] 1\na 1\na.c 1\na;b 3\n");
+	assert_folds_to(stacks, ORDER_BY_ARRIVAL, "a;b 2\na.c 1\n[no stack] 1\na;b 1\na 1\n");
+	assert_folds_to(stacks, ORDER_BY_ARRIVAL_UNMERGED,
 			"a;b 1\na;b 1\na.c 1\n[no stack] 1\na;b 1\na 1\n");
 }
 
@@ -138,7 +146,8 @@ static void a_shared_prefix_ends_at_a_whole_frame(void **state)
 		text.len = 0;
 		for (size_t frame = 0; frame < frames.path.depth; frame++) {
 			buffer_add_string(&text, frame ? ";" : "");
-			buffer_add(&text, profile_text(frames.profile, frames.path.frames[frame]));
+			buffer_add(&text,
+				   profile_spelling(frames.profile, frames.path.frames[frame]));
 		}
 		assert_span(buffer_span(&text), stacks[i]);
 	}
@@ -152,7 +161,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(stacks_sort_by_their_bytes),
 		cmocka_unit_test(lines_sort_with_their_counts),
-		cmocka_unit_test(runs_are_spelled_out_and_groups_merge),
+		cmocka_unit_test(inlined_calls_are_spelled_out_and_metrics_merge),
 		cmocka_unit_test(a_shared_prefix_ends_at_a_whole_frame),
 	};
 

@@ -145,9 +145,9 @@ size_t name_find_arrow(struct span symbol)
 	return at;
 }
 
-struct span name_without_class_mark(struct span symbol)
+void name_add_java(struct buffer *name, struct span symbol)
 {
 	if (span_has(symbol, '/'))
 		span_strip_prefix(&symbol, "L");
-	return symbol;
+	buffer_add_replacing(name, symbol, ';', ':');
 }

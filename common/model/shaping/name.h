@@ -2,7 +2,7 @@
 #ifndef COMMON_MODEL_SHAPING_NAME_H
 #define COMMON_MODEL_SHAPING_NAME_H
 
-#include "common/base/span.h"
+#include "common/base/buffer.h"
 
 /* Drops a final `+0x1f`. */
 struct span name_without_offset(struct span symbol);
@@ -17,7 +17,8 @@ struct span name_without_arguments(struct span symbol);
  * or symbol.len. */
 size_t name_find_arrow(struct span symbol);
 
-/* Drops the `L` that opens the JVM's form of a class, as in `Ljava/util/Map;`. */
-struct span name_without_class_mark(struct span symbol);
+/* Adds a JVM's symbol in the form that Java's flame graphs have: `java/util/Map:::get` for
+ * `Ljava/util/Map;::get`. */
+void name_add_java(struct buffer *name, struct span symbol);
 
 #endif

@@ -1,6 +1,6 @@
 #include "common/model/shaping/shape.h"
 
-#include "common/cli/pattern.h"
+#include "common/model/shaping/by-label.h"
 #include "common/model/shaping/mangled.h"
 #include "common/model/shaping/tidy.h"
 
@@ -10,11 +10,11 @@
 
 struct shape_rule {
 	struct pattern *pattern;
-	struct span replacement;
+	struct span text; /* The replacement, or a label's key. */
 };
 
 /* What the patterns make of one name. */
-struct verdict {
+struct outcome {
 	bool known;
 	bool focus, ignore, root, hide;
 	uint32_t renamed, function; /* The second is without a place. */
@@ -23,18 +23,33 @@ struct verdict {
 struct shaper {
 	const struct shape *shape;
 	struct profile *profile;
-	struct verdict *verdicts; /* By name, worked out when a stack first uses it. */
-	struct buffer demangled, renamed, scratch;
+	struct outcome *outcomes; /* By location, worked out when a stack first uses it. */
+	struct buffer renamed, scratch;
 	struct error *error;
 	bool failed;
 };
 
-static bool add_rule(struct shape_rules *rules, struct pattern *pattern, struct span replacement)
+static bool add_rule(struct shape_rules *rules, struct pattern *pattern, struct span text)
 {
 	if (!pattern)
 		return false;
-	LIST_ADD(*rules, (struct shape_rule){ pattern, replacement });
+	LIST_ADD(*rules, (struct shape_rule){ pattern, text });
 	return true;
+}
+
+bool shape_parse_where(const char *text, void *target, struct error *error)
+{
+	struct span source = span_of(text), key = span_split(&source, '=');
+
+	if (!key.len || key.len == strlen(text))
+		return error_set(error, "'%s' is not KEY=RE", text);
+	return add_rule(target, pattern_compile(source, error), key);
+}
+
+bool shape_parse_key(const char *text, void *target, struct error *error)
+{
+	LIST_ADD(*(struct shape_rules *)target, (struct shape_rule){ NULL, span_of(text) });
+	return *text || error_set(error, "the key is empty");
 }
 
 bool shape_parse_pattern(const char *text, void *target, struct error *error)
@@ -76,49 +91,47 @@ static struct span renamed(struct shaper *shaper, struct span name)
 
 	for (size_t i = 0; i < rules->count && !shaper->failed; i++) {
 		shaper->failed = !pattern_replace(rules->items[i].pattern, name,
-						  rules->items[i].replacement, &shaper->scratch,
+						  rules->items[i].text, &shaper->scratch,
 						  shaper->error);
 		shaper->renamed.len = 0;
-		buffer_add_replacing(&shaper->renamed, buffer_span(&shaper->scratch), ';', ':');
+		buffer_add(&shaper->renamed, buffer_span(&shaper->scratch));
 		name = buffer_span(&shaper->renamed);
 	}
 	return name;
 }
 
-static struct span demangled(struct shaper *shaper, struct span name)
+static uint32_t demangled(struct shaper *shaper, uint32_t id)
 {
 	if (!shaper->shape->demangle)
-		return name;
-	shaper->scratch.len = shaper->demangled.len = 0;
-	mangled_clean(name, &shaper->scratch);
-	buffer_add_replacing(&shaper->demangled, buffer_span(&shaper->scratch), ';', ':');
-	return buffer_span(&shaper->demangled);
+		return id;
+	shaper->scratch.len = 0;
+	mangled_clean(profile_title(shaper->profile, id), &shaper->scratch);
+	return profile_rename(shaper->profile, id, buffer_span(&shaper->scratch));
 }
 
-static const struct verdict *judge(struct shaper *shaper, uint32_t id)
+static const struct outcome *judge(struct shaper *shaper, uint32_t id)
 {
 	const struct shape *shape = shaper->shape;
-	struct verdict *verdict = &shaper->verdicts[id];
+	struct outcome *outcome = &shaper->outcomes[id];
 
-	if (verdict->known)
-		return verdict;
+	if (outcome->known)
+		return outcome;
 
-	struct span spelling = profile_text(shaper->profile, id);
-	struct span place = span_from(spelling, frame_without_place(spelling).len);
-	struct span name = demangled(shaper, frame_without_place(spelling));
+	id = demangled(shaper, id);
+
+	struct span name = profile_spelling(shaper->profile, id);
 	struct span new_name = renamed(shaper, name);
 
-	verdict->known = true;
-	verdict->focus = matches_any(shaper, &shape->focus, name);
-	verdict->ignore = matches_any(shaper, &shape->ignore, name);
-	verdict->root = matches_any(shaper, &shape->root_at, name);
-	verdict->hide = matches_any(shaper, &shape->hide, name) || (name.len && !new_name.len);
-	verdict->function = profile_name(shaper->profile, new_name);
-	shaper->scratch.len = 0;
-	buffer_add(&shaper->scratch, new_name);
-	buffer_add(&shaper->scratch, place);
-	verdict->renamed = profile_name(shaper->profile, buffer_span(&shaper->scratch));
-	return verdict;
+	outcome->known = true;
+	outcome->focus = matches_any(shaper, &shape->focus, name);
+	outcome->ignore = matches_any(shaper, &shape->ignore, name);
+	outcome->root = matches_any(shaper, &shape->root_at, name);
+	outcome->hide = matches_any(shaper, &shape->hide, name) || (name.len && !new_name.len);
+	outcome->renamed = span_equal(new_name, name) ?
+				   id :
+				   profile_rename(shaper->profile, id, new_name);
+	outcome->function = profile_location(shaper->profile, outcome->renamed)->function;
+	return outcome;
 }
 
 /* Returns the frame that the stack is to start at, or its depth if it is to be dropped. */
@@ -128,13 +141,13 @@ static size_t find_start(struct shaper *shaper, const struct stack *stack)
 	bool in_focus = shaper->shape->focus.count == 0;
 
 	for (size_t i = 0; i < stack->depth; i++) {
-		const struct verdict *verdict = judge(shaper, stack->frames[i]);
+		const struct outcome *outcome = judge(shaper, stack->frames[i]);
 
-		if (verdict->ignore)
+		if (outcome->ignore)
 			return stack->depth;
-		if (verdict->root && i < start)
+		if (outcome->root && i < start)
 			start = i;
-		in_focus |= verdict->focus;
+		in_focus |= outcome->focus;
 	}
 	return in_focus ? start : stack->depth;
 }
@@ -149,13 +162,13 @@ static bool shape_stack(void *context, struct stack *stack)
 	if (start == stack->depth)
 		return false;
 	for (size_t i = start; i < stack->depth; i++) {
-		const struct verdict *verdict = judge(shaper, stack->frames[i]);
-		bool repeats = depth && caller == verdict->function;
+		const struct outcome *outcome = judge(shaper, stack->frames[i]);
+		bool repeats = depth && caller == outcome->function;
 
-		if (verdict->hide || (repeats && shape->collapse_recursion))
+		if (outcome->hide || (repeats && shape->collapse_recursion))
 			continue;
-		stack->frames[depth++] = verdict->renamed;
-		caller = verdict->function;
+		stack->frames[depth++] = outcome->renamed;
+		caller = outcome->function;
 	}
 	stack->depth = shape->max_depth && shape->max_depth < depth ? shape->max_depth : depth;
 	return true;
@@ -174,54 +187,81 @@ static void report_dropped(struct report *report, weight_t kept, weight_t total,
 
 static void suggest_demangling(const struct profile *profile, struct report *report)
 {
-	size_t mangled = 0;
+	size_t mangled = 0, functions = 0;
 
-	for (uint32_t id = 0; id < profile->names.count; id++)
-		mangled += mangled_looks_so(frame_without_place(profile_text(profile, id)));
-	if (mangled >= MANY_MANGLED &&
-	    (double)mangled >= MANY_MANGLED_SHARE * (double)profile->names.count)
+	for (uint32_t id = 0; id < profile->locations.count; id++) {
+		if (profile_location(profile, id)->function != id)
+			continue;
+		functions++;
+		mangled += mangled_looks_so(profile_spelling(profile, id));
+	}
+	if (mangled >= MANY_MANGLED && (double)mangled >= MANY_MANGLED_SHARE * (double)functions)
 		report_remark(report, "many names are mangled C++ or Rust; --demangle cleans them");
 }
 
-bool shape_apply(const struct shape *shape, struct profile *profile, struct report *report,
-		 struct error *error)
+static bool shape_by_labels(const struct shape *shape, struct view *view, struct error *error)
 {
-	if (!shape->demangle)
-		suggest_demangling(profile, report);
-	/* A Rust symbol is known by its hash, so that must last until it is demangled. */
-	if (shape->tidy && shape->demangle &&
-	    !shape_apply(&(struct shape){ .demangle = true }, profile, report, error))
-		return false;
-	if (shape->tidy)
-		tidy_profile(profile);
+	bool ok = true;
+
+	/* The keys are checked against all samples, before --where has dropped any. */
+	for (size_t i = 0; ok && i < shape->where.count; i++)
+		ok = by_label_check(view, shape->where.items[i].text, error);
+	for (size_t i = 0; ok && i < shape->group_by.count; i++)
+		ok = by_label_check(view, shape->group_by.items[i].text, error);
+	for (size_t i = 0; ok && i < shape->where.count; i++)
+		ok = by_label_keep(view, shape->where.items[i].text, shape->where.items[i].pattern,
+				   error);
+	for (size_t i = shape->group_by.count; ok && i-- > 0;)
+		by_label_group(view, shape->group_by.items[i].text);
+	return ok;
+}
+
+static bool shape_by_names(const struct shape *shape, struct view *view, struct error *error)
+{
 	if (!shape->demangle && !shape->focus.count && !shape->ignore.count &&
 	    !shape->root_at.count && !shape->hide.count && !shape->rename.count &&
 	    !shape->collapse_recursion && !shape->max_depth)
 		return true;
 
-	weight_t total = profile->total, total_before = profile->total_before;
 	struct shaper shaper = {
 		.shape = shape,
-		.profile = profile,
-		.verdicts = alloc_zeroed(profile->names.count, sizeof(struct verdict)),
+		.profile = view->profile,
+		.outcomes = alloc_zeroed(view_locations(view), sizeof(struct outcome)),
 		.error = error,
 	};
 
-	profile_filter(profile, shape_stack, &shaper);
-	free(shaper.verdicts);
-	buffer_release(&shaper.demangled);
+	view_filter(view, shape_stack, &shaper);
+	free(shaper.outcomes);
 	buffer_release(&shaper.renamed);
 	buffer_release(&shaper.scratch);
-	if (shaper.failed)
+	return !shaper.failed;
+}
+
+bool shape_apply(const struct shape *shape, struct view *view, struct report *report,
+		 struct error *error)
+{
+	weight_t total = view->total, total_before = view->total_before;
+
+	if (!shape->demangle)
+		suggest_demangling(view->profile, report);
+	if (!shape_by_labels(shape, view, error))
 		return false;
-	report_dropped(report, profile->total_before, total_before, " before");
-	report_dropped(report, profile->total, total, profile->differential ? " after" : "");
+	/* A Rust symbol is known by its hash, so that must last until it is demangled. */
+	if (shape->tidy && shape->demangle)
+		shape_by_names(&(struct shape){ .demangle = true }, view, error);
+	if (shape->tidy)
+		tidy_view(view);
+	if (!shape_by_names(shape, view, error))
+		return false;
+	report_dropped(report, view->total_before, total_before, " before");
+	report_dropped(report, view->total, total, view->differential ? " after" : "");
 	return true;
 }
 
 void shape_release(struct shape *shape)
 {
-	struct shape_rules *all[] = { &shape->focus, &shape->ignore, &shape->root_at, &shape->hide,
+	struct shape_rules *all[] = { &shape->where,  &shape->group_by, &shape->focus,
+				      &shape->ignore, &shape->root_at,	&shape->hide,
 				      &shape->rename };
 
 	for (size_t i = 0; i < COUNT_OF(all); i++) {

@@ -5,8 +5,8 @@
 #define COMMON_MODEL_SHAPING_SHAPE_H
 
 #include "common/cli/cli.h"
-#include "common/model/profile.h"
 #include "common/model/report.h"
+#include "common/model/view/view.h"
 
 struct shape_rules {
 	struct shape_rule *items;
@@ -15,6 +15,7 @@ struct shape_rules {
 
 /* In the order in which they apply. */
 struct shape {
+	struct shape_rules where, group_by;
 	bool demangle;
 	bool tidy; /* The patterns see its result. */
 	struct shape_rules focus, ignore, root_at, hide, rename;
@@ -23,11 +24,16 @@ struct shape {
 };
 
 /* Each adds a rule to a struct shape_rules, but the last, which sets an unsigned. */
-cli_parser shape_parse_pattern, shape_parse_rename, shape_parse_depth;
+cli_parser shape_parse_where, shape_parse_key, shape_parse_pattern, shape_parse_rename,
+	shape_parse_depth;
 
 /* clang-format off */
 #define SHAPE_OPTIONS(shape)                                                                       \
 	CLI_HEADING("Shaping (RE is a PCRE2 pattern, matched within each frame's name)"),          \
+	CLI_CUSTOM("where", "KEY=RE", shape_parse_where, &(shape)->where,                          \
+		   "keep the samples whose label matches: thread=^io"),                            \
+	CLI_CUSTOM("group-by", "KEY", shape_parse_key, &(shape)->group_by,                         \
+		   "root each stack in its label, such as cpu"),                                   \
 	CLI_FLAG("demangle", &(shape)->demangle, "make C++ and Rust symbols readable"),            \
 	CLI_FLAG("tidy", &(shape)->tidy, "remove JIT tiers, lines, hashes and thread numbers"),    \
 	CLI_CUSTOM("focus", "RE", shape_parse_pattern, &(shape)->focus,                            \
@@ -46,9 +52,14 @@ cli_parser shape_parse_pattern, shape_parse_rename, shape_parse_depth;
 		   "keep the N frames nearest the root")
 /* clang-format on */
 
-/* Takes a sealed profile. Remarks on how much weight was dropped, if any, and on names that
- * --demangle would clean. */
-bool shape_apply(const struct shape *shape, struct profile *profile, struct report *report,
+/* What a profile must keep for it. */
+static inline unsigned shape_wants(const struct shape *shape)
+{
+	return shape->where.count || shape->group_by.count ? WANTS_LABELS : 0;
+}
+
+/* Remarks on how much weight was dropped, if any, and on names that --demangle would clean. */
+bool shape_apply(const struct shape *shape, struct view *view, struct report *report,
 		 struct error *error);
 
 void shape_release(struct shape *shape);

@@ -87,18 +87,17 @@ static bool changes_name(struct tidier *tidier, size_t index)
 /* The frame with another name, but the same kind and place. */
 static uint32_t renamed(struct tidier *tidier, uint32_t id, struct span name)
 {
-	struct span spelling = profile_text(tidier->profile, id);
+	struct frame frame = { .name = name, .kind = profile_frame(tidier->profile, id).kind };
 
 	tidier->scratch.len = 0;
-	buffer_add(&tidier->scratch, name);
-	buffer_add(&tidier->scratch, span_from(spelling, frame_of(spelling).name.len));
-	return profile_name(tidier->profile, buffer_span(&tidier->scratch));
+	frame_add_title(&tidier->scratch, frame);
+	return profile_rename(tidier->profile, id, buffer_span(&tidier->scratch));
 }
 
 static struct tidied tidy_frame(struct tidier *tidier, uint32_t id, bool is_root)
 {
 	tidier->name.len = 0;
-	buffer_add(&tidier->name, frame_of(profile_text(tidier->profile, id)).name);
+	buffer_add(&tidier->name, profile_frame(tidier->profile, id).name);
 	for (size_t i = 0; i < COUNT_OF(rules); i++) {
 		struct buffer old = tidier->name;
 
@@ -148,19 +147,21 @@ static bool rename_stack(void *context, struct stack *stack)
 	return true;
 }
 
-void tidy_profile(struct profile *profile)
+void tidy_view(struct view *view)
 {
-	struct tidier tidier = { .profile = profile };
+	struct tidier tidier = { .profile = view->profile };
 	struct error error;
 
-	tidier.tidied = alloc_resize(NULL, profile->names.count, sizeof(*tidier.tidied));
-	memset(tidier.tidied, 0xFF, profile->names.count * sizeof(*tidier.tidied));
+	tidier.tidied = alloc_resize(NULL, view_locations(view), sizeof(*tidier.tidied));
+	memset(tidier.tidied, 0xFF, view_locations(view) * sizeof(*tidier.tidied));
 	for (size_t i = 0; i < COUNT_OF(rules); i++)
 		if (!(tidier.patterns[i] = pattern_compile(span_of(rules[i].pattern), &error)))
 			die("%s", error.text);
-	profile_filter(profile, survey_stack, &tidier);
+	view_filter(view, survey_stack, &tidier);
 	namesakes_match(&tidier.namesakes);
-	profile_filter(profile, rename_stack, &tidier);
+	if (view->differential)
+		view_part_sides(view);
+	view_filter(view, rename_stack, &tidier);
 	for (size_t i = 0; i < COUNT_OF(rules); i++)
 		pattern_free(tidier.patterns[i]);
 	namesakes_release(&tidier.namesakes);

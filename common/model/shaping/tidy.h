@@ -2,9 +2,9 @@
 #ifndef COMMON_MODEL_SHAPING_TIDY_H
 #define COMMON_MODEL_SHAPING_TIDY_H
 
-#include "common/model/profile.h"
+#include "common/model/view/view.h"
 
 /* Takes a sealed profile. Frames keep their kinds and places. */
-void tidy_profile(struct profile *profile);
+void tidy_view(struct view *view);
 
 #endif

@@ -72,19 +72,6 @@ void time_range_report(struct report *report, uint64_t left_out, uint64_t all, b
 			      left_out, all);
 }
 
-/* Until the profile is sorted, a stack's `shared` is free to say whether a sample has it. */
-static bool forget_weight(void *context, struct stack *stack)
-{
-	stack->weight = 0;
-	stack->shared = false;
-	return true;
-}
-
-static bool is_sampled(void *context, struct stack *stack)
-{
-	return stack->shared;
-}
-
 /* Cuts a stretch of time at the range's ends. Returns whether some of the sample is left. */
 static bool clip(struct sample *sample, const struct time_range *range)
 {
@@ -104,41 +91,56 @@ static bool clip(struct sample *sample, const struct time_range *range)
 	return true;
 }
 
-bool time_range_apply(struct time_range range, struct profile *profile, struct report *report,
-		      struct error *error)
+struct clipper {
+	const struct view *view;
+	struct time_source source;
+	struct time_range range;
+	uint64_t counted, kept; /* Of the chosen metrics. */
+};
+
+static bool is_on_clock(const struct clipper *clipper, const struct sample *sample)
 {
-	struct samples *samples = &profile->samples;
+	const struct metric *metric = view_metric(clipper->view, sample->stack);
+
+	return metric->source == clipper->source.source && metric->run == clipper->source.run &&
+	       sample->is_before == clipper->source.is_before;
+}
+
+static bool clip_sample(void *context, struct sample *sample)
+{
+	struct clipper *clipper = context;
+
+	if (!is_on_clock(clipper, sample))
+		return true;
+
+	bool counts = view_metric(clipper->view, sample->stack)->chosen;
+	bool is_kept = clip(sample, &clipper->range);
+
+	clipper->counted += counts;
+	clipper->kept += counts && is_kept;
+	return is_kept;
+}
+
+bool time_range_apply(struct time_range range, struct time_source source, struct view *view,
+		      struct report *report, struct error *error)
+{
+	struct clipper clipper = { view, source, range, 0, 0 };
 	struct time_extent extent = { 0 };
-	size_t kept = 0, counted = 0;
 
-	for (size_t i = 0; i < samples->count; i++) {
-		const struct sample *sample = &samples->items[i];
+	for (size_t i = 0; i < view->samples.count; i++) {
+		const struct sample *sample = &view->samples.items[i];
 
-		if (sample->time == SAMPLE_NO_TIME)
+		if (sample->time == SAMPLE_NO_TIME || !is_on_clock(&clipper, sample))
 			continue;
 		time_extent_add(&extent, sample->time);
 		time_extent_add(&extent, later(sample->time, sample->length));
 	}
 	if (!extent.known)
-		return profile->count == 0 ||
-		       error_set(error, "--time needs times, and the input has none");
-
-	time_range_anchor(&range, extent.first);
-	if (!(profile->wants & WANTS_ALL_METRICS))
-		profile_drop_aside(profile);
-	profile_filter(profile, forget_weight, NULL);
-	for (size_t i = 0; i < samples->count; i++) {
-		struct sample sample = samples->items[i];
-
-		counted += sample.stack->depth > 0;
-		if (!sample.stack->depth || !clip(&sample, &range))
-			continue;
-		sample.stack->weight = weight_add(sample.stack->weight, sample.weight);
-		sample.stack->shared = true;
-		samples->items[kept++] = sample;
-	}
-	samples->count = kept;
-	profile_filter(profile, is_sampled, NULL);
-	time_range_report(report, counted - kept, counted, profile->count == 0, extent);
+		return error_set(error, "--time needs times, and the input has none");
+	time_range_anchor(&clipper.range, extent.first);
+	view_sift(view, clip_sample, &clipper);
+	view_set_origin(view);
+	time_range_report(report, clipper.counted - clipper.kept, clipper.counted, !clipper.kept,
+			  extent);
 	return true;
 }

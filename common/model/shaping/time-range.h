@@ -3,8 +3,8 @@
 #define COMMON_MODEL_SHAPING_TIME_RANGE_H
 
 #include "common/cli/cli.h"
-#include "common/model/profile.h"
 #include "common/model/report.h"
+#include "common/model/view/view.h"
 
 /* An end is on the input's own clock, and then included, or counts from the first sample. An end of
  * that kind is not included, so that +0,+1 and +1,+2 share nothing, as spans in the page do not. */
@@ -53,10 +53,15 @@ static inline void time_extent_add(struct time_extent *extent, uint64_t time)
 void time_range_report(struct report *report, uint64_t left_out, uint64_t all, bool is_empty,
 		       struct time_extent extent);
 
-/* Weighs a sealed profile's stacks anew, by their logged samples within the range. One that lasts
- * is cut at its ends. Drops the other metrics unless they are wanted. Fails for input without
- * times. */
-bool time_range_apply(struct time_range range, struct profile *profile, struct report *report,
-		      struct error *error);
+/* The samples that share a clock: those of one format, in one run, on one side. */
+struct time_source {
+	unsigned source, run; /* As in their metrics. */
+	bool is_before;
+};
+
+/* Keeps what those samples have within the range: one that lasts is cut at its ends. The first
+ * sample may be any metric's. Fails if they have no times. */
+bool time_range_apply(struct time_range range, struct time_source source, struct view *view,
+		      struct report *report, struct error *error);
 
 #endif

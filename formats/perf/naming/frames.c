@@ -5,6 +5,7 @@
 #include "common/model/shaping/demangle.h"
 #include "common/model/shaping/name.h"
 #include "common/tables/dict.h"
+#include "formats/line-frames.h"
 #include "formats/perf/compat.h"
 #include "formats/perf/naming/inline.h"
 #include "formats/perf/naming/module.h"
@@ -111,7 +112,21 @@ static void set_line(struct frame *frame, struct span source)
 	}
 }
 
-/* Makes namer->name a frame of the spelling. */
+static void add_frame(struct frame_namer *namer, struct frame frame)
+{
+	struct line_frames frames = { namer->profile, namer->location };
+
+	line_frames_add(&frames, frame);
+	namer->location = frames.location;
+	namer->name.len = 0;
+}
+
+static uint32_t take_location(struct frame_namer *namer)
+{
+	return line_frames_take(&(struct line_frames){ namer->profile, namer->location });
+}
+
+/* Makes namer->name the callee of the frames so far. */
 static void end_frame(struct frame_namer *namer, const struct perf_frame *from,
 		      enum frame_kind kind, bool innermost)
 {
@@ -121,8 +136,7 @@ static void end_frame(struct frame_namer *namer, const struct perf_frame *from,
 		frame.module = module_label(from->module);
 	if (innermost && from->source.len)
 		set_line(&frame, from->source);
-	frame_spell(&namer->spelling, profile_kept_of(namer->profile, frame));
-	namer->name.len = 0;
+	add_frame(namer, frame);
 }
 
 static struct symbol_part take_part(struct span *rest, struct span module, bool java)
@@ -138,6 +152,16 @@ static struct symbol_part take_part(struct span *rest, struct span module, bool 
 		.unknown = is_unknown(name),
 		.of_class = java || (jit && span_has(name, ';')),
 	};
+}
+
+static void add_name(struct frame_namer *namer, struct symbol_part part)
+{
+	struct buffer java = { 0 };
+
+	if (part.of_class)
+		name_add_java(&java, part.name);
+	add_tidy(&namer->name, part.of_class ? buffer_span(&java) : part.name);
+	buffer_release(&java);
 }
 
 static void spell(struct frame_namer *namer, const struct perf_frame *frame, bool java)
@@ -156,8 +180,7 @@ static void spell(struct frame_namer *namer, const struct perf_frame *frame, boo
 			add_unknown(namer, frame);
 		} else {
 			add_module(namer, frame->module);
-			add_tidy(name,
-				 part.of_class ? name_without_class_mark(part.name) : part.name);
+			add_name(namer, part);
 		}
 		more = span_strip_prefix(&rest, "->");
 		if (compat)
@@ -172,9 +195,9 @@ static uint32_t name_afresh(struct frame_namer *namer, const struct perf_frame *
 {
 	if (namer->options->compat && !compat_symbol(frame->symbol).len)
 		return FRAME_DROPPED;
-	namer->spelling.len = 0;
+	namer->location = NO_LOCATION;
 	spell(namer, frame, java);
-	return profile_name(namer->profile, buffer_span(&namer->spelling));
+	return take_location(namer);
 }
 
 static void add_location(struct buffer *text, const struct inline_call *call)
@@ -211,8 +234,7 @@ static void spell_call_as_perl(struct frame_namer *namer, const struct inline_ca
 		buffer_add_byte(&namer->name, ':');
 		add_location(&namer->name, call);
 	}
-	frame_spell_name(&namer->spelling, buffer_span(&namer->name));
-	namer->name.len = 0;
+	add_frame(namer, (struct frame){ .name = buffer_span(&namer->name) });
 }
 
 static bool name_with_inlined(struct frame_namer *namer, const struct perf_frame *frame,
@@ -221,7 +243,7 @@ static bool name_with_inlined(struct frame_namer *namer, const struct perf_frame
 	struct inline_calls calls = { 0 };
 	bool found = inliner_expand(namer->inliner, frame, &calls);
 
-	namer->spelling.len = 0;
+	namer->location = NO_LOCATION;
 	while (calls.count-- > 0) {
 		if (namer->options->compat)
 			spell_call_as_perl(namer, &calls.items[calls.count]);
@@ -229,7 +251,7 @@ static bool name_with_inlined(struct frame_namer *namer, const struct perf_frame
 			spell_call(namer, *frame, &calls.items[calls.count]);
 	}
 	if (found)
-		*id = profile_name(namer->profile, buffer_span(&namer->spelling));
+		*id = take_location(namer);
 	free(calls.items);
 	return found;
 }
@@ -265,7 +287,7 @@ void frames_add_comm(struct buffer *name, struct span comm)
 {
 	size_t start = name->len;
 
-	buffer_add_replacing(name, comm.len ? comm : SPAN("[unknown]"), ';', ':');
+	buffer_add(name, comm.len ? comm : SPAN("[unknown]"));
 	for (size_t i = start; i < name->len; i++)
 		if (is_blank(name->ptr[i]) || name->ptr[i] == '\n')
 			name->ptr[i] = '_';
@@ -275,5 +297,4 @@ void frames_release(struct frame_namer *namer)
 {
 	memo_release(&namer->known);
 	buffer_release(&namer->name);
-	buffer_release(&namer->spelling);
 }

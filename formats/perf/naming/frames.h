@@ -25,7 +25,7 @@ struct symbol_part {
 	bool unknown, of_class; /* The latter may start with the JVM's `L`. */
 };
 
-#define FRAME_DROPPED UINT32_MAX /* Under --compat, for what Perl leaves out. */
+#define FRAME_DROPPED NO_LOCATION /* Under --compat, for what Perl leaves out. */
 
 /* Set the first three members and zero the rest. It belongs to one thread. */
 struct frame_namer {
@@ -33,7 +33,8 @@ struct frame_namer {
 	struct profile *profile;
 	struct inliner *inliner; /* NULL without --inline. */
 	struct memo known;
-	struct buffer name, spelling;
+	struct buffer name;
+	uint32_t location; /* Of the frames so far. */
 };
 
 /* Whether the names in a sample of this comm are taken for Java's. */
@@ -48,7 +49,7 @@ static inline bool frames_need_address(const struct perf_options *options)
 	return options->addrs || options->inlines;
 }
 
-/* Returns a name's id, which may stand for a run of inlined frames, or FRAME_DROPPED. */
+/* Returns a location, which stands for any inlined calls too, or FRAME_DROPPED. */
 uint32_t frames_name(struct frame_namer *namer, const struct perf_frame *frame, bool java);
 
 /* Adds the frame for a thread's name. */

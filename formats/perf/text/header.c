@@ -127,10 +127,14 @@ static void take_ids(struct scanner *scanner)
 static void take_cpu(struct scanner *scanner)
 {
 	bool after_ids = has(scanner, COLUMN_IDS);
+	struct span digits = scanner->word;
 
-	if (is_cpu(scanner->word, after_ids ? 1 : 3) ||
-	    (after_ids && scanner->width == LATENCY_CPU_WIDTH && span_all(scanner->word, is_digit)))
-		accept(scanner, COLUMN_CPU, SIGN, 0);
+	if (is_cpu(digits, after_ids ? 1 : 3))
+		digits = span_slice(digits, 1, digits.len - 1);
+	else if (!after_ids || scanner->width != LATENCY_CPU_WIDTH || !span_all(digits, is_digit))
+		return;
+	scanner->header.sample.has_cpu = span_to_decimal(digits, &scanner->header.sample.cpu);
+	accept(scanner, COLUMN_CPU, SIGN, 0);
 }
 
 static bool is_misc_letter(char c)

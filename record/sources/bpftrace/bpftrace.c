@@ -215,20 +215,20 @@ static void bpftrace_advise(const struct plan *plan)
 }
 
 /* For --keep: one map that stands by itself, @[comm, stack], with names for addresses. */
-static bool save_named(struct outcome *outcome, const struct profile *profile, struct error *error)
+static bool save_named(struct outcome *outcome, const struct view *view, struct error *error)
 {
 	struct buffer text = { 0 };
 	char weight[WEIGHT_TEXT_SIZE];
 	bool ok;
 
-	for (size_t i = 0; i < profile->count; i++) {
-		const struct stack *stack = profile->stacks[i];
+	for (size_t i = 0; i < view->count; i++) {
+		const struct stack *stack = view->stacks[i];
 
 		buffer_printf(&text, "@[%.*s, \n",
-			      SPAN_ARG(profile_text(profile, stack->frames[0])));
+			      SPAN_ARG(profile_title(view->profile, stack->frames[0])));
 		for (size_t at = stack->depth; --at > 0;) {
 			buffer_add_string(&text, "    ");
-			buffer_add(&text, profile_text(profile, stack->frames[at]));
+			buffer_add(&text, profile_title(view->profile, stack->frames[at]));
 			buffer_add_byte(&text, '\n');
 		}
 		buffer_printf(&text, "]: %s\n", weight_format(stack->weight, weight).ptr);
@@ -247,14 +247,17 @@ static void tell_durations(const struct plan *plan, struct outcome *outcome)
 	durations_release(&durations);
 }
 
-static bool bpftrace_read(const struct plan *plan, struct outcome *outcome, struct profile *profile,
+static bool bpftrace_read(const struct plan *plan, struct outcome *outcome, struct view *view,
 			  struct error *error)
 {
-	struct stack_builder builder = builder_open(plan->options, &outcome->spaces);
+	if (!view_take(view, view->profile, error))
+		return false;
+
+	struct stack_builder builder = builder_open(view, plan->options, &outcome->spaces);
 	struct maps_summary summary = bpftrace_maps_read(buffer_span(&outcome->printed), &builder);
 	struct report report = { 0 };
 
-	builder_close(&builder, profile);
+	builder_close(&builder);
 	tell_durations(plan, outcome);
 	spaces_explain(&outcome->spaces, &report);
 	outcome_tell(outcome, &report);
@@ -269,7 +272,7 @@ static bool bpftrace_read(const struct plan *plan, struct outcome *outcome, stru
 		message("some stacks collided in bpftrace's table, and lack their frames");
 	if (outcome->spaces.incomplete)
 		message("processes started too fast to follow, so some of their frames lack names");
-	return !plan->options->keep || save_named(outcome, profile, error);
+	return !plan->options->keep || save_named(outcome, view, error);
 }
 
 static const struct remedy remedies[] = {

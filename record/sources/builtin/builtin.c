@@ -133,7 +133,7 @@ static void account(const struct plan *plan, struct outcome *outcome)
 	buffer_release(&cause);
 }
 
-static bool builtin_read(const struct plan *plan, struct outcome *outcome, struct profile *profile,
+static bool builtin_read(const struct plan *plan, struct outcome *outcome, struct view *view,
 			 struct error *error)
 {
 	outcome_tell(outcome, &outcome->sampled.report);

@@ -23,7 +23,7 @@ struct sampler {
 	/* These belong to the folding thread while it runs. */
 	pthread_t folder;
 	struct input header;
-	struct profile *profile;
+	struct view *view;
 	struct output capture; /* Its descriptor is -1 if nothing is kept. */
 	struct report report;
 	struct error failure;
@@ -51,8 +51,8 @@ static void *fold(void *context)
 		setpriority(PRIO_PROCESS, 0, PRIO_MIN); /* Of this thread. */
 	reading.perf.live = &live;
 	reading.threads = 1;
-	sampler->folded = load_input(sampler->profile, &reading, &sampler->header, &sampler->report,
-				     &sampler->failure);
+	sampler->folded = load_input(sampler->view, sampler->view->profile, &reading,
+				     &sampler->header, &sampler->report, &sampler->failure);
 	while (read_records(sampler, rest, sizeof(rest))) /* After a failure. */
 		;
 	return NULL;
@@ -88,13 +88,13 @@ static bool has_sleepers(const struct plan *plan)
 	return plan->options->mode->off_cpu && !plan->target->is_command;
 }
 
-struct sampler *sampler_open(const struct plan *plan, struct profile *profile, int capture,
+struct sampler *sampler_open(const struct plan *plan, struct view *view, int capture,
 			     struct error *error)
 {
 	struct sampler *sampler = alloc_zeroed(1, sizeof(*sampler));
 
 	sampler->plan = plan;
-	sampler->profile = profile;
+	sampler->view = view;
 	sampler->queue = queue_open();
 	sampler->capture = (struct output){ .name = plan->options->keep,
 					    .fd = capture < 0 ? -1 : dup(capture) };

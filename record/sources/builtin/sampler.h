@@ -12,7 +12,7 @@
 
 /* Returns NULL after a failure. The samples will go to `profile`, which must be left alone until
  * the sampler is closed, and to the file `capture` unless that is -1. */
-struct sampler *sampler_open(const struct plan *plan, struct profile *profile, int capture,
+struct sampler *sampler_open(const struct plan *plan, struct view *view, int capture,
 			     struct error *error);
 
 /* Starts its threads, and returns the time from which samples count. For a command they begin with

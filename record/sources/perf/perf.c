@@ -222,14 +222,14 @@ static void explain_loss(const struct plan *plan, const char *loss)
 		cure, plan->or_use(plan, TRACER_BPFTRACE));
 }
 
-static bool perf_read(const struct plan *plan, struct outcome *outcome, struct profile *profile,
+static bool perf_read(const struct plan *plan, struct outcome *outcome, struct view *view,
 		      struct error *error)
 {
 	struct read_options reading = plan->reading;
 
 	if (reading.perf.off_cpu || reading.perf.leaks)
 		reading.perf.until = outcome->end / NANOSECONDS_PER_MICROSECOND;
-	if (!outcome_load(outcome, &reading, profile, error))
+	if (!outcome_load(outcome, &reading, view, error))
 		return false;
 	if (outcome->loss.len)
 		explain_loss(plan, buffer_string(&outcome->loss));

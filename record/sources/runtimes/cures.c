@@ -10,20 +10,20 @@
 #define JIT_WORTH_A_WORD 0.01 /* A runtime's own frames far outnumber its program's. */
 
 /* The share of the weight whose stacks have a frame that starts so. */
-static double share_under(const struct profile *profile, const char *start)
+static double share_under(const struct view *view, const char *start)
 {
 	weight_t sum = 0;
 
-	for (size_t i = 0; i < profile->count; i++) {
-		const struct stack *stack = profile->stacks[i];
+	for (size_t i = 0; i < view->count; i++) {
+		const struct stack *stack = view->stacks[i];
 		size_t at = 0;
 
 		while (at < stack->depth &&
-		       !span_starts(profile_text(profile, stack->frames[at]), start))
+		       !span_starts(profile_title(view->profile, stack->frames[at]), start))
 			at++;
 		sum += at < stack->depth ? stack->weight : 0;
 	}
-	return sum ? weight_to_double(sum) / weight_to_double(profile->total) : 0;
+	return sum ? weight_to_double(sum) / weight_to_double(view->total) : 0;
 }
 
 /* Adds "A", ", and B" and so on. */
@@ -56,11 +56,10 @@ static void add_steps(struct buffer *cure, const struct plan *plan, enum runtime
 }
 
 /* A wrapper hides the runtime from record, but its own frames give it away. */
-static bool shows_java(const struct plan *plan, const struct profile *profile)
+static bool shows_java(const struct plan *plan, const struct view *view)
 {
 	return target_find(plan->target, code_file_is_jvm) ||
-	       share_under(profile, "CompileBroker::") > 0 ||
-	       share_under(profile, "[libjvm.so") > 0;
+	       share_under(view, "CompileBroker::") > 0 || share_under(view, "[libjvm.so") > 0;
 }
 
 /* Of the modes that the flight recorder has, the one that asks much the same; NULL if none does. */
@@ -73,13 +72,13 @@ static const struct mode *nearest_for_java(const struct mode *mode)
 	return mode->on_cpu ? mode : NULL;
 }
 
-static void advise_on_jit(const struct plan *plan, const struct profile *profile)
+static void advise_on_jit(const struct plan *plan, const struct view *view)
 {
 	const struct record_options *options = plan->options;
 	const char *by_hand = "have the runtime write /tmp/perf-PID.map";
 	struct buffer easy = { 0 };
 
-	if (shows_java(plan, profile)) {
+	if (shows_java(plan, view)) {
 		const struct mode *mode = nearest_for_java(options->mode);
 
 		if (mode && mode != options->mode)
@@ -90,7 +89,7 @@ static void advise_on_jit(const struct plan *plan, const struct profile *profile
 			options->command ?
 				"run java with -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit" :
 				"run `jcmd PID Compiler.perfmap` before the recording ends";
-	} else if (target_find(plan->target, code_file_is_v8) || share_under(profile, "v8::") > 0) {
+	} else if (target_find(plan->target, code_file_is_v8) || share_under(view, "v8::") > 0) {
 		if (options->command)
 			add_steps(&easy, plan, RUNTIME_NODE, options->call_graph != CALL_GRAPH_FP);
 		else
@@ -98,8 +97,7 @@ static void advise_on_jit(const struct plan *plan, const struct profile *profile
 		by_hand = "run node with --perf-basic-prof";
 	} else if (plan->target->runtime == RUNTIME_DOTNET ||
 		   target_find(plan->target, code_file_is_dotnet) ||
-		   share_under(profile, "[libcoreclr.so") > 0 ||
-		   share_under(profile, "coreclr_") > 0) {
+		   share_under(view, "[libcoreclr.so") > 0 || share_under(view, "coreclr_") > 0) {
 		if (options->command)
 			add_steps(&easy, plan, RUNTIME_DOTNET,
 				  options->call_graph != CALL_GRAPH_FP);
@@ -136,7 +134,7 @@ static void advise_on_python(const struct plan *plan)
 }
 
 /* For the languages whose functions only another tool can see. */
-static bool advise_on_interpreter(const struct profile *profile)
+static bool advise_on_interpreter(const struct view *view)
 {
 	static const struct {
 		const char *language, *frame, *tool;
@@ -148,7 +146,7 @@ static bool advise_on_interpreter(const struct profile *profile)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(interpreters); i++) {
-		if (share_under(profile, interpreters[i].frame) < INTERPRETER_WORTH_A_WORD)
+		if (share_under(view, interpreters[i].frame) < INTERPRETER_WORTH_A_WORD)
 			continue;
 		message("this shows %s's interpreter; to see the functions that it ran, %s",
 			interpreters[i].language, interpreters[i].tool);
@@ -173,18 +171,18 @@ static bool surely_lacks_map(const struct plan *plan)
 	       access(PATH_OF("/tmp/perf-%d.map", pid), F_OK) != 0;
 }
 
-bool cures_advise(const struct plan *plan, const struct profile *profile, double in_jit)
+bool cures_advise(const struct plan *plan, const struct view *view, double in_jit)
 {
-	if (plan->backend->profiler || !profile->total)
+	if (plan->backend->profiler || !view->total)
 		return false;
 	if (plan->target->cure_was_given)
 		return true;
-	if (!plan->options->native && advise_on_interpreter(profile))
+	if (!plan->options->native && advise_on_interpreter(view))
 		return true;
 	if (in_jit >= JIT_WORTH_A_WORD || surely_lacks_map(plan))
-		advise_on_jit(plan, profile);
-	else if (!plan->options->native && share_under(profile, "py::") == 0 &&
-		 share_under(profile, "_PyEval_EvalFrame") >= INTERPRETER_WORTH_A_WORD)
+		advise_on_jit(plan, view);
+	else if (!plan->options->native && share_under(view, "py::") == 0 &&
+		 share_under(view, "_PyEval_EvalFrame") >= INTERPRETER_WORTH_A_WORD)
 		advise_on_python(plan);
 	else
 		return false;

@@ -6,6 +6,6 @@
 
 /* Says the one thing that would help, and returns whether there is one. `in_jit` is the share of
  * frames that are a JIT's code without a name. */
-bool cures_advise(const struct plan *plan, const struct profile *profile, double in_jit);
+bool cures_advise(const struct plan *plan, const struct view *view, double in_jit);
 
 #endif

@@ -98,18 +98,18 @@ static bool divide_stack(void *divisor, struct stack *stack)
 }
 
 bool profiler_load(const struct plan *plan, struct outcome *outcome, weight_t divisor,
-		   struct profile *profile, struct error *error)
+		   struct view *view, struct error *error)
 {
-	struct samples *samples = &profile->samples;
+	struct samples *samples = &view->samples;
 
 	tell_remarks(buffer_span(&outcome->log));
 	outcome->silence = plan->backend->profiler->silence;
-	profile->wants &= ~WANTS_ALL_METRICS;
+	view->profile->wants &= ~WANTS_ALL_METRICS;
 	if (lseek(outcome->capture, 0, SEEK_END) == 0)
-		return profile_seal(profile, error);
-	if (!outcome_load(outcome, &plan->reading, profile, error))
+		return view_take(view, view->profile, error);
+	if (!outcome_load(outcome, &plan->reading, view, error))
 		return false;
-	profile_filter(profile, divide_stack, &divisor);
+	view_filter(view, divide_stack, &divisor);
 	for (size_t i = 0; i < samples->count; i++)
 		samples->items[i].weight = divided(samples->items[i].weight, divisor);
 	return true;

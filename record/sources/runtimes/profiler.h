@@ -27,6 +27,6 @@ PRINTF_LIKE(1) void profiler_remark(const char *format, ...);
 
 /* Reads a profiler's capture, with each weight divided by `divisor`. */
 bool profiler_load(const struct plan *plan, struct outcome *outcome, weight_t divisor,
-		   struct profile *profile, struct error *error);
+		   struct view *view, struct error *error);
 
 #endif

@@ -202,12 +202,12 @@ static void show(const struct plan *plan, const char *capture, struct buffer *ou
 	buffer_add_byte(out, '\n');
 }
 
-static bool py_spy_read(const struct plan *plan, struct outcome *outcome, struct profile *profile,
+static bool py_spy_read(const struct plan *plan, struct outcome *outcome, struct view *view,
 			struct error *error)
 {
-	profile->wants &= ~WANTS_SAMPLES; /* py-spy keeps no times, and weighs in seconds. */
+	view->profile->wants &= ~WANTS_TIMES; /* py-spy keeps no times, and weighs in seconds. */
 
-	bool ok = profiler_load(plan, outcome, WEIGHT_ONE / frequency_of(plan), profile, error);
+	bool ok = profiler_load(plan, outcome, WEIGHT_ONE / frequency_of(plan), view, error);
 
 	if (span_contains(buffer_span(&outcome->log), UNKNOWN_VERSION))
 		outcome->silence = UNKNOWN_VERSION_CURE;

@@ -163,7 +163,7 @@ static void report_loss(const struct plan *plan, struct outcome *outcome, uint64
 			buffer_string(&outcome->loss));
 }
 
-static bool stap_read(const struct plan *plan, struct outcome *outcome, struct profile *profile,
+static bool stap_read(const struct plan *plan, struct outcome *outcome, struct view *view,
 		      struct error *error)
 {
 	struct span rest = buffer_span(&outcome->printed), previous = SPAN("");
@@ -183,7 +183,7 @@ static bool stap_read(const struct plan *plan, struct outcome *outcome, struct p
 		error_set(&outcome->mishap,
 			  "SystemTap's output stops short, so stacks are missing");
 	ok = outcome_save(outcome, buffer_span(&capture), error) &&
-	     outcome_load(outcome, &plan->reading, profile, error);
+	     outcome_load(outcome, &plan->reading, view, error);
 	report_loss(plan, outcome, lost);
 	buffer_release(&capture);
 	return ok;

@@ -1,8 +1,8 @@
-/* stack-builder.h - makes a profile of the stacks whose frames record names itself. */
+/* stack-builder.h - adds to a view the stacks whose frames record names itself. */
 #ifndef RECORD_TARGET_TASKS_STACK_BUILDER_H
 #define RECORD_TARGET_TASKS_STACK_BUILDER_H
 
-#include "common/model/tally.h"
+#include "common/model/view/view.h"
 #include "record/target/tasks/spaces.h"
 
 struct stack_builder {
@@ -11,13 +11,13 @@ struct stack_builder {
 	bool waits; /* Whether the stack now being built is one off CPU. */
 
 	/* Private. */
-	struct profile *profile;
-	struct tally *tally;
+	struct view *view;
 	struct path path, at_address;
 	struct buffer text;
 };
 
-struct stack_builder builder_open(const struct record_options *options, struct spaces *spaces);
+struct stack_builder builder_open(struct view *view, const struct record_options *options,
+				  struct spaces *spaces);
 
 /* A stack's frames come leaf first. The space may be NULL. */
 void builder_add_name(struct stack_builder *builder, struct span name);
@@ -27,7 +27,6 @@ void builder_add_address(struct stack_builder *builder, const struct task_space 
 /* Ends a stack with its root, the thread's name. */
 void builder_end_stack(struct stack_builder *builder, struct span comm, uint64_t weight);
 
-/* Moves the stacks to a profile that is sealed, or empty. */
-void builder_close(struct stack_builder *builder, struct profile *profile);
+void builder_close(struct stack_builder *builder);
 
 #endif

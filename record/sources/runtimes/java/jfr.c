@@ -112,13 +112,13 @@ static void jfr_advise(const struct plan *plan)
 			"draw `jstack PID | flamegraph`");
 }
 
-static bool jfr_read(const struct plan *plan, struct outcome *outcome, struct profile *profile,
+static bool jfr_read(const struct plan *plan, struct outcome *outcome, struct view *view,
 		     struct error *error)
 {
 	bool waits = plan->options->mode->id == MODE_OFFCPU;
 
 	return profiler_load(plan, outcome, weight_of(waits ? NANOSECONDS_PER_MICROSECOND : 1),
-			     profile, error);
+			     view, error);
 }
 
 const struct backend jfr_backend = {

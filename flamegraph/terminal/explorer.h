@@ -1,6 +1,6 @@
-/* view.h - all that the terminal shows, and what each key does to it. */
-#ifndef FLAMEGRAPH_TERMINAL_VIEW_H
-#define FLAMEGRAPH_TERMINAL_VIEW_H
+/* explorer.h - all that the terminal shows, and what each key does to it. */
+#ifndef FLAMEGRAPH_TERMINAL_EXPLORER_H
+#define FLAMEGRAPH_TERMINAL_EXPLORER_H
 
 #include "flamegraph/terminal/graph.h"
 #include "flamegraph/terminal/search.h"
@@ -15,9 +15,9 @@ struct listing {
 };
 
 /* It points into itself, so it must not move. */
-struct view {
+struct explorer {
 	struct graph_options options; /* Keys change some of them. */
-	const struct profile *profile;
+	const struct view *view;
 	struct callers callers;
 	struct graph graphs[2]; /* The second is reversed. */
 	struct listing listing;
@@ -28,18 +28,19 @@ struct view {
 };
 
 /* Takes a whole tree that is not reversed, whatever the options say. */
-void view_open(struct view *view, const struct tree *tree, const struct graph_options *options);
-void view_release(struct view *view);
+void explorer_open(struct explorer *explorer, const struct tree *tree,
+		   const struct graph_options *options);
+void explorer_release(struct explorer *explorer);
 
 /* Gives the room that a graph or the table's rows have. Call it before each drawing. */
-void view_fit(struct view *view, int rows, int columns);
+void explorer_fit(struct explorer *explorer, int rows, int columns);
 
 /* Takes a key of screen.h, and returns whether to go on. */
-bool view_press(struct view *view, uint32_t key);
+bool explorer_press(struct explorer *explorer, uint32_t key);
 
-static inline const struct graph *view_graph(const struct view *view)
+static inline const struct graph *explorer_graph(const struct explorer *explorer)
 {
-	return &view->graphs[view->options.reverse];
+	return &explorer->graphs[explorer->options.reverse];
 }
 
 #endif

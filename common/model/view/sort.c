@@ -1,7 +1,7 @@
 /* Sorted stacks share most of their frames, so a plain sort would compare those over and over.
  * This merge sort carries along how many each stack shares with the one before it. That settles
  * most comparisons without touching a stack, and starts the others where the stacks can differ. */
-#include "common/model/sort.h"
+#include "common/model/view/sort.h"
 
 #include "common/base/alloc.h"
 #include "common/base/workers.h"
@@ -11,15 +11,16 @@
 
 struct item {
 	struct stack *stack;
-	size_t common; /* The leading `frame;` pieces that the previous item has too. */
+	size_t common; /* The leading frames that the previous item has too, leaves aside. */
 };
 
 struct sorter {
-	const struct profile *profile;
+	const struct view *view;
+	const uint32_t *ranks; /* By location. NULL to go by the bytes of the folded text. */
 	bool with_counts;
 	struct item *items, *spare;
-	size_t run; /* The length of the runs that are sorted, or being sorted. */
-	size_t parts; /* Into which each merge of two runs is cut, to keep all threads busy. */
+	size_t piece; /* The length of the pieces that are sorted, or being sorted. */
+	size_t parts; /* Into which each merge of two pieces is cut, to keep all threads busy. */
 };
 
 /* What follows a frame's name in the text that is sorted. */
@@ -32,7 +33,7 @@ static struct span ending(const struct sorter *sorter, const struct stack *stack
 		return SPAN(";");
 	if (!sorter->with_counts)
 		return SPAN("");
-	for (int column = !sorter->profile->differential; column < 2; column++) {
+	for (int column = !sorter->view->differential; column < 2; column++) {
 		struct span count = weight_format(column ? stack->weight : stack->before, digits);
 
 		*end++ = ' ';
@@ -52,11 +53,11 @@ static int compare_with_joined(struct span a, struct span b, struct span b_more)
 	return order ? order : span_compare(span_from(a, b.len), b_more);
 }
 
-static int compare_at(const struct sorter *sorter, const struct stack *a, const struct stack *b,
-		      size_t frame)
+static int compare_text_at(const struct sorter *sorter, const struct stack *a,
+			   const struct stack *b, size_t frame)
 {
-	struct span name_a = profile_text(sorter->profile, a->frames[frame]);
-	struct span name_b = profile_text(sorter->profile, b->frames[frame]);
+	struct span name_a = profile_spelling(sorter->view->profile, a->frames[frame]);
+	struct span name_b = profile_spelling(sorter->view->profile, b->frames[frame]);
 	size_t len = name_a.len < name_b.len ? name_a.len : name_b.len;
 	int order = name_a.ptr == name_b.ptr ? 0 : memcmp(name_a.ptr, name_b.ptr, len);
 
@@ -71,6 +72,17 @@ static int compare_at(const struct sorter *sorter, const struct stack *a, const 
 	if (name_a.len == len)
 		return compare_with_joined(end_a, span_from(name_b, len), end_b);
 	return -compare_with_joined(end_b, span_from(name_a, len), end_a);
+}
+
+static int compare_at(const struct sorter *sorter, const struct stack *a, const struct stack *b,
+		      size_t frame)
+{
+	if (!sorter->ranks)
+		return compare_text_at(sorter, a, b, frame);
+
+	int order = ORDER(sorter->ranks[a->frames[frame]], sorter->ranks[b->frames[frame]]);
+
+	return order ? order : ORDER(a->depth, b->depth);
 }
 
 /* How far two stacks agree, up to `limit`, given that they do before `frame`. */
@@ -91,7 +103,7 @@ static inline __attribute__((always_inline)) void prefetch_after(const struct it
 	__builtin_prefetch(&item[2].stack->frames[item[2].common]);
 }
 
-/* Whether `a` may stand before `b`. Raises *common to all the pieces that they share. */
+/* Whether `a` may stand before `b`. Raises *common to all the callers that they share. */
 static inline bool in_order(const struct sorter *sorter, const struct stack *a,
 			    const struct stack *b, size_t *common)
 {
@@ -149,12 +161,12 @@ static void sort_into(const struct sorter *sorter, struct item *from, const size
 }
 
 /* A folded file is mostly in order already, so the sort starts from the stretches that are. */
-static void sort_run(void *context, size_t index)
+static void sort_piece(void *context, size_t index)
 {
 	const struct sorter *sorter = context;
-	struct stack **stacks = sorter->profile->stacks;
-	size_t first = index * sorter->run,
-	       end = lesser(first + sorter->run, sorter->profile->count);
+	struct stack **stacks = sorter->view->stacks;
+	size_t first = index * sorter->piece,
+	       end = lesser(first + sorter->piece, sorter->view->count);
 	size_t *starts = alloc_resize(NULL, end - first + 1, sizeof(*starts)), stretches = 0;
 
 	for (size_t i = first; i < end; i++) {
@@ -192,20 +204,20 @@ static void find_part(const struct sorter *sorter, struct range a, struct range 
 static void merge_part(void *context, size_t index)
 {
 	const struct sorter *sorter = context;
-	size_t start = index / sorter->parts * 2 * sorter->run, count = sorter->profile->count;
-	struct item *middle = sorter->items + lesser(start + sorter->run, count);
-	struct range runs[2] = { { sorter->items + start, middle },
-				 { middle,
-				   sorter->items + lesser(start + 2 * sorter->run, count) } };
+	size_t start = index / sorter->parts * 2 * sorter->piece, count = sorter->view->count;
+	struct item *middle = sorter->items + lesser(start + sorter->piece, count);
+	struct range pieces[2] = { { sorter->items + start, middle },
+				   { middle,
+				     sorter->items + lesser(start + 2 * sorter->piece, count) } };
 	struct item *heads[2], *ends[2];
 
-	find_part(sorter, runs[0], runs[1], index % sorter->parts, heads);
-	find_part(sorter, runs[0], runs[1], index % sorter->parts + 1, ends);
+	find_part(sorter, pieces[0], pieces[1], index % sorter->parts, heads);
+	find_part(sorter, pieces[0], pieces[1], index % sorter->parts + 1, ends);
 	/* The item before this part is one of those before the heads: the one that shares more. */
 	for (int side = 0; side < 2; side++) {
 		size_t common = 0;
 
-		if (heads[side] == ends[side] || heads[!side] == runs[!side].start)
+		if (heads[side] == ends[side] || heads[!side] == pieces[!side].start)
 			continue;
 		in_order(sorter, heads[!side][-1].stack, heads[side]->stack, &common);
 		if (common > heads[side]->common)
@@ -222,14 +234,14 @@ static size_t divide_up(size_t count, size_t size)
 
 static void sort_items(struct sorter *sorter, unsigned threads)
 {
-	size_t count = sorter->profile->count;
+	size_t count = sorter->view->count;
 
 	threads = (unsigned)lesser(threads, divide_up(count, STACKS_PER_THREAD));
-	sorter->run = divide_up(count, threads);
-	workers_run(threads, divide_up(count, sorter->run), sort_run, sorter);
-	for (; sorter->run < count; sorter->run *= 2) {
+	sorter->piece = divide_up(count, threads);
+	workers_run(threads, divide_up(count, sorter->piece), sort_piece, sorter);
+	for (; sorter->piece < count; sorter->piece *= 2) {
 		struct item *merged = sorter->spare;
-		size_t merges = divide_up(count, 2 * sorter->run);
+		size_t merges = divide_up(count, 2 * sorter->piece);
 
 		sorter->parts = divide_up(threads, merges);
 		workers_run(threads, merges * sorter->parts, merge_part, sorter);
@@ -239,9 +251,9 @@ static void sort_items(struct sorter *sorter, unsigned threads)
 }
 
 /* Puts a stack after those that are in place. `common` of its frames are known to be shared. */
-static void place(struct profile *profile, struct stack *stack, size_t common, bool merging)
+static void place(struct view *view, struct stack *stack, size_t common, bool merging)
 {
-	struct stack *previous = profile->count ? profile->stacks[profile->count - 1] : NULL;
+	struct stack *previous = view->count ? view->stacks[view->count - 1] : NULL;
 
 	if (previous)
 		common = agreement(previous, stack, common, lesser(previous->depth, stack->depth));
@@ -251,29 +263,68 @@ static void place(struct profile *profile, struct stack *stack, size_t common, b
 		return;
 	}
 	stack->shared = (uint32_t)common;
-	profile->stacks[profile->count++] = stack;
+	view->stacks[view->count++] = stack;
 }
 
-void profile_sort(struct profile *profile, enum profile_order order, unsigned threads)
+static int by_location(const void *left, const void *right, void *table)
 {
-	size_t count = profile->count;
+	return locations_compare(table, *(const uint32_t *)left, *(const uint32_t *)right);
+}
 
-	if (count == 0 || order == PROFILE_BY_ARRIVAL || order == PROFILE_BY_ARRIVAL_UNMERGED) {
-		profile->count = 0;
+struct path view_rank_locations(const struct view *view)
+{
+	bool *is_used = alloc_zeroed(view_locations(view), sizeof(*is_used));
+	struct path used = { 0 };
+
+	for (size_t i = 0; i < view->count; i++)
+		for (size_t frame = 0; frame < view->stacks[i]->depth; frame++)
+			is_used[view->stacks[i]->frames[frame]] = true;
+	for (uint32_t id = 0; id < view_locations(view); id++)
+		if (is_used[id])
+			path_push(&used, id);
+	if (used.depth)
+		qsort_r(used.frames, used.depth, sizeof(*used.frames), by_location,
+			&view->profile->locations);
+	free(is_used);
+	return used;
+}
+
+static uint32_t *ranks_by_location(const struct view *view)
+{
+	uint32_t *ranks = alloc_zeroed(view_locations(view), sizeof(*ranks));
+	struct path ranked = view_rank_locations(view);
+
+	for (uint32_t rank = 0; rank < ranked.depth; rank++)
+		ranks[ranked.frames[rank]] = rank;
+	path_release(&ranked);
+	return ranks;
+}
+
+void view_sort(struct view *view, enum stack_order order, unsigned threads)
+{
+	bool merges = order < ORDER_BY_ARRIVAL_UNMERGED;
+	size_t count = view->count;
+
+	if (merges)
+		view->samples.count = 0;
+	if (count == 0 || order == ORDER_BY_ARRIVAL || order == ORDER_BY_ARRIVAL_UNMERGED) {
+		view->count = 0;
 		for (size_t i = 0; i < count; i++)
-			place(profile, profile->stacks[i], 0, order == PROFILE_BY_ARRIVAL);
+			place(view, view->stacks[i], 0, merges);
 		return;
 	}
 
+	uint32_t *ranks = order == ORDER_BY_LOCATIONS ? ranks_by_location(view) : NULL;
 	struct sorter sorter = {
-		.profile = profile,
-		.with_counts = order == PROFILE_BY_LINE,
+		.view = view,
+		.ranks = ranks,
+		.with_counts = order == ORDER_BY_LINE,
 		.items = alloc_resize(NULL, count, sizeof(struct item)),
 		.spare = alloc_resize(NULL, count, sizeof(struct item)),
 	};
 
 	sort_items(&sorter, workers_count(threads));
-	profile->count = 0;
+	view->count = 0;
 	for (size_t i = 0; i < count; i++) {
 		const struct item *soon = &sorter.items[lesser(i + 12, count - 1)];
 		const struct item *after = &sorter.items[lesser(i + 13, count - 1)];
@@ -281,8 +332,9 @@ void profile_sort(struct profile *profile, enum profile_order order, unsigned th
 		__builtin_prefetch(&soon->stack->depth);
 		__builtin_prefetch(&soon->stack->frames[soon->common]);
 		__builtin_prefetch(&soon->stack->frames[after->common]);
-		place(profile, sorter.items[i].stack, sorter.items[i].common, true);
+		place(view, sorter.items[i].stack, sorter.items[i].common, merges);
 	}
+	free(ranks);
 	free(sorter.items);
 	free(sorter.spare);
 }

@@ -1,20 +1,20 @@
-#include "common/model/tree.h"
+#include "common/model/view/tree.h"
 
-#include "common/model/path.h"
-#include "common/model/sort.h"
+#include "common/model/view/sort.h"
 #include "common/tables/hash.h"
 
 /* Until sum_upwards(), each frame's weights are only its own. */
 struct builder {
 	struct tree *tree;
-	struct profile *profile;
+	const struct view *view;
 	const struct tree_options *options;
 	size_t capacity;
 	struct path open; /* The frames of the latest stack, without the root. */
 	struct table
 		later_children; /* By parent and name: every frame that is not a first child. */
-	size_t narrow_from; /* The depth from which the latest stack's run is under min_weight. */
-	uint32_t nodes_before_run;
+	size_t narrow_from; /* The depth from which the latest stacks together are under min_weight.
+			     */
+	uint32_t nodes_before_narrow;
 	struct path marked; /* Room for tree_mark_wakers(). */
 };
 
@@ -91,7 +91,7 @@ size_t tree_named_depth(const struct profile *profile, const struct stack *stack
 {
 	size_t depth = stack->depth;
 
-	while (depth > 0 && profile_text(profile, stack->frames[depth - 1]).len == 0)
+	while (depth > 0 && profile_title(profile, stack->frames[depth - 1]).len == 0)
 		depth--;
 	return depth;
 }
@@ -99,8 +99,8 @@ size_t tree_named_depth(const struct profile *profile, const struct stack *stack
 /* Sets narrow_from for a stack. With --reverse, that is a small share of its depth. */
 static void find_narrow_frame(struct builder *builder, size_t index)
 {
-	const struct profile *profile = builder->profile;
-	const struct stack *stack = profile->stacks[index];
+	const struct view *view = builder->view;
+	const struct stack *stack = view->stacks[index];
 
 	if (stack->shared < builder->narrow_from) {
 		/* Take in the next stacks until they weigh enough, and see what all share. */
@@ -108,15 +108,14 @@ static void find_narrow_frame(struct builder *builder, size_t index)
 		size_t wide = stack->depth;
 
 		while (sum < builder->options->min_weight && wide > stack->shared) {
-			const struct stack *next = ++index < profile->count ?
-							   profile->stacks[index] :
-							   NULL;
+			const struct stack *next = ++index < view->count ? view->stacks[index] :
+									   NULL;
 
 			wide = next ? lesser(wide, next->shared) : 0;
 			sum += next ? next->weight : 0;
 		}
 		builder->narrow_from = (wide > stack->shared ? wide : stack->shared) + 1;
-		builder->nodes_before_run = builder->tree->count;
+		builder->nodes_before_narrow = builder->tree->count;
 	}
 }
 
@@ -125,33 +124,33 @@ static void find_narrow_frame(struct builder *builder, size_t index)
 static struct node *descend_while_wide(struct builder *builder, size_t index)
 {
 	const struct tree *tree = builder->tree;
-	const struct stack *stack = builder->profile->stacks[index];
+	const struct stack *stack = builder->view->stacks[index];
 	size_t named = stack->depth;
 
 	find_narrow_frame(builder, index);
 	/* The far end of a stack is a cache miss, and matters only after an empty frame. */
 	if (stack->frames[lesser(builder->narrow_from + 1, named) - 1] ==
 	    tree->nodes[TREE_ROOT].name)
-		named = tree_named_depth(builder->profile, stack);
+		named = tree_named_depth(builder->view->profile, stack);
 
 	size_t depth = lesser(builder->narrow_from, named);
 	struct node *node = descend(builder, stack->frames, depth, stack->shared);
 
-	return depth < named && node < tree->nodes + builder->nodes_before_run ?
+	return depth < named && node < tree->nodes + builder->nodes_before_narrow ?
 		       descend(builder, stack->frames, depth + 1, depth) :
 		       node;
 }
 
 static uint32_t waker_name(struct profile *profile, uint32_t name)
 {
-	struct span text = frame_without_place(profile_text(profile, name));
+	struct span text = profile_title(profile, name);
 
 	return profile_add_frame(profile, (struct frame){ .name = text, .kind = FRAME_WAKER });
 }
 
 /* As in flamegraph.pl, a "--" parts two stacks only if there are frames on both of its sides,
  * and a stack that has no waker gets one on top. */
-void tree_mark_wakers(struct profile *profile, const struct stack *stack, struct path *marked)
+void tree_mark_wakers(void *profile, const struct stack *stack, struct path *marked)
 {
 	uint32_t separator = profile_name(profile, SPAN("--"));
 	bool woken = false, parts = false;
@@ -170,11 +169,11 @@ void tree_mark_wakers(struct profile *profile, const struct stack *stack, struct
 
 static void add_stack(struct builder *builder, size_t index)
 {
-	const struct stack *stack = builder->profile->stacks[index];
+	const struct stack *stack = builder->view->stacks[index];
 	struct node *leaf;
 
 	if (builder->options->mark_wakers) {
-		tree_mark_wakers(builder->profile, stack, &builder->marked);
+		tree_mark_wakers(builder->view->profile, stack, &builder->marked);
 		leaf = descend(builder, builder->marked.frames, builder->marked.depth, 0);
 	} else {
 		leaf = descend_while_wide(builder, index);
@@ -220,25 +219,26 @@ static bool reverse_stack(void *profile, struct stack *stack)
 	return true;
 }
 
-void tree_build(struct tree *tree, struct profile *profile, const struct tree_options *options)
+void tree_build(struct tree *tree, struct view *view, const struct tree_options *options)
 {
+	struct profile *profile = view->profile;
 	struct builder builder = {
 		.tree = tree,
-		.profile = profile,
+		.view = view,
 		.options = options,
 		.narrow_from = SIZE_MAX,
 	};
 
 	if (options->reverse)
-		profile_filter(profile, reverse_stack, profile);
-	profile_sort(profile, options->in_input_order ? PROFILE_BY_ARRIVAL : PROFILE_BY_LINE,
-		     options->threads);
+		view_filter(view, reverse_stack, profile);
+	view_sort(view, options->in_input_order ? ORDER_BY_ARRIVAL : ORDER_BY_LINE,
+		  options->threads);
 
-	*tree = (struct tree){ .profile = profile, .differential = profile->differential };
+	*tree = (struct tree){ .view = view, .differential = view->differential };
 	ARRAY_RESERVE(tree->nodes, builder.capacity, 1);
 	tree->nodes[tree->count++] = (struct node){ .name = profile_name(profile, SPAN("")) };
-	for (size_t i = 0; i < profile->count; i++) {
-		profile_prefetch(profile, i);
+	for (size_t i = 0; i < view->count; i++) {
+		view_prefetch(view, i);
 		add_stack(&builder, i);
 	}
 	if (tree->differential)
@@ -254,11 +254,6 @@ void tree_release(struct tree *tree)
 {
 	free(tree->nodes);
 	*tree = (struct tree){ 0 };
-}
-
-struct span tree_name(const struct tree *tree, uint32_t node)
-{
-	return profile_text(tree->profile, tree->nodes[node].name);
 }
 
 void tree_self(const struct tree *tree, uint32_t node, weight_t *before, weight_t *after)

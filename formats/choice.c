@@ -1,0 +1,538 @@
+/* Each metric that some input offers is a candidate. Every input answers it with the likest that it
+ * has, and the candidate whose worst answer is best wins. */
+#include "formats/choice.h"
+
+#define MOST_LISTED 16
+
+enum likeness {
+	UNRELATED,
+	SAME_SUBJECT, /* But in units that do not convert. */
+	SAME_UNIT, /* And one of the two does not say what it measures. */
+	SAME,
+};
+
+struct chooser {
+	const struct metrics *metrics;
+	struct choice_options options;
+	struct view *view;
+	bool *has_weight; /* By metric. */
+};
+
+struct answer {
+	const struct offer *offer;
+	enum likeness likeness;
+};
+
+/* Compared in this order. */
+struct merit {
+	unsigned fits, has_weight, likeness, defaults, is_like_a_default;
+};
+
+static const struct metric *metric_of(const struct chooser *chooser, const struct offer *offer)
+{
+	return &chooser->view->metrics.items[offer->metric];
+}
+
+static bool is_vague(const struct chooser *chooser, const struct offer *offer)
+{
+	return chooser->metrics->subjects.texts[offer->subject].len == 0;
+}
+
+/* A vague `time` may be taken for what its peer is mainly about, but not for its lock waits. */
+static bool stands_for(const struct chooser *chooser, const struct offer *vague,
+		       const struct offer *peer)
+{
+	return is_vague(chooser, vague) && (peer->is_default || chooser->metrics->asked);
+}
+
+static enum likeness likeness_of(const struct chooser *chooser, const struct offer *candidate,
+				 const struct offer *offer)
+{
+	struct unit wanted = metric_of(chooser, candidate)->unit;
+	struct unit unit = metric_of(chooser, offer)->unit;
+	bool same_subject = candidate->subject == offer->subject;
+
+	/* Counts of no unit go with anything, and have no say among metrics that have one. */
+	if (!unit.name && same_subject)
+		return SAME;
+	if (!unit.name)
+		return wanted.name || is_vague(chooser, offer) || is_vague(chooser, candidate) ?
+			       SAME_UNIT :
+			       UNRELATED;
+	if (!units_convert(wanted, unit))
+		return same_subject && !is_vague(chooser, offer) ? SAME_SUBJECT : UNRELATED;
+	if (same_subject)
+		return SAME;
+	return stands_for(chooser, offer, candidate) || stands_for(chooser, candidate, offer) ?
+		       SAME_UNIT :
+		       UNRELATED;
+}
+
+static bool have_one_name(const struct chooser *chooser, const struct offer *a,
+			  const struct offer *b)
+{
+	return strcmp(metric_of(chooser, a)->name, metric_of(chooser, b)->name) == 0;
+}
+
+/* With nothing like the candidate, an input answers with its default. */
+static struct answer answer_of(const struct chooser *chooser, const struct offering *input,
+			       const struct offer *candidate)
+{
+	struct answer best = { input->offers.items, UNRELATED };
+	unsigned best_rank = 0;
+
+	for (size_t i = 0; i < input->offers.count; i++) {
+		const struct offer *offer = &input->offers.items[i];
+		enum likeness likeness = likeness_of(chooser, candidate, offer);
+		bool is_namesake = likeness && have_one_name(chooser, candidate, offer);
+		unsigned rank = likeness << 2 | is_namesake << 1 | offer->is_default;
+
+		if (rank > best_rank) {
+			best = (struct answer){ offer, likeness };
+			best_rank = rank;
+		}
+	}
+	return best;
+}
+
+static bool is_picked(const struct offer *offer, struct answer answer)
+{
+	return offer == answer.offer || (offer->is_default && answer.offer->is_default);
+}
+
+static struct merit merit_of(const struct chooser *chooser, const struct offer *candidate)
+{
+	const struct metrics *metrics = chooser->metrics;
+	enum dimension dimension = metric_of(chooser, candidate)->unit.dimension;
+	struct merit merit = { .likeness = SAME };
+
+	for (size_t i = 0; i < metrics->inputs.count; i++) {
+		const struct offering *input = &metrics->inputs.items[i];
+		struct answer answer = answer_of(chooser, input, candidate);
+
+		if (metric_of(chooser, answer.offer)->unit.name || !answer.likeness)
+			merit.likeness = (unsigned)lesser(merit.likeness, answer.likeness);
+		merit.defaults += answer.offer->is_default;
+		for (size_t k = 0; k < input->offers.count; k++) {
+			const struct offer *offer = &input->offers.items[k];
+
+			merit.has_weight |= is_picked(offer, answer) &&
+					    chooser->has_weight[offer->metric];
+			merit.is_like_a_default |= offer->is_default &&
+						   metric_of(chooser, offer)->unit.dimension ==
+							   dimension;
+		}
+	}
+	merit.fits = merit.likeness > SAME_SUBJECT ? SAME : merit.likeness;
+	return merit;
+}
+
+static int compare_merits(struct merit a, struct merit b)
+{
+	int order = ORDER(a.fits, b.fits);
+
+	order = order ? order : ORDER(a.has_weight, b.has_weight);
+	order = order ? order : ORDER(a.defaults, b.defaults);
+	order = order ? order : ORDER(a.likeness, b.likeness);
+	return order ? order : ORDER(a.is_like_a_default, b.is_like_a_default);
+}
+
+/* 2 for the metric that --metric names, 1 for a synonym or where it does not apply, else 0. */
+static unsigned obedience_of(const struct chooser *chooser, const struct offering *input,
+			     const struct offer *offer)
+{
+	const struct metrics *metrics = chooser->metrics;
+
+	if (!metrics->asked || input->is_self_explained ||
+	    strcmp(metric_of(chooser, offer)->name, metrics->asked) == 0)
+		return 2;
+	return !is_vague(chooser, offer) && span_equal(metrics->subjects.texts[offer->subject],
+						       metrics_subject(span_of(metrics->asked)));
+}
+
+/* NULL if no input has the one that was asked for. */
+static const struct offer *find_best(const struct chooser *chooser)
+{
+	const struct metrics *metrics = chooser->metrics;
+	unsigned char *tried = alloc_zeroed(chooser->view->metrics.count, 1);
+	const struct offer *best = NULL;
+	struct merit best_merit = { 0 };
+	unsigned best_obedience = 0;
+
+	for (size_t i = 0; i < metrics->inputs.count; i++) {
+		const struct offering *input = &metrics->inputs.items[i];
+
+		for (size_t k = 0; k < input->offers.count; k++) {
+			const struct offer *offer = &input->offers.items[k];
+			unsigned obedience = obedience_of(chooser, input, offer);
+
+			/* One input may have thousands of events, and has no need of the others. */
+			if (!obedience || tried[offer->metric] & 1 << offer->is_default ||
+			    (input->is_self_explained && metrics->inputs.count == 1 &&
+			     (best || !offer->is_default)))
+				continue;
+			tried[offer->metric] |= 1 << offer->is_default;
+
+			struct merit merit = merit_of(chooser, offer);
+			int order = ORDER(obedience, best_obedience);
+
+			order = order ? order : compare_merits(merit, best_merit);
+			if (order > 0 ||
+			    (order == 0 && strcmp(metric_of(chooser, offer)->name,
+						  metric_of(chooser, best)->name) < 0)) {
+				best = offer;
+				best_merit = merit;
+				best_obedience = obedience;
+			}
+		}
+	}
+	free(tried);
+	return best;
+}
+
+/* Lists the metrics of some inputs, without those that are chosen if `only_others`. */
+static const char *list_metrics(struct buffer *list, const struct chooser *chooser,
+				const struct offering *inputs, size_t count, bool only_others)
+{
+	struct intern names = { 0 };
+
+	for (const struct offering *input = inputs; input < inputs + count; input++) {
+		for (size_t i = 0; i < input->offers.count; i++) {
+			const struct metric *metric = metric_of(chooser, &input->offers.items[i]);
+
+			if (*metric->name &&
+			    !(only_others && (metric->chosen || input->is_self_explained)))
+				intern_add(&names, span_of(metric->name));
+		}
+	}
+	for (size_t i = 0; i < names.count && i < MOST_LISTED; i++)
+		buffer_printf(list, "%s'%.*s'", i ? ", " : "", SPAN_ARG(names.texts[i]));
+	buffer_add_string(list, names.count > MOST_LISTED ? " and more" : "");
+	intern_release(&names);
+	return buffer_string(list);
+}
+
+static struct unit unit_of(const struct metric *metric, struct choice_options options)
+{
+	struct unit given = unit_named(options.count_name);
+
+	return !metric->unit.name && unit_is_measure(given) ? given : metric->unit;
+}
+
+/* Not known if the metrics that an input sums differ in theirs. */
+static struct unit unit_of_input(const struct chooser *chooser, const struct offering *input,
+				 struct answer answer)
+{
+	struct unit unit = unit_of(metric_of(chooser, answer.offer), chooser->options);
+
+	for (size_t i = 0; i < input->offers.count; i++)
+		if (is_picked(&input->offers.items[i], answer) &&
+		    !units_convert(unit, unit_of(metric_of(chooser, &input->offers.items[i]),
+						 chooser->options)))
+			return (struct unit){ 0 };
+	return unit;
+}
+
+/* An input, with what it gives to the sum. */
+struct summand {
+	const struct offering *input;
+	struct answer answer;
+	struct unit unit;
+};
+
+static bool check_units(struct summand a, struct summand b, struct error *error)
+{
+	bool are_sides = a.input->is_before != b.input->is_before;
+	const char *or_shares = are_sides ? ", or compare shares with -n" : "";
+
+	if (units_convert(a.unit, b.unit) || (!b.unit.name && !unit_is_measure(a.unit)))
+		return true;
+	if (!b.unit.name)
+		return error_set(
+			error,
+			"%s counts %s, but the counts of %s have no unit; give theirs with "
+			"--countname, as in '--countname %s'%s",
+			a.input->name, a.unit.word, b.input->name, a.unit.name, or_shares);
+	return error_set(error,
+			 "%s counts %s, but %s counts %s, which do not %s; choose a --metric that "
+			 "both have%s",
+			 a.input->name, a.unit.word, b.input->name, b.unit.word,
+			 are_sides ? "compare" : "add up", or_shares);
+}
+
+static bool refuse_unrelated(const struct chooser *chooser, const struct offering *input,
+			     const struct offering *peer, struct error *error)
+{
+	struct buffer own = { 0 }, peers = { 0 };
+
+	list_metrics(&own, chooser, input, 1, false);
+	if (chooser->metrics->asked)
+		error_set(error, "%s has no metric '%s'; it has %s", input->name,
+			  chooser->metrics->asked, buffer_string(&own));
+	else
+		error_set(error,
+			  "the inputs have no metric in common: %s has %s, but %s has %s. To join "
+			  "them all the same, fold each with collapse-generic first",
+			  peer->name, list_metrics(&peers, chooser, peer, 1, false), input->name,
+			  buffer_string(&own));
+	buffer_release(&own);
+	buffer_release(&peers);
+	return false;
+}
+
+/* Among the inputs that must be alike, the one that the others are held against. */
+static struct summand leader_for(const struct chooser *chooser, const struct summand *summands,
+				 struct summand summand)
+{
+	struct summand leader = summand;
+
+	for (size_t i = chooser->metrics->inputs.count; i-- > 0;) {
+		struct summand other = summands[i];
+
+		if (chooser->options.compares_shares &&
+		    other.input->is_before != summand.input->is_before)
+			continue;
+		if (ORDER(!!other.unit.name, !!leader.unit.name) * 2 +
+			    ORDER(other.answer.likeness, leader.answer.likeness) >=
+		    0)
+			leader = other;
+	}
+	return leader;
+}
+
+static bool check_summands(const struct chooser *chooser, const struct summand *summands,
+			   struct report *report, struct error *error)
+{
+	struct summand leader = { 0 };
+
+	for (size_t i = 0; i < chooser->metrics->inputs.count; i++) {
+		struct summand summand = summands[i];
+		const struct offer *offer = summand.answer.offer;
+
+		if (!i || summand.input->is_before != summands[i - 1].input->is_before)
+			leader = leader_for(chooser, summands, summand);
+		if (!summand.answer.likeness && chooser->metrics->asked)
+			return refuse_unrelated(chooser, summand.input, leader.input, error);
+		if (!check_units(leader, summand, error))
+			return false;
+		if (summand.answer.likeness)
+			continue;
+		if (leader.answer.likeness || offer->subject != leader.answer.offer->subject)
+			return refuse_unrelated(chooser, summand.input, leader.input, error);
+		report_remark(report, "the sides have no metric in common; one has '%s'",
+			      metric_of(chooser, offer)->name);
+	}
+	return true;
+}
+
+/* The finest, so that whole numbers stay whole; or else the user's. */
+static struct unit target_for(const struct view *view, struct choice_options options,
+			      struct unit unit)
+{
+	struct unit given = unit_named(options.count_name);
+
+	if (unit_is_measure(given) && units_convert(given, unit))
+		return given;
+	for (size_t i = 0; i < view->metrics.count; i++) {
+		const struct metric *metric = &view->metrics.items[i];
+
+		if (metric->chosen && units_convert(unit, metric->unit) &&
+		    metric->unit.size < unit.size)
+			unit = metric->unit;
+	}
+	return unit;
+}
+
+static void mark_chosen(const struct chooser *chooser, const struct summand *summands)
+{
+	struct view *view = chooser->view;
+
+	view->unit = summands[0].unit;
+	for (size_t i = 0; i < chooser->metrics->inputs.count; i++) {
+		const struct offering *input = summands[i].input;
+
+		for (size_t k = 0; k < input->offers.count; k++)
+			view->metrics.items[input->offers.items[k].metric].chosen |=
+				is_picked(&input->offers.items[k], summands[i].answer);
+		if (!units_convert(view->unit, summands[i].unit))
+			view->unit = (struct unit){ 0 };
+	}
+	view->unit = target_for(view, chooser->options, view->unit);
+}
+
+/* Files of one format share their metrics' stacks, so one cannot give what another holds back. */
+static bool check_picks(const struct chooser *chooser, const struct summand *summands,
+			struct error *error)
+{
+	for (size_t i = 0; i < chooser->metrics->inputs.count; i++) {
+		const struct offering *input = summands[i].input;
+
+		for (size_t k = 0; k < input->offers.count; k++) {
+			const struct offer *offer = &input->offers.items[k];
+
+			if (metric_of(chooser, offer)->chosen &&
+			    !is_picked(offer, summands[i].answer) &&
+			    offer->subject != summands[i].answer.offer->subject)
+				return error_set(
+					error, "%s has both '%s' and '%s'; choose with --metric",
+					input->name, metric_of(chooser, offer)->name,
+					metric_of(chooser, summands[i].answer.offer)->name);
+		}
+	}
+	return true;
+}
+
+static void remark_on_others(const struct chooser *chooser, const struct summand *summands,
+			     const struct offer *best, struct report *report)
+{
+	const struct metrics *metrics = chooser->metrics;
+	const char *why = "";
+	struct buffer others = { 0 };
+
+	for (size_t i = 0; i < metrics->inputs.count; i++)
+		if (!summands[i].answer.offer->is_default)
+			why = metrics->inputs.count > 1 ? " of every input" :
+							  ", as the default one is empty";
+	list_metrics(&others, chooser, metrics->inputs.items, metrics->inputs.count, true);
+	if (others.len && !metrics->asked)
+		report_remark_on(report, REMARK_ON_OPTIONS, "",
+				 "kept the metric '%s'%s; --metric chooses among the others: %s",
+				 metric_of(chooser, best)->name, why, buffer_string(&others));
+	buffer_release(&others);
+}
+
+static bool choose(const struct chooser *chooser, const struct offer *best, struct report *report,
+		   struct error *error)
+{
+	const struct metrics *metrics = chooser->metrics;
+	struct summand *summands = alloc_zeroed(metrics->inputs.count, sizeof(*summands));
+
+	for (size_t i = 0; i < metrics->inputs.count; i++) {
+		const struct offering *input = &metrics->inputs.items[i];
+		struct answer answer = answer_of(chooser, input, best);
+
+		summands[i] = (struct summand){ input, answer,
+						unit_of_input(chooser, input, answer) };
+	}
+	mark_chosen(chooser, summands);
+
+	bool ok = check_summands(chooser, summands, report, error) &&
+		  check_picks(chooser, summands, error);
+
+	if (ok)
+		remark_on_others(chooser, summands, best, report);
+	free(summands);
+	return ok;
+}
+
+/* For a --metric that no input has. Where none has any by name, it does no harm. */
+static const struct offer *excuse_asked(const struct chooser *chooser, struct report *report,
+					struct error *error)
+{
+	const struct metrics *metrics = chooser->metrics;
+	struct buffer all = { 0 };
+
+	list_metrics(&all, chooser, metrics->inputs.items, metrics->inputs.count, false);
+	if (all.len)
+		error_set(error, "the input has no metric '%s'; it has %s", metrics->asked,
+			  buffer_string(&all));
+	else
+		report_remark_on(report, REMARK_ON_OPTIONS, "",
+				 "--metric has no effect: the input offers no choice");
+
+	const struct offer *any = all.len ? NULL : metrics->inputs.items[0].offers.items;
+
+	buffer_release(&all);
+	return any;
+}
+
+static bool *find_weights(const struct metrics *metrics, const struct view *view)
+{
+	bool *has_weight = alloc_zeroed(view->metrics.count, sizeof(*has_weight));
+
+	for (size_t i = 0; metrics->subjects.count > 1 && i < view->count; i++) {
+		const struct stack *stack = view->stacks[i];
+		uint32_t negated = view_metric(view, stack)->negates;
+
+		has_weight[negated ? negated : stack->metric] |= stack->weight || stack->before;
+	}
+	return has_weight;
+}
+
+bool choice_make(const struct metrics *metrics, struct choice_options options, struct view *view,
+		 struct report *report, struct error *error)
+{
+	for (size_t i = PLAIN_METRIC + 1; i < view->metrics.count; i++)
+		view->metrics.items[i].chosen = false;
+	if (!metrics->inputs.count)
+		return true;
+
+	struct chooser chooser = { metrics, options, view, find_weights(metrics, view) };
+	const struct offer *best = find_best(&chooser);
+
+	if (!best)
+		best = excuse_asked(&chooser, report, error);
+
+	bool ok = best && choose(&chooser, best, report, error);
+
+	for (size_t i = 0; i < view->metrics.count; i++)
+		if (view->metrics.items[i].negates)
+			view->metrics.items[i].chosen =
+				view->metrics.items[view->metrics.items[i].negates].chosen;
+	free(chooser.has_weight);
+	return ok;
+}
+
+/* What becomes of one metric's weights. */
+struct conversion {
+	struct unit from, to;
+	size_t inputs; /* That offer it. */
+	bool is_kept;
+};
+
+static bool convert_stack(void *conversions, struct stack *stack)
+{
+	const struct conversion *conversion = (const struct conversion *)conversions +
+					      stack->metric;
+
+	stack->weight = unit_convert(stack->weight, conversion->from, conversion->to);
+	stack->before = unit_convert(stack->before, conversion->from, conversion->to);
+	return conversion->is_kept;
+}
+
+void choice_apply(const struct metrics *metrics, struct choice_options options, struct view *view)
+{
+	struct conversion *conversions = alloc_zeroed(view->metrics.count, sizeof(*conversions));
+	bool changes = false;
+
+	for (size_t i = 0; i < metrics->inputs.count; i++)
+		for (size_t k = 0; k < metrics->inputs.items[i].offers.count; k++)
+			conversions[metrics->inputs.items[i].offers.items[k].metric].inputs++;
+	for (size_t i = 0; i < view->metrics.count; i++) {
+		struct metric *metric = &view->metrics.items[i];
+		struct conversion *conversion = &conversions[i];
+		struct unit unit = unit_of(metric, options);
+		size_t inputs = conversions[metric->negates ? metric->negates : i].inputs;
+
+		metric->is_offered_by_all = inputs && inputs == metrics->inputs.count;
+		conversion->is_kept = metric->chosen || (view->holds & WANTS_ALL_METRICS &&
+							 metric->is_offered_by_all);
+		if (metric->chosen && unit_is_measure(unit)) {
+			conversion->from = unit;
+			conversion->to = metric->unit = target_for(view, options, unit);
+			if (unit.size != metric->unit.size)
+				metric->stated_unit = NULL;
+		}
+		changes |= (!conversion->is_kept && (*metric->name || inputs)) ||
+			   conversion->from.size != conversion->to.size;
+	}
+	if (changes)
+		view_filter(view, convert_stack, conversions);
+	for (size_t i = 0; changes && i < view->samples.count; i++) {
+		struct sample *sample = &view->samples.items[i];
+		const struct conversion *conversion = &conversions[sample->stack->metric];
+
+		sample->weight = unit_convert(sample->weight, conversion->from, conversion->to);
+	}
+	free(conversions);
+}

@@ -1,0 +1,117 @@
+#include "formats/pprof/negatives.h"
+
+#include "common/tables/dict.h"
+
+static uint32_t negated_by(const struct load *load, const struct stack *stack)
+{
+	return load_owns(load, stack) ? view_metric(load->view, stack)->negates : 0;
+}
+
+static bool move_to_before(void *load, struct stack *stack)
+{
+	if (negated_by(load, stack)) {
+		stack->metric = negated_by(load, stack);
+		stack->before = stack->weight;
+		stack->weight = 0;
+	}
+	return true;
+}
+
+void negatives_make_before(struct load *load)
+{
+	const struct samples *samples = &load->view->samples;
+
+	for (size_t i = 0; i < samples->count; i++)
+		samples->items[i].is_before |= negated_by(load, samples->items[i].stack) != 0;
+	view_filter(load->view, move_to_before, load);
+}
+
+struct subtraction {
+	const struct load *load;
+	struct dict debts; /* By metric and frames: the weight that is still to be taken. */
+	struct buffer key;
+};
+
+static weight_t *side_of(const struct load *load, struct stack *stack)
+{
+	return load->side == SIDE_BEFORE ? &stack->before : &stack->weight;
+}
+
+static struct span key_of(struct buffer *key, uint32_t metric, const struct stack *stack)
+{
+	key->len = 0;
+	buffer_add(key, DICT_KEY(metric));
+	buffer_add(key, (struct span){ (const char *)stack->frames,
+				       stack->depth * sizeof(*stack->frames) });
+	return buffer_span(key);
+}
+
+static bool note_debt(void *context, struct stack *stack)
+{
+	struct subtraction *subtraction = context;
+	uint32_t metric = negated_by(subtraction->load, stack);
+	weight_t *weight = side_of(subtraction->load, stack);
+
+	if (!metric)
+		return true;
+	*(weight_t *)dict_add(&subtraction->debts, key_of(&subtraction->key, metric, stack),
+			      sizeof(weight_t)) += *weight;
+	*weight = 0;
+	return stack->weight || stack->before;
+}
+
+static bool pay_debt(void *context, struct stack *stack)
+{
+	struct subtraction *subtraction = context;
+	weight_t *weight = side_of(subtraction->load, stack);
+	weight_t *debt = dict_find(&subtraction->debts,
+				   key_of(&subtraction->key, stack->metric, stack));
+
+	if (!debt || !*debt)
+		return true;
+
+	weight_t paid = *debt < *weight ? *debt : *weight;
+
+	*debt -= paid;
+	*weight -= paid;
+	return stack->weight || stack->before;
+}
+
+/* A stack's samples must not weigh more than it does, so the earliest bear the loss. */
+static void shrink_samples(struct view *view)
+{
+	weight_t(*left)[2] = alloc_zeroed(view->count, sizeof(*left));
+
+	view_number_stacks(view);
+	for (size_t i = 0; i < view->count; i++) {
+		left[i][false] = view->stacks[i]->weight;
+		left[i][true] = view->stacks[i]->before;
+	}
+	for (size_t i = view->samples.count; i-- > 0;) {
+		struct sample *sample = &view->samples.items[i];
+		weight_t *room = &left[sample->stack->number][sample->is_before];
+
+		sample->weight = sample->weight < *room ? sample->weight : *room;
+		*room -= sample->weight;
+	}
+	free(left);
+}
+
+void negatives_subtract(struct load *load)
+{
+	struct subtraction subtraction = { .load = load };
+	size_t left_out = 0;
+
+	view_filter(load->view, note_debt, &subtraction);
+	view_filter(load->view, pay_debt, &subtraction);
+	shrink_samples(load->view);
+	for (size_t i = 0; i < subtraction.debts.count; i++)
+		left_out += *(const weight_t *)subtraction.debts.items[i] > 0;
+	if (left_out)
+		report_remark(load->report,
+			      "left out %zu %s a negative value, which has no width; to see what "
+			      "shrank, give difffolded the two profiles",
+			      left_out, left_out == 1 ? "stack with" : "stacks with");
+	dict_release(&subtraction.debts);
+	buffer_release(&subtraction.key);
+}
