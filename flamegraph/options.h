@@ -5,7 +5,7 @@
 
 #include "common/cli/pattern.h"
 #include "flamegraph/color/css.h"
-#include "formats/format.h"
+#include "formats/table.h"
 
 struct palette;
 

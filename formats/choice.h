@@ -4,12 +4,8 @@
 
 #include "common/model/report.h"
 #include "common/model/view/view.h"
-#include "formats/metrics.h"
-
-struct choice_options {
-	const char *count_name; /* The unit of the inputs that have none, and of the result. */
-	bool compares_shares; /* The two sides of a difference need not be alike. */
-};
+#include "formats/shared/metrics.h"
+#include "formats/shared/options.h"
 
 /* Marks the view's chosen metrics, sets its unit, and remarks on the other metrics. Fails if the
  * inputs have none in common, or their units do not add up. */

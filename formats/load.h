@@ -2,35 +2,9 @@
 #ifndef FORMATS_LOAD_H
 #define FORMATS_LOAD_H
 
-#include "common/model/report.h"
-#include "formats/choice.h"
-#include "formats/format.h"
 #include "formats/perf/options.h"
-
-/* Starts zeroed. */
-struct read_options {
-	const struct format *format; /* From --input-format; NULL goes by the content. */
-	const struct format *home; /* For text that fits no format; NULL for folded. */
-	bool stays_home; /* Reads all as `home`, and refuses what is clearly something else. */
-	bool one_count; /* No folded file is taken for differential. */
-	bool compat;
-	const char *metric; /* NULL for the default. */
-	struct choice_options choice;
-	bool by_thread;
-	const char *states; /* Of the threads to keep, with commas between; or NULL. */
-	unsigned threads;
-	struct time_range time;
-	struct perf_options perf;
-	struct bpftrace_options {
-		const char *map; /* NULL to choose one. Its '@' is optional. */
-		bool strip_offsets;
-	} bpftrace;
-};
-
-/* For a format's row. */
-#define FORMAT_OPTIONS(member)                               \
-	.options_at = offsetof(struct read_options, member), \
-	.options_size = sizeof(((struct read_options *)0)->member)
+#include "formats/shared/reading.h"
+#include "formats/table.h"
 
 cli_parser load_parse_format;
 
@@ -78,33 +52,6 @@ bool load_sides(struct view *view, struct profile *profile, const struct read_op
 		const struct cli_operands sides[2], bool as_runs, struct report *report,
 		struct error *error);
 
-/* What a format's functions get. */
-struct load {
-	const struct read_options *options;
-	struct profile *profile;
-	struct report *report;
-	struct metrics metrics;
-	uint32_t metric; /* For a reader that offers none. It has no name, and at first no unit. */
-	void *state;
-	struct span head; /* The input's, as a parser of lines will see it: without colour codes. */
-	enum load_side { SIDE_ONLY, SIDE_BEFORE, SIDE_AFTER } side;
-	bool as_runs; /* See load_sides(). */
-	uint64_t chunks; /* How many the earlier inputs had: see chunk_position(). */
-	const struct format *format;
-	const struct format
-		*lookalike; /* What the latest input looked like, whatever it is read as. */
-
-	/* For `finish`. */
-	struct view *view;
-	bool has_stacks; /* Some of the inputs that share the state had. */
-	bool is_differential; /* For it to set, if they hold both sides of a difference. */
-
-	/* Private. */
-	LIST_OF(struct load_part) parts;
-	struct load_part *part;
-	unsigned wants; /* What the caller and the options need, --time aside. */
-};
-
 /* The same in steps, for a caller that has other inputs than files. Between the first and the last,
  * load_read() has `read` add one input, as if it were the format's own. */
 void load_begin(struct load *load, struct profile *profile, const struct read_options *options,
@@ -113,28 +60,5 @@ bool load_read(struct load *load, const struct format *format, const char *name,
 	       bool (*read)(struct load *load, void *context, struct error *error), void *context,
 	       struct error *error);
 bool load_end(struct load *load, bool ok, struct view *view, struct error *error);
-
-/* Gives load->metric a unit, for the input in hand. */
-void load_set_unit(struct load *load, const char *unit);
-
-/* In `finish`: whether a stack is of the inputs that share the state, or of their twins on the
- * other side. */
-bool load_owns(const struct load *load, const struct stack *stack);
-
-/* For a reader that applies --time as it goes, before it adds anything. For any other, the
- * samples are logged and sifted afterwards. */
-struct time_range load_take_time(struct load *load);
-
-/* For a format of lines: chunks_read(). With `in_order` there is one parser. */
-bool load_text(struct load *load, struct input *in, const struct chunk_reader *reader,
-	       void *context, bool in_order, struct error *error);
-
-/* The same for one parser, which gets the chunks in turn, each of whole lines. */
-bool load_lines(struct load *load, struct input *in, void (*parse)(void *parser, struct chunk *),
-		void *parser, struct error *error);
-
-/* Each fails: for an input that is in another format, and for text that held no stack. */
-bool load_refuse(const struct input *in, const struct format *format, struct error *error);
-bool load_found_nothing(struct load *load, struct error *error);
 
 #endif

@@ -1,5 +1,5 @@
 /* unread.c - the formats that we know only to say what they are, and what to do with them. */
-#include "formats/format.h"
+#include "formats/shared/format.h"
 
 static enum fit probe_drawing(struct span head)
 {

@@ -1,7 +1,7 @@
 #include "formats/blocks/block.h"
 
 #include "common/base/limits.h"
-#include "formats/stray-lines.h"
+#include "formats/shared/stray-lines.h"
 
 /* More lines of prose than this, with no count, are a program's log and no stack. */
 #define MOST_PROSE_LINES 10000

@@ -5,9 +5,11 @@
 
 #include "common/base/buffer.h"
 #include "common/model/tally.h"
-#include "formats/frame-memo.h"
-#include "formats/line-frames.h"
-#include "formats/load.h"
+#include "formats/shared/frame-memo.h"
+#include "formats/shared/line-frames.h"
+#include "formats/shared/reading.h"
+
+extern const struct format blocks_format;
 
 struct block {
 	struct profile *profile;

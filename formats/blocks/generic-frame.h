@@ -3,7 +3,7 @@
 #ifndef FORMATS_BLOCKS_GENERIC_FRAME_H
 #define FORMATS_BLOCKS_GENERIC_FRAME_H
 
-#include "formats/line-frames.h"
+#include "formats/shared/line-frames.h"
 
 /* Adds nothing for a label whose comm is empty. */
 void generic_frame_name(struct span line, struct line_frames *frames);

@@ -1,7 +1,7 @@
 #include "formats/blocks/generic-line.h"
 
 #include "formats/blocks/block.h"
-#include "formats/stray-lines.h"
+#include "formats/shared/stray-lines.h"
 
 #define DTRACE_VALUE_WIDTH 16
 #define DTRACE_STRING_KEY_WIDTH 52

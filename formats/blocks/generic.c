@@ -5,7 +5,7 @@
 #include "formats/blocks/generic-line.h"
 #include "formats/blocks/memleak.h"
 #include "formats/folded/folded.h"
-#include "formats/stray-lines.h"
+#include "formats/shared/stray-lines.h"
 
 struct file {
 	const struct load *load;

@@ -3,7 +3,7 @@
 #include "common/base/limits.h"
 #include "formats/blocks/block.h"
 #include "formats/blocks/generic-frame.h"
-#include "formats/stray-lines.h"
+#include "formats/shared/stray-lines.h"
 
 #define REPORT_HEADING " stacks with outstanding allocations:"
 #define LEAK_HEADING " allocations from stack"

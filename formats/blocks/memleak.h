@@ -3,7 +3,7 @@
 #ifndef FORMATS_BLOCKS_MEMLEAK_H
 #define FORMATS_BLOCKS_MEMLEAK_H
 
-#include "formats/load.h"
+#include "formats/shared/reading.h"
 
 /* Takes a file's first bytes. */
 bool memleak_wrote(struct span head);

@@ -3,7 +3,7 @@
 #include "common/base/limits.h"
 #include "formats/blocks/block.h"
 #include "formats/blocks/stap-frame.h"
-#include "formats/stray-lines.h"
+#include "formats/shared/stray-lines.h"
 
 /* The parts of a key, in the order in which they make a stack from its leaf to its root. */
 enum part { PART_KERNEL_STACK, PART_STACK, PART_PLAIN, PARTS };

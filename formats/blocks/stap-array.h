@@ -6,7 +6,7 @@
 #ifndef FORMATS_BLOCKS_STAP_ARRAY_H
 #define FORMATS_BLOCKS_STAP_ARRAY_H
 
-#include "formats/load.h"
+#include "formats/shared/reading.h"
 
 /* The name of the first array in a file's first bytes that has a stack in a key; else empty. */
 struct span stap_array_in(struct span head);

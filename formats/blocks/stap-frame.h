@@ -3,7 +3,7 @@
 #ifndef FORMATS_BLOCKS_STAP_FRAME_H
 #define FORMATS_BLOCKS_STAP_FRAME_H
 
-#include "formats/line-frames.h"
+#include "formats/shared/line-frames.h"
 
 /* Whether the line is in a form that only SystemTap writes. */
 bool stap_frame_is(struct span line);

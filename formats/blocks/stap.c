@@ -2,7 +2,7 @@
 #include "formats/blocks/block.h"
 #include "formats/blocks/stap-array.h"
 #include "formats/blocks/stap-frame.h"
-#include "formats/stray-lines.h"
+#include "formats/shared/stray-lines.h"
 
 static size_t cut_after_count(void *load, struct span text)
 {

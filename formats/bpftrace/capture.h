@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "formats/bpftrace/maps.h"
-#include "formats/load.h"
+#include "formats/shared/reading.h"
 
 struct capture {
 	struct load *load;

@@ -2,7 +2,7 @@
 
 #include "common/base/limits.h"
 #include "formats/bpftrace/stack-line.h"
-#include "formats/line-frames.h"
+#include "formats/shared/line-frames.h"
 
 #define KERNEL_ROOT (UINT32_C(1) << 31) /* Beside a frame's id, until its stack is counted. */
 

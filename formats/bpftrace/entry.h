@@ -15,7 +15,7 @@
 #include "common/model/tally.h"
 #include "formats/bpftrace/capture.h"
 #include "formats/bpftrace/nesting.h"
-#include "formats/frame-memo.h"
+#include "formats/shared/frame-memo.h"
 
 struct entry {
 	struct frame_memo known_frames; /* A parser of text begins it for each chunk. */

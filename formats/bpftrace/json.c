@@ -12,7 +12,7 @@
 #include "formats/bpftrace/entry.h"
 #include "formats/bpftrace/json-key.h"
 #include "formats/bpftrace/printed.h"
-#include "formats/stray-lines.h"
+#include "formats/shared/stray-lines.h"
 
 #define MALFORMED "from where the JSON is malformed or cut short"
 

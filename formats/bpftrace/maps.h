@@ -4,7 +4,7 @@
 #define FORMATS_BPFTRACE_MAPS_H
 
 #include "common/model/profile.h"
-#include "formats/load.h"
+#include "formats/shared/reading.h"
 
 /* Stands for a map that holds the stacks printed outside any. No real one has such a name. */
 #define MAP_OF_PRINTED SPAN("(printed)")

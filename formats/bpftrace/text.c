@@ -3,7 +3,7 @@
 #include "common/base/limits.h"
 #include "formats/bpftrace/entry.h"
 #include "formats/bpftrace/printed.h"
-#include "formats/stray-lines.h"
+#include "formats/shared/stray-lines.h"
 
 enum place { BETWEEN_ENTRIES, IN_KEY, IN_HISTOGRAM, IN_PRINTED_STACK, IN_VALUE_STACK };
 

@@ -3,7 +3,7 @@
 #ifndef FORMATS_DUMPS_DUMP_H
 #define FORMATS_DUMPS_DUMP_H
 
-#include "formats/collector.h"
+#include "formats/shared/collector.h"
 
 /* What the inputs of one run have in common. */
 struct dump_totals {

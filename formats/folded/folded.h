@@ -6,6 +6,8 @@
 #include "common/model/view/view.h"
 #include "common/tables/memo.h"
 
+extern const struct format folded_format;
+
 /* Parts a line at its last blank. Fails unless a count follows that. */
 bool folded_split(struct span line, struct span *stack, weight_t *count);
 

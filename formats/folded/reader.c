@@ -10,8 +10,8 @@
 #include "common/model/view/sort.h"
 #include "formats/folded/folded.h"
 #include "formats/folded/numbered-names.h"
-#include "formats/load.h"
-#include "formats/stray-lines.h"
+#include "formats/shared/reading.h"
+#include "formats/shared/stray-lines.h"
 
 struct line_counts {
 	uint64_t all, with_two;

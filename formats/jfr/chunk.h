@@ -5,9 +5,9 @@
 #define FORMATS_JFR_CHUNK_H
 
 #include "common/io/input.h"
-#include "formats/allowance.h"
 #include "formats/jfr/bytes.h"
 #include "formats/jfr/types.h"
+#include "formats/shared/allowance.h"
 
 #define JFR_MAGIC "FLR\0"
 #define JFR_HEADER_SIZE 68

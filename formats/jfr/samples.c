@@ -1,7 +1,7 @@
 #include "formats/jfr/samples.h"
 
-#include "formats/collector.h"
 #include "formats/jfr/stacks.h"
+#include "formats/shared/collector.h"
 
 /* Events repeat their stacks, so most are added without a look at the frames. */
 struct repeat {

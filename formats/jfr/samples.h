@@ -3,7 +3,7 @@
 #define FORMATS_JFR_SAMPLES_H
 
 #include "formats/jfr/events.h"
-#include "formats/load.h"
+#include "formats/shared/reading.h"
 
 /* What the chunks so far have held. It starts zeroed. */
 struct jfr_summary {

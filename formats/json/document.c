@@ -4,6 +4,8 @@
 #include "formats/json/speedscope.h"
 #include "formats/json/trace.h"
 
+extern const struct format other_json_format;
+
 struct document {
 	struct v8_profile v8;
 	struct trace trace;

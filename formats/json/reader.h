@@ -4,9 +4,9 @@
 #define FORMATS_JSON_READER_H
 
 #include "common/tables/memo.h"
-#include "formats/collector.h"
 #include "formats/json/calls.h"
 #include "formats/json/tokens.h"
+#include "formats/shared/collector.h"
 
 struct reader {
 	struct load *load;

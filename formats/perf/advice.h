@@ -2,7 +2,7 @@
 #ifndef FORMATS_PERF_ADVICE_H
 #define FORMATS_PERF_ADVICE_H
 
-#include "formats/load.h"
+#include "formats/shared/reading.h"
 
 enum finding {
 	FOUND_SAMPLES,

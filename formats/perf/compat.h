@@ -2,6 +2,7 @@
 #ifndef FORMATS_PERF_COMPAT_H
 #define FORMATS_PERF_COMPAT_H
 
+#include "common/model/frame.h"
 #include "formats/perf/sample.h"
 
 /* Its tests of a module, which take in the vdso and miss module files and jitted-*.so. */

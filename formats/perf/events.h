@@ -4,7 +4,7 @@
 #ifndef FORMATS_PERF_EVENTS_H
 #define FORMATS_PERF_EVENTS_H
 
-#include "formats/load.h"
+#include "formats/shared/reading.h"
 
 struct sighting {
 	uint64_t samples;

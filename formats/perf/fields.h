@@ -3,6 +3,8 @@
 #ifndef FORMATS_PERF_FIELDS_H
 #define FORMATS_PERF_FIELDS_H
 
+#include "common/base/error.h"
+#include "common/model/weight.h"
 #include "formats/perf/sample.h"
 
 /* Where a tracepoint's numbers lie among its bytes. */

@@ -1,34 +1,9 @@
-/* options.h - how perf's samples are to be read. Zeroed options are the default. */
+/* options.h - the command-line options for perf's samples. */
 #ifndef FORMATS_PERF_OPTIONS_H
 #define FORMATS_PERF_OPTIONS_H
 
-#include <stdint.h>
-
 #include "common/cli/cli.h"
-#include "common/model/shaping/time-range.h"
-
-struct perf_options {
-	bool compat;
-
-	/* The root. */
-	bool pid, tid, no_comm;
-
-	/* Frames. */
-	bool kernel, jit, addrs, srcline, modules, inlines, context;
-
-	/* Where symbols come from; NULL for the usual places. */
-	const char *symfs, *kallsyms;
-
-	/* Which samples count, and for how much. */
-	const char *event_filter, *weight;
-	struct time_range time; /* Only where the reader applies --time itself. */
-	uint64_t until; /* 0 if not given. */
-	bool samples, off_cpu, hot_cold; /* The last implies the one before it. */
-	bool leaks, time_order;
-	bool has_switches; /* They were recorded, even if the input has none. */
-
-	const struct live_recording *live; /* See data/file/live.h; NULL for a file. */
-};
+#include "formats/shared/options.h"
 
 cli_parser perf_parse_all, perf_parse_event, perf_parse_path, perf_parse_until, perf_parse_weight;
 

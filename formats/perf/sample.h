@@ -1,11 +1,8 @@
-/* sample.h - the one stage that every reader feeds. It gives a sample its root, weighs it, and at
- * the end keeps the events that belong together. */
+/* sample.h - a sample and its frames as perf tells of them, in its text or in perf.data. */
 #ifndef FORMATS_PERF_SAMPLE_H
 #define FORMATS_PERF_SAMPLE_H
 
-#include "common/model/path.h"
-#include "formats/load.h"
-#include "formats/perf/naming/frames.h"
+#include "common/base/span.h"
 
 #define SAMPLE_NO_ID INT64_MIN
 
@@ -27,33 +24,22 @@ struct perf_sample {
 
 enum context_switch { SWITCH_IN, SWITCH_OUT, SWITCH_PREEMPTED };
 
-/* Shared by all threads and files. */
-struct perf_run *perf_run_new(struct load *load);
-void perf_run_free(struct perf_run *run); /* Accepts NULL. */
-const struct perf_options *perf_run_options(const struct perf_run *run);
-struct frame_namer perf_run_namer(const struct perf_run *run); /* A new one, for one thread. */
+/* What perf leaves out is an empty span. */
+struct perf_frame {
+	uint64_t address, distance; /* The latter is from the start of the symbol. */
+	bool has_distance;
+	struct span printed_address; /* Only from text, whose way to write it is kept. */
+	struct span symbol;
+	struct span module; /* Without the parentheses. Empty for `(inlined)`. */
+	struct span source; /* The line that `-F +srcline` adds. */
+	bool source_is_place; /* It is only the frame's place, and no part of its name. */
+	bool expanded; /* perf has put the calls inlined here before it. */
+};
 
-/* Once the sinks of an input are closed: offers its events as metrics. */
-void perf_run_end_input(struct perf_run *run);
-
-/* As a format's `finish`: reports on the recording. */
-bool perf_run_finish(struct perf_run *run, struct error *error);
-
-/* One thread's way in, for one file. If options_need_order(), a file has only one. */
-struct sink *sink_open(struct perf_run *run);
-void sink_close(struct sink *sink);
-
-/* `frames` has the leaf first, and is left in any state. Fails for a stack past LIMIT_DEPTH. */
-__attribute__((warn_unused_result)) bool
-sink_add(struct sink *sink, const struct perf_sample *sample, struct path *frames);
-
-/* Of `thread`, only the comm, the ids and the time are used. */
-void sink_switch(struct sink *sink, const struct perf_sample *thread, enum context_switch kind);
-
-/* The kernel dropped events: so many, or 0 if the number is not known. */
-void sink_lost(struct sink *sink, uint64_t count);
-
-/* A part of a hardware trace could not be decoded. */
-void sink_trace_error(struct sink *sink);
+/* One function in a symbol, which may hold inlined calls as `caller->callee`. */
+struct symbol_part {
+	struct span name; /* Without its arguments. */
+	bool unknown, of_class; /* The latter may start with the JVM's `L`. */
+};
 
 #endif

@@ -8,9 +8,9 @@
 
 #include "common/io/input.h"
 #include "common/tables/id-map.h"
-#include "formats/allowance.h"
 #include "formats/pprof/schema.h"
 #include "formats/pprof/wire.h"
+#include "formats/shared/allowance.h"
 
 #define PPROF_MOST_TYPES 256
 

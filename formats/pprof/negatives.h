@@ -3,7 +3,7 @@
 #ifndef FORMATS_PPROF_NEGATIVES_H
 #define FORMATS_PPROF_NEGATIVES_H
 
-#include "formats/load.h"
+#include "formats/shared/reading.h"
 
 /* In a marked difference they are the weights before. */
 void negatives_make_before(struct load *load);

@@ -4,9 +4,9 @@
 
 #include "common/base/limits.h"
 #include "common/tables/memo.h"
-#include "formats/collector.h"
 #include "formats/pprof/locations.h"
 #include "formats/pprof/negatives.h"
+#include "formats/shared/collector.h"
 
 struct sample_type {
 	uint32_t metric, negative_metric; /* The second is 0 until it is needed. */

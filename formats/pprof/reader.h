@@ -2,7 +2,7 @@
 #ifndef FORMATS_PPROF_READER_H
 #define FORMATS_PPROF_READER_H
 
-#include "formats/load.h"
+#include "formats/shared/reading.h"
 
 struct pprof_state {
 	bool has_base; /* Some sample is marked as belonging to the base of a difference. */

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "common/base/limits.h"
-#include "formats/allowance.h"
+#include "formats/shared/allowance.h"
 
 struct parser {
 	struct call_tree tree;

@@ -3,7 +3,7 @@
 #ifndef FORMATS_TREES_CALL_TREE_H
 #define FORMATS_TREES_CALL_TREE_H
 
-#include "formats/collector.h"
+#include "formats/shared/collector.h"
 
 #define CALL_TREE_WEIGHTS 3
 

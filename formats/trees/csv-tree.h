@@ -3,7 +3,7 @@
 #ifndef FORMATS_TREES_CSV_TREE_H
 #define FORMATS_TREES_CSV_TREE_H
 
-#include "formats/load.h"
+#include "formats/shared/reading.h"
 
 #define CSV_PERCENT "percent"
 

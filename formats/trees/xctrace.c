@@ -11,8 +11,8 @@
 
 #include "common/base/limits.h"
 #include "common/tables/dict.h"
-#include "formats/allowance.h"
-#include "formats/collector.h"
+#include "formats/shared/allowance.h"
+#include "formats/shared/collector.h"
 #include "formats/trees/apple-name.h"
 
 #define DEEPEST_NESTING 100

@@ -1,7 +1,7 @@
 /* Offers every file of the golden cases to the probes. It runs from the project's root. */
 #include <glob.h>
 
-#include "formats/format.h"
+#include "formats/table.h"
 #include "tests/unit/unit.h"
 
 /* The group of cases that alone may hold a format's files, or NULL if any may. */

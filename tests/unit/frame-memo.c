@@ -1,7 +1,7 @@
 #include "tests/unit/unit.h"
 
 #include "common/base/buffer.h"
-#include "formats/frame-memo.h"
+#include "formats/shared/frame-memo.h"
 
 /* A line that ends in a number is that frame, or the next one in the other variant. */
 static bool frame_in(struct span line, bool variant, uint32_t *frame)

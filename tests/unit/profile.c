@@ -4,7 +4,7 @@
 #include "common/model/tally.h"
 #include "common/model/view/sort.h"
 #include "formats/folded/folded.h"
-#include "formats/line-frames.h"
+#include "formats/shared/line-frames.h"
 
 #define STACKS_EACH 8000
 

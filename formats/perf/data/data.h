@@ -3,7 +3,7 @@
 #define FORMATS_PERF_DATA_DATA_H
 
 #include "common/base/arena.h"
-#include "formats/perf/sample.h"
+#include "formats/perf/sink.h"
 
 bool data_recognise(struct span head);
 

@@ -3,7 +3,7 @@
 #define FORMATS_PERF_DATA_HANDOVER_H
 
 #include "formats/perf/data/file/recording.h"
-#include "formats/perf/sample.h"
+#include "formats/perf/sink.h"
 
 /* Why the recording must be handed over, or NULL. Completes "FILE ...". */
 const char *handover_reason(const struct recording *recording);

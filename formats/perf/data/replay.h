@@ -7,7 +7,7 @@
 #define FORMATS_PERF_DATA_REPLAY_H
 
 #include "formats/perf/data/file/recording.h"
-#include "formats/perf/sample.h"
+#include "formats/perf/sink.h"
 
 /* Reads to the end of the stream, whose `failure` then says if it was damaged. Needs
  * binary_supported(). */

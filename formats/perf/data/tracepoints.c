@@ -6,6 +6,8 @@
  */
 #include "formats/perf/data/tracepoints.h"
 
+#include "common/base/alloc.h"
+
 #define FIELDS_MAX 256 /* Of one tracepoint. */
 
 static bool take_number(struct span *line, const char *label, uint64_t *value)

@@ -5,10 +5,10 @@
 #include "common/model/shaping/demangle.h"
 #include "common/model/shaping/name.h"
 #include "common/tables/dict.h"
-#include "formats/line-frames.h"
 #include "formats/perf/compat.h"
 #include "formats/perf/naming/inline.h"
 #include "formats/perf/naming/module.h"
+#include "formats/shared/line-frames.h"
 
 static bool is_unknown(struct span text)
 {

@@ -6,24 +6,7 @@
 #include "common/model/profile.h"
 #include "common/tables/memo.h"
 #include "formats/perf/options.h"
-
-/* What perf leaves out is an empty span. */
-struct perf_frame {
-	uint64_t address, distance; /* The latter is from the start of the symbol. */
-	bool has_distance;
-	struct span printed_address; /* Only from text, whose way to write it is kept. */
-	struct span symbol;
-	struct span module; /* Without the parentheses. Empty for `(inlined)`. */
-	struct span source; /* The line that `-F +srcline` adds. */
-	bool source_is_place; /* It is only the frame's place, and no part of its name. */
-	bool expanded; /* perf has put the calls inlined here before it. */
-};
-
-/* One function in a symbol, which may hold inlined calls as `caller->callee`. */
-struct symbol_part {
-	struct span name; /* Without its arguments. */
-	bool unknown, of_class; /* The latter may start with the JVM's `L`. */
-};
+#include "formats/perf/sample.h"
 
 #define FRAME_DROPPED NO_LOCATION /* Under --compat, for what Perl leaves out. */
 

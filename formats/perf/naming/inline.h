@@ -4,7 +4,8 @@
 #define FORMATS_PERF_NAMING_INLINE_H
 
 #include "common/model/report.h"
-#include "formats/perf/naming/frames.h"
+#include "formats/perf/options.h"
+#include "formats/perf/sample.h"
 
 /* The strings live as long as the inliner. */
 struct inline_call {

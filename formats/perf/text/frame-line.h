@@ -2,7 +2,7 @@
 #ifndef FORMATS_PERF_TEXT_FRAME_LINE_H
 #define FORMATS_PERF_TEXT_FRAME_LINE_H
 
-#include "formats/perf/naming/frames.h"
+#include "formats/perf/sample.h"
 
 /* perf right-aligns an address in 16 columns, after one tab or blank. */
 #define ADDRESS_COLUMNS 17

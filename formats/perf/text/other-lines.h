@@ -2,7 +2,7 @@
 #ifndef FORMATS_PERF_TEXT_OTHER_LINES_H
 #define FORMATS_PERF_TEXT_OTHER_LINES_H
 
-#include "formats/perf/sample.h"
+#include "formats/perf/sink.h"
 
 /* Passes on a HEADER_RECORD that tells of a context switch or of lost events. */
 void other_line_add_record(struct sink *sink, const struct perf_sample *record);

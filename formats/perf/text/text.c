@@ -1,12 +1,12 @@
 #include "formats/perf/text/text.h"
 
 #include "common/base/limits.h"
-#include "formats/frame-memo.h"
 #include "formats/perf/events.h"
 #include "formats/perf/text/frame-line.h"
 #include "formats/perf/text/header-memo.h"
 #include "formats/perf/text/layout.h"
 #include "formats/perf/text/other-lines.h"
+#include "formats/shared/frame-memo.h"
 
 #define NOT_PERF "that perf script does not print"
 #define NO_HEADER "of frames with no sample's header above"

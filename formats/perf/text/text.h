@@ -2,7 +2,7 @@
 #ifndef FORMATS_PERF_TEXT_TEXT_H
 #define FORMATS_PERF_TEXT_TEXT_H
 
-#include "formats/perf/sample.h"
+#include "formats/perf/sink.h"
 
 bool text_read(struct perf_run *run, struct load *load, struct input *in, struct error *error);
 

@@ -1,4 +1,4 @@
-#include "formats/stray-lines.h"
+#include "formats/shared/stray-lines.h"
 
 static bool is_message(struct span text)
 {

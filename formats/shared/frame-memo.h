@@ -6,8 +6,8 @@
  * The others are hashed, and their entries in the memo are fetched before the parser gets there.
  *
  * A zeroed one is empty. It belongs to one thread. */
-#ifndef FORMATS_FRAME_MEMO_H
-#define FORMATS_FRAME_MEMO_H
+#ifndef FORMATS_SHARED_FRAME_MEMO_H
+#define FORMATS_SHARED_FRAME_MEMO_H
 
 #include "common/io/lines.h"
 #include "common/model/path.h"

@@ -1,4 +1,4 @@
-#include "formats/perf/sample.h"
+#include "formats/perf/sink.h"
 
 #include <inttypes.h>
 

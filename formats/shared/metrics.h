@@ -1,7 +1,7 @@
 /* metrics.h - the metrics that each input offers. choice.h chooses among them.
  * Zero what is not said here. It belongs to one thread at a time. */
-#ifndef FORMATS_METRICS_H
-#define FORMATS_METRICS_H
+#ifndef FORMATS_SHARED_METRICS_H
+#define FORMATS_SHARED_METRICS_H
 
 #include "common/model/profile.h"
 

@@ -1,4 +1,4 @@
-#include "formats/frame-memo.h"
+#include "formats/shared/frame-memo.h"
 
 #include "common/base/scan.h"
 

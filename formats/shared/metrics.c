@@ -1,4 +1,4 @@
-#include "formats/metrics.h"
+#include "formats/shared/metrics.h"
 
 #include "common/tables/dict.h"
 

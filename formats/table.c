@@ -1,4 +1,4 @@
-#include "formats/format.h"
+#include "formats/table.h"
 
 #include "common/base/alloc.h"
 #include "common/base/limits.h"

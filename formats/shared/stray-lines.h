@@ -1,7 +1,7 @@
 /* stray-lines.h - the lines that land among a tracer's data and are no part of it: its own messages
  * and banners, ours, and what a terminal adds. */
-#ifndef FORMATS_STRAY_LINES_H
-#define FORMATS_STRAY_LINES_H
+#ifndef FORMATS_SHARED_STRAY_LINES_H
+#define FORMATS_SHARED_STRAY_LINES_H
 
 #include "common/base/span.h"
 

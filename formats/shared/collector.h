@@ -1,10 +1,10 @@
 /* collector.h - how a reader of whole profiles adds its samples.
  * A collector belongs to one thread, for one input. */
-#ifndef FORMATS_COLLECTOR_H
-#define FORMATS_COLLECTOR_H
+#ifndef FORMATS_SHARED_COLLECTOR_H
+#define FORMATS_SHARED_COLLECTOR_H
 
 #include "common/model/tally.h"
-#include "formats/load.h"
+#include "formats/shared/reading.h"
 
 struct collector {
 	struct path path; /* The reader's to fill, root first. Adding leaves it as it is. */

@@ -1,7 +1,7 @@
 /* line-frames.h - builds the one location that stands for all the frames on a line of input, so
  * that a memo can keep the line as a single id. */
-#ifndef FORMATS_LINE_FRAMES_H
-#define FORMATS_LINE_FRAMES_H
+#ifndef FORMATS_SHARED_LINE_FRAMES_H
+#define FORMATS_SHARED_LINE_FRAMES_H
 
 #include "common/model/profile.h"
 

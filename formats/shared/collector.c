@@ -1,4 +1,4 @@
-#include "formats/collector.h"
+#include "formats/shared/collector.h"
 
 #include "common/base/limits.h"
 

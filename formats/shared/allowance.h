@@ -1,8 +1,8 @@
 /* allowance.h - bounds the work for a file whose parts refer to each other. A few bytes can refer
  * to a long name or a deep stack again and again, so each use is paid for: one for a frame of a
  * stack, and one for a byte of a name. */
-#ifndef FORMATS_ALLOWANCE_H
-#define FORMATS_ALLOWANCE_H
+#ifndef FORMATS_SHARED_ALLOWANCE_H
+#define FORMATS_SHARED_ALLOWANCE_H
 
 #include "common/base/span.h"
 
