@@ -505,9 +505,14 @@ void choice_apply(const struct metrics *metrics, struct choice_options options, 
 	struct conversion *conversions = alloc_zeroed(view->metrics.count, sizeof(*conversions));
 	bool changes = false;
 
-	for (size_t i = 0; i < metrics->inputs.count; i++)
-		for (size_t k = 0; k < metrics->inputs.items[i].offers.count; k++)
-			conversions[metrics->inputs.items[i].offers.items[k].metric].inputs++;
+	for (size_t i = 0; i < metrics->inputs.count; i++) {
+		const struct offering *input = &metrics->inputs.items[i];
+
+		for (size_t k = 0; k < input->offers.count; k++)
+			conversions[input->offers.items[k].metric].inputs++;
+		for (size_t k = 0; k < input->ruled_out.depth; k++)
+			conversions[input->ruled_out.frames[k]].inputs++;
+	}
 	for (size_t i = 0; i < view->metrics.count; i++) {
 		struct metric *metric = &view->metrics.items[i];
 		struct conversion *conversion = &conversions[i];

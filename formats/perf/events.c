@@ -279,6 +279,8 @@ void events_offer(struct events *events, const struct perf_options *options,
 
 		if (event->is_in_input && (event->kept || !filter))
 			metrics_offer(metrics, event->metric, base_name(event->name), event->kept);
+		else if (event->is_in_input)
+			metrics_rule_out(metrics, event->metric);
 		event->is_in_input = false;
 	}
 }

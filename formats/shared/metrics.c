@@ -54,6 +54,7 @@ void metrics_end_input(struct metrics *metrics, uint32_t fallback)
 		input->offers.items[0].is_default = true;
 	if (!input->offers.count) {
 		free(input->name);
+		path_release(&input->ruled_out);
 		metrics->inputs.count--;
 	}
 }
@@ -99,6 +100,11 @@ void metrics_prefer(struct metrics *metrics, uint32_t metric)
 		metrics->preferred = metric;
 }
 
+void metrics_rule_out(struct metrics *metrics, uint32_t metric)
+{
+	path_push(&input_in_hand(metrics)->ruled_out, metric);
+}
+
 void metrics_take_charge(struct metrics *metrics)
 {
 	input_in_hand(metrics)->is_self_explained = true;
@@ -119,6 +125,7 @@ void metrics_release(struct metrics *metrics)
 	for (size_t i = 0; i < metrics->inputs.count; i++) {
 		free(metrics->inputs.items[i].name);
 		free(metrics->inputs.items[i].offers.items);
+		path_release(&metrics->inputs.items[i].ruled_out);
 	}
 	free(metrics->inputs.items);
 	free(metrics->is_asked.items);

@@ -3,6 +3,7 @@
 #ifndef FORMATS_SHARED_METRICS_H
 #define FORMATS_SHARED_METRICS_H
 
+#include "common/model/path.h"
 #include "common/model/profile.h"
 
 struct offer {
@@ -14,6 +15,7 @@ struct offer {
 struct offering {
 	char *name; /* Of the input. */
 	LIST_OF(struct offer) offers;
+	struct path ruled_out; /* The metrics that it has, but that its options forbid to choose. */
 	bool is_before;
 	bool is_self_explained; /* See metrics_take_charge(). */
 };
@@ -54,6 +56,9 @@ bool metrics_need(const struct metrics *metrics, uint32_t metric);
  * to offer. Any thread may call the first. */
 uint32_t metrics_describe(const struct metrics *metrics, struct metric metric);
 void metrics_offer(struct metrics *metrics, uint32_t metric, struct span subject, bool is_default);
+
+/* For one that is not to be chosen, though a page may still switch to it. */
+void metrics_rule_out(struct metrics *metrics, uint32_t metric);
 
 /* Says that the input's reader heeds --metric by what it offers, and remarks on the choice. */
 void metrics_take_charge(struct metrics *metrics);
