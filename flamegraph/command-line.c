@@ -128,7 +128,8 @@ static void parse(struct request *request, struct choice *choice, int argc, char
 		CLI_FLAG("terminal", &choice->terminal, "explore the graph here; ? lists the keys"),
 		CLI_FLAG("tree", &choice->tree,
 			 "print the call tree, or with --reverse the callers"),
-		CLI_CUSTOM("top", "N", parse_positive, &o->top, "print the N heaviest functions"),
+		CLI_CUSTOM("top", "N", parse_positive, &o->top,
+			   "print the N heaviest functions, or N lines of --tree"),
 		CLI_STRING("by", "self|total|change", &choice->by, "their order (default: self)"),
 
 		CLI_HEADING("The graph"),
@@ -226,8 +227,9 @@ static void check(const struct graph_options *options)
 		cli_usage_error("--sort width would undo the order that --flamechart keeps");
 }
 
-static struct destination choose_output(struct choice choice, bool top)
+static struct destination choose_output(struct choice choice, const struct graph_options *options)
 {
+	bool top = options->top && !choice.tree;
 	struct destination output =
 		destination_for(choice.path, (struct destination){ .rendering = RENDER_SVG });
 	struct error error;
@@ -296,7 +298,7 @@ struct request request_parse(int argc, char **argv)
 	if (request.graph.factor == 1)
 		request.read.choice.count_name = request.graph.count_name;
 	request.graph.threads = request.read.threads;
-	request.output = choose_output(choice, request.graph.top);
+	request.output = choose_output(choice, &request.graph);
 	protect_inputs(&request);
 	return request;
 }

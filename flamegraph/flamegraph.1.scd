@@ -81,7 +81,9 @@ spellings.
 	Instead of a graph, print the call tree with the heaviest first: each line
 	has a frame's share, for differential input the change in that, and its
 	indented name. Frames under 0.5% are left out, unless *--minwidth* says
-	otherwise. With *--reverse* it lists each function's callers.
+	otherwise. With *--reverse* it lists each function's callers. With *--top*
+	_N_ it has only the _N_ heaviest lines. A call with 90% of its caller's weight
+	then shares its line, as in _a > b > (7 more) > c (41.20%)_.
 
 *--terminal*
 	Explore the graph on the terminal; the input may still be standard input.

@@ -73,7 +73,7 @@ struct graph_options graph_options_complete(const struct graph_options *given,
 				options.inverted   ? "Icicle Graph" :
 						     "Flame Graph";
 	if (rendering == RENDER_TREE && !options.min_width_is_given) {
-		options.min_width = TREE_MIN_PERCENT;
+		options.min_width = options.top ? 0 : TREE_MIN_PERCENT;
 		options.min_width_is_percent = true;
 	}
 	options.sort_by_width |= rendering == RENDER_TREE && !options.flamechart;

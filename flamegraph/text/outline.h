@@ -1,4 +1,5 @@
-/* outline.h - --tree: the frames that a graph would show, as indented lines, the heaviest first. */
+/* outline.h - --tree: the frames that a graph would show, as indented lines, the heaviest first.
+ * With --top, only the heaviest of them, and a chain of single calls takes one line. */
 #ifndef FLAMEGRAPH_TEXT_OUTLINE_H
 #define FLAMEGRAPH_TEXT_OUTLINE_H
 
