@@ -86,6 +86,11 @@ flamegraph --state blocked --by-thread jstack.txt -o stuck.svg
 *pprof*
 	The profiles of Go and others, with each sample type as a metric.
 
+*jemalloc* (also *gperftools*), *gperftools-cpu*, *firefox* (also *samply*)
+	Native heaps and CPU profiles, and the Firefox Profiler's JSON. Bare
+	addresses are named from the binaries, here or under *--symfs*; calls
+	inlined in the system's libraries need *--inline*.
+
 *jfr*
 	Java Flight Recorder's files, from the JDK or async-profiler. The metrics
 	include _cpu_, _wall_, _alloc_ and _lock_.
@@ -104,28 +109,8 @@ flamegraph --state blocked --by-thread jstack.txt -o stuck.svg
 
 formats.md, in flamekit's documentation, tells how to make each, and its metrics.
 
-The files of *perf report*, heaptrack, callgrind and the Firefox Profiler are
-refused, with the way to convert them. This folds what the Firefox Profiler's
-page or samply has saved:
-
-```
-jq -r '.shared as $shared | .threads[] | ($shared + .) as $t
-	| def names: values as $s | ($t.stackTable.prefix[$s] | names),
-		$t.stringArray[$t.funcTable.name[$t.frameTable.func[$t.stackTable.frame[$s]]]];
-	.samples | range(.length) as $i
-	| ([.stack[$i] | names | gsub(";"; ":")] | join(";")) + " " + (.weight[$i] // 1 | tostring)
-' profile.json | flamegraph -o profile.svg
-```
-
-And this what the browser itself has written, or its older developer tools:
-
-```
-jq -r '(.profile // .) | recurse(.processes[]?) | .threads[] as $t
-	| def names: values as $s | $t.stackTable.data[$s] as [$caller, $frame]
-		| ($caller | names), $t.stringTable[$t.frameTable.data[$frame][0]];
-	$t.samples.data[] | ([.[0] | names | gsub(";"; ":")] | join(";")) + " 1"
-' profile.json | flamegraph -o profile.svg
-```
+The files of *perf report*, heaptrack, callgrind and Xdebug are refused, with the
+way to convert them.
 
 # SHAPING
 

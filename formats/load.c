@@ -194,11 +194,17 @@ static bool finish_part(struct load *load, struct load_part *part, struct error 
 
 static bool has_unused_options(const struct load *load, const struct format *format)
 {
+	struct read_options unheeded = *load->options;
+
+	if (load->has_binaries) {
+		unheeded.perf.symfs = NULL;
+		unheeded.perf.inlines = false;
+	}
 	for (size_t i = 0; i < load->parts.count; i++)
 		if (load->parts.items[i].format == format)
 			return false;
 	for (size_t i = 0; i < format->options_size; i++)
-		if (((const char *)load->options)[format->options_at + i])
+		if (((const char *)&unheeded)[format->options_at + i])
 			return true;
 	return false;
 }

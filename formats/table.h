@@ -8,14 +8,14 @@
 /* Each row is a `const struct format NAME_format`. Of two with a weak fit, the earlier is taken. */
 /* clang-format off */
 #define FORMATS(row)                                                                               \
-	row(jfr) row(pprof) row(legacy_pprof)                                                      \
-	row(trace_events) row(speedscope) row(heapprofile) row(cpuprofile)                         \
+	row(jfr) row(pprof) row(legacy_pprof) row(gperftools_cpu) row(pprof_text)                  \
+	row(firefox) row(trace_events) row(speedscope) row(heapprofile) row(cpuprofile)            \
 	row(callgrind) row(heaptrack) row(xdebug)                                                  \
 	row(folded) row(perf) row(bpftrace) row(blocks) row(stap)                                  \
 	row(jstack) row(jcmd_json) row(gdb) row(eu_stack) row(go)                                  \
 	row(py_spy) row(py_spy_json) row(faulthandler)                                             \
 	row(sample) row(xctrace) row(vtune) row(visual_studio) row(ghc)                            \
-	row(drawing) row(perf_report) row(firefox) row(other_json)
+	row(drawing) row(perf_report) row(other_json)
 /* clang-format on */
 
 #define FORMAT_DECLARE(name) extern const struct format name##_format;

@@ -59,6 +59,20 @@ const struct format callgrind_format = {
 	.probe = probe_callgrind,
 };
 
+static enum fit probe_pprof_text(struct span head)
+{
+	return span_starts(head, "--- heapz ") || span_starts(head, "--- contentionz ") ?
+		       FIT_CERTAIN :
+		       FIT_NONE;
+}
+
+const struct format pprof_text_format = {
+	.names = "heapz",
+	.description = "a heapz or contentionz profile",
+	.advice = "convert it with 'pprof -proto PROGRAM FILE'",
+	.probe = probe_pprof_text,
+};
+
 /* Its form for machines has two lines before this one. */
 static enum fit probe_xdebug(struct span head)
 {
@@ -90,24 +104,4 @@ const struct format heaptrack_format = {
 	.description = "a recording by heaptrack",
 	.advice = "fold it with 'heaptrack_print -F stacks.folded FILE'",
 	.probe = probe_heaptrack,
-};
-
-/* As its page saves it, as the browser writes it, or as the older developer tools did. */
-static enum fit probe_firefox(struct span head)
-{
-	if (!span_starts(head, "{"))
-		return FIT_NONE;
-
-	bool fits = span_contains(head, "\"preprocessedProfileVersion\"") ||
-		    span_contains(head, "\"stackwalk\"") ||
-		    (span_starts(head, "{\"label\":") && span_contains(head, ",\"markers\":["));
-
-	return fits ? FIT_SURE : FIT_NONE;
-}
-
-const struct format firefox_format = {
-	.names = "firefox",
-	.description = "the JSON of the Firefox Profiler or samply",
-	.advice = "'man 7 flamekit' has a jq program that folds it",
-	.probe = probe_firefox,
 };

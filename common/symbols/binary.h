@@ -97,6 +97,14 @@ bool binary_next_symbol(const struct binary *binary, struct raw_symbol *symbol);
 /* From an address as the linker chose it. Leaves *offset alone if nothing is loaded there. */
 bool binary_offset_of(const struct binary *binary, uint64_t address, uint64_t *offset);
 
+/* A part of the file that is loaded. */
+struct file_segment {
+	uint64_t address, offset, size;
+};
+
+/* False past the last one. */
+bool binary_segment(const struct binary *binary, size_t index, struct file_segment *segment);
+
 /* The bytes of a section of the file with the code, or with NULL of all that file. */
 struct span binary_bytes(const struct binary *binary, const char *section);
 

@@ -35,6 +35,11 @@ bool binary_offset_of(const struct binary *binary, uint64_t address, uint64_t *o
 	return false;
 }
 
+bool binary_segment(const struct binary *binary, size_t index, struct file_segment *segment)
+{
+	return false;
+}
+
 struct span binary_bytes(const struct binary *binary, const char *section)
 {
 	return SPAN("");

@@ -56,7 +56,8 @@ enum dump_line java_read_native_line(struct dump_text *text, struct span whole)
 			       DUMP_BROKEN;
 	if (!has_address || text->dump.id < 0)
 		return read_android_line(text, whole);
-	text->name_may_go_on = !span_contains(line, " + 0x") && !span_ends(line, ">");
+	text->name_may_go_on = !span_contains(line, " + 0x") && !span_ends(line, ">") &&
+			       !span_ends(line, "?");
 	native_add_frame(text, span_before(line, span_search(line, " + 0x")), SPAN(""));
 	return DUMP_READ;
 }

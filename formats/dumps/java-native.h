@@ -14,6 +14,6 @@
 #include "formats/dumps/text.h"
 
 /* Gets a line without its indent. */
-enum dump_line java_read_native_line(struct dump_text *text, struct span line);
+enum dump_line java_read_native_line(struct dump_text *text, struct span whole);
 
 #endif

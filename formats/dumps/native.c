@@ -16,10 +16,8 @@ bool native_take_number(const struct dump *dump, struct span *line, bool *has_ad
 
 void native_add_frame(struct dump_text *text, struct span symbol, struct span module)
 {
-	struct span name = name_without_arguments(symbol);
+	struct span name = name_without_version(name_without_arguments(symbol));
 
-	name.len = span_search(name, "@@");
-	name.len = span_search(name, "@GLIBC");
 	text->scratch.len = 0;
 	if (demangle(name, &text->scratch))
 		name = buffer_span(&text->scratch);

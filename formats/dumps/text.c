@@ -195,7 +195,7 @@ static void read_line(struct parser *parser, struct span whole)
 			writer->in_aside = false;
 		}
 		if (!read_heading(parser, writer, whole, whole.len - span_trim_start(line).len) &&
-		    parser->chunk)
+		    parser->load)
 			note_stray(parser, writer, line);
 		if (has_prefix && awaits_first_frame && dump->threads > threads)
 			dump_remark(

@@ -1,6 +1,7 @@
 /* document.c - the rows of the JSON formats. The member that tells them apart may lie anywhere in a
- * file, so they have one reader, which gives each member to the format that has its key. The probes
+ * file, so most have one reader, which gives each member to the format that has its key. The probes
  * only choose how a file is described. */
+#include "formats/json/firefox/firefox.h"
 #include "formats/json/speedscope.h"
 #include "formats/json/trace.h"
 
@@ -161,6 +162,16 @@ static enum fit probe_cpu(struct span head)
 	return probe_keys(head, "\"callFrame\" \"hitCount\" \"timeDeltas\"");
 }
 
+/* It has "timeDeltas" too, so its row comes before V8's. The older developer tools put their
+ * markers first. */
+static enum fit probe_firefox(struct span head)
+{
+	if (span_starts(head, "{\"label\":") && span_contains(head, ",\"markers\":["))
+		return FIT_CERTAIN;
+	return probe_keys(
+		head, "\"preprocessedProfileVersion\" \"stackwalk\" \"breakpadId\" \"stackTable\"");
+}
+
 #define READ_AS_JSON .read = read_file, .wanted = "sample"
 
 const struct format trace_events_format = {
@@ -192,6 +203,14 @@ const struct format cpuprofile_format = {
 	.description = "a V8 CPU profile",
 	.probe = probe_cpu,
 	READ_AS_JSON,
+};
+
+const struct format firefox_format = {
+	.names = "firefox samply",
+	.description = "the JSON of the Firefox Profiler or samply",
+	.probe = probe_firefox,
+	.read = firefox_read,
+	.wanted = "sample",
 };
 
 const struct format other_json_format = {

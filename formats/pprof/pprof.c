@@ -1,4 +1,4 @@
-/* pprof.c - the rows for pprof's profile.proto, and for the formats that came before it. */
+/* pprof.c - the row for pprof's profile.proto. */
 
 #include "formats/pprof/reader.h"
 #include "formats/pprof/schema.h"
@@ -64,29 +64,4 @@ const struct format pprof_format = {
 	.write = pprof_write,
 	.suffixes = ".pb .pprof",
 	.wants = WANTS_PLACES | WANTS_ADDRESSES | WANTS_LABELS | WANTS_ALL_METRICS,
-};
-
-static enum fit probe_legacy(struct span head)
-{
-	static const char *const titles[] = {
-		"heap_v2/", "--- heapz ", "--- contentionz ", "--- contention:\n", "--- mutex:\n",
-	};
-	static const uint64_t cpu_header[] = { 0, 3 };
-	struct span line = span_before(head, span_find(head, '\n'));
-
-	for (size_t i = 0; i < COUNT_OF(titles); i++)
-		if (span_starts(head, titles[i]))
-			return FIT_CERTAIN;
-	if (span_starts(line, "heap profile: ") && span_contains(line, "] @ "))
-		return FIT_CERTAIN;
-	return head.len > sizeof(cpu_header) && !memcmp(head.ptr, cpu_header, sizeof(cpu_header)) ?
-		       FIT_CERTAIN :
-		       FIT_NONE;
-}
-
-const struct format legacy_pprof_format = {
-	.names = "legacy-pprof",
-	.description = "a legacy pprof profile, as gperftools and jemalloc write",
-	.advice = "convert it with 'pprof -proto PROGRAM FILE'",
-	.probe = probe_legacy,
 };

@@ -29,6 +29,7 @@ struct load {
 	struct span head; /* The input's, as a parser of lines will see it: without colour codes. */
 	enum load_side side;
 	bool as_runs; /* See load_sides(). */
+	bool has_binaries; /* A reader looked for some, and so heeded --symfs and --inline. */
 	uint64_t chunks; /* How many the earlier inputs had: see chunk_position(). */
 	const struct format *format;
 	const struct format *lookalike; /* What the latest input looked like. */

@@ -151,3 +151,9 @@ void name_add_java(struct buffer *name, struct span symbol)
 		span_strip_prefix(&symbol, "L");
 	buffer_add_replacing(name, symbol, ';', ':');
 }
+
+struct span name_without_version(struct span symbol)
+{
+	symbol.len = span_search(symbol, "@@");
+	return span_before(symbol, span_search(symbol, "@GLIBC"));
+}

@@ -7,6 +7,9 @@
 /* Drops a final `+0x1f`. */
 struct span name_without_offset(struct span symbol);
 
+/* Drops `@@OPENSSL_3.0.0` or `@GLIBC_2.2.5`. */
+struct span name_without_version(struct span symbol);
+
 /* Cuts at the first top-level '(' that opens an argument list, and drops the blanks before it.
  * Top-level is outside <>, {} and []. Parentheses before the function's own name belong to it, as
  * in `(anonymous namespace)::f`, `http.(*Client).Do`, `decltype(auto) f`, `/opt (old)/a.js` and

@@ -311,6 +311,19 @@ bool binary_offset_of(const struct binary *binary, uint64_t address, uint64_t *o
 	return image_offset_of(binary->parts->images[CODE], address, offset);
 }
 
+bool binary_segment(const struct binary *binary, size_t index, struct file_segment *segment)
+{
+	const struct image *code = binary->parts->images[CODE];
+
+	if (!code || index >= code->segment_count)
+		return false;
+
+	const GElf_Phdr *header = &code->segments[index];
+
+	*segment = (struct file_segment){ header->p_vaddr, header->p_offset, header->p_filesz };
+	return true;
+}
+
 struct span binary_bytes(const struct binary *binary, const char *section)
 {
 	const struct image *code = binary->parts->images[CODE];

@@ -25,6 +25,9 @@ struct region {
 /* Reads the body of a PERF_RECORD_MMAP or PERF_RECORD_MMAP2. */
 struct region region_take(struct cursor *body, uint32_t type, uint16_t misc);
 
+/* Reads a line of /proc/PID/maps, and says whether it is one. The path points into it. */
+bool region_parse(struct span line, struct region *region);
+
 bool region_is_anonymous(const struct region *region);
 
 void space_add(struct space *space, struct mapping mapping);

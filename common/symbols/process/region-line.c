@@ -1,0 +1,20 @@
+/* region-line.c - a mapping as /proc/PID/maps lists it, and as profilers copy it from there. */
+#include "common/symbols/process/space.h"
+
+bool region_parse(struct span line, struct region *region)
+{
+	struct span range = span_take_word(&line), permissions = span_take_word(&line);
+	struct span offset = span_take_word(&line);
+
+	span_take_word(&line); /* The device. */
+
+	struct span inode = span_take_word(&line);
+
+	*region = (struct region){ .path = span_trim_start(line),
+				   .executable = span_has(permissions, 'x') };
+	if (!region->path.len || span_starts(region->path, "[anon"))
+		region->path = SPAN("//anon");
+	return span_to_hex(span_split(&range, '-'), &region->start) &&
+	       span_to_hex(range, &region->end) && span_to_hex(offset, &region->offset) &&
+	       span_to_decimal(inode, &region->identity.inode);
+}
