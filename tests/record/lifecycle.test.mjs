@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import {
 	Profile, background, endWith, folder, framed, needs, pathOf, plain, profile, profileOf, readOrEmpty,
-	record, run, start, startOnTerminal, until, withoutPidfds,
+	record, run, start, startOnTerminal, until, oldKernel,
 } from "./harness.mjs";
 
 const probes = () =>
@@ -109,8 +109,8 @@ test("-d ends a command, even one that ignores SIGTERM, but not a process that w
 	assert.match(readOrEmpty(`/proc/${bystander.pid}/status`), /^State:\tR/m);
 });
 
-test("-d and the target's exit end the recording where the kernel has no pidfds", needs.sampling, async (t) => {
-	const recording = async (...words) => profileOf(await run([withoutPidfds(), "record", ...words]));
+test("-d and the target's exit end the recording on an old kernel", needs.sampling, async (t) => {
+	const recording = async (...words) => profileOf(await run([oldKernel(), "record", ...words]));
 
 	assert.ok((await recording("-d", "0.5", framed(), "forever")).weight("forever") > 0);
 	assert.ok((await recording("-d", "0.5", "-p", background(t, framed(), "forever").pid)).weight("forever") > 0);

@@ -1,4 +1,5 @@
-/* Runs a command as on a kernel that has no pidfd_open. */
+/* Runs a command without the system calls that came after Linux 5.0, such as pidfd_open,
+ * close_range and openat2. */
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -12,7 +13,7 @@ int main(int argc, char **argv)
 {
 	struct sock_filter rules[] = {
 		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_pidfd_open, 0, 1),
+		BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, SYS_pidfd_send_signal, 0, 1),
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
 	};
@@ -21,6 +22,6 @@ int main(int argc, char **argv)
 	if (argc > 1 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
 	    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0)
 		execvp(argv[1], argv + 1);
-	perror("without-pidfds");
+	perror("old-kernel");
 	return 1;
 }
