@@ -13,7 +13,8 @@
 
 #define FEWEST_RUNS 3 /* Of two runs that differ, either may be the odd one. */
 #define RUNS_PER_ODD_ONE 5
-#define TOO_HEAVY 2
+#define FAR_OFF 2 /* As a factor of the median total. */
+#define SAME_SPEED 0.1
 
 static int ascending(const void *left, const void *right)
 {
@@ -113,17 +114,37 @@ static void mark(struct run_files sides[SIDES], double *measure_gaps(struct run_
 	}
 	for (enum side side = BEFORE; side < SIDES; side++) {
 		for (size_t run = 0; run < sides[side].count; run++)
-			if (gaps[side][run] > bound && sides[side].count >= FEWEST_RUNS)
+			if (gaps[side][run] > bound && sides[side].count >= FEWEST_RUNS &&
+			    sides[side].items[run].oddity == ODD_NOT)
 				sides[side].items[run].oddity = oddity;
 		free(gaps[side]);
 	}
 }
 
+/* A shared machine goes back and forth between speeds, so a total that the other side has too is
+ * only noise. */
+static bool is_known_speed(const struct run_file *run, struct run_files other_side)
+{
+	if (fmax(run->relative_total, 1 / run->relative_total) >= FAR_OFF)
+		return false;
+	for (size_t i = 0; i < other_side.count; i++)
+		if (fabs(weight_to_double(other_side.items[i].total) /
+				 weight_to_double(run->total) -
+			 1) < SAME_SPEED)
+			return true;
+	return false;
+}
+
 void odd_runs_find(struct run_files sides[SIDES], bool of_shares)
 {
-	mark(sides, stack_gaps, ODD_STACKS);
 	if (!of_shares)
 		mark(sides, total_gaps, ODD_TOTAL);
+	for (enum side side = BEFORE; side < SIDES; side++)
+		for (struct run_file *run = sides[side].items;
+		     run < sides[side].items + sides[side].count; run++)
+			if (run->oddity == ODD_TOTAL && is_known_speed(run, sides[!side]))
+				run->oddity = ODD_NOT;
+	mark(sides, stack_gaps, ODD_STACKS);
 }
 
 /* Many odd runs may be the regression itself. So may a far heavier one, unless it is the only run
@@ -133,7 +154,7 @@ bool odd_runs_can_be_left_out(struct run_files side)
 	size_t odd = 0;
 
 	for (const struct run_file *run = side.items; run < side.items + side.count; run++) {
-		if (run->oddity == ODD_TOTAL && run->relative_total >= TOO_HEAVY)
+		if (run->oddity == ODD_TOTAL && run->relative_total >= FAR_OFF)
 			return false;
 		odd += run->oddity != ODD_NOT;
 	}

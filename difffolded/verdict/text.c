@@ -177,10 +177,11 @@ static void add_doubts(struct buffer *out, const struct verdict *verdict, name_w
 		buffer_add_string(out, ".\n");
 	}
 	if (!verdict->fails && verdict->basis != BASIS_NONE)
-		buffer_printf(out,
-			      "The noise could hide a %sgrowth of up to %.2f%% of the whole.\n",
-			      verdict->count || verdict->whole.sure ? "further " : "",
-			      100 * verdict->missed);
+		buffer_printf(
+			out,
+			"The noise could hide a %sgrowth of up to %.2f%% of the whole (at 95%% confidence).\n",
+			verdict->count || verdict->whole.sure ? "further " : "",
+			100 * verdict->missed);
 }
 
 static void add_notes(struct buffer *out, const struct verdict *verdict, name_writer *add_name)

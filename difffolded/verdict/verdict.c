@@ -138,12 +138,13 @@ static double hidden_growth(const struct verdict *verdict, struct estimate estim
 
 	/* A margin is slow to work out, and most functions surely stay below what was found. */
 	shortfall.after -= verdict->missed;
-	if (estimate_change(shortfall) < 0 && estimate_is_sure(shortfall, WHOLE_RISK))
+	if (estimate_change(shortfall) < 0 && estimate_is_sure(shortfall, INTERVALS_RISK))
 		return 0;
 
-	struct change change = change_of(verdict, estimate, WHOLE_RISK);
+	double change = estimate_change(estimate);
 
-	return change.margin + (change.sure ? fmin(0, change_size(change)) : change_size(change));
+	return estimate_margin(estimate, INTERVALS_RISK) +
+	       (estimate_is_sure(estimate, WHOLE_RISK) ? fmin(0, change) : change);
 }
 
 /* Before any stack is struck off. */
