@@ -6,17 +6,17 @@
 
 /* clang-format off */
 #define MODULES(each) \
-	each(base, canvas) each(base, dom) each(base, format) each(base, heap) \
+	each(base, canvas) each(base, clock) each(base, dom) each(base, format) each(base, heap) \
 	each(base, magnify) each(base, memo) each(base, numbers) each(base, scroller) \
 	each(base, weight) \
-	each(graph, clock) each(graph, colors) each(graph, graph) each(graph, label) \
+	each(graph, axis) each(graph, colors) each(graph, graph) each(graph, label) \
 	each(graph, layout) each(graph, paint) each(graph, place) \
 	each(page, actions) each(page, chrome) each(page, clipboard) each(page, controls) \
 	each(page, details) each(page, inspector) each(page, labellist) each(page, lines) \
 	each(page, menu) each(page, picture) each(page, save) each(page, settings) \
 	each(page, state) each(page, tooltip) \
 	each(profile, chart) each(profile, copies) each(profile, decode) each(profile, functions) \
-	each(profile, labels) each(profile, lens) \
+	each(profile, decodesamples) each(profile, interruptions) each(profile, labels) each(profile, lens) \
 	each(profile, names) each(profile, picks) each(profile, profile) each(profile, reader) \
 	each(profile, reshape) each(profile, samples) each(profile, sites) \
 	each(search, matches) each(search, search) each(search, searchbar) \

@@ -10,6 +10,7 @@ struct packer {
 	struct buffer *out;
 	const struct view *view;
 	const struct rows *rows;
+	const struct label_table *labels;
 	struct painter *painter;
 	const struct graph_options *options;
 	uint32_t *metric_order;
@@ -240,7 +241,7 @@ static bool add_metric(const struct packer *packer, uint32_t metric)
 		add_metric_name(packer, metric);
 		add_units(packer->out, &options);
 		add_weights(packer, weights, options.total);
-		timeline_pack(packer->out, packer->view, metric, packer->rows);
+		timeline_pack(packer->out, packer->view, metric, packer->rows, packer->labels);
 	}
 	free(weights.after);
 	return wanted;
@@ -264,7 +265,10 @@ void pack_profile(struct buffer *out, const struct view *view, const struct rows
 		  struct painter *painter, const struct graph_options *options)
 {
 	struct buffer body = { 0 };
-	const struct packer packer = { &body, view, rows, painter, options, order_metrics(view) };
+	struct label_table labels = label_table_build(view);
+	const struct packer packer = {
+		&body, view, rows, &labels, painter, options, order_metrics(view)
+	};
 
 	column_add_number(out, view->differential);
 	column_add_number(out, add_names(&packer));
@@ -273,7 +277,9 @@ void pack_profile(struct buffer *out, const struct view *view, const struct rows
 	column_add_number(out, rows->sites.depth);
 	column_add_number(out, add_shape(&packer));
 	column_add_number(out, rows->count);
+	label_table_pack(&body, &labels, view->profile);
 	column_add_number(out, add_metrics(&packer));
 	column_move(out, &body);
 	free(packer.metric_order);
+	label_table_release(&labels);
 }

@@ -12,6 +12,7 @@
  *   per row     how many frames of the row before it are dropped
  *   per row     how many frames are then pushed
  *   per push    the frame's site
+ *   ...         the labels: see label-table.h
  *
  * Then for each metric, the chosen one first:
  *

@@ -1,91 +1,106 @@
 #include "flamegraph/html/timeline.h"
 
-#include "common/model/view/samples.h"
 #include "flamegraph/html/column.h"
 
 #define SECOND 1000000000ULL
 #define USUAL_TICK 1000000ULL /* In nanoseconds. */
 #define FEWEST_TICKS 10000
 #define MOST_TICKS 2000000000ULL
-#define EXACT_BITS 40
+#define LONGEST_CHAIN (1ULL << 52) /* The viewer's numbers hold so many nanoseconds exactly. */
+#define EXACT_BITS 50
 /* Base64 makes four bytes of three. A tiny timeline is not worth rounding. */
 #define BYTES_A_SAMPLE 2.95
 #define FREE_BYTES 1024
+/* A rounded time moves weight only in a sample that lasts, so those are worth more room. */
+#define FREE_BYTES_IF_LASTING (1 << 20)
+/* The year 2001. No clock that starts with its machine gets that far. */
+#define EARLIEST_WALL_TIME (1000000000 * SECOND)
 #define TRIAL_SAMPLES 200000
 
 struct precision {
-	unsigned ticks_merged, weight_bits;
+	unsigned ticks_merged; /* 0 keeps every time as it is, for samples that last. */
+	unsigned weight_bits;
 };
 
 /* From the best. */
 static const struct precision precisions[] = {
-	{ 1, EXACT_BITS }, { 10, EXACT_BITS }, { 1, 7 }, { 1, 3 }, { 10, 3 }, { 10, 0 },
+	{ 0, EXACT_BITS }, { 1, EXACT_BITS }, { 10, EXACT_BITS }, { 1, 7 },
+	{ 1, 3 },	   { 10, 3 },	      { 10, 0 },
 };
 
 struct timeline {
-	const struct sample **samples; /* Thread by thread. */
+	const struct sample **samples; /* Series by series. */
 	size_t count;
 	const struct rows *rows;
-	struct threads names;
-	struct buffer threads; /* As they are packed. */
-	uint64_t origin, length, tick; /* In nanoseconds. */
-	uint64_t count_lasts; /* The nanoseconds for which a weight of one lasts, or 0. */
+	struct buffer series; /* As they are packed. */
+	bool is_timed, lasts, is_counted;
+	uint64_t origin, length, tick; /* In nanoseconds, as are the next two. */
+	uint64_t grain; /* The largest that divides every time and length, if some sample lasts. */
+	uint64_t count_lasts; /* For how long a weight of one lasts in every sample, or 0. */
 	weight_t unit; /* The largest that divides every weight. */
 };
 
-static bool belongs(const struct view *view, const struct sample *sample, uint32_t metric)
+/* Whether the metric's samples make up all of its weight, or else those of them that have times. */
+static bool is_sampled(const struct view *view, uint32_t metric, bool needs_times)
 {
-	return sample->time != SAMPLE_NO_TIME && rows_metric(view, sample->stack) == metric;
+	weight_t sampled = 0, total = 0;
+
+	for (size_t i = 0; i < view->samples.count; i++) {
+		const struct sample *sample = &view->samples.items[i];
+
+		if (rows_metric(view, sample->stack) != metric)
+			continue;
+		if (needs_times && sample->time == SAMPLE_NO_TIME && sample->weight)
+			return false;
+		sampled = weight_add(sampled, sample->weight);
+	}
+	for (size_t i = 0; i < view->count; i++)
+		if (rows_metric(view, view->stacks[i]) == metric)
+			total = weight_add(total, view->stacks[i]->weight);
+	return sampled > 0 && sampled == total && !view->differential;
 }
 
 bool timeline_exists(const struct view *view, uint32_t metric)
 {
-	weight_t timed = 0, total = 0;
-
-	for (size_t i = 0; i < view->samples.count; i++)
-		if (belongs(view, &view->samples.items[i], metric))
-			timed = weight_add(timed, view->samples.items[i].weight);
-	for (size_t i = 0; i < view->count; i++)
-		if (rows_metric(view, view->stacks[i]) == metric)
-			total = weight_add(total, view->stacks[i]->weight);
-	return timed > 0 && timed == total && !view->differential;
+	return is_sampled(view, metric, true);
 }
 
-static uint32_t thread_of(const struct timeline *timeline, const struct sample *sample)
+static bool belongs(const struct view *view, const struct sample *sample, uint32_t metric)
 {
-	return timeline->names.of_labels[sample->labels];
+	return sample->weight && rows_metric(view, sample->stack) == metric;
 }
 
-static void group_by_thread(struct timeline *timeline, const struct view *view, uint32_t metric)
+static void sort_into_series(struct timeline *timeline, const struct view *view, uint32_t metric,
+			     const struct label_table *labels)
 {
 	const struct samples *log = &view->samples;
-	uint32_t *order = column_order_texts(timeline->names.names.texts,
-					     timeline->names.names.count);
-	size_t *next = alloc_zeroed(timeline->names.names.count, sizeof(*next));
-	struct buffer names = { 0 }, counts = { 0 };
+	size_t *next = alloc_zeroed(labels->sets.depth, sizeof(*next));
+	struct buffer series = { 0 };
+	size_t series_count = 0;
 
 	for (size_t i = 0; i < log->count; i++)
-		next[thread_of(timeline, &log->items[i])] += belongs(view, &log->items[i], metric);
-	for (size_t i = 0; i < timeline->names.names.count; i++) {
-		size_t count = next[order[i]];
+		next[labels->number_of[log->items[i].labels]] += belongs(view, &log->items[i],
+									 metric);
+	for (size_t set = 0; set < labels->sets.depth; set++) {
+		size_t count = next[set];
 
 		if (count == 0)
 			continue;
-		column_add_line(&names, timeline->names.names.texts[order[i]]);
-		column_add_number(&counts, count);
-		next[order[i]] = timeline->count;
+		column_add_number(&series, set);
+		column_add_number(&series, count);
+		series_count++;
+		next[set] = timeline->count;
 		timeline->count += count;
 	}
 	timeline->samples = alloc_resize(NULL, timeline->count, sizeof(*timeline->samples));
 	for (size_t i = 0; i < log->count; i++)
 		if (belongs(view, &log->items[i], metric))
-			timeline->samples[next[thread_of(timeline, &log->items[i])]++] =
+			timeline->samples[next[labels->number_of[log->items[i].labels]]++] =
 				&log->items[i];
 
-	column_move_text(&timeline->threads, &names);
-	column_move(&timeline->threads, &counts);
+	column_add_number(&timeline->series, series_count);
+	column_move(&timeline->series, &series);
 	free(next);
-	free(order);
 }
 
 /* All metrics share the clock, so that a span means the same in each. */
@@ -100,24 +115,30 @@ static void set_clock(struct timeline *timeline, const struct view *view)
 
 		timeline->length = last > timeline->length ? last : timeline->length;
 	}
-	timeline->tick = USUAL_TICK;
 	while (timeline->tick > 1000 && timeline->length / timeline->tick < FEWEST_TICKS)
 		timeline->tick /= 10;
 	while (timeline->tick < SECOND * 10 && timeline->length / timeline->tick > MOST_TICKS)
 		timeline->tick *= 10;
 }
 
-/* By the longest sample, which rounding has changed the least. */
-static uint64_t count_lasts(const struct timeline *timeline)
+static void measure_lengths(struct timeline *timeline)
 {
-	const struct sample *longest = timeline->samples[0];
+	const struct sample *first = timeline->samples[0];
+	weight_t pace = weight_of(first->length) / first->weight, grain = 0, product;
 
-	for (size_t i = 1; i < timeline->count; i++)
-		if (timeline->samples[i]->length > longest->length)
-			longest = timeline->samples[i];
-	if (longest->weight == 0)
-		return 0;
-	return (uint64_t)((weight_of(longest->length) + longest->weight / 2) / longest->weight);
+	for (size_t i = 0; i < timeline->count; i++)
+		timeline->lasts |= timeline->samples[i]->length > 0;
+	for (size_t i = 0; timeline->lasts && i < timeline->count; i++) {
+		const struct sample *sample = timeline->samples[i];
+
+		grain = weight_common_divisor(grain, sample->time - timeline->origin);
+		grain = weight_common_divisor(grain, sample->length);
+		if (__builtin_mul_overflow(pace, sample->weight, &product) ||
+		    product != weight_of(sample->length))
+			pace = 0;
+	}
+	timeline->grain = (uint64_t)grain;
+	timeline->count_lasts = pace < UINT64_MAX ? (uint64_t)pace : 0;
 }
 
 static weight_t common_unit(const struct timeline *timeline)
@@ -129,19 +150,28 @@ static weight_t common_unit(const struct timeline *timeline)
 	return unit;
 }
 
-static void add_times(struct buffer *out, const struct timeline *timeline, uint64_t tick)
+static void add_times(struct buffer *out, const struct timeline *timeline, uint64_t grain,
+		      unsigned flags)
 {
 	uint64_t latest = 0;
 
+	/* A length is rounded up, so that it stays one. */
+	for (size_t i = 0; flags & TIMELINE_OWN_LENGTHS && i < timeline->count; i++)
+		column_add_number(out,
+				  ((weight_t)timeline->samples[i]->length + grain - 1) / grain);
 	for (size_t i = 0; i < timeline->count; i++) {
 		const struct sample *sample = timeline->samples[i];
-		uint64_t ticks = (sample->time - timeline->origin) / tick;
+		uint64_t time = timeline->is_timed ? (sample->time - timeline->origin) / grain : 0;
 
-		if (i > 0 &&
-		    thread_of(timeline, sample) != thread_of(timeline, timeline->samples[i - 1]))
+		if (i > 0 && sample->labels != timeline->samples[i - 1]->labels)
 			latest = 0;
-		column_add_number(out, ticks - latest);
-		latest = ticks;
+		if (flags & TIMELINE_CHAINED) {
+			column_add_signed(out, (int64_t)(time - latest));
+			latest = time + sample->length / grain;
+		} else {
+			column_add_number(out, time - latest);
+			latest = time;
+		}
 	}
 }
 
@@ -181,72 +211,103 @@ static bool add_weights(struct buffer *out, const struct timeline *timeline, uns
 
 static struct buffer packed(const struct timeline *timeline, struct precision precision)
 {
-	uint64_t tick = timeline->tick * precision.ticks_merged;
+	bool is_chained = precision.ticks_merged == 0;
+	uint64_t tick = timeline->tick * (is_chained ? 1 : precision.ticks_merged);
+	uint64_t grain = is_chained ? timeline->grain : tick;
 	struct buffer out = { 0 }, weights = { 0 };
+	bool is_exact = add_weights(&weights, timeline, precision.weight_bits) &&
+			(is_chained || !timeline->lasts);
+	unsigned flags = (is_exact ? TIMELINE_EXACT : 0) | (is_chained ? TIMELINE_CHAINED : 0) |
+			 (timeline->lasts && !timeline->count_lasts ? TIMELINE_OWN_LENGTHS : 0) |
+			 (timeline->is_counted ? TIMELINE_COUNTED : 0);
 
 	column_add_number(&out, timeline->count);
 	column_add_number(&out, tick);
-	column_add_number(&out, timeline->length / tick + 1);
+	column_add_number(&out, timeline->is_timed ? timeline->length / tick + 1 : 0);
+	column_add_number(&out,
+			  timeline->origin < EARLIEST_WALL_TIME ? 0 : timeline->origin / 1000);
+	column_add_number(&out, grain);
 	column_add_number(&out, timeline->count_lasts);
-	column_add_number(&out, add_weights(&weights, timeline, precision.weight_bits));
-	buffer_add(&out, buffer_span(&timeline->threads));
-	add_times(&out, timeline, tick);
+	column_add_number(&out, flags);
+	buffer_add(&out, buffer_span(&timeline->series));
 	add_rows(&out, timeline);
 	column_move(&out, &weights);
+	add_times(&out, timeline, grain, flags);
 	return out;
 }
 
-static bool fits(struct span bytes, size_t sample_count)
+static bool fits(const struct timeline *timeline, struct span bytes, size_t free_bytes)
 {
 	struct buffer deflated = column_deflate(bytes);
 	size_t size = deflated.len;
 
 	buffer_release(&deflated);
-	return size <= FREE_BYTES || (double)size <= BYTES_A_SAMPLE * (double)sample_count;
+	return size <= free_bytes || (double)size <= BYTES_A_SAMPLE * (double)timeline->count;
 }
 
 /* Packing millions of samples takes seconds, so a precision is tried on some of them first. */
 static bool is_worth_trying(struct timeline trial, struct precision precision)
 {
+	if (precision.ticks_merged == 0 && !(trial.lasts && trial.length < LONGEST_CHAIN))
+		return false;
 	if (trial.count <= 2 * (size_t)TRIAL_SAMPLES)
 		return true;
 	trial.count = TRIAL_SAMPLES;
-	trial.threads.len = 0;
+	trial.series.len = 0;
 
 	struct buffer bytes = packed(&trial, precision);
-	bool fit = fits(buffer_span(&bytes), trial.count);
+	bool fit = fits(&trial, buffer_span(&bytes), 0);
 
 	buffer_release(&bytes);
 	return fit;
 }
 
-void timeline_pack(struct buffer *out, const struct view *view, uint32_t metric,
-		   const struct rows *rows)
+/* Samples without times are few, since equal ones were merged, so they are never rounded. */
+static struct buffer packed_to_fit(const struct timeline *timeline)
 {
-	struct timeline timeline = { .rows = rows };
-	struct buffer bytes = { 0 };
+	const struct precision *last = &precisions[COUNT_OF(precisions) - 1];
+	size_t free_bytes = timeline->lasts ? FREE_BYTES_IF_LASTING : FREE_BYTES;
 
-	if (!timeline_exists(view, metric)) {
+	if (!timeline->is_timed)
+		return packed(timeline, (struct precision){ 1, EXACT_BITS });
+	for (const struct precision *precision = precisions; precision < last; precision++) {
+		if (!is_worth_trying(*timeline, *precision))
+			continue;
+
+		struct buffer bytes = packed(timeline, *precision);
+
+		if (fits(timeline, buffer_span(&bytes), free_bytes))
+			return bytes;
+		buffer_release(&bytes);
+	}
+	return packed(timeline, *last);
+}
+
+void timeline_pack(struct buffer *out, const struct view *view, uint32_t metric,
+		   const struct rows *rows, const struct label_table *labels)
+{
+	struct unit unit = metric == ROWS_CHOSEN ? view->unit : view->metrics.items[metric].unit;
+	struct timeline timeline = {
+		.rows = rows,
+		.is_timed = timeline_exists(view, metric),
+		.is_counted = unit.dimension == UNIT_COUNT,
+		.tick = USUAL_TICK,
+	};
+
+	if (!timeline.is_timed && !(labels->has_keys && is_sampled(view, metric, false))) {
 		column_add_number(out, 0);
 		return;
 	}
-	timeline.names = threads_list(view);
-	group_by_thread(&timeline, view, metric);
-	set_clock(&timeline, view);
-	timeline.count_lasts = count_lasts(&timeline);
+	sort_into_series(&timeline, view, metric, labels);
 	timeline.unit = common_unit(&timeline);
-	for (size_t i = 0; i < COUNT_OF(precisions); i++) {
-		bool is_last = i + 1 == COUNT_OF(precisions);
-
-		if (!is_last && !is_worth_trying(timeline, precisions[i]))
-			continue;
-		buffer_release(&bytes);
-		bytes = packed(&timeline, precisions[i]);
-		if (is_last || fits(buffer_span(&bytes), timeline.count))
-			break;
+	if (timeline.is_timed) {
+		set_clock(&timeline, view);
+		measure_lengths(&timeline);
 	}
+
+	struct buffer bytes = packed_to_fit(&timeline);
+
 	column_move(out, &bytes);
-	buffer_release(&timeline.threads);
-	threads_release(&timeline.names);
+	buffer_release(&timeline.series);
 	free(timeline.samples);
 }

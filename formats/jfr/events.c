@@ -14,7 +14,21 @@ const struct jfr_metric_name jfr_metric_names[JFR_METRICS] = {
 };
 
 /* What there is to know of a kind of event besides its metric. */
-enum trait { PLAIN, BY_STATE, BY_PARKED_CLASS, OF_TLABS, OVERLAPS_TLABS, SETTING, LOSS };
+enum trait {
+	PLAIN,
+	BY_STATE,
+	BY_PARKED_CLASS,
+	OF_TLABS,
+	OVERLAPS_TLABS, /* The survey reads the fields of this and the following. */
+	MAY_BE_THROTTLED,
+	SETTING, /* This and the following are no samples. */
+	LOSS,
+	ALLOCATION_COUNT,
+};
+
+#define SECOND 1000000000
+/* A throttle aims at its rate, and reaches it only roughly. */
+#define NEAR_THROTTLE 0.8
 
 static const struct jfr_event_kind {
 	const char *name;
@@ -33,10 +47,10 @@ static const struct jfr_event_kind {
 	{ "jdk.ThreadPark", JFR_LOCK, JFR_DURATION, BY_PARKED_CLASS },
 	{ "jdk.JavaMonitorWait", JFR_OFF_CPU, JFR_DURATION, PLAIN },
 	{ "jdk.ThreadSleep", JFR_OFF_CPU, JFR_DURATION, PLAIN },
-	{ "jdk.SocketRead", JFR_OFF_CPU, JFR_DURATION, PLAIN },
-	{ "jdk.SocketWrite", JFR_OFF_CPU, JFR_DURATION, PLAIN },
-	{ "jdk.FileRead", JFR_OFF_CPU, JFR_DURATION, PLAIN },
-	{ "jdk.FileWrite", JFR_OFF_CPU, JFR_DURATION, PLAIN },
+	{ "jdk.SocketRead", JFR_OFF_CPU, JFR_DURATION, MAY_BE_THROTTLED },
+	{ "jdk.SocketWrite", JFR_OFF_CPU, JFR_DURATION, MAY_BE_THROTTLED },
+	{ "jdk.FileRead", JFR_OFF_CPU, JFR_DURATION, MAY_BE_THROTTLED },
+	{ "jdk.FileWrite", JFR_OFF_CPU, JFR_DURATION, MAY_BE_THROTTLED },
 	{ "jdk.FileForce", JFR_OFF_CPU, JFR_DURATION, PLAIN },
 	{ "profiler.LiveObject", JFR_LIVE, JFR_SIZE, PLAIN },
 	{ "profiler.Malloc", JFR_NATIVE_MEMORY, JFR_SIZE, PLAIN },
@@ -44,6 +58,7 @@ static const struct jfr_event_kind {
 	{ "datadog.ExecutionSample", JFR_CPU, JFR_WEIGHT, PLAIN },
 	{ "datadog.MethodSample", JFR_WALL, JFR_WEIGHT, PLAIN },
 	{ .name = "jdk.ActiveSetting", .trait = SETTING },
+	{ .name = "jdk.ThreadAllocationStatistics", .trait = ALLOCATION_COUNT },
 	{ .name = "jdk.DataLoss", .trait = LOSS },
 	{ .name = "jdk.CPUTimeSamplesLost", .trait = LOSS },
 };
@@ -65,23 +80,72 @@ static struct span text_of(struct jfr_events *events, const struct jfr_record *r
 	return buffer_span(&events->text);
 }
 
+static void note_setting(struct jfr_events *events, const struct jfr_record *setting)
+{
+	const struct jfr_type *type;
+	const struct jfr_event_kind *kind = kind_of(events, jfr_number(setting, JFR_ID), &type);
+	struct buffer name = { 0 };
+	struct span value = text_of(events, setting, JFR_VALUE);
+
+	jfr_add_text(events->chunk, setting, JFR_NAME, &name);
+	/* Settings come all at once, so these are of another recording than any before them. */
+	if (!events->has_settings)
+		*events->settings = (struct jfr_settings){ 0 };
+	events->has_settings = true;
+	jfr_settings_note(events->settings, buffer_span(&name), value);
+	if (kind && span_is(buffer_span(&name), "throttle"))
+		events->rates[kind - kinds].allowed = jfr_throttle_rate(value);
+	buffer_release(&name);
+}
+
+/* A throttle acts as an event ends. */
+static void note_rate(struct jfr_events *events, const struct jfr_event_kind *kind,
+		      const struct jfr_record *event)
+{
+	uint64_t end = jfr_number(event, JFR_START_TIME) + jfr_number(event, JFR_DURATION);
+	uint64_t key[] = { (uint64_t)(kind - kinds), jfr_nanoseconds(events->chunk, end) / SECOND };
+	uint64_t *count = dict_add(&events->seconds, DICT_KEY(key), sizeof(*count));
+
+	if (++*count > events->rates[kind - kinds].peak)
+		events->rates[kind - kinds].peak = *count;
+}
+
+static void find_throttled(struct jfr_events *events)
+{
+	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+		struct jfr_rate rate = events->rates[i];
+
+		if (rate.allowed > 0 && (double)rate.peak >= NEAR_THROTTLE * rate.allowed)
+			events->throttled = (struct jfr_throttled){ kinds[i].name, rate.allowed };
+	}
+}
+
 static void survey(struct jfr_events *events, struct jfr_event *event)
 {
 	const struct jfr_type *type;
 	const struct jfr_event_kind *kind = kind_of(events, event->type_id, &type);
-	struct jfr_record setting;
+	struct jfr_record record;
 
 	if (event->type_id == JFR_CHECKPOINT_EVENT)
 		jfr_index_pools(events->chunk, event->fields);
 	if (!kind)
 		return;
 	events->has_tlabs |= kind->trait == OF_TLABS;
-	events->lost |= kind->trait == LOSS;
-	if (kind->trait != SETTING)
+	if (kind->trait < OVERLAPS_TLABS)
 		return;
-	jfr_take_record(events->chunk, &event->fields, type, &setting);
-	if (span_is(text_of(events, &setting, JFR_NAME), "event"))
-		events->samples_by_wall = span_is(text_of(events, &setting, JFR_VALUE), "wall");
+	jfr_take_record(events->chunk, &event->fields, type, &record);
+	if (!record.type)
+		return;
+	if (kind->trait == SETTING)
+		note_setting(events, &record);
+	else if (kind->trait == MAY_BE_THROTTLED)
+		note_rate(events, kind, &record);
+	else if (kind->trait == OVERLAPS_TLABS)
+		jfr_allocations_note_sample(&events->allocations, &record);
+	else if (kind->trait == ALLOCATION_COUNT)
+		jfr_allocations_note_count(&events->allocations, &record);
+	else
+		events->lost = true;
 }
 
 static struct span name_of(struct jfr_events *events, const struct jfr_type *type, uint32_t index)
@@ -99,7 +163,7 @@ static void learn_states(struct jfr_events *events)
 	events->states = jfr_type_named(&events->chunk->types, "jdk.types.ThreadState");
 	events->state_metrics = alloc_zeroed(jfr_pool_size(events->states), 1);
 
-	unsigned usual = events->samples_by_wall ? 1 << JFR_WALL : 1 << JFR_CPU;
+	unsigned usual = events->settings->samples_by_wall ? 1 << JFR_WALL : 1 << JFR_CPU;
 
 	for (uint32_t i = 0; i < jfr_pool_size(events->states); i++)
 		if (span_is(name_of(events, events->states, i), "STATE_DEFAULT"))
@@ -113,7 +177,8 @@ static void learn_states(struct jfr_events *events)
 	}
 }
 
-void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk)
+void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk,
+		     struct jfr_settings *settings)
 {
 	const struct jfr_types *types = &chunk->types;
 	struct cursor cursor = jfr_cursor_at(chunk, JFR_HEADER_SIZE);
@@ -121,6 +186,8 @@ void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk)
 	*events = (struct jfr_events){
 		.by_jdk = jfr_type_named(types, "jdk.NativeMethodSample"),
 		.chunk = chunk,
+		.settings = settings,
+		.rates = alloc_zeroed(COUNT_OF(kinds), sizeof(*events->rates)),
 		.kinds = alloc_zeroed(types->ids.count, sizeof(*events->kinds)),
 		.classes = jfr_type_named(types, "java.lang.Class"),
 	};
@@ -135,12 +202,16 @@ void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk)
 	if (cursor.rest.len)
 		jfr_fault(chunk, "the size of an event is wrong");
 	learn_states(events);
+	find_throttled(events);
 	events->class_metrics = alloc_zeroed(jfr_pool_size(events->classes), 1);
 }
 
 void jfr_events_close(struct jfr_events *events)
 {
 	free(events->kinds);
+	free(events->rates);
+	dict_release(&events->seconds);
+	jfr_allocations_release(&events->allocations);
 	free(events->state_metrics);
 	free(events->class_metrics);
 	buffer_release(&events->text);
@@ -189,6 +260,20 @@ static uint64_t weight_of_event(const struct jfr_chunk *chunk, const struct jfr_
 	return role == JFR_DURATION || role == JFR_PERIOD ? jfr_nanoseconds(chunk, value) : value;
 }
 
+/* async-profiler writes one event for a row of samples of a sleeping thread. Its newer versions
+ * tell the time from the first to the last, which grows where there are too many threads to keep
+ * up. */
+static uint64_t length_of_batch(const struct jfr_events *events, const struct jfr_sample *batch)
+{
+	if (batch->weight < 2)
+		return 0;
+
+	uint64_t span = jfr_nanoseconds(events->chunk, jfr_number(&batch->record, JFR_TIME_SPAN));
+	uint64_t interval = span ? span / (batch->weight - 1) : jfr_wall_interval(events->settings);
+
+	return interval < INT64_MAX / batch->weight ? interval * batch->weight : 0;
+}
+
 bool jfr_events_weigh(struct jfr_events *events, struct jfr_event *event, struct jfr_sample *sample)
 {
 	const struct jfr_type *type;
@@ -198,7 +283,12 @@ bool jfr_events_weigh(struct jfr_events *events, struct jfr_event *event, struct
 	if (!kind || kind->trait >= SETTING || (kind->trait == OVERLAPS_TLABS && events->has_tlabs))
 		return false;
 	jfr_take_record(events->chunk, &event->fields, type, record);
-	sample->weight = weight_of_event(events->chunk, record, kind->weight);
+	sample->weight = kind->trait == OVERLAPS_TLABS ?
+				 jfr_allocations_weigh(&events->allocations, record) :
+				 weight_of_event(events->chunk, record, kind->weight);
+	sample->length = kind->weight == JFR_SAMPLES  ? length_of_batch(events, sample) :
+			 kind->weight == JFR_DURATION ? sample->weight :
+							0;
 	sample->metrics = kind->trait == BY_STATE	 ? metrics_of_execution(events, record) :
 			  kind->trait == BY_PARKED_CLASS ? metrics_of_park(events, record) :
 							   1U << kind->metric;

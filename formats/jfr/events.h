@@ -2,7 +2,8 @@
 #ifndef FORMATS_JFR_EVENTS_H
 #define FORMATS_JFR_EVENTS_H
 
-#include "formats/jfr/record.h"
+#include "formats/jfr/allocations.h"
+#include "formats/jfr/settings.h"
 
 /* The first that a recording has is its default. */
 enum jfr_metric {
@@ -23,7 +24,14 @@ extern const struct jfr_metric_name {
 	const char *name, *unit;
 } jfr_metric_names[JFR_METRICS];
 
+/* A kind of event that came as fast as its throttle allows, so that the JVM left some out. */
+struct jfr_throttled {
+	const char *name; /* NULL if there is none. */
+	double per_second;
+};
+
 struct jfr_events {
+	struct jfr_throttled throttled;
 	bool lost; /* The recorder says that it dropped some. */
 	bool by_jdk; /* Its samples are only of threads that run Java or native code. */
 	const struct jfr_type *states; /* Of threads. */
@@ -33,18 +41,28 @@ struct jfr_events {
 	const struct jfr_event_kind **kinds; /* By the type's index. */
 	const struct jfr_type *classes;
 	unsigned char *state_metrics, *class_metrics; /* By index; 0 until worked out. */
-	bool has_tlabs, samples_by_wall;
+	bool has_tlabs, has_settings;
+	struct jfr_settings *settings;
+	struct jfr_allocations allocations;
+	struct jfr_rate {
+		double allowed; /* In a second; 0 for any number. */
+		uint64_t peak;
+	} * rates; /* By kind. */
+	struct dict seconds; /* How many events of a kind ended in each. */
 	struct buffer text;
 };
 
-/* Goes over the chunk once, to index its pools and learn how it was recorded. */
-void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk);
+/* Goes over the chunk once, to index its pools and learn how it was recorded. The settings
+ * are those of the chunks before it, and are brought up to date. */
+void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk,
+		     struct jfr_settings *settings);
 void jfr_events_close(struct jfr_events *events);
 
 struct jfr_sample {
 	struct jfr_record record;
 	unsigned metrics; /* A bit for each. */
 	uint64_t weight;
+	uint64_t length; /* In nanoseconds, or 0 for a moment. */
 };
 
 /* Returns false for an event that counts for nothing. */

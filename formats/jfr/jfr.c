@@ -42,6 +42,7 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 		metrics_prefer(&load->metrics,
 			       summary->metrics[__builtin_ctz(summary->in_input)].number);
 	summary->in_input = 0;
+	summary->settings = (struct jfr_settings){ 0 };
 	jfr_chunk_release(&chunk);
 	return ok && (whole || keep_what_is_whole(load, error));
 }
@@ -66,6 +67,13 @@ static void remark(struct report *report, const struct jfr_summary *summary, enu
 	if (metric == JFR_WALL && summary->wall_by_jdk)
 		report_remark(report, "the JDK samples only the threads that are in Java or native "
 				      "code, so 'wall' lacks those that sleep or wait for a lock");
+	if (metric == JFR_OFF_CPU && summary->throttled.name)
+		report_remark(
+			report,
+			"'offcpu' is likely too low: the JVM reached its limit of %g events of %s "
+			"a second, and left out the rest; for all of them, record with '%s#throttle=off'",
+			summary->throttled.per_second, summary->throttled.name,
+			summary->throttled.name);
 	if (summary->lost) {
 		report->lost.tracer = "the JVM";
 		report->lost.cure = "so the shares may be off";

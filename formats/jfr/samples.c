@@ -109,6 +109,7 @@ static bool add_to_metric(struct adder *adder, enum jfr_metric metric,
 
 	collector->labels = labels_of(adder, &sample->record);
 	collector->time = time_of(adder->chunk, &sample->record);
+	collector->length = sample->length;
 	if (repeat->stack && !adder->load->profile->in_sequence) {
 		collector_repeat(collector, repeat->stack, weight_of(sample->weight));
 	} else {
@@ -215,7 +216,7 @@ bool jfr_add_samples(struct load *load, struct jfr_chunk *chunk, struct jfr_summ
 		.thread_type = jfr_type_named(&chunk->types, "java.lang.Thread"),
 	};
 
-	jfr_events_open(&adder.events, chunk);
+	jfr_events_open(&adder.events, chunk, &summary->settings);
 	jfr_stacks_open(&adder.stacks, chunk, load->profile);
 	collector_open(&adder.collector, load);
 
@@ -224,6 +225,8 @@ bool jfr_add_samples(struct load *load, struct jfr_chunk *chunk, struct jfr_summ
 
 	summary->wall_by_jdk |= adder.events.by_jdk &&
 				summary->metrics[JFR_WALL].events > wall_before;
+	if (adder.events.throttled.name)
+		summary->throttled = adder.events.throttled;
 	summary->lost |= adder.events.lost;
 	summary->lacks_methods |= adder.stacks.lacks_methods;
 	for (size_t i = 0; i < JFR_METRICS; i++)

@@ -12,6 +12,8 @@ struct jfr_summary {
 		uint64_t events, truncated, unresolved;
 	} metrics[JFR_METRICS];
 	unsigned in_input; /* A bit for each metric that the input in hand has. */
+	struct jfr_settings settings; /* Of the input in hand. */
+	struct jfr_throttled throttled;
 	bool wall_by_jdk, lost, lacks_methods;
 };
 

@@ -23,6 +23,9 @@ enum jfr_role {
 	JFR_TLAB_SIZE,
 	JFR_PARKED_CLASS,
 	JFR_VALUE,
+	JFR_ID,
+	JFR_TIME_SPAN,
+	JFR_ALLOCATED,
 	/* Of constants. */
 	JFR_NAME,
 	JFR_TYPE,

@@ -115,6 +115,67 @@ static int64_t nanoseconds_of(const struct v8_profile *profile, decimal_t time)
 	return within_range(time / (decimal_t)(WEIGHT_ONE / (is_seconds ? 1000000000 : 1000)));
 }
 
+enum activity { IN_SCRIPT, IDLE, COLLECTING, IN_PROGRAM, IN_REGEXP };
+
+struct moment {
+	enum activity activity;
+	uint32_t frame; /* The outermost. */
+};
+
+static struct moment moment_of(struct reader *reader, const struct calls *calls, uint32_t call)
+{
+	uint32_t frame = NO_FRAME;
+	size_t depth = 0, climbed = 0;
+
+	for (; call != NO_CALL; call = calls->items[call].parent, climbed++) {
+		if (calls->items[call].frame != NO_FRAME) {
+			frame = calls->items[call].frame;
+			depth++;
+		}
+	}
+	reader_spend(reader, climbed);
+
+	struct span name = depth == 1 ? profile_title(reader->load->profile, frame) : SPAN("");
+
+	return (struct moment){ span_is(name, "(garbage collector)") ? COLLECTING :
+				span_is(name, "(program)")	     ? IN_PROGRAM :
+				span_starts(name, "RegExp: ")	     ? IN_REGEXP :
+				span_is(name, "(idle)")		     ? IDLE :
+								       IN_SCRIPT,
+				frame };
+}
+
+/* V8 takes no stack while its collector or some of its own code runs. In a chart such a sample goes
+ * on top of the calls that it interrupts, by the same rule as in the page's interruptions.js. */
+static void place_interruptions(struct reader *reader, struct v8_profile *profile)
+{
+	uint32_t *samples = profile->samples.items;
+	size_t count = profile->samples.count;
+	struct moment *moments = alloc_zeroed(count, sizeof(*moments));
+
+	for (size_t i = 0; i < count && !reader->tokens.fault; i++)
+		moments[i] = moment_of(reader, &profile->calls, samples[i]);
+	for (size_t first = 1, end = 1; first < count; first = ++end) {
+		bool waits = false;
+
+		for (; end < count && moments[end].activity >= COLLECTING; end++)
+			waits |= moments[end].activity == IN_PROGRAM &&
+				 moments[end - 1].activity == IN_PROGRAM;
+		if (moments[first - 1].activity != IN_SCRIPT)
+			continue;
+
+		/* Only the collector is known to interrupt calls that are not seen to go on. */
+		bool resumes = !waits && end < count &&
+			       moments[end].frame == moments[first - 1].frame;
+
+		for (size_t i = first; i < end && (resumes || moments[i].activity == COLLECTING);
+		     i++)
+			samples[i] = calls_child(&profile->calls, samples[first - 1],
+						 moments[i].frame);
+	}
+	free(moments);
+}
+
 /* A sample lasts until the next one, so the start-up before the first counts for nothing. A time
  * may lie before the previous one; the clock then stands still until it has caught up. */
 static bool add_timed_samples(struct reader *reader, const struct v8_profile *profile)
@@ -196,6 +257,8 @@ bool v8_add(struct reader *reader, struct v8_profile *profile, struct span threa
 				     times);
 	if ((samples || profile->links.count) && !link_nodes(reader, profile))
 		return false;
+	if (reader->load->profile->in_sequence && !profile->is_heap)
+		place_interruptions(reader, profile);
 
 	weight_t interval = times || profile->is_heap ? 0 : mean_interval(profile);
 	uint32_t metric = profile->is_heap ? metrics_add(metrics, SPAN("heap"), SPAN("bytes")) :

@@ -106,6 +106,70 @@ test("no byte is counted twice, and the default is cpu wherever in the file it c
 	assert.equal(read(bytesOf(chunk, sampled(["B g"]))).stdout, "B.g 1\n");
 });
 
+test("a batch of wall-clock samples lasts as long as it says, or as its interval makes it", () => {
+	const spanned = { ...TYPES, "profiler.WallClockSample": `${TYPES["profiler.WallClockSample"]} timeSpan:long` };
+	const batch = (chunk, ...span) => chunk.add("profiler.WallClockSample", 0, chunk.stack(["A f"]), 100, ...span);
+	const settings = (...pairs) => pairs.reduce((chunk, pair) => chunk.add("jdk.ActiveSetting", ...pair), new Chunk());
+
+	for (const [input, inASecond] of [
+		[batch(new Chunk()), 20],
+		[batch(settings(["wall", "200000000"], ["interval", "10000000"])), 5],
+		[bytesOf(settings(["interval", "25000000"]), batch(new Chunk())), 40],
+		[batch(new Chunk({ types: spanned }), 99 * 1e5), 10],
+	])
+		assert.equal(read(input, "--time +0,+1").stdout, `A.f ${inASecond}\n`);
+});
+
+test("a thread's first allocation sample loses what came before the recording", () => {
+	const types = {
+		...TYPES,
+		"jdk.ObjectAllocationSample": "startTime:long eventThread:*java.lang.Thread stackTrace:*jdk.types.StackTrace weight:long",
+		"jdk.ThreadAllocationStatistics": "startTime:long allocated:long thread:*java.lang.Thread",
+	};
+	const recording = (threads) => {
+		const chunk = new Chunk({ types });
+
+		for (const [name, first, atStart, atEnd] of threads) {
+			const [thread, stack] = [chunk.constant("java.lang.Thread", name, 1, name), chunk.stack([`A ${name}`])];
+
+			chunk.add("jdk.ObjectAllocationSample", 20, thread, stack, 100).add("jdk.ObjectAllocationSample", 10, thread, stack, first);
+			if (atEnd) chunk.add("jdk.ThreadAllocationStatistics", 30, atEnd, thread);
+			if (atStart) chunk.add("jdk.ThreadAllocationStatistics", name.length, atStart, thread);
+		}
+		return read(chunk).stdout;
+	};
+
+	assert.equal(
+		recording([
+			["again", 3030, 9000, 9140],
+			["exits", 9030, 9000],
+			["old", 9030, 9000, 9140],
+			["right", 500, 400, 1010],
+			["young", 700],
+		]),
+		"A.again 140\nA.exits 130\nA.old 130\nA.right 600\nA.young 800\n",
+	);
+	assert.equal(recording([["uncounted", 9030]]), "A.uncounted 200\n");
+});
+
+test("I/O that reached its throttle is said to be too low", () => {
+	const types = {
+		...TYPES,
+		"jdk.ActiveSetting": "id:long name:java.lang.String value:java.lang.String",
+		"jdk.SocketRead": "startTime:long duration:long stackTrace:*jdk.types.StackTrace",
+	};
+	const messages = (throttle, perSecond) => {
+		const chunk = new Chunk({ types });
+		const stack = chunk.stack(["A read"]);
+
+		for (let i = 0; i < 3 * perSecond; i++) chunk.add("jdk.SocketRead", Math.round((i * 1e6) / perSecond), 10, stack);
+		return read(chunk.add("jdk.ActiveSetting", chunk.idOf("jdk.SocketRead"), "throttle", throttle)).stderr;
+	};
+
+	assert.match(messages("300/s", 295), /'offcpu' is likely too low.* 300 events.*'jdk.SocketRead#throttle=off'/);
+	assert.deepEqual([messages("300/s", 100), messages("off", 295)], ["", ""]);
+});
+
 test("a flame chart is in order of time", () => {
 	const chunk = new Chunk();
 	const [a, b] = ["A a", "B b"].map((frame) => chunk.stack([frame]));

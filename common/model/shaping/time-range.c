@@ -72,8 +72,21 @@ void time_range_report(struct report *report, uint64_t left_out, uint64_t all, b
 			      left_out, all);
 }
 
+/* A count that lasts is a row of moments, evenly spread, so its parts are whole numbers. */
+static weight_t weight_before(const struct sample *sample, uint64_t time, bool is_counted)
+{
+	uint64_t elapsed = time - sample->time;
+	weight_t count = sample->weight / WEIGHT_ONE;
+
+	if (elapsed == sample->length)
+		return sample->weight;
+	if (!is_counted || sample->weight % WEIGHT_ONE || count > UINT64_MAX)
+		return sample->weight / sample->length * elapsed;
+	return (count * elapsed + sample->length - 1) / sample->length * WEIGHT_ONE;
+}
+
 /* Cuts a stretch of time at the range's ends. Returns whether some of the sample is left. */
-static bool clip(struct sample *sample, const struct time_range *range)
+static bool clip(struct sample *sample, const struct time_range *range, bool is_counted)
 {
 	if (sample->time == SAMPLE_NO_TIME || sample->length == 0)
 		return sample->time != SAMPLE_NO_TIME && time_range_holds(range, sample->time);
@@ -84,11 +97,11 @@ static bool clip(struct sample *sample, const struct time_range *range)
 	end = end < range->end ? end : range->end;
 	if (end <= start)
 		return false;
-	if (end - start < sample->length)
-		sample->weight = sample->weight / sample->length * (end - start);
+	sample->weight = weight_before(sample, end, is_counted) -
+			 weight_before(sample, start, is_counted);
 	sample->time = start;
 	sample->length = end - start;
-	return true;
+	return sample->weight > 0;
 }
 
 struct clipper {
@@ -113,8 +126,9 @@ static bool clip_sample(void *context, struct sample *sample)
 	if (!is_on_clock(clipper, sample))
 		return true;
 
-	bool counts = view_metric(clipper->view, sample->stack)->chosen;
-	bool is_kept = clip(sample, &clipper->range);
+	const struct metric *metric = view_metric(clipper->view, sample->stack);
+	bool counts = metric->chosen;
+	bool is_kept = clip(sample, &clipper->range, metric->unit.dimension == UNIT_COUNT);
 
 	clipper->counted += counts;
 	clipper->kept += counts && is_kept;

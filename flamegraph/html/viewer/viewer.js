@@ -4,7 +4,7 @@ import { find, setChip } from "./base/dom.js";
 import { grouped } from "./base/format.js";
 import { Memo } from "./base/memo.js";
 import { weigh } from "./base/weight.js";
-import { clockOf, showMarks } from "./graph/clock.js";
+import { clockOf, showMarks } from "./graph/axis.js";
 import { lookOf, readTheme } from "./graph/colors.js";
 import { Graph } from "./graph/graph.js";
 import { readPlace, readSelection, unscrolled, writeSelection } from "./graph/place.js";

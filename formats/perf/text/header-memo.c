@@ -13,7 +13,7 @@ struct part {
 
 struct shape {
 	struct header header;
-	struct part comm, pid, tid, time, period, event;
+	struct part comm, pid, tid, cpu, time, period, event;
 };
 
 static void zero_digits(char *to, const char *from)
@@ -78,6 +78,12 @@ static struct shape shape_of(const struct header *header, struct span line)
 			shape.pid = part_of(line, span_split(&tid, '/'));
 		shape.tid = part_of(line, tid);
 	}
+	if (sample->has_cpu) {
+		struct span cpu = span_take_word(&rest);
+
+		span_strip_prefix(&cpu, "[");
+		shape.cpu = part_of(line, span_before(cpu, span_leading(cpu, is_digit)));
+	}
 	return shape;
 }
 
@@ -106,6 +112,7 @@ static struct header read_as(const struct shape *shape, struct span line)
 	sample->text = span_from(line, line.len);
 	sample->pid = number_at(line, shape->pid, SAMPLE_NO_ID);
 	sample->tid = number_at(line, shape->tid, SAMPLE_NO_ID);
+	sample->cpu = (uint64_t)number_at(line, shape->cpu, 0);
 	sample->period = (uint64_t)number_at(line, shape->period, 0);
 	header_parse_time(text_at(line, shape->time), &sample->time);
 	return header;

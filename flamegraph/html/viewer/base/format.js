@@ -1,7 +1,6 @@
-// Writes weights, shares and times for people to read.
+// Writes weights and shares for people to read.
 
 import { changeOf, magnitude } from "./weight.js";
-/** @import { Span } from "../profile/samples.js" */
 /** @import { Pair, Weight } from "./weight.js" */
 
 /**
@@ -54,7 +53,7 @@ export function percent(part, whole) {
 }
 
 /** @param {number} value */
-function threeDigits(value) {
+export function threeDigits(value) {
 	return value >= 100 ? Math.round(value) : Number(value.toPrecision(3));
 }
 
@@ -77,33 +76,6 @@ export function growth(pair, ofFunction) {
 	if (times >= 10) return `×${grouped(Math.round(times))}`;
 	const share = percent(magnitude(change), pair.before);
 	return share.startsWith("<") ? "≈0%" : signOf(change) + share;
-}
-
-/**
- * A moment, in seconds from the first sample.
- * @param {number} tick
- * @param {number} perSecond
- */
-export function timeText(tick, perSecond) {
-	return `${(tick / perSecond).toFixed(9).replace(/\.?0*$/, "")} s`;
-}
-
-/**
- * @param {number} ticks
- * @param {number} perSecond
- */
-export function durationText(ticks, perSecond) {
-	const seconds = ticks / perSecond;
-	const [size, symbol] = seconds >= 1 ? [1, "s"] : seconds >= 1e-3 ? [1e-3, "ms"] : [1e-6, "µs"];
-	return `${threeDigits(seconds / size)} ${symbol}`;
-}
-
-/**
- * @param {Span} span
- * @param {number} perSecond
- */
-export function spanText([from, to], perSecond) {
-	return `${timeText(from, perSecond).slice(0, -2)} – ${timeText(to, perSecond)}`;
 }
 
 export class Format {

@@ -3,7 +3,7 @@
 import { find, make } from "../base/dom.js";
 import { growth, percent, plural } from "../base/format.js";
 import { changeOf, pairAt, toneOf } from "../base/weight.js";
-import { timesOf } from "../graph/clock.js";
+import { timesOf } from "../graph/axis.js";
 import { abridged, ROOT_NAME } from "../profile/names.js";
 import { originOf } from "../profile/sites.js";
 import { factList } from "./tooltip.js";

@@ -3,7 +3,7 @@
 import { rulerFor } from "../base/canvas.js";
 import { find, findAll } from "../base/dom.js";
 import { plural } from "../base/format.js";
-import { clockOf } from "../graph/clock.js";
+import { clockOf } from "../graph/axis.js";
 import { colorsOf, css, inkOn, mix } from "../graph/colors.js";
 import { fitLabel } from "../graph/label.js";
 import { layOut } from "../graph/layout.js";

@@ -1,17 +1,18 @@
 // Lays samples out on an axis of time, with a lane for each thread, for a flame chart.
 
 import { clamp } from "../base/numbers.js";
+/** @import { Clock, Span } from "../base/clock.js" */
 /** @import { Copies } from "./copies.js" */
 /** @import { LabelKey } from "./labels.js" */
 /** @import { Picks } from "./picks.js" */
-/** @import { Samples, Series, Span } from "./samples.js" */
+/** @import { Samples, Series } from "./samples.js" */
 
 /**
  * @typedef {object} Chart
  * @property {Float64Array} start  for each of its stacks, in ticks
  * @property {Float64Array} end
  * @property {Span} span  the time that it covers
- * @property {number} perSecond
+ * @property {Clock} clock
  */
 
 /** More would take seconds and gigabytes, to draw what no screen can tell apart. */
@@ -33,7 +34,12 @@ function samplesInOrder(samples, series, span, kept) {
 	for (const each of series) {
 		const [first, end] = samples.within(each, span);
 		for (let i = first; i < end; i++)
-			if (kept[samples.stack[i]] && order.push(i) > LONGEST_CHART) return order;
+			if (
+				kept[samples.stack[i]] &&
+				samples.weightIn(i, ...span) > 0 &&
+				order.push(i) > LONGEST_CHART
+			)
+				return order;
 	}
 	return order.sort((a, b) => samples.time[a] - samples.time[b]);
 }
@@ -43,10 +49,10 @@ function samplesInOrder(samples, series, span, kept) {
  * @param {Samples} samples
  * @param {number[]} lane
  */
-function startsOf({ time, pace }, lane) {
+function startsOf({ time, lasts }, lane) {
 	const starts = lane.map((sample) => time[sample]);
 
-	for (let first = 0, end = 0; pace === 0 && first < lane.length; first = end) {
+	for (let first = 0, end = 0; lasts.length === 0 && first < lane.length; first = end) {
 		while (end < lane.length && time[lane[end]] === time[lane[first]]) end++;
 		for (let i = first; i < end; i++) starts[i] += (i - first) / (end - first);
 	}
@@ -61,10 +67,13 @@ function startsOf({ time, pace }, lane) {
  * @returns {{chart: Chart, copies: Copies} | null}  a copy's mark is its sample
  */
 export function chartOf({ samples, series, span }, key, kept) {
-	const { pace, weight, interval, length, perSecond } = samples;
+	const { lasts, interval, length, clock } = samples;
 	const moment = Math.max(interval, 1);
-	const [from, to] = [span?.[0] ?? 0, Math.min(span?.[1] ?? Infinity, length - 1 + moment)];
-	const pause = pace > 0 ? samples.slack : Math.max(interval + 1, (to - from) * SHORTEST_PAUSE);
+	const [from, to] = [
+		span?.[0] ?? samples.extent[0],
+		Math.min(span?.[1] ?? Infinity, length - 1 + moment),
+	];
+	const pause = Math.max(interval + 1, (to - from) * SHORTEST_PAUSE);
 	const [order, heads, start, end, apart] = /** @type {number[][]} */ ([[], [], [], [], []]);
 	const lanes = key?.split(series) ?? new Map([[0, series]]);
 
@@ -73,14 +82,15 @@ export function chartOf({ samples, series, span }, key, kept) {
 		if (order.length + lane.length > LONGEST_CHART) return null;
 
 		startsOf(samples, lane).forEach((time, i, starts) => {
-			const stop = time + (pace > 0 ? weight[lane[i]] * pace : moment);
-			const goesOn = starts[i + 1] - stop < pause;
+			const stop = time + (lasts[lane[i]] || moment);
+			const exactly = lasts[lane[i]] > 0 && !samples.counted;
+			const goesOn = starts[i + 1] - stop < (exactly ? samples.slack : pause);
 
 			order.push(lane[i]);
 			heads.push((key?.firstName ?? 0) + value);
 			start.push(clamp(time, from, to));
 			end.push(clamp(goesOn ? starts[i + 1] : stop, from, to));
-			apart.push(Number(end.at(-2) !== start.at(-1)));
+			apart.push(Number(i === 0 || end.at(-2) !== start.at(-1)));
 		});
 	}
 	return {
@@ -88,7 +98,7 @@ export function chartOf({ samples, series, span }, key, kept) {
 			start: Float64Array.from(start),
 			end: Float64Array.from(end),
 			span: [from, to],
-			perSecond,
+			clock,
 		},
 		copies: {
 			stack: Int32Array.from(order, (sample) => samples.stack[sample]),

@@ -21,16 +21,18 @@ import { Samples } from "./samples.js";
  * The tree of these copies, in which only neighbours share nodes.
  * @param {Shape} shape
  * @param {Copies} copies
+ * @param {Uint8Array} [interrupts]  1 for each lone frame that goes on top of the stack before it
  * @returns {Shape}
  */
-export function unroll(shape, { stack, head, apart }) {
-	const [origins, name, parent, end, firstStack] = [[0], [0], [0], [0], [0]];
+export function unroll(shape, { stack, head, apart }, interrupts) {
+	const [origins, name, parent, depth, end, firstStack] = [[0], [0], [0], [0], [0], [0]];
 	let top = 0;
 
 	/** @type {(origin: number, itsName: number, copy: number) => void} */
 	const open = (origin, itsName, copy) => {
 		name.push(itsName);
 		parent.push(top);
+		depth.push(interrupts?.[copy] ? depth[top] + 1 : shape.depth[origin]);
 		end.push(0);
 		firstStack.push(copy);
 		top = origins.push(origin) - 1;
@@ -44,6 +46,14 @@ export function unroll(shape, { stack, head, apart }) {
 		const last = shape.leaf[recorded];
 		const path = [];
 
+		if (interrupts?.[copy - 1]) {
+			if (interrupts[copy] && origins[top] === last) return top;
+			closeUntil((node) => node !== shape.leaf[stack[copy - 1]]);
+		}
+		if (interrupts?.[copy]) {
+			open(last, shape.name[last], copy);
+			return top;
+		}
 		if (head && head[copy] !== head[copy - 1]) {
 			closeUntil(() => false);
 			open(0, head[copy], copy);
@@ -58,7 +68,7 @@ export function unroll(shape, { stack, head, apart }) {
 		name: Int32Array.from(name),
 		site: nodes.map((node) => shape.site[node]),
 		parent: Int32Array.from(parent),
-		depth: nodes.map((node) => shape.depth[node]),
+		depth: Int32Array.from(depth),
 		end: Int32Array.from(end).map((past) => past || nodes.length),
 		firstStack: Int32Array.from(firstStack),
 		leaf,

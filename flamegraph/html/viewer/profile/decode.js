@@ -1,10 +1,10 @@
 // Unpacks the recording that the page holds. pack.h describes the bytes.
 
 import { newColumns } from "../base/weight.js";
+import { readSamples } from "./decodesamples.js";
 import { LabelKey } from "./labels.js";
 import { Names } from "./names.js";
 import { Reader } from "./reader.js";
-import { readSamples } from "./samples.js";
 /** @import { Units } from "../base/format.js" */
 /** @import { Columns, Pair, Weight } from "../base/weight.js" */
 /** @import { Samples } from "./samples.js" */
@@ -104,6 +104,20 @@ function readShape(reader, sites, nodeCount, stackCount) {
 
 /**
  * @param {Reader} reader
+ * @param {Names} names
+ */
+function readLabels(reader, names) {
+	const setCount = reader.number();
+	return reader
+		.lines()
+		.map(
+			(key) =>
+				new LabelKey(key, reader.lines(), reader.fill(new Int32Array(setCount)), names),
+		);
+}
+
+/**
+ * @param {Reader} reader
  * @returns {Units}
  */
 function readUnits(reader) {
@@ -119,10 +133,9 @@ function readUnits(reader) {
  * @param {Reader} reader
  * @param {number} stackCount
  * @param {boolean} differential
- * @param {string[]} threads
  * @returns {Metric}
  */
-function readMetric(reader, stackCount, differential, threads) {
+function readMetric(reader, stackCount, differential) {
 	const name = reader.text();
 	const units = readUnits(reader);
 	const decimals = reader.number();
@@ -144,7 +157,7 @@ function readMetric(reader, stackCount, differential, threads) {
 		zero,
 		whole,
 		weight,
-		samples: readSamples(reader, weight.after, decimals, threads),
+		samples: readSamples(reader, weight.after, decimals),
 	};
 }
 
@@ -164,13 +177,10 @@ export async function decodeRecording(base64) {
 	const keepsColor = reader.fill(new Uint8Array(nameCount));
 	const sites = readSites(reader, siteCount);
 	const shape = readShape(reader, sites, nodeCount, stackCount);
-	/** @type {string[]} */
-	const threads = [];
+	const labels = readLabels(reader, names);
 	const metrics = Array.from({ length: metricCount }, () =>
-		readMetric(reader, stackCount, differential, threads),
+		readMetric(reader, stackCount, differential),
 	);
-	const ofSet = Int32Array.from(threads, (_, set) => set + 1);
-	const labels = threads.length > 0 ? [new LabelKey("thread", threads, ofSet, names)] : [];
 
 	return { differential, names, palette, colors, keepsColor, sites, shape, labels, metrics };
 }

@@ -6,11 +6,13 @@ import { clamp, sumOf } from "../base/numbers.js";
 import { newColumns } from "../base/weight.js";
 import { chartOf } from "./chart.js";
 import { groupBy, unroll } from "./copies.js";
+import { findInterruptions } from "./interruptions.js";
 import { readFilter, threadKeyOf } from "./labels.js";
 import { narrows, readPicks } from "./picks.js";
 import { Profile } from "./profile.js";
 import { readSteps, reshape } from "./reshape.js";
 import { ALL_TIME } from "./samples.js";
+/** @import { Span } from "../base/clock.js" */
 /** @import { State } from "../page/state.js" */
 /** @import { Grouped } from "./copies.js" */
 /** @import { Metric, Recording } from "./decode.js" */
@@ -18,7 +20,6 @@ import { ALL_TIME } from "./samples.js";
 /** @import { Picks } from "./picks.js" */
 /** @import { Weighing } from "./profile.js" */
 /** @import { Reshaped } from "./reshape.js" */
-/** @import { Span } from "./samples.js" */
 
 /**
  * Brings one side to the other's total, as `difffolded -n` does. Both get as many more decimals as
@@ -194,7 +195,8 @@ export class Lens {
 		const after = Float64Array.from(laid.copies.mark, (sample) =>
 			Math.round(picks.samples.weightIn(sample, ...(picks.span ?? ALL_TIME))),
 		);
-		return new Profile(this.recording, unroll(shape, laid.copies), {
+		const interrupts = findInterruptions(shape, this.recording.names, laid.copies);
+		return new Profile(this.recording, unroll(shape, laid.copies, interrupts), {
 			weight: { before: new Float64Array(after.length), after },
 			zero: 0,
 			differential: false,

@@ -2,9 +2,10 @@
 
 import { seriesPassing, withValues } from "./labels.js";
 import { ALL_TIME } from "./samples.js";
+/** @import { Span } from "../base/clock.js" */
 /** @import { State } from "../page/state.js" */
 /** @import { Filter, LabelKey } from "./labels.js" */
-/** @import { Samples, Series, Span } from "./samples.js" */
+/** @import { Samples, Series } from "./samples.js" */
 
 /**
  * @typedef {object} Picks
@@ -20,7 +21,7 @@ import { ALL_TIME } from "./samples.js";
  * @param {Samples} samples
  * @returns {Span | null} null for what makes no sense
  */
-export function readSpan(text, { perSecond, length }) {
+export function readSpan(text, { clock: { perSecond }, length }) {
 	const ends = text.split(",");
 	// A tick is in the span if its start is, whichever way the product was rounded.
 	const tick = (/** @type {string} */ seconds) => Math.ceil(Number(seconds) * perSecond - 1e-6);
@@ -35,7 +36,7 @@ export function readSpan(text, { perSecond, length }) {
  * @param {Span} span
  * @param {Samples} samples
  */
-export function writeSpan(span, { perSecond }) {
+export function writeSpan(span, { clock: { perSecond } }) {
 	return span.map((tick) => tick / perSecond).join();
 }
 

@@ -48,16 +48,6 @@ export class Reader {
 		return value;
 	}
 
-	/**
-	 * Like fill(), but with one kind of column, which makes it fast enough for millions.
-	 * @param {number} count
-	 */
-	numbers(count) {
-		const column = new Uint32Array(count);
-		for (let i = 0; i < count; i++) column[i] = this.number();
-		return column;
-	}
-
 	signed() {
 		const value = this.number();
 		return value & 1 ? -(value + 1) / 2 : value / 2;

@@ -1,11 +1,8 @@
 // One metric's samples: when each was taken, with which labels, of which stack and with what weight.
-// Times count ticks from the recording's first sample. timeline.h describes the bytes.
+// Times count ticks from the recording's first sample.
 
-import { clamp, firstReaching, sumOf } from "../base/numbers.js";
-/** @import { Column } from "../base/weight.js" */
-/** @import { Reader } from "./reader.js" */
-
-/** @typedef {[from: number, to: number]} Span  in ticks; its end is not in it */
+import { clamp, firstReaching } from "../base/numbers.js";
+/** @import { Clock, Span } from "../base/clock.js" */
 
 /**
  * The samples that have one set of labels.
@@ -14,6 +11,15 @@ import { clamp, firstReaching, sumOf } from "../base/numbers.js";
  * @property {number} first  its samples, in the order of time, start here
  * @property {number} end
  * @property {number} weight
+ * @property {number} longest  the ticks that its longest sample lasts
+ */
+
+/**
+ * @typedef {object} SampleColumns
+ * @property {Float64Array} time
+ * @property {Float64Array} lasts  0 for a moment; empty if all are
+ * @property {Int32Array} stack
+ * @property {Float64Array} weight
  */
 
 /** @typedef {{step: number, span: Span}} Grid  equal steps of time, from the span's start */
@@ -32,42 +38,46 @@ export const STACK = { dropped: 0, plain: 1, lit: 2 };
 export class Samples {
 	/**
 	 * @param {Series[]} series
-	 * @param {{time: Uint32Array, stack: Int32Array, weight: Float64Array}} columns
-	 * @param {Pick<Samples, "perSecond" | "length" | "pace" | "exact" | "stackCount">} facts
+	 * @param {SampleColumns} columns
+	 * @param {Pick<Samples, "clock" | "length" | "slack" | "exact" | "counted" | "stackCount">} facts
 	 */
-	constructor(series, { time, stack, weight }, facts) {
+	constructor(series, { time, lasts, stack, weight }, facts) {
 		/** The heaviest first. */
 		this.series = series;
 		this.time = time;
+		this.lasts = lasts;
 		this.stack = stack;
 		this.weight = weight;
 		/** @type {number} */
 		this.stackCount = facts.stackCount;
-		/** @type {number} ticks in a second: a power of ten */
-		this.perSecond = facts.perSecond;
+		/** @type {Clock} */
+		this.clock = facts.clock;
 		/** @type {number} ticks in the recording */
 		this.length = facts.length;
+		/** @type {Span} from this metric's first sample, which may come long after another's */
+		this.extent = [
+			Math.floor(series.reduce((a, { first }) => Math.min(a, time[first]), Infinity)),
+			this.length,
+		];
 		/** If not, they are there for their labels, and all have the time 0. */
 		this.timed = this.length > 0;
-		/** @type {number} ticks for which a unit of weight lasts; 0 if samples are moments */
-		this.pace = facts.pace;
-		/** @type {boolean} false if the weights were rounded to save room */
+		/** @type {number} the ticks by which rounding may have moved a time */
+		this.slack = facts.slack;
+		/** @type {boolean} false if rounding, to save room, has changed the weights of spans */
 		this.exact = facts.exact;
-		/** The ticks by which rounding may have moved a time. */
-		this.slack = 1;
-		/** The ticks from one sample of a busy thread to its next, or 0 if that cannot be told. */
-		this.interval = this.pace > 0 ? 0 : this.#usualInterval();
+		/** @type {boolean} whether one that lasts is a row of moments, each of weight 1 */
+		this.counted = facts.counted;
+		/** The ticks from one moment of a busy thread to its next, or 0 if that cannot be told. */
+		this.interval = this.#usualInterval();
 	}
 
 	/**
-	 * Where a series' samples within a span start and end.
+	 * Where the samples of a series that may reach into a span start and end.
 	 * @param {Series} series
 	 * @param {Span} span
 	 */
-	within({ first, end }, span) {
-		const [from, to] = span.map((tick) => firstReaching(this.time, tick, first, end));
-		const lastsIn = from > first && this.weightIn(from - 1, span[0], span[1]) > 0;
-		return [lastsIn ? from - 1 : from, to];
+	within({ first, end, longest }, [from, to]) {
+		return [from - longest, to].map((tick) => firstReaching(this.time, tick, first, end));
 	}
 
 	/**
@@ -77,12 +87,7 @@ export class Samples {
 	 * @param {number} to
 	 */
 	weightIn(sample, from, to) {
-		const { pace } = this;
-		const start = this.time[sample];
-		const weight = this.weight[sample];
-
-		if (pace === 0) return start >= from && start < to ? weight : 0;
-		return clamp((to - start) / pace, 0, weight) - clamp((from - start) / pace, 0, weight);
+		return this.#weightBefore(sample, to) - this.#weightBefore(sample, from);
 	}
 
 	/**
@@ -125,16 +130,29 @@ export class Samples {
 	}
 
 	/**
+	 * @param {number} sample
+	 * @param {number} tick
+	 */
+	#weightBefore(sample, tick) {
+		const elapsed = tick - this.time[sample];
+		if (!(this.lasts.length > 0 && this.lasts[sample] > 0))
+			return elapsed > 0 ? this.weight[sample] : 0;
+
+		const part = this.weight[sample] * clamp(elapsed / this.lasts[sample], 0, 1);
+		return this.counted ? Math.ceil(part - 1e-6) : part;
+	}
+
+	/**
 	 * @param {Float64Array} sums
 	 * @param {Series} series
 	 * @param {Span} span
 	 */
 	#addStacks(sums, series, span) {
-		const { stack, weight, pace } = this;
+		const { stack, weight } = this;
 		const [first, end] = this.within(series, span);
 
 		for (let i = first; i < end; i++)
-			sums[stack[i]] += pace === 0 ? weight[i] : this.weightIn(i, span[0], span[1]);
+			sums[stack[i]] += series.longest === 0 ? weight[i] : this.weightIn(i, span[0], span[1]);
 	}
 
 	/**
@@ -144,8 +162,9 @@ export class Samples {
 	 * @param {Uint8Array} kinds
 	 */
 	#addBins({ all, lit }, series, { step, span: [from] }, kinds) {
-		const { time, stack, weight, pace } = this;
+		const { time, lasts, stack, weight } = this;
 		const [first, end] = this.within(series, [from, from + all.length * step]);
+		const moments = series.longest === 0;
 
 		for (let i = first, bin = 0, start = from; i < end; i++) {
 			const kind = kinds[stack[i]];
@@ -153,14 +172,11 @@ export class Samples {
 
 			for (; time[i] >= start + step; start += step) bin++;
 			// One that lasts goes on into the next bins.
-			for (let on = 0; bin + on < all.length; on++) {
-				const part =
-					pace === 0
-						? weight[i]
-						: this.weightIn(i, start + on * step, start + (on + 1) * step);
-				all[bin + on] += part;
-				if (kind === STACK.lit) lit[bin + on] += part;
-				if (pace === 0 || part === 0) break;
+			for (let on = bin, edge = start; on < all.length; on++) {
+				const part = moments ? weight[i] : this.weightIn(i, edge, edge + step);
+				all[on] += part;
+				if (kind === STACK.lit) lit[on] += part;
+				if (moments || (edge += step) >= time[i] + lasts[i]) break;
 			}
 		}
 	}
@@ -170,108 +186,9 @@ export class Samples {
 
 		for (const { first, end } of this.series)
 			for (let i = first + 1; i < end && gaps.length < GAPS_LOOKED_AT; i++)
-				gaps.push(this.time[i] - this.time[i - 1]);
+				if (!this.lasts[i - 1]) gaps.push(this.time[i] - this.time[i - 1]);
 		// A low quantile, since a thread that often sleeps has many long gaps.
 		const usual = Float64Array.from(gaps).sort()[gaps.length >> 3];
-		return usual <= LONGEST_INTERVAL * this.perSecond ? usual : 0;
+		return usual <= LONGEST_INTERVAL * this.clock.perSecond ? usual : 0;
 	}
-}
-
-/**
- * @param {Reader} reader
- * @param {string[]} known
- * @returns {Series[]}
- */
-function readSeries(reader, known) {
-	let end = 0;
-
-	return reader.lines().map((name) => {
-		const labels = known.includes(name) ? known.indexOf(name) : known.push(name) - 1;
-		return { labels, first: end, end: (end += reader.number()), weight: 0 };
-	});
-}
-
-/**
- * @param {Reader} reader
- * @param {number} count
- * @param {number} stackCount
- */
-function readStacks(reader, count, stackCount) {
-	const stack = new Int32Array(count);
-	for (let shift = 0; 2 ** shift < stackCount; shift += 8) {
-		const plane = reader.bytes(count);
-		for (let i = 0; i < count; i++) stack[i] |= plane[i] << shift;
-	}
-	return stack;
-}
-
-/**
- * @param {Reader} reader
- * @param {number} count
- */
-function readWeights(reader, count) {
-	const octave = 2 ** reader.number();
-	const powers = Float64Array.from({ length: 128 }, (_, power) => 2 ** power);
-	const weight = new Float64Array(count);
-
-	for (let i = 0, code = 0, value = 0; i < count; i++) {
-		const step = reader.signed();
-		if (step !== 0) {
-			code += step;
-			const shift = Math.max(0, Math.floor(code / octave) - 1);
-			value = (code - shift * octave) * powers[shift];
-		}
-		weight[i] = value;
-	}
-	return weight;
-}
-
-/**
- * Scales each stack's samples so that they add up to its weight, which is never rounded.
- * @param {Float64Array} weight
- * @param {Int32Array} stack
- * @param {Column} ofStack
- */
-function scaleToStacks(weight, stack, ofStack) {
-	const sums = new Float64Array(ofStack.length);
-	for (let i = 0; i < weight.length; i++) sums[stack[i]] += weight[i];
-	const factors = sums.map((sum, each) => (sum > 0 ? Number(ofStack[each]) / sum : 0));
-	for (let i = 0; i < weight.length; i++) weight[i] *= factors[stack[i]];
-}
-
-/** @param {Uint32Array} steps  each becomes the sum of those up to it */
-function accumulate(steps) {
-	for (let i = 1; i < steps.length; i++) steps[i] += steps[i - 1];
-}
-
-/**
- * @param {Reader} reader
- * @param {Column} ofStack  the weight of each stack
- * @param {number} decimals  of those weights
- * @param {string[]} known
- */
-export function readSamples(reader, ofStack, decimals, known) {
-	const count = reader.number();
-	if (count === 0) return null;
-
-	const [nanoseconds, length, countLasts, exact] = reader.fill(new Float64Array(4));
-	const series = readSeries(reader, known);
-	const time = reader.numbers(count);
-	const stack = readStacks(reader, count, ofStack.length);
-	const weight = readWeights(reader, count);
-
-	scaleToStacks(weight, stack, ofStack);
-	for (const each of series) {
-		accumulate(time.subarray(each.first, each.end));
-		each.weight = sumOf(weight.subarray(each.first, each.end));
-	}
-	series.sort((a, b) => b.weight - a.weight);
-	const facts = {
-		perSecond: 1e9 / nanoseconds,
-		length,
-		pace: countLasts / nanoseconds / 10 ** decimals,
-		exact: exact > 0,
-		stackCount: ofStack.length,
-	};
-	return new Samples(series, { time, stack, weight }, facts);
 }

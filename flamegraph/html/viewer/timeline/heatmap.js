@@ -1,13 +1,12 @@
 // Activity as a column for each second, read from its foot upward, so that periodic work lines up.
 
 import { find, make } from "../base/dom.js";
-import { durationText } from "../base/format.js";
 import { Memo } from "../base/memo.js";
-import { roundStep } from "../base/numbers.js";
 import { mix } from "../graph/colors.js";
 import { cellOf } from "./lane.js";
+/** @import { Span } from "../base/clock.js" */
 /** @import { Theme } from "../graph/colors.js" */
-/** @import { Bins, Grid, Span } from "../profile/samples.js" */
+/** @import { Bins, Grid } from "../profile/samples.js" */
 /** @import { Lane, Plot } from "./lane.js" */
 
 /** @typedef {Grid & {column: number, rows: number}} HeatGrid  a step is a cell */
@@ -25,9 +24,9 @@ const SCALE_QUANTILE = 0.997;
  * @returns {HeatGrid}
  */
 function heatGrid({ scene: { window, picks }, width }) {
-	const { perSecond, interval } = picks.samples;
+	const { clock, interval } = picks.samples;
 	const [from, to] = window;
-	let column = Math.max(perSecond, roundStep(((to - from) * NARROWEST_COLUMN) / width));
+	let column = Math.max(clock.perSecond, clock.step(((to - from) * NARROWEST_COLUMN) / width));
 
 	while (column > 10 && to - from < FEWEST_COLUMNS * column) column /= 10;
 	const rows =
@@ -80,8 +79,8 @@ export class HeatMap {
 		});
 		lane.markPicks((span) => this.#outlineOf(lane, grid, span));
 		find(".gutter", lane.element).replaceChildren(
-			make("span", "", `+${durationText(grid.column, picks.samples.perSecond)}`),
-			make("span", "", `${durationText(grid.step, picks.samples.perSecond)} cells`),
+			make("span", "", `+${picks.samples.clock.duration(grid.column)}`),
+			make("span", "", `${picks.samples.clock.duration(grid.step)} cells`),
 			make("span", "", "+0"),
 		);
 	}

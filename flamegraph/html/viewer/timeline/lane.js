@@ -2,13 +2,14 @@
 
 import { clearCanvas } from "../base/canvas.js";
 import { find } from "../base/dom.js";
-import { clamp, roundStep } from "../base/numbers.js";
+import { clamp } from "../base/numbers.js";
 import { css } from "../graph/colors.js";
+/** @import { Span } from "../base/clock.js" */
 /** @import { Format } from "../base/format.js" */
 /** @import { Rgb, Theme } from "../graph/colors.js" */
 /** @import { LabelKey } from "../profile/labels.js" */
 /** @import { Picks } from "../profile/picks.js" */
-/** @import { Bins, Grid, Span } from "../profile/samples.js" */
+/** @import { Bins, Grid } from "../profile/samples.js" */
 
 /**
  * What the timeline shows. Every lane has the same time at the same x.
@@ -102,7 +103,9 @@ export class Lane {
 		const { window, picks } = this.scene;
 		const [from, to] = window;
 		const fewSamples = Math.min(2 * picks.samples.interval, (to - from) / 20);
-		const step = roundStep(Math.max(((to - from) * pixels) / this.width, fewSamples));
+		const step = picks.samples.clock.step(
+			Math.max(((to - from) * pixels) / this.width, fewSamples),
+		);
 		return { step, span: [from - (from % step), to] };
 	}
 

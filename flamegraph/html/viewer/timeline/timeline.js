@@ -1,11 +1,11 @@
 // The timeline above the graph: its lanes, its axis, and what picking in them does to the state.
 
 import { find, findAll, make, setChip } from "../base/dom.js";
-import { durationText, Format, percent, plural, spanText, timeText } from "../base/format.js";
+import { Format, percent, plural } from "../base/format.js";
 import { magnifyRange, takeWheel } from "../base/magnify.js";
 import { Memo } from "../base/memo.js";
 import { clamp } from "../base/numbers.js";
-import { marksOver, showMarks } from "../graph/clock.js";
+import { showMarks } from "../graph/axis.js";
 import { factList, hideTooltip, showTooltip } from "../page/tooltip.js";
 import { reachFrom } from "../profile/functions.js";
 import { threadKeyOf, withToggled, writeFilter } from "../profile/labels.js";
@@ -16,6 +16,7 @@ import { HeatMap } from "./heatmap.js";
 import { Lane } from "./lane.js";
 import { Strip } from "./strip.js";
 import { Tracks } from "./tracks.js";
+/** @import { Span } from "../base/clock.js" */
 /** @import { Move } from "../base/magnify.js" */
 /** @import { Theme } from "../graph/colors.js" */
 /** @import { Store } from "../page/state.js" */
@@ -23,7 +24,6 @@ import { Tracks } from "./tracks.js";
 /** @import { Lens } from "../profile/lens.js" */
 /** @import { Names } from "../profile/names.js" */
 /** @import { Reshaped } from "../profile/reshape.js" */
-/** @import { Span } from "../profile/samples.js" */
 /** @import { Cell, LaneListener, TimeScene } from "./lane.js" */
 
 /** In the state's `against`: the next drag is to pick the span to compare with. */
@@ -128,7 +128,7 @@ export class Timeline {
 		this.scene = {
 			picks,
 			trackKey: lens.groupKey(state) ?? threadKeyOf(labels),
-			window: readSpan(state.window, picks.samples) ?? [0, picks.samples.length],
+			window: readSpan(state.window, picks.samples) ?? picks.samples.extent,
 			kept: reshaped.kept,
 			kinds: this.#kinds.get([reshaped, lit], () => kindsOf(reshaped, names, lit)),
 			lighting: lit !== null,
@@ -142,9 +142,7 @@ export class Timeline {
 		for (const lane of Object.values(this.lanes)) lane.show(this.scene);
 		showMarks(
 			find("#axis"),
-			marksOver(this.scene.window, this.lanes.strip.width, (tick) =>
-				timeText(tick, picks.samples.perSecond),
-			),
+			picks.samples.clock.marks(this.scene.window, this.lanes.strip.width),
 		);
 	}
 
@@ -217,10 +215,14 @@ export class Timeline {
 	/** @param {Move} move */
 	#magnify(move) {
 		const { window, picks } = this.scene;
-		this.#showWindow(
-			magnifyRange(window, FEWEST_TICKS, picks.samples.length, move),
-			"magnify time",
+		const [first, end] = picks.samples.extent;
+		const [from, to] = magnifyRange(
+			[window[0] - first, window[1] - first],
+			FEWEST_TICKS,
+			end - first,
+			move,
 		);
+		this.#showWindow([first + from, first + to], "magnify time");
 	}
 
 	/**
@@ -230,7 +232,7 @@ export class Timeline {
 	#showWindow([from, to], gesture) {
 		const { samples } = this.scene.picks;
 		const window =
-			to - from < samples.length
+			to - from < samples.extent[1] - samples.extent[0] - 0.5
 				? writeSpan([Math.round(from), Math.round(to)], samples)
 				: "";
 		this.store.update({ window }, gesture);
@@ -250,7 +252,7 @@ export class Timeline {
 			facts.push({ label: "Matched", amount: format.amount(lit), share: percent(lit, all) });
 		showTooltip(
 			event,
-			make("div", "name", spanText(cell.span, picks.samples.perSecond)),
+			make("div", "name", picks.samples.clock.spanText(cell.span)),
 			factList(facts),
 			make("p", "", visible(cell.track ?? "")),
 		);
@@ -260,23 +262,27 @@ export class Timeline {
 		const { state } = this.store;
 		const { picks, trackKey } = this.scene;
 		const { samples, span, against } = picks;
-		const { perSecond } = samples;
+		const { clock, extent } = samples;
 		const awaited = span !== null && state.against === AWAITED;
 		const threadKey = threadKeyOf(this.lens.recording.labels);
 		const threads = threadKey?.split(samples.series).size;
 		const tracksButton = find("[name=tracks]");
 		/** @type {(span: Span) => string} */
 		const describe = ([from, to]) =>
-			`${spanText([from, to], perSecond)} (${durationText(to - from, perSecond)})`;
+			`${clock.spanText([from, to])} (${clock.duration(to - from)})`;
 		const before = Array.isArray(against) ? describe(against) : against && "the rest";
 
 		this.element.dataset.picked = String(span !== null);
 		this.element.classList.toggle("awaiting", awaited);
 		tracksButton.hidden = !trackKey;
 		tracksButton.textContent = trackKey === threadKey ? "Threads" : `By ${trackKey?.name}`;
-		find("#extent").textContent =
-			durationText(samples.length, perSecond) +
-			(threads ? ` · ${plural(threads, "thread")}` : "");
+		find("#extent").textContent = [
+			clock.dateOf(extent[0]),
+			clock.duration(extent[1] - extent[0]),
+			threads && plural(threads, "thread"),
+		]
+			.filter(Boolean)
+			.join(" · ");
 		setChip("#span", span && (against || awaited ? "After: " : "") + describe(span));
 		setChip("#second", awaited ? "Before: drag over a span…" : before && `Before: ${before}`);
 		find("[data-do=compareRest]").ariaPressed = String(against === "rest");

@@ -31,7 +31,7 @@ function tracksOf({ picks: { samples, filter }, trackKey: key }) {
 		const series = groups.get(value) ?? [];
 		return { key, value, series, weight: series.reduce((sum, { weight }) => sum + weight, 0) };
 	});
-	return tracks.sort((a, b) => b.weight - a.weight);
+	return tracks.sort((a, b) => b.weight - a.weight || a.value - b.value);
 }
 
 /** @implements {Plot} */

@@ -1,32 +1,9 @@
-// The clock of a flame chart, and of the timeline above it.
+// The axis of time of a flame chart, and of the timeline above it.
 
 import { make } from "../base/dom.js";
-import { spanText, timeText } from "../base/format.js";
-import { roundStep } from "../base/numbers.js";
-/** @import { Span } from "../profile/samples.js" */
+/** @import { Mark } from "../base/clock.js" */
 /** @import { Frame } from "../trees/frame.js" */
 /** @import { Scene } from "./layout.js" */
-
-/** @typedef {{x: number, text: string}} Mark */
-
-const MARK_SPACING = 80;
-
-/**
- * Marks at round times.
- * @param {Span} span
- * @param {number} width
- * @param {(tick: number) => string} textOf
- * @returns {Mark[]}
- */
-export function marksOver([from, to], width, textOf) {
-	const step = roundStep(((to - from) * MARK_SPACING) / Math.max(width, 1));
-	const xOf = (/** @type {number} */ tick) => ((tick - from) / (to - from)) * width;
-	const marks = [];
-
-	for (let tick = Math.ceil(from / step) * step; tick < to; tick += step)
-		if (xOf(tick) < width - MARK_SPACING / 2) marks.push({ x: xOf(tick), text: textOf(tick) });
-	return marks;
-}
 
 /**
  * @param {HTMLElement} axis
@@ -53,7 +30,7 @@ export function clockOf({ zoom, range }, width) {
 	if (!chart || !stretch) return [];
 
 	const [from, to] = range.map((part) => stretch.start.after + part * stretch.size.after);
-	return marksOver([from, to], width, (tick) => timeText(tick, chart.perSecond));
+	return chart.clock.marks([from, to], width);
 }
 
 /**
@@ -66,5 +43,5 @@ export function timesOf({ tree, stretch }) {
 
 	const { start, size } = stretch;
 	const [from, to] = [start.after, start.after + size.after].map(Math.round);
-	return from === to ? timeText(from, chart.perSecond) : spanText([from, to], chart.perSecond);
+	return chart.clock.spanText([from, to]);
 }

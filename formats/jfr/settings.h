@@ -1,0 +1,22 @@
+/* settings.h - what a recording's ActiveSetting events say of how its events were taken.
+ * async-profiler writes them in its first chunk only. Zeroed settings are the defaults. */
+#ifndef FORMATS_JFR_SETTINGS_H
+#define FORMATS_JFR_SETTINGS_H
+
+#include "common/base/span.h"
+
+struct jfr_settings {
+	bool samples_by_wall; /* async-profiler's main event is the wall clock. */
+	bool has_wall; /* It has that beside its main event. */
+	uint64_t interval, wall; /* In nanoseconds: of the main event, and of the other. */
+};
+
+void jfr_settings_note(struct jfr_settings *settings, struct span name, struct span value);
+
+/* The nanoseconds between two of async-profiler's wall-clock samples of a thread. */
+uint64_t jfr_wall_interval(const struct jfr_settings *settings);
+
+/* The events in a second that a throttle such as `300/s` lets through, or 0 for `off`. */
+double jfr_throttle_rate(struct span value);
+
+#endif
