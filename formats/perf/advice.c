@@ -124,7 +124,7 @@ void advice_give(const struct findings *findings, const struct perf_options *opt
 			report,
 			"the input has no context switches, so this is only time on CPU; record "
 			"with --switch-events and print with --show-switch-events");
-	if (counts[FOUND_SAMPLES] && !counts[FOUND_CHAINS] && !options->leaks)
+	if (counts[FOUND_SAMPLES] && !counts[FOUND_CHAINS] && !options->leaks && !options->latency)
 		report_remark(report, "the samples have no call chains, so the graph will be flat; "
 				      "record with 'perf record -g'");
 

@@ -95,6 +95,8 @@ enum event_role events_role(struct span name)
 /* A counter's period counts what it is named for, but a clock's counts nanoseconds. */
 static struct span unit_of(struct span event, const struct perf_options *options, bool periods)
 {
+	if (options->unit)
+		return span_of(options->unit);
 	if (options->weight)
 		return strstr(options->weight, "bytes") || strstr(options->weight, "order") ?
 			       SPAN("bytes") :

@@ -6,6 +6,8 @@
 #include "common/tables/dict.h"
 #include "formats/perf/fields.h"
 
+enum { FEW_THREADS = 4096, LINGERING_US = 1000000 };
+
 enum state {
 	RUNNING, /* As one is at first. */
 	SAMPLED, /* On its way out. */
@@ -28,6 +30,7 @@ struct offcpu {
 	uint32_t metric;
 	struct findings *findings;
 	struct dict threads; /* By id. */
+	size_t most_threads;
 	uint64_t now;
 	uint32_t preempted, dying; /* Locations. */
 	struct path cold; /* By location: its twin that is off CPU, or NO_LOCATION until needed. */
@@ -120,8 +123,30 @@ void offcpu_close(struct offcpu *offcpu)
 	free(offcpu);
 }
 
+static bool is_away(const void *thread)
+{
+	return ((const struct thread *)thread)->state != RUNNING;
+}
+
+/* A running thread is as one never met. Without this, memory would grow with each that ever ran. */
+static void forget_running(struct offcpu *offcpu)
+{
+	for (size_t i = 0; i < offcpu->threads.count; i++) {
+		struct thread *thread = offcpu->threads.items[i];
+
+		if (thread->state == DEAD && thread->since + LINGERING_US < offcpu->now)
+			thread->state = RUNNING;
+		if (thread->state == RUNNING)
+			path_release(&thread->path);
+	}
+	dict_keep(&offcpu->threads, sizeof(struct thread), is_away);
+	offcpu->most_threads = 2 * offcpu->threads.count;
+}
+
 void offcpu_advance(struct offcpu *offcpu, uint64_t time)
 {
+	if (offcpu->threads.count > offcpu->most_threads + FEW_THREADS)
+		forget_running(offcpu);
 	if (time > offcpu->now)
 		offcpu->now = time;
 }

@@ -5,6 +5,10 @@
 #include "common/cli/cli.h"
 #include "formats/shared/options.h"
 
+/* The slab allocator's own pages, which would count the same bytes again. */
+#define SLAB_PAGES \
+	"(^|`)(allocate_slab|new_slab|___slab_alloc|_*kmalloc_large(_node)?(_noprof)?)(_\\[k\\])?$"
+
 cli_parser perf_parse_all, perf_parse_event, perf_parse_path, perf_parse_until, perf_parse_weight;
 
 /* With `perl_`, those that stackcollapse-perf.pl has may be abbreviated. */
@@ -53,7 +57,7 @@ void perf_options_check(const struct perf_options *options);
 /* Whether samples must reach a single sink, in the order of their times. */
 static inline bool options_need_order(const struct perf_options *options)
 {
-	return options->off_cpu || options->leaks || options->time_order;
+	return options->off_cpu || options->leaks || options->latency || options->time_order;
 }
 
 #endif

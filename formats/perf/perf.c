@@ -1,6 +1,8 @@
 /* perf.c - reads the text of `perf script`, or perf.data itself. */
 #include "common/io/lines.h"
+#include "common/model/shaping/shape.h"
 #include "formats/perf/data/data.h"
+#include "formats/perf/data/file/notes.h"
 #include "formats/perf/text/frame-line.h"
 #include "formats/perf/text/text.h"
 
@@ -55,27 +57,72 @@ static enum fit probe(struct span head)
 	return fit;
 }
 
+struct state {
+	struct perf_run *run;
+	struct arena memory;
+};
+
+/* Unless the user chooses the weights, a capture has those that `record` gave it. */
+static bool heeds_notes(const struct read_options *options)
+{
+	return !options->compat && !options->metric && !options->perf.event_filter &&
+	       !options->perf.live &&
+	       notes_weigh_alike(&options->perf, &(struct perf_options){ 0 });
+}
+
 static bool read_file(struct load *load, struct input *in, struct error *error)
 {
-	struct perf_run **run = load->state;
+	struct perf_options options = load->options->perf;
+	struct state *state = load->state;
+	struct notes notes;
+	bool is_noted = notes_read(in->head, &notes);
 
-	if (!*run)
-		*run = perf_run_new(load);
+	if (is_noted && heeds_notes(load->options))
+		notes_apply(&notes.reading, &options, &state->memory);
+	if (!state->run)
+		state->run = perf_run_new(load, &options);
+	else if (heeds_notes(load->options) &&
+		 !notes_weigh_alike(&options, perf_run_options(state->run)))
+		return error_set(
+			error,
+			"%s was recorded in another mode than the input before it: draw it by "
+			"itself, or choose the weights of all, as with --samples",
+			in->name);
+	perf_run_set_end(state->run, load->options->perf.until ? load->options->perf.until :
+								 notes.reading.until);
 
-	bool ok = (data_recognise(in->head) ? data_read : text_read)(*run, load, in, error);
+	bool ok = (data_recognise(in->head) ? data_read : text_read)(state->run, load, in, error);
 
-	perf_run_end_input(*run);
+	perf_run_end_input(state->run);
+	return ok;
+}
+
+static bool drop_slab_pages(struct view *view, struct error *error)
+{
+	struct shape shape = { 0 };
+	struct report unsaid = { 0 };
+	bool ok = shape_parse_pattern(SLAB_PAGES, &shape.ignore, error) &&
+		  shape_apply(&shape, view, &unsaid, error);
+
+	report_drop_remarks(&unsaid);
+	shape_release(&shape);
 	return ok;
 }
 
 static bool finish(struct load *load, struct error *error)
 {
-	return perf_run_finish(*(struct perf_run **)load->state, error);
+	struct state *state = load->state;
+
+	return perf_run_finish(state->run, error) &&
+	       (!perf_run_options(state->run)->is_kmem || drop_slab_pages(load->view, error));
 }
 
-static void release(void *state)
+static void release(void *context)
 {
-	perf_run_free(*(struct perf_run **)state);
+	struct state *state = context;
+
+	perf_run_free(state->run);
+	arena_release(&state->memory);
 }
 
 const struct format perf_format = {
@@ -86,7 +133,7 @@ const struct format perf_format = {
 	.read = read_file,
 	.wanted = "perf sample",
 	FORMAT_OPTIONS(perf),
-	.state_size = sizeof(struct perf_run *),
+	.state_size = sizeof(struct state),
 	.finish = finish,
 	.release = release,
 };

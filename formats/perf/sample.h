@@ -16,6 +16,7 @@ struct perf_sample {
 	int64_t pid, tid;
 	uint64_t cpu;
 	uint64_t time; /* In whole microseconds. */
+	uint32_t nanoseconds; /* Beyond those. Only perf.data tells them. */
 	uint64_t period;
 	uint64_t position; /* Rises through the run, to tell which event came first. */
 	bool has_cpu, has_time, has_period;

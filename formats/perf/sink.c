@@ -10,15 +10,18 @@
 #include "formats/perf/compat.h"
 #include "formats/perf/events.h"
 #include "formats/perf/fields.h"
+#include "formats/perf/latency.h"
 #include "formats/perf/leaks.h"
 #include "formats/perf/naming/inline.h"
+#include "formats/perf/naming/late-names.h"
 #include "formats/perf/offcpu.h"
 
 struct perf_run {
 	struct load *load;
 	struct perf_options options;
 	struct inliner *inliner;
-	uint32_t metric; /* Of waits or leaks, which are not the weights of any one event. */
+	uint32_t metric; /* Of waits, calls or leaks, which are not the weights of any one event. */
+	struct late_names late_names;
 	pthread_mutex_t lock; /* Guards the rest. */
 	struct events events;
 	struct findings findings;
@@ -31,6 +34,7 @@ struct sink {
 	struct tally *tally;
 	struct offcpu *offcpu; /* NULL unless asked for. */
 	struct leaks *leaks; /* Likewise. */
+	struct latency *latency; /* Likewise. */
 	struct memo roots, label_sets, event_ids;
 	struct buffer root;
 	LIST_OF(struct sighted {
@@ -40,13 +44,13 @@ struct sink {
 	struct findings findings;
 };
 
-struct perf_run *perf_run_new(struct load *load)
+struct perf_run *perf_run_new(struct load *load, const struct perf_options *given)
 {
 	struct perf_run *run = alloc_zeroed(1, sizeof(*run));
 	struct perf_options *options = &run->options;
 
 	run->load = load;
-	*options = load->options->perf;
+	*options = *given;
 	options->compat = load->options->compat;
 	if (!options->event_filter)
 		options->event_filter = load->options->metric;
@@ -57,10 +61,11 @@ struct perf_run *perf_run_new(struct load *load)
 	if (options->off_cpu || !time_range_is_relative(&load->options->time))
 		options->time = load_take_time(load);
 	options->time.start -= options->time.start % 1000; /* Samples keep only microseconds. */
-	if (options->off_cpu || options->leaks)
+	if (options->off_cpu || options->leaks || options->latency)
 		run->metric = metrics_describe(
 			&load->metrics,
 			(struct metric){ options->leaks	   ? "live" :
+					 options->latency  ? "latency" :
 					 options->hot_cold ? "wall" :
 							     "offcpu",
 					 unit_named(options->leaks ? "bytes" : "us"),
@@ -76,6 +81,7 @@ void perf_run_free(struct perf_run *run)
 		return;
 	inliner_free(run->inliner);
 	events_release(&run->events);
+	late_names_release(&run->late_names);
 	pthread_mutex_destroy(&run->lock);
 	free(run);
 }
@@ -88,6 +94,16 @@ const struct perf_options *perf_run_options(const struct perf_run *run)
 struct frame_namer perf_run_namer(const struct perf_run *run)
 {
 	return (struct frame_namer){ &run->options, run->load->profile, .inliner = run->inliner };
+}
+
+void perf_run_set_end(struct perf_run *run, uint64_t until)
+{
+	run->options.until = until;
+}
+
+struct late_names *perf_run_late_names(struct perf_run *run)
+{
+	return &run->late_names;
 }
 
 void perf_run_end_input(struct perf_run *run)
@@ -112,8 +128,9 @@ bool perf_run_finish(struct perf_run *run, struct error *error)
 		return false;
 	if (options->off_cpu)
 		events_report_untimed(&run->events, options->hot_cold, report);
-	else if (!options->leaks && !events_finish(&run->events, options, run->load, error))
+	else if (!run->metric && !events_finish(&run->events, options, run->load, error))
 		return false;
+	late_names_give(&run->late_names, run->load->view);
 	if (run->inliner)
 		inliner_report(run->inliner, report);
 	advice_give(&run->findings, options, run->load);
@@ -134,6 +151,8 @@ struct sink *sink_open(struct perf_run *run)
 					   &sink->findings);
 	if (sink->options->leaks)
 		sink->leaks = leaks_open(sink->tally, run->metric, &sink->findings);
+	if (sink->options->latency)
+		sink->latency = latency_open(sink->options, sink->tally, run->metric);
 	return sink;
 }
 
@@ -145,6 +164,8 @@ void sink_close(struct sink *sink)
 		offcpu_close(sink->offcpu);
 	if (sink->leaks)
 		leaks_close(sink->leaks);
+	if (sink->latency)
+		latency_close(sink->latency);
 	tally_close(sink->tally);
 
 	pthread_mutex_lock(&run->lock);
@@ -320,6 +341,13 @@ static bool add_heap_event(struct sink *sink, const struct perf_sample *sample, 
 	return true;
 }
 
+static bool add_call_event(struct sink *sink, const struct perf_sample *sample, struct path *path)
+{
+	add_root(sink, sample, path);
+	latency_add(sink->latency, sample, path, logged(sink, sample, 0));
+	return true;
+}
+
 bool sink_add(struct sink *sink, const struct perf_sample *sample, struct path *frames)
 {
 	const struct perf_options *options = sink->options;
@@ -334,6 +362,8 @@ bool sink_add(struct sink *sink, const struct perf_sample *sample, struct path *
 		return true;
 	if (sink->leaks) /* Room for the root. */
 		return frames->depth < LIMIT_DEPTH && add_heap_event(sink, sample, frames);
+	if (sink->latency)
+		return frames->depth < LIMIT_DEPTH && add_call_event(sink, sample, frames);
 
 	bool hidden_from_perl = options->compat && compat_hides_event(sample);
 	weight_t weight = WEIGHT_ONE;
@@ -351,6 +381,8 @@ bool sink_add(struct sink *sink, const struct perf_sample *sample, struct path *
 
 void sink_switch(struct sink *sink, const struct perf_sample *thread, enum context_switch kind)
 {
+	if (sink->latency)
+		latency_advance(sink->latency, thread);
 	if (!sink->offcpu)
 		return;
 	sink->findings.counts[FOUND_SWITCHES]++;

@@ -7,10 +7,16 @@
 #include "formats/shared/reading.h"
 
 /* Shared by all threads and files. */
-struct perf_run *perf_run_new(struct load *load);
+struct perf_run *perf_run_new(struct load *load, const struct perf_options *options);
 void perf_run_free(struct perf_run *run); /* Accepts NULL. */
 const struct perf_options *perf_run_options(const struct perf_run *run);
 struct frame_namer perf_run_namer(const struct perf_run *run); /* A new one, for one thread. */
+
+/* Before the sinks of an input are opened: its --until, or 0. */
+void perf_run_set_end(struct perf_run *run, uint64_t until);
+
+/* For one thread at a time. They are given in perf_run_finish(). */
+struct late_names *perf_run_late_names(struct perf_run *run);
 
 /* Once the sinks of an input are closed: offers its events as metrics. */
 void perf_run_end_input(struct perf_run *run);

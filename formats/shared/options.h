@@ -24,6 +24,12 @@ struct perf_options {
 	bool leaks, time_order;
 	bool has_switches; /* They were recorded, even if the input has none. */
 
+	/* Only `record` sets these, itself or by its notes in a capture. */
+	bool latency;
+	uint64_t slower_than; /* In nanoseconds. */
+	struct durations *durations; /* If not NULL, gets those of the calls. */
+	bool is_kmem; /* So the slab allocator's own pages must not count. */
+	const char *unit; /* Of the events, or of their weights; NULL to go by them. */
 	const struct live_recording *live; /* See data/file/live.h; NULL for a file. */
 };
 

@@ -268,7 +268,8 @@ static bool open_capture(struct outcome *outcome, const struct plan *plan, struc
 	if (!keep && plan->backend->tracer == TRACER_BUILTIN)
 		return true;
 	outcome->capture = keep ? capture_create(keep, error) : temporary_open(error);
-	return outcome->capture >= 0;
+	return outcome->capture >= 0 && (!keep || plan->backend->tracer != TRACER_PERF ||
+					 capture_note(outcome->capture, plan, 0, error));
 }
 
 /* Those that end the recording, and SIGCHLD, so that a command's exit is seen at once. */

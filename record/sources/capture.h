@@ -12,4 +12,7 @@ int capture_create(const char *path, struct error *error);
  * does not depend on `end`, the time at which the recording ended, which may be 0. */
 void capture_add_start(struct buffer *out, const struct plan *plan, uint64_t end);
 
+/* Writes that at the start of a file for perf. With an `end` of 0, perf's output is to follow. */
+bool capture_note(int capture, const struct plan *plan, uint64_t end, struct error *error);
+
 #endif

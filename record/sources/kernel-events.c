@@ -3,9 +3,6 @@
 #include "formats/perf/events.h"
 #include "record/sources/probes.h"
 
-/* The slab allocator's own pages would count the same bytes again. */
-#define SLAB_PAGES "^(allocate_slab|new_slab|___slab_alloc|_*kmalloc_large(_node)?(_noprof)?)$"
-
 static bool is_event(const struct record_options *options, bool (*test)(struct span name))
 {
 	return options->event && test(span_of(options->event));
@@ -57,6 +54,7 @@ static void plan_kmem(struct plan *plan)
 	plan_add_event(plan, "kmem:kmem_cache_alloc*");
 	plan_add_event(plan, "kmem:mm_page_alloc");
 	plan->reading.perf.weight = "bytes_alloc,order";
+	plan->reading.perf.is_kmem = true;
 	plan->ignored = SLAB_PAGES;
 }
 
@@ -78,6 +76,7 @@ void kernel_events_plan(struct plan *plan)
 
 	plan->needs_tracefs = kernel_events_need_tracefs(options);
 	plan->reading.format = &perf_format;
+	reading->unit = plan_unit(plan);
 	reading->inlines = options->inlines;
 	reading->samples = mode->id == MODE_CPU;
 	reading->off_cpu = reading->has_switches = mode->off_cpu;

@@ -66,6 +66,7 @@ void outcome_release(struct outcome *outcome)
 {
 	file_close(&outcome->capture);
 	report_drop_remarks(&outcome->sampled.report);
+	durations_release(&outcome->sampled.durations);
 	profile_free(outcome->native.profile);
 	view_release(&outcome->native);
 	buffer_release(&outcome->printed);

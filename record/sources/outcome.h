@@ -2,6 +2,7 @@
 #ifndef RECORD_SOURCES_OUTCOME_H
 #define RECORD_SOURCES_OUTCOME_H
 
+#include "common/tables/durations.h"
 #include "formats/load.h"
 #include "record/target/tasks/sleepers.h"
 #include "record/target/tasks/spaces.h"
@@ -9,8 +10,8 @@
 /* What the built-in sampler tells besides its stacks. */
 struct sampled {
 	struct report report;
-	uint64_t charged,
-		covered; /* Nanoseconds on CPU: by the kernel's count, and by the samples. */
+	struct durations durations;
+	uint64_t charged, covered; /* Nanoseconds on CPU, by the kernel and by the samples. */
 	uint64_t throttles, exits; /* Times that the kernel paused the clock; threads that ended. */
 };
 

@@ -108,8 +108,23 @@ static void plan_leaks(struct plan *plan)
 	plan->reading.perf.leaks = true;
 }
 
+/* The fields are those of formats/perf/latency.h. */
+static void plan_latency(struct plan *plan)
+{
+	for (size_t i = 0; i < plan->points->count; i++) {
+		add_probe(plan, &plan->points->items[i], AT_RETURN, " returned=$stack:u64");
+		add_probe(plan, &plan->points->items[i], AT_ENTRY, " entered=$stack:u64");
+	}
+	plan->reading.perf.latency = true;
+	plan->reading.perf.slower_than = plan->options->slower_than;
+}
+
 void probes_plan(struct plan *plan)
 {
+	if (plan->options->mode->id == MODE_LATENCY) {
+		plan_latency(plan);
+		return;
+	}
 	if (plan->options->mode->id == MODE_LEAKS) {
 		plan_leaks(plan);
 		return;

@@ -283,6 +283,6 @@ test("--check lists the back ends that serve each mode", needsAll(needs.perf, ne
 	const { status, stdout } = await run(["record", "--check"], { tracers: true });
 
 	assert.equal(status, 0);
-	for (const row of [/cpu +builtin perf bpftrace/, /leaks +builtin perf bpftrace$/m, /latency +bpftrace$/m, /kmem +builtin perf$/m, /perf +perf version/, /tracefs +yes/])
+	for (const row of [/cpu +builtin perf bpftrace/, /leaks +builtin perf bpftrace$/m, /latency +builtin bpftrace$/m, /kmem +builtin perf$/m, /perf +perf version/, /tracefs +yes/])
 		assert.match(stdout, row);
 });

@@ -204,6 +204,50 @@ describe("the built-in sampler", { concurrency: 2 }, () => {
 		assert.ok(profileOf(await run(["record", plain(), "after-exec"], { env })).weight("after_exec") > 0);
 	});
 
+	for (const [backend, ...words] of [
+		["builtin", "after-exec"],
+		["builtin", "--mode", "hotcold", "-d", "0.3", "deadlock"],
+		["builtin", "--mode", "kmem", "faults"],
+		["builtin", "--mode", "memory", "family"],
+		["builtin", "--slower-than", "1ms", "--function", "plain:descend", "recursive"],
+		["perf", "--mode", "offcpu", "-d", "0.3", "deadlock"],
+	]) {
+		test(`${backend}: a kept capture has the weights that record gave, for ${words.join(" ")}`, needs[backend], async () => {
+			const capture = join(folder(), "capture");
+			const stacks = await profile("--backend", backend, "--keep", capture, ...words.slice(0, -1), plain(), words.at(-1));
+
+			assert.equal((await run(["flamegraph", "--format", "folded", capture])).stdout, stacks.text);
+		});
+	}
+
+	test("a kept capture has the earlier waits too, and is not summed with one of another mode", needs.builtin, async (t) => {
+		const [waits, busy] = [join(folder(), "waits"), join(folder(), "busy")];
+		const { pid } = background(t, plain(), "deadlock");
+
+		await untilAsleep(pid, 2);
+		const stacks = await profile("--mode", "offcpu", "--keep", waits, "-p", pid, "-d", "0.2");
+		await profile("--keep", busy, plain(), "after-exec");
+		assert.equal((await run(["collapse-perf", waits])).stdout, stacks.text);
+		assert.equal(profileOf(await run(["collapse-perf", "--samples", waits])).weight(), 2);
+		assert.match((await run(["collapse-perf", waits, busy])).stderr, /busy was recorded in another mode/);
+	});
+
+	test("samples are labelled with their process, thread, CPU and control group", withCgroups, async (t) => {
+		const group = controlGroup(t);
+		const { pid } = background(t, plain(), "deadlock");
+		const file = join(folder(), "waits.pb.gz");
+		const roots = async (key) => [...new Set(profileOf(await run(["collapse-generic", "--group-by", key, file])).stacks.map(({ frames }) => frames[0]))];
+
+		await untilAsleep(pid, 2);
+		fs.writeFileSync(join(group, "inner/cgroup.procs"), pid);
+		await profile("--mode", "offcpu", "--cgroup", group, "-d", "0.1", "-o", file);
+		assert.match((await roots("cgroup")).join(), /^[^,]*record-test-[\d-]+\/inner$/);
+		assert.equal((await roots("tid")).length, 2);
+		await profile("-o", file, plain(), "family");
+		assert.match((await roots("process")).join(), /plain/);
+		assert.ok((await roots("cpu")).every((root) => /\d$/.test(root)));
+	});
+
 	test("--keep makes a private file, which perf unwinds", needs.builtin, async (t) => {
 		const capture = join(folder(), "perf.data");
 		const { pid } = background(t, plain(), "forever");

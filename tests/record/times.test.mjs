@@ -126,55 +126,59 @@ for (const backend of ["builtin", "perf", "bpftrace"]) {
 	});
 }
 
-test("latency sums the calls, and counts recursion once", needs.bpftrace, async () => {
-	const stacks = await profile("--backend", "bpftrace", "--mode", "latency", "--function", "framed:descend", framed(), "recursive");
+for (const backend of ["builtin", "bpftrace"]) {
+	const program = () => suitedTo(backend);
 
-	stacks.expectTime("recursive");
-	assert.match(stacks.text, /^framed;.*;main;recursive;descend \d+\n$/);
-});
+	test(`${backend}: latency sums the calls, and counts recursion once`, needs[backend], async () => {
+		const stacks = await profile("--backend", backend, "--mode", "latency", "--function", `${program()}:descend`, program(), "recursive");
 
-test("latency tells the count, median and maximum, and draws only the slow calls", needs.bpftrace, async () => {
-	const slowerThan = (time) => ["--backend", "bpftrace", "--slower-than", time, "--function", "framed:serve", framed(), "spikes"];
-	const stacks = await profile(...slowerThan("0.5s"));
-	const [, median, maximum] = /41 calls returned: median (\S+) ms, maximum (\S+) ms; 1 slower than 500 ms/.exec(stacks.stderr) ??
-		assert.fail(stacks.stderr);
+		stacks.expectTime("recursive");
+		assert.match(stacks.text, /^\w+;.*;main;recursive;descend \d+\n$/);
+	});
 
-	assert.ok(median >= 2 && median < 100, median);
-	stacks.expectTime("slow_request");
-	stacks.expectNear(stacks.weight(), 1000 * maximum, 1000);
-	assert.match((await record(...slowerThan("60 s"))).stderr, /41 calls .* 0 slower than .*\n.*no call was that slow/);
-});
+	test(`${backend}: latency tells the count, median and maximum, and draws only the slow calls`, needs[backend], async () => {
+		const slowerThan = (time) => ["--backend", backend, "--slower-than", time, "--function", "framed:serve", framed(), "spikes"];
+		const stacks = await profile(...slowerThan("0.5s"));
+		const [, median, maximum] = /41 calls returned: median (\S+) ms, maximum (\S+) ms; 1 slower than 500 ms/.exec(stacks.stderr) ??
+			assert.fail(stacks.stderr);
 
-test("latency takes a C program that merely has libstdc++ loaded", needs.bpftrace, async () => {
+		assert.ok(median >= 2 && median < 100, median);
+		stacks.expectTime("slow_request");
+		stacks.expectNear(stacks.weight(), 1000 * maximum, 1000);
+		assert.match((await record(...slowerThan("60 s"))).stderr, /41 calls .* 0 slower than .*\n.*no call was that slow/);
+	});
+
+	test(`${backend}: latency counts a call that never returns`, needs[backend], async () => {
+		const stacks = await profile("--backend", backend, "--mode", "latency", "--function", "framed:wait_for_lock", "-d", "1", framed(), "deadlock");
+
+		stacks.expectNear(stacks.weight("stuck_thread", "wait_for_lock"), 1e6, 2e5);
+	});
+}
+
+test("latency takes a C program that merely has libstdc++ loaded", needs.builtin, async () => {
 	for (const name of [`${withLibstdcxx()}:serve`, "libc:clock_nanosleep"])
-		assert.match((await profile("--backend", "bpftrace", "--mode", "latency", "--function", name, withLibstdcxx(), "spikes")).stderr, /41 calls/);
+		assert.match((await profile("--mode", "latency", "--function", name, withLibstdcxx(), "spikes")).stderr, /41 calls/);
 });
 
-test("latency counts a call that never returns", needs.bpftrace, async () => {
-	const stacks = await profile("--backend", "bpftrace", "--mode", "latency", "--function", "framed:wait_for_lock", "-d", "1", framed(), "deadlock");
-
-	stacks.expectNear(stacks.weight("stuck_thread", "wait_for_lock"), 1e6, 2e5);
-});
-
-test("latency refuses a process that throws, unless forced", needs.bpftrace, async (t) => {
+test("latency refuses a process that throws, unless forced", needs.builtin, async (t) => {
 	const target = background(t, throwing(), "100000");
 
 	await untilAsleep(target.pid, 1);
 	for (const name of ["throwing:shop::refuse", "libc:usleep"]) {
-		const { status, stderr } = await record("--backend", "bpftrace", "--mode", "latency", "--function", name, "-p", target.pid);
+		const { status, stderr } = await record("--mode", "latency", "--function", name, "-p", target.pid);
 		assert.equal(status, 1);
 		assert.match(stderr, /may throw an exception.*\n.*--force/);
 	}
-	const stacks = await profile("--backend", "bpftrace", "--mode", "latency", "--function", "libc:usleep", "--force", "-p", target.pid, "-d", "0.5");
+	const stacks = await profile("--mode", "latency", "--function", "libc:usleep", "--force", "-p", target.pid, "-d", "0.5");
 	assert.ok(stacks.weight("main", "usleep") > 100_000, stacks.text);
 	assert.equal(target.child.exitCode ?? target.child.signalCode, null);
 });
 
-test("latency refuses a program that is marked as Go's", needs.bpftrace, async () => {
+test("latency refuses a program that is marked as Go's", needs.builtin, async () => {
 	const marked = join(folder(), "marked");
 
 	execFileSync("objcopy", ["--add-section", `.go.buildinfo=${framed()}`, framed(), marked]);
-	const { status, stderr } = await record("--backend", "bpftrace", "--mode", "latency", "--function", "marked:descend", marked, "recursive");
+	const { status, stderr } = await record("--mode", "latency", "--function", "marked:descend", marked, "recursive");
 	assert.equal(status, 1);
 	assert.match(stderr, /is Go, which moves stacks/);
 });

@@ -119,4 +119,10 @@ struct span object_bytes(struct object *object);
 
 bool object_is_in_kernel(const struct object *object);
 
+/* Whether it is in a JIT's code that a perf map may yet name, while the recording goes on. */
+bool site_may_get_name(const struct code_site *site);
+
+/* At the end, and on one thread: looks for its name again. */
+void site_look_again(struct code_site *site);
+
 #endif

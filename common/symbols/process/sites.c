@@ -101,6 +101,23 @@ static void describe_in_jit(struct object *object, struct code_site *site)
 		site->rule = unwinding_frame_pointer_rule();
 }
 
+bool site_may_get_name(const struct code_site *site)
+{
+	return !site->name && site->object->kind == OBJECT_JIT &&
+	       site->object->all->host.live_files;
+}
+
+void site_look_again(struct code_site *site)
+{
+	struct object *object = site->object;
+
+	if (object->perf_map.is_growing) {
+		object->perf_map.is_growing = false;
+		load_jit(object);
+	}
+	name_from(site, &object->jit_symbols);
+}
+
 /* Its object stands for every address that no module claims. */
 static void describe_in_kernel(struct objects *all, struct code_site *site)
 {

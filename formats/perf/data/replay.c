@@ -129,9 +129,14 @@ static struct perf_sample thread_of(const struct sequenced_record *entry)
 		.comm = entry->task.comm,
 		.event = SPAN(""),
 		.text = SPAN(""),
+		.process = entry->task.process,
+		.cgroup = entry->task.cgroup,
+		.cpu = entry->sample.cpu,
+		.has_cpu = entry->sample.cpu != NO_CPU,
 		.pid = origin.pid,
 		.tid = origin.tid,
 		.time = origin.time / 1000,
+		.nanoseconds = (uint32_t)(origin.time % 1000),
 		.has_time = origin.time != 0,
 	};
 }
@@ -321,6 +326,7 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 	load->chunks += (replay.entries >> CHUNK_LINE_BITS) + 1;
 	for (unsigned i = 0; i < threads; i++) {
 		objects_take_counts(objects, &replay.workers[i].namer.counts);
+		site_namer_look_again(&replay.workers[i].namer, perf_run_late_names(run));
 		site_namer_release(&replay.workers[i].namer);
 	}
 	report_omissions(&replay, sink, stream, load->report);

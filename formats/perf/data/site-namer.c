@@ -55,19 +55,25 @@ static void add_function(struct site_namer *namer, const struct code_site *site,
 	add_frame(namer, site, buffer_span(&namer->symbol), java);
 }
 
-/* As `[postgres+0x1a2b30]`, with the address that a disassembler shows. */
-static void add_unnamed(struct site_namer *namer, const struct code_site *site, bool java)
+/* As `[postgres+0x1a2b30]`. */
+static struct span name_by_address(struct site_namer *namer, const struct code_site *site,
+				   uint64_t address)
 {
 	namer->symbol.len = 0;
 	buffer_printf(&namer->symbol, "[%.*s+0x%" PRIx64 "]",
-		      SPAN_ARG(module_name(span_of(site->module))), site->function);
-	add_frame(namer, site, buffer_span(&namer->symbol), java);
+		      SPAN_ARG(module_name(span_of(site->module))), address);
+	return buffer_span(&namer->symbol);
 }
 
 static void add_site(struct site_namer *namer, struct code_site *site, bool java)
 {
 	if (site->function) {
-		add_unnamed(namer, site, java);
+		add_frame(namer, site, name_by_address(namer, site, site->function), java);
+		return;
+	}
+	if (site_may_get_name(site)) {
+		add_frame(namer, site, name_by_address(namer, site, site->key.offset), java);
+		LIST_ADD(namer->awaited, (struct awaited_site){ site, java });
 		return;
 	}
 	if (!goes_by_scopes(namer, site)) {
@@ -143,8 +149,23 @@ void site_namer_add_mark(struct site_namer *namer, const char *mark, struct path
 	path_push(path, frames_name(&namer->frames, &frame, false));
 }
 
+void site_namer_look_again(struct site_namer *namer, struct late_names *names)
+{
+	for (size_t i = 0; i < namer->awaited.count; i++) {
+		struct code_site *site = namer->awaited.items[i].site;
+
+		site_look_again(site);
+		namer->found.depth = 0;
+		add_frame(namer, site, span_of(site->name ? site->name : "[unknown]"),
+			  namer->awaited.items[i].java);
+		late_names_add(names, name_by_address(namer, site, site->key.offset),
+			       namer->found.frames[0]);
+	}
+}
+
 void site_namer_release(struct site_namer *namer)
 {
+	free(namer->awaited.items);
 	frames_release(&namer->frames);
 	free(namer->counts.unnamed);
 	intern_release(&namer->lists);

@@ -6,6 +6,7 @@
 #include "common/symbols/process/objects.h"
 #include "common/tables/intern.h"
 #include "formats/perf/naming/frames.h"
+#include "formats/perf/naming/late-names.h"
 
 /* Set `frames` and zero the rest. It belongs to one thread, and must last while any thread uses
  * the sites: it holds the frames of those that it has named. */
@@ -15,6 +16,10 @@ struct site_namer {
 	bool counts_leaves; /* Only one frame of each stack is counted, so that shares are self
 			       weights. */
 	struct intern lists; /* Each is a count and so many ids. Few, they stay in the cache. */
+	LIST_OF(struct awaited_site {
+		struct code_site *site;
+		bool java;
+	}) awaited;
 	struct path found;
 	struct buffer symbol;
 };
@@ -28,6 +33,9 @@ void site_namer_add(struct site_namer *namer, struct code_site *const *sites, si
 
 /* Adds a frame that is of no site, such as `[truncated]`. */
 void site_namer_add_mark(struct site_namer *namer, const char *mark, struct path *path);
+
+/* At the end of a live recording: names the JIT's code that had none when it was met. */
+void site_namer_look_again(struct site_namer *namer, struct late_names *names);
 
 void site_namer_release(struct site_namer *namer);
 

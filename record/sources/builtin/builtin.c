@@ -5,6 +5,7 @@
 #include "common/symbols/binary.h"
 #include "record/sources/backend.h"
 #include "record/sources/builtin/event-table.h"
+#include "record/sources/call-times.h"
 #include "record/sources/kernel-events.h"
 
 enum {
@@ -44,7 +45,8 @@ static void builtin_plan(struct plan *plan)
 		return;
 	plan->stack_bytes = plan->options->stack_bytes;
 	if (!plan->stack_bytes)
-		plan->stack_bytes = plan->has_priority ? EVENT_STACK_BYTES : MAX_STACK_BYTES;
+		plan->stack_bytes = plan->has_priority || plan->uprobes.count ? EVENT_STACK_BYTES :
+										MAX_STACK_BYTES;
 }
 
 static void builtin_advise(const struct plan *plan)
@@ -137,6 +139,7 @@ static bool builtin_read(const struct plan *plan, struct outcome *outcome, struc
 			 struct error *error)
 {
 	outcome_tell(outcome, &outcome->sampled.report);
+	call_times_tell(&outcome->sampled.durations, plan->options, outcome);
 	if (outcome->loss.len)
 		explain_loss(plan, buffer_string(&outcome->loss));
 	if (plan->options->mode->on_cpu && !plan->options->all && !plan->options->was_advised)

@@ -26,6 +26,7 @@ struct sampler {
 	struct view *view;
 	struct output capture; /* Its descriptor is -1 if nothing is kept. */
 	struct report report;
+	struct durations durations;
 	struct error failure;
 	bool folded;
 };
@@ -50,6 +51,7 @@ static void *fold(void *context)
 	if (sampler->plan->has_priority)
 		setpriority(PRIO_PROCESS, 0, PRIO_MIN); /* Of this thread. */
 	reading.perf.live = &live;
+	reading.perf.durations = &sampler->durations;
 	reading.threads = 1;
 	sampler->folded = load_input(sampler->view, sampler->view->profile, &reading,
 				     &sampler->header, &sampler->report, &sampler->failure);
@@ -201,6 +203,7 @@ bool sampler_close(struct sampler *sampler, struct outcome *outcome, struct erro
 		outcome->mishap = unwritten;
 	outcome->sampled = (struct sampled){
 		.report = sampler->report,
+		.durations = sampler->durations,
 		.charged = sampler->charged - lesser(sampler->charged, counts->repeated_time),
 		.covered = counts->clock_time,
 		.throttles = counts->throttles,

@@ -10,8 +10,8 @@
 #include "record/sources/outcome.h"
 #include "record/sources/plan.h"
 
-/* Returns NULL after a failure. The samples will go to `profile`, which must be left alone until
- * the sampler is closed, and to the file `capture` unless that is -1. */
+/* Returns NULL after a failure. The samples will go to view->profile, which must be left alone
+ * until the sampler is closed, and to the file `capture` unless that is -1. */
 struct sampler *sampler_open(const struct plan *plan, struct view *view, int capture,
 			     struct error *error);
 

@@ -7,6 +7,7 @@
 
 #include "common/symbols/binary.h"
 #include "record/sources/backend.h"
+#include "record/sources/capture.h"
 #include "record/sources/kernel-events.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
@@ -229,7 +230,8 @@ static bool perf_read(const struct plan *plan, struct outcome *outcome, struct v
 
 	if (reading.perf.off_cpu || reading.perf.leaks)
 		reading.perf.until = outcome->end / NANOSECONDS_PER_MICROSECOND;
-	if (!outcome_load(outcome, &reading, view, error))
+	if ((plan->options->keep && !capture_note(outcome->capture, plan, outcome->end, error)) ||
+	    !outcome_load(outcome, &reading, view, error))
 		return false;
 	if (outcome->loss.len)
 		explain_loss(plan, buffer_string(&outcome->loss));

@@ -26,7 +26,6 @@ static struct task_space *begin_space(struct spaces *spaces, pid_t pid, pid_t ro
 		spaces->objects = objects_new((struct host){ 0 });
 		spaces->walker = walker_open(spaces->objects);
 		spaces->namer.frames.options = &plain_names;
-		spaces->namer.frames.profile = profile_new();
 	}
 	*space = (struct task_space){ pid, root, time, .earlier = *latest };
 	return *latest = space;
@@ -152,15 +151,15 @@ const struct task_space *spaces_find(const struct spaces *spaces, pid_t pid, uin
 	return space;
 }
 
-const struct profile *spaces_frames(struct spaces *spaces, const struct task_space *space,
-				    uint64_t address, struct path *frames)
+void spaces_frames(struct spaces *spaces, struct profile *profile, const struct task_space *space,
+		   uint64_t address, struct path *frames)
 {
 	struct code_site *site = walker_search(&spaces->walker, &space->space, address,
 					       spaces->inlines ? FROM_UNWINDING : FROM_CHAIN);
 
 	frames->depth = 0;
+	spaces->namer.frames.profile = profile;
 	site_namer_add(&spaces->namer, &site, 1, false, frames);
-	return spaces->namer.frames.profile;
 }
 
 void spaces_explain(struct spaces *spaces, struct report *report)
@@ -189,7 +188,6 @@ void spaces_release(struct spaces *spaces)
 		objects_free(spaces->objects);
 	walker_close(&spaces->walker);
 	site_namer_release(&spaces->namer);
-	profile_free(spaces->namer.frames.profile);
 	dict_release(&spaces->latest);
 	free(spaces->rings);
 	free(spaces->queue);

@@ -43,10 +43,10 @@ void spaces_update(struct spaces *spaces);
 /* The space that the process had at that time, or NULL. */
 const struct task_space *spaces_find(const struct spaces *spaces, pid_t pid, uint64_t time);
 
-/* Replaces `frames` with those that collapse-perf gives an address, the leaf first, and returns the
- * profile that they are ids of. */
-const struct profile *spaces_frames(struct spaces *spaces, const struct task_space *space,
-				    uint64_t address, struct path *frames);
+/* Replaces `frames` with those that collapse-perf gives an address, the leaf first. The profile
+ * must be the same each time. */
+void spaces_frames(struct spaces *spaces, struct profile *profile, const struct task_space *space,
+		   uint64_t address, struct path *frames);
 
 /* Reports which files could not lend their names, and what would cure that. */
 void spaces_explain(struct spaces *spaces, struct report *report);

@@ -27,8 +27,9 @@ void builder_add_address(struct stack_builder *builder, const struct task_space 
 		return;
 	}
 
-	const struct profile *names = spaces_frames(builder->spaces, space, address, frames);
+	struct profile *names = builder->view->profile;
 
+	spaces_frames(builder->spaces, names, space, address, frames);
 	for (size_t i = 0; i < frames->depth; i++)
 		for (uint32_t id = frames->frames[i]; id != NO_LOCATION;
 		     id = profile_location(names, id)->inlined_into)

@@ -20,6 +20,10 @@ static const struct note {
 	{ "off-cpu", FLAG, MEMBER(reading.off_cpu) },
 	{ "hot-cold", FLAG, MEMBER(reading.hot_cold) },
 	{ "leaks", FLAG, MEMBER(reading.leaks) },
+	{ "latency", FLAG, MEMBER(reading.latency) },
+	{ "kmem", FLAG, MEMBER(reading.is_kmem) },
+	{ "slower-than=", NUMBER, MEMBER(reading.slower_than) },
+	{ "unit=", TEXT, MEMBER(reading.unit) },
 	{ "until=", NUMBER, MEMBER(reading.until) },
 	{ "weight=", TEXT, MEMBER(reading.weight) },
 };
@@ -93,4 +97,37 @@ bool notes_read(struct span head, struct notes *notes)
 	for (; count > 1 && !cursor.overrun; count--)
 		take_note(notes, take_bytes(&cursor, take_u32(&cursor)));
 	return true;
+}
+
+static bool same_text(const char *a, const char *b)
+{
+	return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool notes_weigh_alike(const struct perf_options *a, const struct perf_options *b)
+{
+	return a->samples == b->samples && a->off_cpu == b->off_cpu && a->hot_cold == b->hot_cold &&
+	       a->leaks == b->leaks && a->latency == b->latency &&
+	       a->slower_than == b->slower_than && same_text(a->weight, b->weight);
+}
+
+void notes_apply(const struct perf_options *noted, struct perf_options *options,
+		 struct arena *memory)
+{
+	const struct notes notes = { .reading = *noted };
+	struct notes result = { .reading = *options };
+
+	for (size_t i = 0; i < COUNT_OF(known); i++) {
+		const void *from = (const char *)&notes + known[i].offset;
+		void *to = (char *)&result + known[i].offset;
+		const char *text = known[i].kind == TEXT ? *(const char *const *)from : NULL;
+
+		if (text)
+			*(const char **)to =
+				arena_copy(memory, (struct span){ text, strlen(text) + 1 }).ptr;
+		else if (known[i].kind != TEXT)
+			memcpy(to, from, known[i].kind == FLAG ? sizeof(bool) : sizeof(uint64_t));
+	}
+	*options = result.reading;
+	options->has_switches = options->off_cpu;
 }

@@ -3,6 +3,7 @@
 #ifndef FORMATS_PERF_DATA_FILE_NOTES_H
 #define FORMATS_PERF_DATA_FILE_NOTES_H
 
+#include "common/base/arena.h"
 #include "common/base/buffer.h"
 #include "formats/perf/options.h"
 
@@ -17,5 +18,11 @@ void notes_add_start(struct buffer *out, const struct notes *notes);
 
 /* Whether the input starts with notes. Their strings lie in `head`. */
 bool notes_read(struct span head, struct notes *notes);
+
+bool notes_weigh_alike(const struct perf_options *a, const struct perf_options *b);
+
+/* Copies all that notes can say, with the strings into `memory`. */
+void notes_apply(const struct perf_options *noted, struct perf_options *options,
+		 struct arena *memory);
 
 #endif
