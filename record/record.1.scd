@@ -225,7 +225,7 @@ lives, must belong to that user, to root or to you.
 	Save the capture in a new file that only you can read, as it holds copies of
 	the target's stacks. It is a perf.data, which *perf report* reads, and which
 	*flamegraph* weighs as record did. From bpftrace it is a map with its addresses
-	named, from Java a JFR file, and from py-spy one for speedscope. Perf maps stay
+	named, from Java a JFR file without native code, and from py-spy one for speedscope. Perf maps stay
 	in _/tmp_ for it. A tracer's lacks the waits that began before the recording.
 
 *--dry-run*

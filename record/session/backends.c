@@ -64,10 +64,10 @@ struct plan plan_make(const struct record_options *options, const struct backend
 	};
 
 	backend->plan(&plan);
-	if (plan.wants_native_stacks && builtin_backend.can_serve(options, &ERROR_INIT)) {
+	if (plan.native_options && builtin_backend.can_serve(plan.native_options, &ERROR_INIT)) {
 		struct plan *beside = alloc_zeroed(1, sizeof(*beside));
 
-		*beside = (struct plan){ options, &builtin_backend, target, points,
+		*beside = (struct plan){ plan.native_options, &builtin_backend, target, points,
 					 .or_use = or_use };
 		builtin_backend.plan(beside);
 		plan.beside = beside;

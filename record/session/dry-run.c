@@ -133,7 +133,9 @@ void dry_run_show(const struct plan *plan, struct buffer *out)
 			show_words(out, "env");
 			command_show(plan->target->environment.argv, out);
 		}
-		command_show(options->command, out);
+		command_show(plan->target->command.count ? plan->target->command.argv :
+							   options->command,
+			     out);
 		buffer_add_byte(out, '\n');
 	}
 	buffer_printf(out, "# %s\n", plan->backend->steering);

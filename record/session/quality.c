@@ -4,6 +4,7 @@
 #include "record/session/advice.h"
 #include "record/session/backends.h"
 #include "record/sources/runtimes/cures.h"
+#include "record/sources/runtimes/java/blend.h"
 #include "record/system/machine.h"
 
 /* Nearly every recording has a few unnamed frames. */
@@ -17,7 +18,7 @@ enum { MIN_SAMPLES_DUE = 20, MAX_STEADY_FREQUENCY = 5000 };
 static bool is_remark(struct span frame)
 {
 	return span_is(frame, "[preempted]") || span_is(frame, "[waiting at start]") ||
-	       span_is(frame, "[truncated]");
+	       span_is(frame, "[truncated]") || span_is(frame, BLEND_UNNAMED);
 }
 
 /* Not `[[vdso]]`, nor `[libz.so.1+0x7f30]`, of whose file the reader tells by its self weight. */

@@ -207,7 +207,8 @@ static bool run_sampler(struct session *session, struct error *error)
 
 	if (plan->beside) {
 		outcome->native.profile = profile_new();
-		outcome->native.profile->wants = session->view->profile->wants;
+		outcome->native.profile->wants = (session->view->profile->wants & WANTS_ADDRESSES) |
+						 WANTS_SAMPLES | WANTS_PLACES;
 		session->sampler = sampler_open(plan->beside, &outcome->native, -1, error);
 	} else if (plan->backend->tracer == TRACER_BUILTIN) {
 		session->sampler = sampler_open(plan, session->view, outcome->capture, error);

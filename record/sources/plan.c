@@ -41,5 +41,6 @@ void plan_release(struct plan *plan)
 	if (plan->beside)
 		release_parts(plan->beside);
 	free(plan->beside);
+	free(plan->native_options);
 	release_parts(plan);
 }

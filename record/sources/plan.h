@@ -37,9 +37,10 @@ struct plan {
 	const char *ignored; /* A pattern for the stacks that must not count, or NULL. */
 	const char *renamed; /* A rule as --rename takes it, or NULL. */
 
-	/* A back end that sets this has the built-in sampler record the target as well, by the plan
-	 * `beside`, and finds those stacks in its outcome. */
-	bool wants_native_stacks;
+	/* A back end that sets these has the built-in sampler record the target by them as well,
+	 * with the plan `beside`, and finds those samples in its outcome. They are the plan's to
+	 * free. */
+	struct record_options *native_options;
 	struct plan *beside;
 };
 

@@ -10,7 +10,7 @@ import {
 	advised, folder, lineOn, needs, needsAll, Profile, profile, profileOf, record, run, scratch, start, until,
 } from "./harness.mjs";
 import {
-	asNobody, foldersOf, javaHome, jdk, mostlyIn, needsJava, needsRoot, pidIn, PRICING, runningJvm, shop, withOnly, wrapped,
+	asNobody, expectPricing, foldersOf, javaHome, jdk, mostlyIn, needsJava, needsRoot, pidIn, runningJvm, shop, withOnly, wrapped,
 } from "./runtimes.mjs";
 
 const JDK_8 = jdk(/^1\.8/), JDK_11 = jdk(/^11\./), WITH_VIRTUAL_THREADS = jdk(/^(2[1-9]|[3-9]\d)/);
@@ -26,19 +26,46 @@ function smallestJava() {
 const recordingsIn = (pid) => execFileSync("jcmd", [pid, "JFR.check"], { encoding: "utf8" });
 
 test("Java: a command's methods, by the cure for its wrapper too", needsAll(needsJava, needs.sampling), async () => {
-	const job = start(["record", ...shop("work", 1500)]);
+	const job = start(["record", ...shop("work", 3000)]);
 	const stacks = profileOf(await job.done);
 
-	mostlyIn(stacks, PRICING);
+	expectPricing(stacks);
 	assert.match(stacks.stderr, /^record: set 'JAVA_TOOL_OPTIONS=.*--native/m);
 	assert.doesNotMatch(stacks.stderr, /Started recording|^name=/m);
 	assert.deepEqual(foldersOf(job.child.pid), []);
 
-	const hidden = wrapped(shop("work", 8000));
+	const hidden = wrapped(shop("work", 6000));
 	const poor = await profile("--call-graph", "fp", ...wrapped(shop("work", 1000)));
 
 	assert.match(lineOn(poor, /JIT/), /: leave out --call-graph, and add --runtime java, or/);
-	mostlyIn(await profile("--runtime", "java", ...hidden), PRICING);
+	assert.ok((await profile("--runtime", "java", ...hidden)).weight("Shop.price") > 0);
+	assert.match((await record("--dry-run", ...shop("work", 1))).stdout, /^env .* java .*-XX:StartFlightRecording=.* Shop work 1$/m);
+});
+
+test("Java: the collector stands beside the methods, and both add up to the CPU time", needsAll(needsJava, needs.sampling), async (t) => {
+	const jvm = await runningJvm(t, shop("churn", 1e9, "java", "-Xmx160m", "-XX:+UseParallelGC"));
+	const ticks = () => fs.readFileSync(`/proc/${jvm.pid}/stat`, "utf8").split(" ").slice(13, 15).reduce((sum, field) => sum + Number(field), 0);
+	const job = start(["record", "-p", jvm.pid, "-F", "500"]);
+
+	await until(() => fs.readdirSync(`/proc/${job.child.pid}/task`).length > 1, "it samples");
+	const before = ticks();
+
+	await until(() => ticks() - before >= 150, "it has worked enough");
+	job.child.kill("SIGINT");
+
+	const spent = ticks() - before, stacks = profileOf(await job.done);
+
+	stacks.expectNear(stacks.weight(), 5 * spent, spent);
+	mostlyIn(stacks, /^GC_Thread/);
+	assert.ok(stacks.weight("main", "Shop.checkout", "Shop.churn") > 0, stacks.text);
+});
+
+test("Java: what ran before a JVM was joined gets no method's name, and is told of", needsAll(needsJava, needs.sampling), async () => {
+	const command = shop("work", 1000), poor = await profile("--runtime", "java", ...wrapped(command));
+
+	assert.ok(poor.weight("[JIT code]") > 0);
+	assert.match(lineOn(poor, /did not see/), /run java directly/);
+	assert.ok((await profile(...command)).weight("Shop.price") > poor.weight("Shop.price"));
 });
 
 test("Java: a mode that the flight recorder lacks leads to one that it has", needsAll(needsJava, needs.perf), async () => {
@@ -74,7 +101,7 @@ test("Java: a command that is killed gives what it had written, and leaves no fi
 	const { status, stdout, stderr } = await job.done;
 
 	assert.equal(status, 1);
-	mostlyIn(new Profile(stdout), PRICING);
+	expectPricing(new Profile(stdout));
 	assert.match(stderr, /cut short/);
 	assert.deepEqual([...foldersOf(job.child.pid), ...fs.readdirSync("/tmp").filter((name) => name.endsWith(`_${pidIn(stderr)}`))], []);
 });
@@ -105,7 +132,7 @@ test("Java: a running JVM keeps nothing of ours, also after a kill", needsAll(ne
 
 	const stacks = await profile("-p", jvm.pid, "-d", "1");
 
-	mostlyIn(stacks, PRICING);
+	expectPricing(stacks);
 	lineOn(stacks, /threads.* stay in the JVM/);
 
 	const job = start(["record", "-p", jvm.pid]);
@@ -134,7 +161,7 @@ test("Java: a JVM whose parent is given", needsAll(needsJava, needs.sampling), a
 	const child = await runningJvm(t, wrapped(shop("work", 1e9)));
 
 	assert.match(lineOn(await profile("-p", child.parent, "-d", "0.3"), /JIT/), /: give -p the runtime's own process/);
-	mostlyIn(await profile("-p", child.pid, "-d", "1"), PRICING);
+	expectPricing(await profile("-p", child.pid, "-d", "1"));
 });
 
 /** The JVM is recorded natively, with the cause, and gets no signal: it lives, and prints no threads. */
@@ -150,7 +177,7 @@ async function expectLeftAlone(jvm, cause) {
 test("Java: with -Xrs a JVM is asked only while it has its socket", needsAll(needsJava, needs.sampling), async (t) => {
 	const jvm = await runningJvm(t, shop("work", 1e9, "java", "-Xrs", "-XX:+PerfDisableSharedMem"));
 
-	mostlyIn(await profile("-p", jvm.pid, "-d", "0.5"), PRICING);
+	expectPricing(await profile("-p", jvm.pid, "-d", "0.5"));
 	fs.rmSync(`/tmp/.java_pid${jvm.pid}`);
 	await expectLeftAlone(jvm, /-Xrs/);
 });
@@ -247,17 +274,17 @@ test("Java: another user's JVM is asked with no jcmd, and keeps its own files", 
 	assert.deepEqual(files().map((path) => fs.statSync(path).uid), [65534, 65534]);
 	await sleep(1000);
 	job.child.kill("SIGINT");
-	mostlyIn(profileOf(await job.done), PRICING);
+	expectPricing(profileOf(await job.done));
 	assert.ok(!fs.existsSync(marker));
 	assert.deepEqual(files(), []);
 });
 
-test("Java: a JVM in a container, whose /tmp is a link", needsAll(needsJava, needs.namespaces), async (t) => {
+test("Java: a JVM in a container, whose /tmp is a link", needsAll(needsJava, needs.namespaces, needs.sampling), async (t) => {
 	const root = folder();
 	const script = `mount -t tmpfs none ${root} && cd ${root} && mkdir proc dev scratch && ln -s /scratch tmp &&
 		for part in /bin /etc /lib /lib64 /usr ${javaHome()}; do [ ! -e $part ] || { mkdir -p .$part && mount --rbind $part .$part; }; done &&
 		cp ../Shop.class . && mount -t proc none proc && mount --rbind /dev dev &&
-		mkdir old && pivot_root . old && exec ${javaHome()}/bin/java -cp / Shop wait 1000000`;
+		mkdir old && pivot_root . old && exec ${javaHome()}/bin/java -cp / Shop work 1000000000`;
 
 	shop("wait", 1);
 	const job = start(["unshare", "--mount", "--pid", "--fork", "--kill-child", "sh", "-c", script]);
@@ -267,7 +294,7 @@ test("Java: a JVM in a container, whose /tmp is a link", needsAll(needsJava, nee
 
 	const pid = execFileSync("pgrep", ["-P", String(job.child.pid)], { encoding: "utf8" }).trim();
 
-	mostlyIn(await profile("--mode", "offcpu", "-p", pid, "-d", "0.5"), /Shop.nap/);
+	expectPricing(await profile("-p", pid, "-d", "1.5"));
 	assert.equal(job.seen.stdout, "open\n");
 });
 
@@ -291,10 +318,16 @@ test("Java: another user's JDK 8, until it loses its socket", needsAll(needsJava
 	await expectLeftAlone(jvm, /lost its attach socket/);
 });
 
+test("Java: virtual threads have their methods", needsAll(needsJava, WITH_VIRTUAL_THREADS.needs, needs.sampling), async (t) => {
+	const jvm = await runningJvm(t, shop("work-virtually", 1, WITH_VIRTUAL_THREADS.java));
+
+	mostlyIn(await profile("-p", jvm.pid, "-d", "1"), /^\[virtual thread\];.*Shop.price/);
+});
+
 test("Java: the waits of virtual threads are in the dump that record names", needsAll(needsJava, WITH_VIRTUAL_THREADS.needs), async (t) => {
-	const jvm = await runningJvm(t, shop("virtual", 1, WITH_VIRTUAL_THREADS.java)), file = join(folder(), "dump");
+	const jvm = await runningJvm(t, shop("park-virtually", 1, WITH_VIRTUAL_THREADS.java)), file = join(folder(), "dump");
 	const [, command] = /`(.*)`/.exec(lineOn(await record("--mode", "offcpu", "-p", jvm.pid, "-d", "0.3"), /virtual threads/));
 
 	await run(command.replace("PID", jvm.pid).replace("FILE", file).split(" "));
-	assert.match((await run(["collapse-generic", file])).stdout, /parkVirtually.*parkNanos/);
+	assert.match((await run(["collapse-generic", file])).stdout, /Shop.*parkNanos/);
 });

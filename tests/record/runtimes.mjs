@@ -31,7 +31,12 @@ export function withOnly(...names) {
 
 export const mostlyIn = (stacks, calls) =>
 	assert.ok(stacks.where((frames) => calls.test(frames.join(";"))) > stacks.weight() / 2, stacks.text);
-export const PRICING = /^main;Shop.main;Shop.checkout;Shop.price$/;
+
+/** On a busy machine the compilers may outweigh the program. */
+export function expectPricing(stacks) {
+	assert.ok(stacks.where((frames) => frames.slice(0, 4).join() === "main,Shop.main,Shop.checkout,Shop.price") > stacks.weight("main") / 2, stacks.text);
+}
+
 export const foldersOf = (pid) => fs.readdirSync("/tmp").filter((name) => name.startsWith(`flamekit-${pid}-`));
 export const pidIn = (stderr) => /pid (\d+) runs/.exec(stderr)?.[1];
 

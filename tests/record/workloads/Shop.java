@@ -2,6 +2,7 @@
 public class Shop {
 	static volatile long kept;
 	static volatile Object block;
+	static final java.util.LinkedList<Integer> shelf = new java.util.LinkedList<>();
 
 	static void price() {
 		long sum = kept;
@@ -17,17 +18,24 @@ public class Shop {
 		block = new byte[1 << 20];
 	}
 
+	/** Keeps so much alive that a small heap is collected all the time. */
+	static void churn() {
+		while (shelf.size() < 2000000) shelf.add(shelf.size());
+		for (int i = 0; i < 100000; i++) shelf.add(shelf.remove() + 1);
+	}
+
 	/** By reflection, so that this file still compiles for Java 8. */
-	static void parkVirtually() throws Exception {
-		Runnable park = () -> java.util.concurrent.locks.LockSupport.parkNanos(60_000_000_000L);
-		((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, park)).join();
+	static void virtually(Runnable task) throws Exception {
+		((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task)).join();
 	}
 
 	static void checkout(String job) throws Exception {
 		if (job.equals("work")) price();
 		else if (job.equals("wait")) nap();
 		else if (job.equals("hang")) Thread.sleep(Long.MAX_VALUE);
-		else if (job.equals("virtual")) parkVirtually();
+		else if (job.equals("work-virtually")) virtually(() -> { for (;;) price(); });
+		else if (job.equals("park-virtually")) virtually(() -> java.util.concurrent.locks.LockSupport.parkNanos(Long.MAX_VALUE));
+		else if (job.equals("churn")) churn();
 		else stock();
 	}
 

@@ -1,11 +1,16 @@
 #include "record/sources/runtimes/java/jfr.h"
 
+#include <endian.h>
 #include <unistd.h>
 
 #include "record/sources/runtimes/family.h"
+#include "record/sources/runtimes/java/blend.h"
 #include "record/sources/runtimes/java/recordings.h"
+#include "record/sources/runtimes/java/settings.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
+
+#define UNNAMED_WORTH_A_WORD 0.1
 
 bool jfr_has_mode(const struct mode *mode)
 {
@@ -96,7 +101,15 @@ static void jfr_plan(struct plan *plan)
 
 	plan->reading.metric = mode == MODE_CPU ? "cpu" : mode == MODE_OFFCPU ? "offcpu" : "alloc";
 	plan->reading.by_thread = true;
-	plan->ignored = "^(JFR |jdk\\.jfr\\.)"; /* The recorder's own work. */
+	plan->ignored =
+		"^(JFR[ _]|Attach[ _]Listener$|jdk\\.jfr\\.)"; /* The recorder's own work. */
+	if (mode != MODE_CPU)
+		return;
+	plan->native_options = alloc_zeroed(1, sizeof(*plan->native_options));
+	*plan->native_options = *plan->options;
+	plan->native_options->frequency = jfr_frequency(plan->options);
+	plan->native_options->call_graph =
+		CALL_GRAPH_DWARF; /* The C library has no frame pointers. */
 }
 
 static void jfr_advise(const struct plan *plan)
@@ -107,18 +120,79 @@ static void jfr_advise(const struct plan *plan)
 	else if (plan->target->command.count)
 		message("gave the command the arguments that start its flight recorder, as --dry-run "
 			"shows them");
+	if (plan->native_options && !plan->beside) {
+		struct error reason = { "the built-in sampler does not work here" };
+
+		machine_allows(REACH_USER, &reason);
+		message("garbage collection, compiling and native code are left out, as %s",
+			reason.text);
+	} else if (plan->beside && plan->options->keep) {
+		message("the kept file has only the recorder's samples of Java code; a .pprof from -o has all");
+	}
 	if (plan->options->mode->id == MODE_OFFCPU)
 		message("the JVM tells of a wait when it ends: for threads that never wake, "
 			"draw `jstack PID | flamegraph`");
+}
+
+/* When the earliest recording in the capture began, since 1970; or 0. */
+static uint64_t find_start(int capture)
+{
+	enum { SIZE = 1, START_TIME = 4, WORDS }; /* Of a chunk's header. */
+	uint64_t header[WORDS], earliest = 0;
+
+	for (off_t at = 0; pread(capture, header, sizeof(header), at) == sizeof(header);
+	     at += (off_t)be64toh(header[SIZE])) {
+		if (!earliest || be64toh(header[START_TIME]) < earliest)
+			earliest = be64toh(header[START_TIME]);
+		if (be64toh(header[SIZE]) < sizeof(header) || be64toh(header[SIZE]) > UINT32_MAX)
+			break;
+	}
+	return earliest;
+}
+
+static bool blend_with_native(const struct plan *plan, struct outcome *outcome, struct view *view,
+			      struct error *error)
+{
+	struct blend_options options = {
+		.clock_offset = machine_time(CLOCK_REALTIME) - machine_time(CLOCK_MONOTONIC),
+		.period = jfr_period_ms(plan->options) * (NANOSECONDS / 1000),
+		/* Until then, a JVM with our arguments does little but set its recorder up. */
+		.start = plan->target->command.count ? find_start(outcome->capture) : 0,
+		.may_join_late = plan->target->is_command,
+	};
+	weight_t unnamed;
+
+	if (options.start > outcome->end + options.clock_offset) /* The clock was set back. */
+		options.start = 0;
+	outcome->silence = NULL;
+	if (!blend(view, &outcome->native, options, &unnamed, error))
+		return false;
+
+	double share = unnamed ? weight_to_double(unnamed) / weight_to_double(view->total) : 0;
+
+	if (share >= UNNAMED_WORTH_A_WORD && !plan->options->was_advised)
+		message("%.0f%% of the samples are in " BLEND_UNNAMED
+			" that the flight recorder did not see: %s",
+			100 * share,
+			plan->target->is_command && !plan->target->command.count ?
+				"it joins a JVM about a second after its start; run java directly" :
+				"it misses brief threads and JVMs");
+	return true;
 }
 
 static bool jfr_read(const struct plan *plan, struct outcome *outcome, struct view *view,
 		     struct error *error)
 {
 	bool waits = plan->options->mode->id == MODE_OFFCPU;
+	unsigned wants = view->profile->wants & ~WANTS_ALL_METRICS;
 
-	return profiler_load(plan, outcome, weight_of(waits ? NANOSECONDS_PER_MICROSECOND : 1),
-			     view, error);
+	view->profile->wants |= plan->beside ? WANTS_SAMPLES : 0;
+
+	bool ok = profiler_load(plan, outcome, weight_of(waits ? NANOSECONDS_PER_MICROSECOND : 1),
+				view, error);
+
+	view->profile->wants = wants;
+	return ok && (!plan->beside || blend_with_native(plan, outcome, view, error));
 }
 
 const struct backend jfr_backend = {

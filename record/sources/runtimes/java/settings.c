@@ -2,13 +2,16 @@
 
 #include "record/system/file.h"
 
-enum { USUAL_PERIOD_MS = 10 };
+enum { USUAL_FREQUENCY = 100 };
+
+unsigned jfr_frequency(const struct record_options *options)
+{
+	return options->frequency_given ? options->frequency : USUAL_FREQUENCY;
+}
 
 unsigned jfr_period_ms(const struct record_options *options)
 {
-	unsigned period = options->frequency_given ? 1000 / options->frequency : USUAL_PERIOD_MS;
-
-	return period ? period : 1;
+	return jfr_frequency(options) < 1000 ? 1000 / jfr_frequency(options) : 1;
 }
 
 static void add_event(struct buffer *out, const char *event, const char *setting, const char *value)

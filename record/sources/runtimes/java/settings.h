@@ -4,7 +4,8 @@
 
 #include "record/request/request.h"
 
-/* The time between two samples of a running thread. */
+/* Samples a second, and the time between two as nearly as the recorder can keep to that. */
+unsigned jfr_frequency(const struct record_options *options);
 unsigned jfr_period_ms(const struct record_options *options);
 
 /* Adds the text of a .jfc file. */
