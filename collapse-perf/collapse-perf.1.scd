@@ -95,7 +95,8 @@ Text has its names already, so these bear only on perf.data and on *--inline*.
 	*flamegraph --flamechart*.
 
 *--samples*
-	Count each sample as 1, whatever its period.
+	Count each sample as 1, whatever its period. Without this option or another
+	that chooses the weights, a capture of *record --keep* has those of its mode.
 
 *--weight* _FIELD_
 	Weigh each sample by a field of its tracepoint, in decimal or 0x hex.
