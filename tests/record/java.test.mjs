@@ -119,6 +119,16 @@ test("Java: a running JVM under perf gets names from jcmd", needsAll(needsJava, 
 	}
 });
 
+test("Java: a command that is left alone names its methods with the flags that record gives", needsAll(needsJava, needs.sampling), async (t) => {
+	const poor = await profile("--native", ...shop("work", 300));
+	const [, flags] = /run java with (.*)/.exec(lineOn(poor, /JIT/));
+	const cured = await profile("--native", ...shop("work", 1000, "java", ...flags.split(" ")));
+
+	t.after(() => fs.rmSync(`/tmp/perf-${pidIn(cured.stderr)}.map`));
+	assert.doesNotMatch(poor.stderr, /JAVA_TOOL_OPTIONS/);
+	assert.match(cured.text, /Shop.price/);
+});
+
 test("Java: waits in microseconds, and allocations in bytes", needsJava, async () => {
 	const waits = await profile("--mode", "offcpu", ...shop("wait", 5));
 	const blocks = await profile("--mode", "memory", ...shop("allocate", 300));
@@ -284,7 +294,7 @@ test("Java: a JVM in a container, whose /tmp is a link", needsAll(needsJava, nee
 	const script = `mount -t tmpfs none ${root} && cd ${root} && mkdir proc dev scratch && ln -s /scratch tmp &&
 		for part in /bin /etc /lib /lib64 /usr ${javaHome()}; do [ ! -e $part ] || { mkdir -p .$part && mount --rbind $part .$part; }; done &&
 		cp ../Shop.class . && mount -t proc none proc && mount --rbind /dev dev &&
-		mkdir old && pivot_root . old && exec ${javaHome()}/bin/java -cp / Shop work 1000000000`;
+		exec chroot . ${javaHome()}/bin/java -cp / Shop work 1000000000`;
 
 	shop("wait", 1);
 	const job = start(["unshare", "--mount", "--pid", "--fork", "--kill-child", "sh", "-c", script]);

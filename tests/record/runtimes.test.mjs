@@ -146,8 +146,13 @@ test("Python: py-spy runs as the target's user", needsAll(has("/usr/bin/python3"
 	const running = background(t, ...asNobody(...python(1e6, "/usr/bin/python3")));
 	const spy = () => spawnSync("pgrep", ["-f", `^py-spy record .*--pid ${running.pid} `], { encoding: "utf8" }).stdout.trim();
 
+	const hidden = join(folder(), "py-spy");
+
+	fs.copyFileSync(pathOf("py-spy"), hidden);
 	await until(() => running.seen.stdout.includes("open"), "it runs");
-	const job = start(["record", "-p", running.pid, "-d", "1.5"]);
+	lineOn(await run(["record", "-p", running.pid, "-d", "1"], { env: withFake("py-spy", `exec ${hidden} "$@"`) }), /program itself on PATH/);
+
+	const job = start(["record", "-p", running.pid, "-d", "1.5"], { env: { ...process.env, PATH: `${dirname(hidden)}:${process.env.PATH}` } });
 
 	await until(spy, "py-spy runs");
 	assert.match(readOrEmpty(`/proc/${spy()}/status`), /^Uid:(\t65534){4}\nGid:(\t65534){4}$/m);

@@ -14,6 +14,7 @@
 #include "record/system/machine.h"
 #include "record/system/watch.h"
 
+#define CANNOT_RUN "Cannot be run"
 #define UNKNOWN_VERSION "Unsupported version"
 #define UNKNOWN_VERSION_CURE \
 	"py-spy does not know this Python: upgrade it, or add --call-graph dwarf to use Python's own support for perf"
@@ -169,9 +170,14 @@ static bool begin(const struct plan *plan, struct error *error)
 static void look(const struct plan *plan)
 {
 	pid_t python;
+	int status;
 
-	if (running && waitpid(running, NULL, WNOHANG) == running)
+	if (running && waitpid(running, &status, WNOHANG) == running) {
 		running = 0;
+		/* A version manager's script may lead into a folder of root's. */
+		if (WIFEXITED(status) && WEXITSTATUS(status) >= USER_CANNOT_RUN)
+			dprintf(STDERR_FILENO, CANNOT_RUN "\n");
+	}
 	if (running || attempts == MOST_ATTEMPTS || has_written() || !(python = find_python()))
 		return;
 	start(plan, python, &ERROR_INIT);
@@ -215,9 +221,10 @@ static bool py_spy_read(const struct plan *plan, struct outcome *outcome, struct
 }
 
 static const struct remedy remedies[] = {
+	{ CANNOT_RUN,
+	  "the target's user cannot run it: put the program itself on PATH, and no script" },
 	{ "Permission", "it may not read that process: run as root" },
 	{ UNKNOWN_VERSION, UNKNOWN_VERSION_CURE },
-	{ "as the target's user", "the target's user cannot run it: install it for all users" },
 	{ 0 },
 };
 

@@ -11,8 +11,6 @@
 #include "record/system/command.h"
 #include "record/system/file.h"
 
-enum { CANNOT_RUN = 126 };
-
 /* What to return to, while another user's rights are assumed. */
 static struct user own;
 static bool is_assumed;
@@ -116,7 +114,7 @@ static _Noreturn void run_as(const struct user *user, const char *const argv[],
 		fexecve(program, (char *const *)argv, environ);
 	dprintf(STDERR_FILENO, "cannot run %s as the target's user: %s\n", argv[0],
 		strerror(errno));
-	_exit(CANNOT_RUN);
+	_exit(USER_CANNOT_RUN);
 }
 
 bool user_start_profiler(pid_t *pid, const struct user *user, const char *const argv[],

@@ -6,7 +6,10 @@
 
 #include "common/io/process.h"
 
-enum { USER_MOST_GROUPS = 64 };
+enum {
+	USER_MOST_GROUPS = 64,
+	USER_CANNOT_RUN = 126, /* The exit status of a profiler that cannot, as in a shell. */
+};
 
 struct user {
 	uid_t uid;

@@ -204,8 +204,7 @@ static bool stop(const struct recording *recording, struct error *error)
 	return !recording->is_running || !watch_is_alive(jvm->process) ||
 	       jvm_ask(jvm, PATH_OF("JFR.stop name=%s", name), "Stopped recording", &reason) ||
 	       watch_await(jvm->process, EXIT_PATIENCE_MS) ||
-	       error_set(error, "%s; end its recording with `jcmd %d JFR.stop name=%s`",
-			 reason.text, jvm->process.pid, name);
+	       error_set(error, "%s, so its recording '%s' goes on", reason.text, name);
 }
 
 static bool collect(const struct recording *recording, int capture, struct error *error)
