@@ -5,6 +5,7 @@
 #include "record/session/backends.h"
 #include "record/sources/runtimes/runtime.h"
 #include "record/system/file.h"
+#include "record/system/machine.h"
 #include "record/target/probe-points.h"
 
 enum {
@@ -25,8 +26,8 @@ static bool parse_mode(const char *text, void *target, struct error *error)
 		}
 	}
 	return error_set(error,
-			 "'%s' is not one of cpu, offcpu, hotcold, memory, leaks, faults, kmem, "
-			 "calls, latency and event",
+			 "'%s' is not one of cpu, offcpu, offwake, hotcold, memory, leaks, peak, "
+			 "faults, kmem, calls, latency and event",
 			 text);
 }
 
@@ -205,6 +206,11 @@ static void check_target(const struct record_options *options)
 				options->backend->name);
 }
 
+static bool explains_calls(const struct record_options *options)
+{
+	return options->slower_than && (!options->backend || options->backend == &builtin_backend);
+}
+
 static void check_mode(const struct record_options *options)
 {
 	const struct mode *mode = options->mode;
@@ -219,7 +225,8 @@ static void check_mode(const struct record_options *options)
 		cli_usage_error("--slower-than goes with --mode latency");
 	if ((mode->id == MODE_EVENT) != (options->event != NULL))
 		cli_usage_error("--mode event and -e EVENT go together");
-	if (options->frequency && !mode->on_cpu && mode->id != MODE_EVENT)
+	if (options->frequency && !mode->on_cpu && mode->id != MODE_EVENT &&
+	    !explains_calls(options))
 		cli_usage_error("-F does not apply: --mode %s records every event", mode->name);
 	if (options->backend && !(mode->tracers & options->backend->tracer))
 		cli_usage_error("%s cannot serve --mode %s: leave out --backend",
@@ -283,6 +290,18 @@ static void describe_target(const struct record_options *options, struct buffer 
 	}
 }
 
+/* A call that is just slow enough should get a few samples. */
+static unsigned default_frequency(const struct record_options *options)
+{
+	enum { SAMPLES_IN_A_CALL = 4, MOST = 3989 };
+	unsigned usual = options->all ? MACHINE_FREQUENCY : PROCESS_FREQUENCY;
+	uint64_t needed = options->slower_than ?
+				  SAMPLES_IN_A_CALL * NANOSECONDS / options->slower_than :
+				  0;
+
+	return needed > usual ? (unsigned)lesser(needed | 1, MOST) : usual;
+}
+
 static void complete_graph(struct record_options *options)
 {
 	const char *subject = options->function ? probe_points_function_name(options->function) :
@@ -296,7 +315,7 @@ static void complete_graph(struct record_options *options)
 		graph->title = buffer_string(&options->title);
 	if (!graph->subtitle)
 		graph->subtitle = buffer_string(&options->subtitle);
-	graph->palette = palette_find(options->mode->palette);
+	graph->palette = palette_find(explains_calls(options) ? "hotcold" : options->mode->palette);
 	graph->hash = true;
 }
 
@@ -327,12 +346,12 @@ struct record_options record_options_read(int argc, char **argv)
 			   .letter = 'd'),
 		CLI_HEADING("What to record"),
 		CLI_CUSTOM("mode", "MODE", parse_mode, &options.mode,
-			   "cpu (default), offcpu, hotcold, memory, leaks, faults, kmem, calls, "
-			   "latency or event"),
+			   "cpu (default), offcpu, offwake, hotcold, memory, leaks, peak, faults, "
+			   "kmem, calls, latency or event"),
 		CLI_CUSTOM("function", "BINARY:NAME", parse_single, &options.function,
 			   "the function for calls and latency"),
 		CLI_CUSTOM("slower-than", "TIME", parse_duration, &options.slower_than,
-			   "for latency, draw only the calls that take longer, such as 50ms"),
+			   "draw what the calls did that take longer, such as 50ms"),
 		CLI_CUSTOM("event", "EVENT", parse_single, &options.event,
 			   "a perf event or tracepoint", .letter = 'e'),
 		CLI_STRING("weight", "argN|FIELD", &options.weight,
@@ -401,7 +420,7 @@ struct record_options record_options_read(int argc, char **argv)
 	complete_graph(&options);
 	options.frequency_given = options.frequency > 0;
 	if (!options.frequency_given)
-		options.frequency = options.all ? MACHINE_FREQUENCY : PROCESS_FREQUENCY;
+		options.frequency = default_frequency(&options);
 	return options;
 }
 

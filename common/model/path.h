@@ -16,6 +16,12 @@ static inline void path_push(struct path *path, uint32_t location)
 	path->frames[path->depth++] = location;
 }
 
+static inline void path_append(struct path *path, const uint32_t *frames, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		path_push(path, frames[i]);
+}
+
 /* Reverses the frames from `start` on. Tracers print the leaf first; a profile wants the root. */
 static inline void path_reverse(struct path *path, size_t start)
 {

@@ -46,6 +46,7 @@ void dict_keep(struct dict *dict, size_t size, bool (*test)(const void *item))
 			       dict->items[i], size);
 	dict_release(dict);
 	*dict = kept;
+	dict->kept = kept.count;
 }
 
 void dict_release(struct dict *dict)

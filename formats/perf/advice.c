@@ -8,6 +8,8 @@ void findings_add(struct findings *sum, const struct findings *more)
 {
 	for (size_t i = 0; i < FINDINGS; i++)
 		sum->counts[i] += more->counts[i];
+	if (more->peak.bytes > sum->peak.bytes)
+		sum->peak = more->peak;
 	if (more->extent.known) {
 		time_extent_add(&sum->extent, more->extent.first);
 		time_extent_add(&sum->extent, more->extent.last);
@@ -82,6 +84,8 @@ static void report_omissions(const uint64_t *counts, const struct perf_options *
 		report->lost.tracer = "perf";
 		report->lost.events += counts[FOUND_LOST_EVENTS];
 		report->lost.cure =
+			options->peak ?
+				"so the peak is not exact" :
 			options->leaks ?
 				"so leaks may be missing, and a block whose free was lost shows as one" :
 				"so the profile is incomplete; record with a larger buffer (-m 64M) or at a lower rate (-F)";
@@ -116,6 +120,18 @@ void advice_give(const struct findings *findings, const struct perf_options *opt
 	const uint64_t *counts = findings->counts;
 
 	report_omissions(counts, options, report);
+	if (findings->peak.bytes)
+		report_remark(report,
+			      "the heap peaked at %" PRIu64
+			      " bytes (%.1f MB), %.3f s into the recording",
+			      findings->peak.bytes, (double)findings->peak.bytes / 1e6,
+			      (double)findings->peak.microseconds / 1e6);
+	if (counts[FOUND_UNSAMPLED_TIME] > counts[FOUND_SLOW_TIME] / 10)
+		report_remark(report,
+			      "%" PRIu64
+			      "%% of the slow calls' time is [not sampled], as it ran between two "
+			      "ticks of the clock: record with a higher -F",
+			      100 * counts[FOUND_UNSAMPLED_TIME] / counts[FOUND_SLOW_TIME]);
 	time_range_report(report, counts[FOUND_OUT_OF_RANGE], counts[FOUND_SAMPLES],
 			  !load->has_stacks, findings->extent);
 	if (options->hot_cold && !options->has_switches && counts[FOUND_SAMPLES] &&

@@ -19,12 +19,17 @@ enum finding {
 	FOUND_NO_PERIOD, /* Clock samples that --hot-cold could not weigh. */
 	FOUND_HEAP_EVENTS, /* Samples that --leaks has a use for. */
 	FOUND_NO_ADDRESS, /* Allocations that --leaks could not follow. */
+	FOUND_SLOW_TIME, /* Microseconds in the calls that --slower-than keeps. */
+	FOUND_UNSAMPLED_TIME, /* Of those, the ones on CPU in calls that the clock missed. */
 	FINDINGS
 };
 
 struct findings {
 	uint64_t counts[FINDINGS];
 	struct time_extent extent; /* Only under --time. */
+	struct peak {
+		uint64_t bytes, microseconds; /* The second counts from the start. */
+	} peak;
 };
 
 void findings_add(struct findings *sum, const struct findings *more);

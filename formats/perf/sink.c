@@ -10,11 +10,11 @@
 #include "formats/perf/compat.h"
 #include "formats/perf/events.h"
 #include "formats/perf/fields.h"
-#include "formats/perf/latency.h"
-#include "formats/perf/leaks.h"
+#include "formats/perf/modes/heap.h"
+#include "formats/perf/modes/offcpu.h"
+#include "formats/perf/modes/wakers.h"
 #include "formats/perf/naming/inline.h"
 #include "formats/perf/naming/late-names.h"
-#include "formats/perf/offcpu.h"
 
 struct perf_run {
 	struct load *load;
@@ -32,9 +32,11 @@ struct sink {
 	const struct perf_options *options;
 	struct profile *profile;
 	struct tally *tally;
+	struct ledger ledger;
 	struct offcpu *offcpu; /* NULL unless asked for. */
-	struct leaks *leaks; /* Likewise. */
+	struct heap *heap; /* Likewise. */
 	struct latency *latency; /* Likewise. */
+	struct wakers wakers;
 	struct memo roots, label_sets, event_ids;
 	struct buffer root;
 	LIST_OF(struct sighted {
@@ -64,7 +66,8 @@ struct perf_run *perf_run_new(struct load *load, const struct perf_options *give
 	if (options->off_cpu || options->leaks || options->latency)
 		run->metric = metrics_describe(
 			&load->metrics,
-			(struct metric){ options->leaks	   ? "live" :
+			(struct metric){ options->peak	   ? "peak" :
+					 options->leaks	   ? "live" :
 					 options->latency  ? "latency" :
 					 options->hot_cold ? "wall" :
 							     "offcpu",
@@ -146,13 +149,15 @@ struct sink *sink_open(struct perf_run *run)
 	sink->options = &run->options;
 	sink->profile = profile;
 	sink->tally = tally_open(profile);
-	if (sink->options->off_cpu)
-		sink->offcpu = offcpu_open(sink->options, profile, sink->tally, run->metric,
-					   &sink->findings);
-	if (sink->options->leaks)
-		sink->leaks = leaks_open(sink->tally, run->metric, &sink->findings);
+	sink->wakers.profile = profile;
+	sink->ledger = (struct ledger){ sink->options, profile, sink->tally, run->metric,
+					&sink->findings };
 	if (sink->options->latency)
-		sink->latency = latency_open(sink->options, sink->tally, run->metric);
+		sink->latency = latency_open(&sink->ledger);
+	if (sink->options->off_cpu || sink->options->slower_than)
+		sink->offcpu = offcpu_open(&sink->ledger, sink->latency);
+	if (sink->options->leaks)
+		sink->heap = heap_open(&sink->ledger);
 	return sink;
 }
 
@@ -162,8 +167,8 @@ void sink_close(struct sink *sink)
 
 	if (sink->offcpu)
 		offcpu_close(sink->offcpu);
-	if (sink->leaks)
-		leaks_close(sink->leaks);
+	if (sink->heap)
+		heap_close(sink->heap);
 	if (sink->latency)
 		latency_close(sink->latency);
 	tally_close(sink->tally);
@@ -174,6 +179,7 @@ void sink_close(struct sink *sink)
 	findings_add(&run->findings, &sink->findings);
 	pthread_mutex_unlock(&run->lock);
 
+	dict_release(&sink->wakers.local_ids);
 	memo_release(&sink->roots);
 	memo_release(&sink->label_sets);
 	memo_release(&sink->event_ids);
@@ -312,6 +318,14 @@ static struct sample logged(struct sink *sink, const struct perf_sample *sample,
 				.labels = labels_of(sink, sample) };
 }
 
+static bool add_wakeup(struct sink *sink, const struct perf_sample *sample, struct path *path)
+{
+	add_root(sink, sample, path);
+	path_reverse(path, 0);
+	offcpu_wake(sink->offcpu, wakers_read(&sink->wakers, sample, path), sample->time, path);
+	return true;
+}
+
 static bool add_timed(struct sink *sink, const struct perf_sample *sample, struct path *path)
 {
 	enum event_role role = events_role(sample->event);
@@ -321,6 +335,8 @@ static bool add_timed(struct sink *sink, const struct perf_sample *sample, struc
 	offcpu_advance(sink->offcpu, sample->time);
 	if (role == EVENT_SWITCH)
 		offcpu_block(sink->offcpu, sample, labels_of(sink, sample), path, rooted);
+	if (role == EVENT_CLOCK && sink->latency)
+		latency_add_part(sink->latency, sample->tid, path, logged(sink, sample, 0));
 	if (role != EVENT_CLOCK || !sink->options->hot_cold || !is_in_range(sink, sample))
 		return true;
 	sink->findings.counts[sample->has_period ? FOUND_ON_CPU : FOUND_NO_PERIOD]++;
@@ -337,7 +353,7 @@ static bool add_heap_event(struct sink *sink, const struct perf_sample *sample, 
 {
 	add_root(sink, sample, path);
 	if (!sink->options->until || sample->time <= sink->options->until)
-		leaks_add(sink->leaks, sample, path, logged(sink, sample, 0));
+		heap_add(sink->heap, sample, path, labels_of(sink, sample));
 	return true;
 }
 
@@ -356,14 +372,18 @@ bool sink_add(struct sink *sink, const struct perf_sample *sample, struct path *
 	counts[FOUND_SAMPLES]++;
 	counts[FOUND_CHAINS] += sample->has_chain;
 	note_time(sink, sample);
-	if (sink->offcpu) /* Room for the root and for [preempted]. */
-		return frames->depth + 2 <= LIMIT_DEPTH && add_timed(sink, sample, frames);
+	if (sink->run->metric && frames->depth + 2 > LIMIT_DEPTH)
+		return false; /* It leaves no room for the root and for [preempted]. */
+	if (options->wakers && sample->layout)
+		return add_wakeup(sink, sample, frames);
+	if (sink->offcpu && !(sink->latency && sample->layout))
+		return add_timed(sink, sample, frames);
 	if (!is_in_range(sink, sample))
 		return true;
-	if (sink->leaks) /* Room for the root. */
-		return frames->depth < LIMIT_DEPTH && add_heap_event(sink, sample, frames);
+	if (sink->heap)
+		return add_heap_event(sink, sample, frames);
 	if (sink->latency)
-		return frames->depth < LIMIT_DEPTH && add_call_event(sink, sample, frames);
+		return add_call_event(sink, sample, frames);
 
 	bool hidden_from_perl = options->compat && compat_hides_event(sample);
 	weight_t weight = WEIGHT_ONE;
@@ -383,6 +403,8 @@ void sink_switch(struct sink *sink, const struct perf_sample *thread, enum conte
 {
 	if (sink->latency)
 		latency_advance(sink->latency, thread);
+	if (sink->heap)
+		heap_advance(sink->heap, thread->time);
 	if (!sink->offcpu)
 		return;
 	sink->findings.counts[FOUND_SWITCHES]++;
@@ -402,6 +424,16 @@ void sink_switch(struct sink *sink, const struct perf_sample *thread, enum conte
 				       kind == SWITCH_PREEMPTED);
 		path_release(&path);
 	}
+}
+
+void sink_end_thread(struct sink *sink, const struct perf_sample *thread, bool with_process)
+{
+	if (sink->latency) {
+		latency_advance(sink->latency, thread);
+		latency_end_thread(sink->latency, thread->tid);
+	}
+	if (sink->heap && with_process)
+		heap_end_process(sink->heap, thread->pid);
 }
 
 void sink_lost(struct sink *sink, uint64_t count)

@@ -35,6 +35,9 @@ sink_add(struct sink *sink, const struct perf_sample *sample, struct path *frame
 /* Of `thread`, only the comm, the ids and the time are used. */
 void sink_switch(struct sink *sink, const struct perf_sample *thread, enum context_switch kind);
 
+/* Likewise, once it has exited or run another program. `with_process` if that took the heap. */
+void sink_end_thread(struct sink *sink, const struct perf_sample *thread, bool with_process);
+
 /* The kernel dropped events: so many, or 0 if the number is not known. */
 void sink_lost(struct sink *sink, uint64_t count);
 

@@ -25,7 +25,7 @@ struct perf_options {
 	bool has_switches; /* They were recorded, even if the input has none. */
 
 	/* Only `record` sets these, itself or by its notes in a capture. */
-	bool latency;
+	bool latency, wakers, peak; /* The second goes with off_cpu, and the third with leaks. */
 	uint64_t slower_than; /* In nanoseconds. */
 	struct durations *durations; /* If not NULL, gets those of the calls. */
 	bool is_kmem; /* So the slab allocator's own pages must not count. */

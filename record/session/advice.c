@@ -138,8 +138,7 @@ static void advise_on_allocator(const struct plan *plan)
 			continue;
 		message("probing the allocator in '%s': an operator new of its own is not counted%s",
 			point->file->path,
-			plan->backend->tracer != TRACER_BPFTRACE &&
-					plan->options->mode->id != MODE_LEAKS ?
+			plan->backend->tracer != TRACER_BPFTRACE && !plan->reading.perf.leaks ?
 				", and where one of its functions calls another, only bpftrace "
 				"counts just once" :
 				"");
@@ -178,6 +177,9 @@ void advice_before(const struct plan *plan)
 	tell_of_environment(&plan->target->environment);
 	if (mode->overhead && !plan->backend->profiler)
 		message("overhead: %s", mode->overhead);
+	if (plan->options->slower_than && plan->backend->tracer != TRACER_BUILTIN)
+		message("%s shows only who made the slow calls, and not what they did%s",
+			plan->backend->name, plan->or_use(plan, TRACER_BUILTIN));
 	if (mode->off_cpu)
 		advise_on_waits(plan);
 	advise_on_frame_pointers(plan);

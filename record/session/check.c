@@ -28,7 +28,7 @@ static void report_machine(struct buffer *out)
 	add_verdict(out, "uprobes", machine_has_uprobes(&reason), &reason);
 	add_row(out, "hardware counters", machine_has_counters() ? "yes" : "no: cpu-clock serves");
 	add_row(out, "elfutils",
-		binary_supported() ? "yes" : "no: memory, leaks, calls and latency need it");
+		binary_supported() ? "yes" : "no: memory, leaks, peak, calls and latency need it");
 }
 
 /* Returns the set of those that are installed. */

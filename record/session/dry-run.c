@@ -77,11 +77,12 @@ static void show_collapser(const struct plan *plan, struct buffer *out)
 		show_words(out, "--metric", plan->reading.metric);
 	if (plan->reading.by_thread)
 		show_words(out, "--by-thread");
-	if (perf->samples || perf->off_cpu)
+	/* A capture's own notes choose the weights that have no option. */
+	if (perf->samples || (perf->off_cpu && !perf->wakers))
 		show_words(out, perf->samples  ? "--samples" :
 				perf->hot_cold ? "--hot-cold" :
 						 "--off-cpu");
-	if (perf->leaks)
+	if (perf->leaks && !perf->peak)
 		show_words(out, "--leaks");
 	if (perf->weight)
 		show_words(out, "--weight", perf->weight);
@@ -98,13 +99,15 @@ static void show_collapser(const struct plan *plan, struct buffer *out)
 static void show_writer(const struct plan *plan, struct destination to, struct buffer *out)
 {
 	const struct record_options *options = plan->options;
+	const struct perf_options *perf = &plan->reading.perf;
 
 	if (to.format != &folded_format) {
 		buffer_add_string(out, " |");
 		show_tool("flamegraph", out);
 		show_words(out, "--title", options->graph.title, "--subtitle",
-			   options->graph.subtitle, "--colors", options->mode->palette,
-			   "--countname", plan_unit(plan), "--hash");
+			   options->graph.subtitle, "--colors",
+			   perf->slower_than ? "hotcold" : options->mode->palette, "--countname",
+			   plan_unit(plan), "--hash");
 		if (number_scale(plan_unit(plan)).is_named)
 			show_words(out, "--human");
 		if (options->format)

@@ -17,8 +17,16 @@ enum { MIN_SAMPLES_DUE = 20, MAX_STEADY_FREQUENCY = 5000 };
 /* The frames in brackets that say something, rather than stand for a missing name. */
 static bool is_remark(struct span frame)
 {
-	return span_is(frame, "[preempted]") || span_is(frame, "[waiting at start]") ||
-	       span_is(frame, "[truncated]") || span_is(frame, BLEND_UNNAMED);
+	static const char *const remarks[] = {
+		"[preempted]",	 "[waiting at start]", "[truncated]",	   "[timer]",
+		"[interrupt]",	 "[still waiting]",    "[waker not seen]", "[other namespace]",
+		"[not sampled]", BLEND_UNNAMED,
+	};
+
+	for (size_t i = 0; i < COUNT_OF(remarks); i++)
+		if (span_is(frame, remarks[i]))
+			return true;
+	return false;
 }
 
 /* Not `[[vdso]]`, nor `[libz.so.1+0x7f30]`, of whose file the reader tells by its self weight. */

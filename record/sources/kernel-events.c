@@ -1,6 +1,9 @@
 #include "record/sources/kernel-events.h"
 
+#include <stdio.h>
+
 #include "formats/perf/events.h"
+#include "formats/perf/modes/wakers.h"
 #include "record/sources/probes.h"
 
 static bool is_event(const struct record_options *options, bool (*test)(struct span name))
@@ -11,12 +14,12 @@ static bool is_event(const struct record_options *options, bool (*test)(struct s
 bool kernel_events_need_tracefs(const struct record_options *options)
 {
 	return mode_uses_uprobes(options->mode) || options->mode->id == MODE_KMEM ||
-	       is_event(options, events_is_tracepoint);
+	       options->mode->id == MODE_OFFWAKE || is_event(options, events_is_tracepoint);
 }
 
 enum reach kernel_events_reach(const struct record_options *options)
 {
-	if (options->all || options->cgroup)
+	if (options->all || options->cgroup || options->mode->id == MODE_OFFWAKE)
 		return REACH_MACHINE;
 	if (options->mode->off_cpu || options->kernel_only || kernel_events_need_tracefs(options) ||
 	    is_event(options, events_is_of_scheduler))
@@ -58,6 +61,22 @@ static void plan_kmem(struct plan *plan)
 	plan->ignored = SLAB_PAGES;
 }
 
+/* The second kind of wakeup leaves out the stack of whatever the interrupt stopped. sched_switch
+ * tells the id by which wakeups know a thread. */
+static void plan_wakers(struct plan *plan)
+{
+	for (int interrupt = false; interrupt <= true; interrupt++) {
+		struct wanted_event *event = plan_add_event(plan, "sched:sched_waking");
+
+		event->of_machine = true;
+		event->without_user_stack = interrupt;
+		snprintf(event->filter, sizeof(event->filter), "%s(common_flags & %d)",
+			 interrupt ? "" : "!", IN_HARD_INTERRUPT);
+	}
+	plan_add_event(plan, "sched:sched_switch")->without_stack = true;
+	plan->reading.perf.wakers = true;
+}
+
 static void plan_named_event(struct plan *plan)
 {
 	const struct record_options *options = plan->options;
@@ -81,10 +100,12 @@ void kernel_events_plan(struct plan *plan)
 	reading->samples = mode->id == MODE_CPU;
 	reading->off_cpu = reading->has_switches = mode->off_cpu;
 	reading->hot_cold = mode->on_cpu && mode->off_cpu;
-	if (mode->on_cpu)
+	if (mode->on_cpu || options->slower_than)
 		plan_add_event(plan, "cpu-clock")->frequency = options->frequency;
-	if (mode->off_cpu)
+	if (mode->off_cpu || options->slower_than)
 		plan_add_event(plan, "context-switches")->with_switches = true;
+	if (mode->id == MODE_OFFWAKE)
+		plan_wakers(plan);
 	if (mode_uses_uprobes(mode))
 		probes_plan(plan);
 	if (mode->id == MODE_FAULTS)

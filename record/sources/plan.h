@@ -10,7 +10,8 @@
 struct wanted_event {
 	char *name; /* As perf spells it. It may be a list, or hold wildcards. */
 	unsigned frequency; /* Samples a second; 0 takes every occurrence. */
-	bool without_stack;
+	bool without_stack, without_user_stack;
+	bool of_machine; /* Whatever the target is. */
 	bool with_switches; /* Also tell each time that a thread leaves its CPU or comes back. */
 	char filter[32]; /* For a tracepoint; may be empty. */
 };

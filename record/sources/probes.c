@@ -62,7 +62,7 @@ static void add_counted(struct plan *plan, const struct probe_point *point)
 	buffer_release(&fields);
 }
 
-/* Here and below, the fields are those of formats/perf/leaks.h. */
+/* Here and below, the fields are those of formats/perf/modes/heap.h. */
 static void add_allocation(struct plan *plan, const struct probe_point *point)
 {
 	const struct allocator *allocator = point->allocator;
@@ -106,9 +106,10 @@ static void plan_leaks(struct plan *plan)
 		if (point->role == PROBE_ALLOCATOR && point->allocator->block == NO_ARGUMENT)
 			add_allocation(plan, point);
 	plan->reading.perf.leaks = true;
+	plan->reading.perf.peak = plan->options->mode->id == MODE_PEAK;
 }
 
-/* The fields are those of formats/perf/latency.h. */
+/* The fields are those of formats/perf/modes/latency.h. */
 static void plan_latency(struct plan *plan)
 {
 	for (size_t i = 0; i < plan->points->count; i++) {
@@ -125,7 +126,7 @@ void probes_plan(struct plan *plan)
 		plan_latency(plan);
 		return;
 	}
-	if (plan->options->mode->id == MODE_LEAKS) {
+	if (plan->options->mode->id == MODE_LEAKS || plan->options->mode->id == MODE_PEAK) {
 		plan_leaks(plan);
 		return;
 	}

@@ -47,6 +47,7 @@ export const framed = workload("framed", "workload.c", "-fno-omit-frame-pointer"
 export const stripped = workload("stripped", "workload.c", "-s");
 export const standalone = workload("standalone", "workload.c", "-fno-omit-frame-pointer", "-static");
 export const bare = workload("bare", "workload.c", "-static", "-s");
+export const causes = workload("causes", "causes.c");
 export const allocator = workload("liballocator.so", "allocator.c", "-shared", "-fPIC");
 export const oldKernel = workload("old-kernel", "old-kernel.c");
 export const jitting = workload("jitting", "../../perfdata/workloads/busy.c", "-w");

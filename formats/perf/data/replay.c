@@ -145,10 +145,13 @@ static void count_switch(struct sink *sink, const struct sequenced_record *entry
 {
 	struct perf_sample thread = thread_of(entry);
 
-	sink_switch(sink, &thread,
-		    !(entry->misc & PERF_RECORD_MISC_SWITCH_OUT)      ? SWITCH_IN :
-		    entry->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? SWITCH_PREEMPTED :
-									SWITCH_OUT);
+	if (entry->ending)
+		sink_end_thread(sink, &thread, entry->ending == ENDS_PROCESS);
+	else
+		sink_switch(sink, &thread,
+			    !(entry->misc & PERF_RECORD_MISC_SWITCH_OUT)      ? SWITCH_IN :
+			    entry->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? SWITCH_PREEMPTED :
+										SWITCH_OUT);
 }
 
 static void count_sample(struct replay *replay, struct worker *worker, size_t index)

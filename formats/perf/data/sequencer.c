@@ -31,6 +31,7 @@ static struct sequenced_record *add(struct sequencer *sequencer, struct batch *b
 	struct sequenced_record *entry = &batch->items[batch->count++];
 
 	entry->spec = spec;
+	entry->ending = ENDS_NOTHING;
 	entry->misc = record->misc;
 	entry->task = tasks_state(sequencer->tasks, origin);
 	entry->buffer = stream_hold(record->buffer);
@@ -124,6 +125,24 @@ static void add_switch(struct sequencer *sequencer, struct batch *batch,
 										   .cpu = NO_CPU };
 }
 
+/* Only our own recordings are sure to have told of every thread. */
+static void add_ending(struct sequencer *sequencer, struct batch *batch,
+		       const struct record *record)
+{
+	bool is_exec = record->type == PERF_RECORD_COMM &&
+		       record->misc & PERF_RECORD_MISC_COMM_EXEC;
+	size_t at = batch->count;
+
+	if (sequencer->recording->is_builtin && (is_exec || record->type == PERF_RECORD_EXIT))
+		add_switch(sequencer, batch, record);
+	if (at < batch->count)
+		batch->items[at].ending =
+			is_exec || !tasks_threads(sequencer->tasks,
+						  batch->items[at].sample.origin.pid) ?
+				ENDS_PROCESS :
+				ENDS_THREAD;
+}
+
 /* simpleperf announces some ids among the samples. */
 static bool add_ids(struct event_specs *specs, struct cursor *cursor)
 {
@@ -179,7 +198,10 @@ static bool apply(struct sequencer *sequencer, struct batch *batch, const struct
 		stream_corrupt(sequencer->order.stream, "a part of a header is among the samples");
 		return true;
 	default:
-		return !is_unheard_of(record->type) && tasks_apply(sequencer->tasks, record);
+		if (is_unheard_of(record->type) || !tasks_apply(sequencer->tasks, record))
+			return false;
+		add_ending(sequencer, batch, record);
+		return true;
 	}
 }
 

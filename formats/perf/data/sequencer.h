@@ -7,12 +7,13 @@
 #include "formats/perf/data/tasks.h"
 
 struct sequenced_record {
-	const struct event_spec *spec; /* NULL for a context switch. */
+	const struct event_spec *spec; /* NULL for a context switch or an ending. */
+	enum { ENDS_NOTHING, ENDS_THREAD, ENDS_PROCESS } ending; /* By an exit or an exec. */
 	uint16_t misc;
 	struct task_state task;
 	struct record_buffer *buffer;
 	struct span unparsed; /* The record's body, until batch_parse() has filled in the sample. */
-	struct raw_sample sample; /* Of a context switch, only the origin. */
+	struct raw_sample sample; /* Without a spec, only the origin. */
 };
 
 /* Starts zeroed. Free the items once it is emptied. */

@@ -331,6 +331,11 @@ struct task_state tasks_state(struct tasks *tasks, struct origin origin)
 	return state;
 }
 
+uint32_t tasks_threads(struct tasks *tasks, int32_t pid)
+{
+	return task_of(tasks, pid)->threads;
+}
+
 struct span tasks_cgroup(const struct tasks *tasks, uint64_t id)
 {
 	const struct span *path = dict_find(&tasks->cgroups, DICT_KEY(id));

@@ -20,6 +20,7 @@ void tasks_free(struct tasks *tasks);
 bool tasks_apply(struct tasks *tasks, const struct record *record);
 
 struct task_state tasks_state(struct tasks *tasks, struct origin origin);
+uint32_t tasks_threads(struct tasks *tasks, int32_t pid); /* How many are alive. */
 struct span tasks_cgroup(const struct tasks *tasks, uint64_t id); /* For the state. */
 void task_state_release(struct task_state *state);
 

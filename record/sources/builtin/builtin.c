@@ -72,7 +72,9 @@ static void explain_loss(const struct plan *plan, const char *loss)
 	else if (plan->stack_bytes > SMALL_STACK_BYTES)
 		cure = "try smaller stacks, as with --call-graph dwarf,1024";
 	message("lost %s, so the profile is incomplete%s: %s%s", loss,
-		plan->reading.perf.leaks ? ", and a block whose free was lost shows as a leak" : "",
+		plan->reading.perf.peak	 ? ", and the peak is not exact" :
+		plan->reading.perf.leaks ? ", and a block whose free was lost shows as a leak" :
+					   "",
 		cure, plan->or_use(plan, TRACER_BPFTRACE));
 }
 

@@ -130,11 +130,12 @@ static bool open_rings(struct counters *counters, const struct plan *plan, struc
 struct subject {
 	pid_t thread; /* -1 for all. */
 	int cgroup; /* -1 for any. */
+	bool is_machine; /* For the events that are wanted of more than the target. */
 };
 
 static int open_event(struct perf_event_attr *attr, struct subject subject, int cpu)
 {
-	if (subject.cgroup >= 0 && !attr->task)
+	if (subject.cgroup >= 0)
 		return machine_open_cgroup_event(attr, subject.cgroup, cpu);
 	return machine_open_event(attr, subject.thread, cpu);
 }
@@ -143,7 +144,7 @@ static bool open_counter(struct counters *counters, struct event_table *table, s
 			 struct subject subject, const struct cpu_ring *ring)
 {
 	struct perf_event_attr attr = table->specs.items[event].attr;
-	const char *filter = table->filters.items[event];
+	const char *filter = table->wanted.items[event]->filter;
 	uint64_t id;
 	int fd;
 
@@ -154,7 +155,7 @@ static bool open_counter(struct counters *counters, struct event_table *table, s
 	}
 	if (fd < 0)
 		return errno == ESRCH; /* It has exited meanwhile. */
-	LIST_ADD(counters->open, (struct open_counter){ fd, event });
+	LIST_ADD(counters->open, (struct open_counter){ fd, event, attr.enable_on_exec });
 	if (ioctl(fd, PERF_EVENT_IOC_ID, &id) != 0)
 		return false;
 	event_specs_add_id(&table->specs, event, id);
@@ -167,7 +168,8 @@ static bool open_subject(struct counters *counters, struct event_table *table,
 {
 	for (size_t event = 0; event < table->specs.count; event++)
 		for (size_t i = 0; i < counters->rings.count; i++)
-			if (!open_counter(counters, table, event, subject,
+			if (table->wanted.items[event]->of_machine == subject.is_machine &&
+			    !open_counter(counters, table, event, subject,
 					  &counters->rings.items[i]))
 				return explain(table->specs.items[event].name, subject.thread,
 					       error);
@@ -177,7 +179,7 @@ static bool open_subject(struct counters *counters, struct event_table *table,
 static bool open_cgroup(struct counters *counters, struct event_table *table, const char *path,
 			struct error *error)
 {
-	struct subject subject = { -1, open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) };
+	struct subject subject = { -1, open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), false };
 	bool ok = subject.cgroup >= 0 && open_subject(counters, table, subject, error);
 
 	if (!ok && (subject.cgroup < 0 || errno == EBADF || errno == ENOENT))
@@ -204,8 +206,8 @@ static bool open_new_threads(struct counters *counters, struct event_table *tabl
 
 			/* A descendant may have become another user's. */
 			ok = *opened ||
-			     open_subject(counters, table, (struct subject){ threads.items[j], -1 },
-					  error) ||
+			     open_subject(counters, table,
+					  (struct subject){ threads.items[j], -1, false }, error) ||
 			     (i >= target->named && errno == EACCES);
 			*opened = true;
 		}
@@ -241,22 +243,25 @@ bool counters_open(struct counters *counters, struct event_table *table, const s
 	if (getrlimit(RLIMIT_NOFILE, &counters->descriptors) == 0)
 		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ counters->descriptors.rlim_max,
 							   counters->descriptors.rlim_max });
-	if (!open_rings(counters, plan, error))
+	if (!open_rings(counters, plan, error) ||
+	    !open_subject(counters, table, (struct subject){ -1, -1, true }, error))
 		return false;
 	if (target->cgroup)
 		return open_cgroup(counters, table, target->cgroup, error);
 	if (target->all || target->is_command)
-		return open_subject(counters, table,
-				    (struct subject){ target->all ? -1 : target->launch.pid, -1 },
-				    error);
+		return open_subject(
+			counters, table,
+			(struct subject){ target->all ? -1 : target->launch.pid, -1, false },
+			error);
 	return open_threads(counters, table, target, error);
 }
 
 void counters_switch(const struct counters *counters, bool on)
 {
 	for (size_t i = 0; i < counters->open.count; i++)
-		ioctl(counters->open.items[i].fd,
-		      on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
+		if (!on || !counters->open.items[i].awaits_exec)
+			ioctl(counters->open.items[i].fd,
+			      on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
 }
 
 struct event_total counters_read(const struct counters *counters, size_t event)

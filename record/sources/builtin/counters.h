@@ -19,6 +19,7 @@ struct counters {
 	LIST_OF(struct open_counter {
 		int fd;
 		size_t event;
+		bool awaits_exec;
 	}) open;
 	bool may_overlap; /* A thread may have inherited counters, and have been given its own too.
 			   */
@@ -31,6 +32,7 @@ struct counters {
 bool counters_open(struct counters *counters, struct event_table *table, const struct plan *plan,
 		   struct error *error);
 
+/* Those of a command are turned on only by its exec. */
 void counters_switch(const struct counters *counters, bool on);
 
 /* What one event has counted, and how many of its records the rings had no room for. Kernels before

@@ -48,8 +48,7 @@ static bool is_repeat(struct drain *drain, const struct counter *counter, struct
 static void add_sample(struct buffer *out, const struct event_spec *spec,
 		       const struct record *record)
 {
-	struct span whole = { record_start(record),
-			      (size_t)(record_end(record) - record_start(record)) };
+	struct span whole = record_bytes(record);
 	struct raw_sample sample;
 	size_t start = out->len;
 	uint64_t room;
@@ -129,6 +128,8 @@ static void take_record(struct drain *drain, struct span bytes, int cpu)
 
 static void hand_over(struct drain *drain)
 {
+	if (drain->sieve)
+		sieve_sift(drain->sieve, &drain->parcel);
 	queue_add(drain->queue, &drain->parcel);
 	buffer_reserve(&drain->parcel, PARCEL_BYTES + RECORD_SIZE_MAX); /* So it is never moved. */
 }

@@ -10,6 +10,7 @@
 #include "common/symbols/process/held-files.h"
 #include "record/sources/builtin/counters.h"
 #include "record/sources/builtin/queue.h"
+#include "record/sources/builtin/sieve.h"
 
 /* What went by. */
 struct drain_counts {
@@ -24,6 +25,7 @@ struct drain {
 	const struct event_specs *specs;
 	struct held_files *files;
 	struct queue *queue;
+	struct sieve *sieve; /* May be NULL. */
 	bool has_priority; /* The target waits for it, rather than lose events. */
 	uint64_t start; /* Samples and switches from before this time are dropped. */
 

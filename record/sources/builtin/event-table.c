@@ -17,6 +17,9 @@
 #define SP_AND_PC UINT64_C(0x180)
 #endif
 
+/* Each wakeup on the machine takes so much room in a ring. */
+enum { MACHINE_STACK_BYTES = 32768 };
+
 static bool is_clock(const struct perf_event_attr *attr)
 {
 	return attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK;
@@ -121,8 +124,10 @@ static struct perf_event_attr common_attr(const struct plan *plan)
 }
 
 static void add(struct event_table *table, const char *name, struct perf_event_attr attr,
-		const char *filter, const struct plan *plan)
+		const struct wanted_event *wanted, const struct plan *plan)
 {
+	if (wanted->of_machine)
+		attr.inherit = attr.enable_on_exec = 0;
 	if (table->specs.count == 0) {
 		attr.task = attr.comm = attr.comm_exec = attr.mmap = attr.mmap2 = 1;
 		attr_set_flag(&attr, attr.sample_type & SAMPLE_CGROUP ? ATTR_CGROUP : 0);
@@ -131,7 +136,7 @@ static void add(struct event_table *table, const char *name, struct perf_event_a
 	}
 	event_specs_add(&table->specs, DICT_KEY(attr), SPAN(""));
 	event_specs_rename(&table->specs.items[table->specs.count - 1], span_of(name));
-	LIST_ADD(table->filters, filter);
+	LIST_ADD(table->wanted, wanted);
 }
 
 static void add_wanted(struct event_table *table, const char *name, struct perf_event_attr attr,
@@ -145,7 +150,14 @@ static void add_wanted(struct event_table *table, const char *name, struct perf_
 	attr.context_switch = wanted->with_switches;
 	if (!wanted->without_stack)
 		ask_for_stacks(&attr, plan);
-	add(table, name, attr, wanted->filter, plan);
+	if (wanted->without_user_stack) {
+		attr.sample_type &= ~(uint64_t)(PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER);
+		attr.sample_regs_user = attr.sample_stack_user = 0;
+		attr.exclude_callchain_user = 1;
+	}
+	if (wanted->of_machine && !plan->options->stack_bytes)
+		attr.sample_stack_user = lesser(attr.sample_stack_user, MACHINE_STACK_BYTES);
+	add(table, name, attr, wanted, plan);
 }
 
 /* `path` is that of its format: .../SYSTEM/NAME/format. */
@@ -210,13 +222,15 @@ static bool add_list(struct event_table *table, const struct wanted_event *wante
 
 bool event_table_fill(struct event_table *table, const struct plan *plan, struct error *error)
 {
+	static const struct wanted_event changes = { .of_machine = true };
 	struct perf_event_attr dummy = common_attr(plan);
 
 	dummy.type = PERF_TYPE_SOFTWARE;
 	dummy.config = PERF_COUNT_SW_DUMMY;
-	/* A process may join a control group with what it has mapped outside it. */
-	if (plan->target->cgroup)
-		add(table, "dummy", dummy, "", plan);
+	dummy.disabled = 0;
+	/* Any process may join a control group, or wake the target, with what it has mapped. */
+	if (plan->target->cgroup || plan->reading.perf.wakers)
+		add(table, "dummy", dummy, &changes, plan);
 	for (size_t i = 0; i < plan->events.count; i++)
 		if (!add_list(table, &plan->events.items[i], plan, error))
 			return false;
@@ -233,7 +247,7 @@ void event_table_add_sleepers(struct event_table *table, const struct plan *plan
 	attr.sample_type |= SAMPLE_CGROUP;
 	attr.sample_regs_user = SP_AND_PC;
 	attr.sample_stack_user = MAX_STACK_BYTES;
-	add(table, "context-switches", attr, "", plan);
+	add(table, "context-switches", attr, &plan->events.items[0], plan);
 	event_specs_add_id(&table->specs, table->specs.count - 1, id);
 }
 
@@ -244,6 +258,6 @@ void event_table_release(struct event_table *table)
 		buffer_release(&table->tracepoints.items[i].format);
 	}
 	free(table->tracepoints.items);
-	free(table->filters.items);
+	free(table->wanted.items);
 	event_specs_release(&table->specs);
 }

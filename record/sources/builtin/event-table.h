@@ -11,7 +11,7 @@
 /* Starts zeroed. The first event also tells of forks, exits, names and mappings. */
 struct event_table {
 	struct event_specs specs;
-	LIST_OF(const char *) filters; /* By event. They are the plan's. */
+	LIST_OF(const struct wanted_event *) wanted; /* By event. They are the plan's. */
 	LIST_OF(struct tracepoint { struct buffer system, format; }) tracepoints;
 };
 

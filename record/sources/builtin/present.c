@@ -222,10 +222,15 @@ void present_add_sleepers(struct buffer *out, const struct sleepers *sleepers,
 	dict_release(&addresses);
 }
 
+/* It is the idle task's return to its CPU. */
+void present_add_time(struct buffer *out, uint64_t time)
+{
+	finish(out, record_begin(out, PERF_RECORD_SWITCH, 0), 0, 0, time);
+}
+
 void present_add_end(struct buffer *out, uint64_t time, uint64_t lost)
 {
-	/* The idle task's return to its CPU does nothing but let the time pass. */
-	finish(out, record_begin(out, PERF_RECORD_SWITCH, 0), 0, 0, time);
+	present_add_time(out, time);
 	if (!lost)
 		return;
 

@@ -22,6 +22,9 @@ void present_add_processes(struct buffer *out, const struct pids *pids, struct h
 void present_add_sleepers(struct buffer *out, const struct sleepers *sleepers,
 			  const struct record_options *options);
 
+/* A record that does nothing but let the time pass. */
+void present_add_time(struct buffer *out, uint64_t time);
+
 /* The time at which the waits that are still open end, and all that was lost. */
 void present_add_end(struct buffer *out, uint64_t time, uint64_t lost);
 

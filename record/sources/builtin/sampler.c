@@ -17,6 +17,7 @@ struct sampler {
 	struct counters counters;
 	struct held_files *files;
 	struct queue queue;
+	struct sieve *sieve;
 	struct drain drain;
 	uint64_t lost, charged;
 
@@ -79,6 +80,7 @@ static bool open_header(struct sampler *sampler, struct error *error)
 static void sampler_free(struct sampler *sampler)
 {
 	counters_close(&sampler->counters);
+	sieve_free(sampler->sieve);
 	event_table_release(&sampler->table);
 	held_files_free(sampler->files);
 	output_release(&sampler->capture);
@@ -115,12 +117,13 @@ struct sampler *sampler_open(const struct plan *plan, struct view *view, int cap
 
 static bool sees_kernel(const struct sampler *sampler)
 {
+	const struct record_options *options = sampler->plan->options;
 	const struct event_specs *specs = &sampler->table.specs;
 
 	for (size_t i = 0; i < specs->count; i++)
 		if (event_spec_has(&specs->items[i], PERF_SAMPLE_CALLCHAIN) &&
 		    !specs->items[i].attr.exclude_callchain_kernel)
-			return !mode_uses_uprobes(sampler->plan->options->mode);
+			return !mode_uses_uprobes(options->mode) || options->slower_than;
 	return false;
 }
 
@@ -139,10 +142,24 @@ static void describe_present(struct sampler *sampler, struct sleepers *sleepers)
 	if (!target->is_command)
 		pids = target->cgroup ? pids_of_machine() : target_processes(target);
 	present_add_processes(&records, &pids, sampler->files);
+	if (sampler->plan->reading.perf.peak)
+		present_add_time(&records, sampler->drain.start);
 	present_add_sleepers(&records, sleepers, sampler->plan->options);
 	queue_add_first(&sampler->queue, &records);
 	pids_release(&pids);
 	buffer_release(&records);
+}
+
+static void prepare_sieve(struct sampler *sampler)
+{
+	struct pids pids = pids_of_machine();
+	struct buffer records = { 0 };
+
+	sampler->sieve = sieve_new(&sampler->table);
+	present_add_processes(&records, &pids, sampler->files);
+	sieve_sift(sampler->sieve, &records);
+	buffer_release(&records);
+	pids_release(&pids);
 }
 
 uint64_t sampler_begin(struct sampler *sampler)
@@ -150,15 +167,20 @@ uint64_t sampler_begin(struct sampler *sampler)
 	const struct plan *plan = sampler->plan;
 	struct sleepers sleepers = { 0 };
 
+	if (plan->reading.perf.wakers)
+		prepare_sieve(sampler);
 	if (has_sleepers(plan))
 		sleepers_watch(&sleepers, plan->target);
-	if (!plan->target->is_command)
-		counters_switch(&sampler->counters, true);
+	if (sampler->sieve && !machine_in_pid_namespace()) /* Wakeups go by the kernel's own ids. */
+		for (size_t i = 0; i < sleepers.count; i++)
+			sieve_follow(sampler->sieve, (uint64_t)sleepers.items[i].tid);
+	counters_switch(&sampler->counters, true);
 	sampler->drain = (struct drain){
 		.counters = &sampler->counters,
 		.specs = &sampler->table.specs,
 		.files = sampler->files,
 		.queue = &sampler->queue,
+		.sieve = sampler->sieve,
 		.has_priority = plan->has_priority,
 		.start = sleepers_begin(&sleepers),
 	};

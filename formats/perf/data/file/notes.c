@@ -21,6 +21,8 @@ static const struct note {
 	{ "hot-cold", FLAG, MEMBER(reading.hot_cold) },
 	{ "leaks", FLAG, MEMBER(reading.leaks) },
 	{ "latency", FLAG, MEMBER(reading.latency) },
+	{ "wakers", FLAG, MEMBER(reading.wakers) },
+	{ "peak", FLAG, MEMBER(reading.peak) },
 	{ "kmem", FLAG, MEMBER(reading.is_kmem) },
 	{ "slower-than=", NUMBER, MEMBER(reading.slower_than) },
 	{ "unit=", TEXT, MEMBER(reading.unit) },
@@ -107,8 +109,9 @@ static bool same_text(const char *a, const char *b)
 bool notes_weigh_alike(const struct perf_options *a, const struct perf_options *b)
 {
 	return a->samples == b->samples && a->off_cpu == b->off_cpu && a->hot_cold == b->hot_cold &&
-	       a->leaks == b->leaks && a->latency == b->latency &&
-	       a->slower_than == b->slower_than && same_text(a->weight, b->weight);
+	       a->leaks == b->leaks && a->wakers == b->wakers && a->peak == b->peak &&
+	       a->latency == b->latency && a->slower_than == b->slower_than &&
+	       same_text(a->weight, b->weight);
 }
 
 void notes_apply(const struct perf_options *noted, struct perf_options *options,

@@ -68,17 +68,28 @@ static inline const char *record_end(const struct record *record)
 	return record->body.ptr + record->body.len;
 }
 
-/* For a record that the stream has given, and another right after it in its buffer. */
-static inline struct record record_after(const struct record *record)
+static inline struct span record_bytes(const struct record *record)
 {
-	const char *start = record_end(record);
+	return (struct span){ record_start(record),
+			      record->body.len + sizeof(struct perf_event_header) };
+}
+
+/* Only for bytes that are known to start with a whole record. */
+static inline struct record record_at(const char *start, struct record_buffer *buffer)
+{
 	struct perf_event_header header;
 
 	memcpy(&header, start, sizeof(header));
 	return (struct record){ header.type,
 				header.misc,
 				{ start + sizeof(header), header.size - sizeof(header) },
-				record->buffer };
+				buffer };
+}
+
+/* For a record that the stream has given, and another right after it in its buffer. */
+static inline struct record record_after(const struct record *record)
+{
+	return record_at(record_end(record), record->buffer);
 }
 
 struct feed {

@@ -1,24 +1,21 @@
 /* offcpu.h - weighs the stack at which a thread left the CPU by the microseconds until it came
  * back. Everything must arrive in order of time. */
-#ifndef FORMATS_PERF_OFFCPU_H
-#define FORMATS_PERF_OFFCPU_H
+#ifndef FORMATS_PERF_MODES_OFFCPU_H
+#define FORMATS_PERF_MODES_OFFCPU_H
 
-#include "common/model/profile.h"
-#include "common/model/tally.h"
-#include "formats/perf/advice.h"
-#include "formats/perf/sample.h"
+#include "formats/perf/modes/latency.h"
 
-/* Under --hot-cold, each frame of a wait but its root is FRAME_OFF_CPU. */
-struct offcpu *offcpu_open(const struct perf_options *options, struct profile *profile,
-			   struct tally *tally, uint32_t metric, struct findings *findings);
+/* Under --hot-cold, each frame of a wait but its root is FRAME_OFF_CPU. With `calls`, the waits go
+ * to those instead of the ledger. */
+struct offcpu *offcpu_open(const struct ledger *ledger, struct latency *calls);
 
 /* Ends the waits that are still open at --until, or else at the latest time seen. */
 void offcpu_close(struct offcpu *offcpu);
 
 void offcpu_advance(struct offcpu *offcpu, uint64_t time);
 
-/* A sample taken as a thread leaves. `path` has its root first, and room for one more frame below
- * LIMIT_DEPTH. The text of sched:sched_switch also says why, and which thread comes back. */
+/* A sample taken as a thread leaves. `path` has its root first. The text of
+ * sched:sched_switch also says why, and which thread comes back. */
 void offcpu_block(struct offcpu *offcpu, const struct perf_sample *sample, uint32_t labels,
 		  const struct path *path, bool rooted);
 
@@ -28,6 +25,9 @@ bool offcpu_confirm(struct offcpu *offcpu, int64_t tid, bool preempted);
 /* Both of the above at once, for a switch record with no sample. */
 void offcpu_block_unsampled(struct offcpu *offcpu, const struct perf_sample *thread,
 			    uint32_t labels, const struct path *path, bool rooted, bool preempted);
+
+/* The frames that go on top of the thread's wait, after a `--`: see wakers.h. */
+void offcpu_wake(struct offcpu *offcpu, int64_t tid, uint64_t time, const struct path *waker);
 
 void offcpu_resume(struct offcpu *offcpu, int64_t tid, uint64_t time);
 

@@ -1,12 +1,14 @@
-#include "formats/perf/offcpu.h"
+#include "formats/perf/modes/offcpu.h"
 
-#include <assert.h>
-
-#include "common/base/buffer.h"
 #include "common/tables/dict.h"
 #include "formats/perf/fields.h"
+#include "formats/perf/modes/twins.h"
 
-enum { FEW_THREADS = 4096, LINGERING_US = 1000000 };
+enum {
+	FEW_THREADS = 4096,
+	LINGERING_US = 1000000,
+	EARLY_WAKEUP_US = 1000, /* One may come while the thread is still on its way out. */
+};
 
 enum state {
 	RUNNING, /* As one is at first. */
@@ -18,38 +20,37 @@ enum state {
 struct thread {
 	enum state state;
 	bool rooted, preempted;
-	uint64_t since;
+	int64_t tid;
+	uint64_t since, woken;
 	uint32_t labels;
-	struct path path;
+	struct path path, waker;
 };
 
 struct offcpu {
+	const struct ledger *ledger;
 	const struct perf_options *options;
-	struct profile *profile;
-	struct tally *tally;
-	uint32_t metric;
 	struct findings *findings;
+	struct latency *calls;
 	struct dict threads; /* By id. */
 	size_t most_threads;
 	uint64_t now;
 	uint32_t preempted, dying; /* Locations. */
-	struct path cold; /* By location: its twin that is off CPU, or NO_LOCATION until needed. */
+	struct twins cold, waking;
 };
 
-struct offcpu *offcpu_open(const struct perf_options *options, struct profile *profile,
-			   struct tally *tally, uint32_t metric, struct findings *findings)
+struct offcpu *offcpu_open(const struct ledger *ledger, struct latency *calls)
 {
+	const struct perf_options *options = ledger->options;
+	struct profile *profile = ledger->profile;
 	struct offcpu *offcpu = alloc_zeroed(1, sizeof(*offcpu));
 	struct frame dying = { .name = options->modules ? SPAN("kernel`do_task_dead") :
 							  SPAN("do_task_dead"),
 			       .kind = options->kernel ? FRAME_KERNEL : FRAME_PLAIN,
 			       .module = SPAN("kernel") };
 
-	offcpu->options = options;
-	offcpu->profile = profile;
-	offcpu->tally = tally;
-	offcpu->metric = metric;
-	offcpu->findings = findings;
+	*offcpu = (struct offcpu){ ledger, options, ledger->findings, .calls = calls };
+	offcpu->cold = (struct twins){ profile, .kind = FRAME_OFF_CPU };
+	offcpu->waking = (struct twins){ profile, .kind = FRAME_WAKER };
 	offcpu->preempted = profile_name(profile, SPAN("[preempted]"));
 	offcpu->dying = profile_add_frame(profile, dying);
 	return offcpu;
@@ -58,29 +59,40 @@ struct offcpu *offcpu_open(const struct perf_options *options, struct profile *p
 /* NULL for the idle task and for one that is exiting: neither waits for anything. */
 static struct thread *find_thread(struct offcpu *offcpu, int64_t tid)
 {
-	return tid > 0 ? dict_add(&offcpu->threads, DICT_KEY(tid), sizeof(struct thread)) : NULL;
+	if (tid <= 0)
+		return NULL;
+
+	struct thread *thread = dict_add(&offcpu->threads, DICT_KEY(tid), sizeof(*thread));
+
+	thread->tid = tid;
+	return thread;
 }
 
-/* A root that is all there is must show the wait itself. A frame has one kind, which chooses its
- * colour. */
+/* A root that is all there is must show the wait itself. */
 static void mark_cold(struct offcpu *offcpu, struct path *path, bool rooted)
 {
-	struct path *cold = &offcpu->cold;
-
 	if (!path->depth)
-		path_push(path, profile_name(offcpu->profile, SPAN(PROFILE_NO_STACK)));
-	for (size_t i = rooted && path->depth > 1; i < path->depth; i++) {
-		uint32_t id = path->frames[i];
-
-		while (cold->depth <= id)
-			path_push(cold, NO_LOCATION);
-		if (cold->frames[id] == NO_LOCATION)
-			cold->frames[id] = profile_change_kind(offcpu->profile, id, FRAME_OFF_CPU);
-		path->frames[i] = cold->frames[id];
-	}
+		path_push(path, profile_name(offcpu->ledger->profile, SPAN(PROFILE_NO_STACK)));
+	twins_replace(&offcpu->cold, path, rooted && path->depth > 1);
 }
 
-static void end_wait(struct offcpu *offcpu, struct thread *thread, uint64_t end)
+static void add_waker(struct offcpu *offcpu, struct thread *thread, bool has_returned)
+{
+	struct profile *profile = offcpu->ledger->profile;
+	struct path *path = &thread->path;
+	size_t start = path->depth + 1;
+
+	path_push(path, profile_name(profile, SPAN("--")));
+	if (thread->waker.depth && thread->woken + EARLY_WAKEUP_US >= thread->since)
+		path_append(path, thread->waker.frames, thread->waker.depth);
+	else
+		path_push(path, profile_name(profile, span_of(has_returned ? "[waker not seen]" :
+									     "[still waiting]")));
+	thread->waker.depth = 0;
+	twins_replace(&offcpu->waking, path, start);
+}
+
+static void end_wait(struct offcpu *offcpu, struct thread *thread, uint64_t end, bool has_returned)
 {
 	const struct time_range *range = &offcpu->options->time;
 	bool waited = thread->state == SAMPLED || thread->state == WAITING;
@@ -97,15 +109,24 @@ static void end_wait(struct offcpu *offcpu, struct thread *thread, uint64_t end)
 		return;
 	if (thread->preempted)
 		path_push(&thread->path, offcpu->preempted);
+	else if (offcpu->options->wakers)
+		add_waker(offcpu, thread, has_returned);
 	if (offcpu->options->hot_cold)
 		mark_cold(offcpu, &thread->path, thread->rooted);
 
 	struct sample wait = { weight_of(end - start), start * 1000, (end - start) * 1000,
 			       .labels = thread->labels };
-	bool added = tally_add_sample(offcpu->tally, &thread->path, offcpu->metric, wait);
 
-	assert(added);
-	(void)added;
+	if (offcpu->calls)
+		latency_add_part(offcpu->calls, thread->tid, &thread->path, wait);
+	else
+		ledger_add(offcpu->ledger, thread->path, wait);
+}
+
+static void release_paths(struct thread *thread)
+{
+	path_release(&thread->path);
+	path_release(&thread->waker);
 }
 
 void offcpu_close(struct offcpu *offcpu)
@@ -115,11 +136,12 @@ void offcpu_close(struct offcpu *offcpu)
 	for (size_t i = 0; i < offcpu->threads.count; i++) {
 		struct thread *thread = offcpu->threads.items[i];
 
-		end_wait(offcpu, thread, end);
-		path_release(&thread->path);
+		end_wait(offcpu, thread, end, false);
+		release_paths(thread);
 	}
 	dict_release(&offcpu->threads);
-	path_release(&offcpu->cold);
+	path_release(&offcpu->cold.known);
+	path_release(&offcpu->waking.known);
 	free(offcpu);
 }
 
@@ -137,7 +159,7 @@ static void forget_running(struct offcpu *offcpu)
 		if (thread->state == DEAD && thread->since + LINGERING_US < offcpu->now)
 			thread->state = RUNNING;
 		if (thread->state == RUNNING)
-			path_release(&thread->path);
+			release_paths(thread);
 	}
 	dict_keep(&offcpu->threads, sizeof(struct thread), is_away);
 	offcpu->most_threads = 2 * offcpu->threads.count;
@@ -178,7 +200,7 @@ static void resume_next(struct offcpu *offcpu, const struct perf_sample *sample)
 
 	if (next && next->state != RUNNING) {
 		offcpu->findings->counts[FOUND_SWITCHES]++;
-		end_wait(offcpu, next, sample->time);
+		end_wait(offcpu, next, sample->time, true);
 	}
 }
 
@@ -227,10 +249,21 @@ void offcpu_block_unsampled(struct offcpu *offcpu, const struct perf_sample *thr
 	offcpu_confirm(offcpu, thread->tid, preempted);
 }
 
+void offcpu_wake(struct offcpu *offcpu, int64_t tid, uint64_t time, const struct path *waker)
+{
+	struct thread *thread = find_thread(offcpu, tid);
+
+	if (!thread)
+		return;
+	thread->woken = time;
+	thread->waker.depth = 0;
+	path_append(&thread->waker, waker->frames, waker->depth);
+}
+
 void offcpu_resume(struct offcpu *offcpu, int64_t tid, uint64_t time)
 {
 	struct thread *thread = find_thread(offcpu, tid);
 
 	if (thread)
-		end_wait(offcpu, thread, time);
+		end_wait(offcpu, thread, time, true);
 }
