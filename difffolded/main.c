@@ -6,6 +6,7 @@
 #include "difffolded/program.h"
 #include "difffolded/verdict/writers.h"
 #include "formats/folded/folded.h"
+#include "formats/folders.h"
 
 #define EXIT_REGRESSION 3
 #define MOST_RENAMINGS 8 /* Each costs a pass over the profile. */
@@ -14,6 +15,7 @@ struct options {
 	bool normalize, strip_hex;
 	verdict_writer *writer; /* NULL for a plain diff. */
 	double limit;
+	struct time_range spans[SIDES];
 	struct shape shape;
 	struct read_options read;
 };
@@ -43,6 +45,10 @@ static struct cli_operands parse(struct options *options, int argc, char **argv)
 			 "compare shares: scale the sides to the same total", .letter = 'n'),
 		CLI_FLAG("strip-hex", &options->strip_hex,
 			 "write 0x1f as 0x..., so that moved addresses match", .letter = 's'),
+		CLI_CUSTOM("before", "START,END", time_range_parse, &options->spans[BEFORE],
+			   "as --time, for the first side alone"),
+		CLI_CUSTOM("after", "START,END", time_range_parse, &options->spans[AFTER],
+			   "likewise; with both, one input can be both sides"),
 		CLI_HEADING("A verdict (best from five runs a side: see record --repeat)"),
 		CLI_CUSTOM("report", "FORM", parse_report, &options->writer,
 			   "list the sure changes as text, markdown or json"),
@@ -66,12 +72,17 @@ static struct cli_operands parse(struct options *options, int argc, char **argv)
 	struct cli_operands files = cli_parse(argc, argv, &command);
 
 	perf_options_check(&options->read.perf);
-	if (files.count != 2)
+	if (files.count != 2 &&
+	    !(files.count == 1 && options->spans[BEFORE].given && options->spans[AFTER].given))
 		cli_usage_error("needs two files, the one before and the one after");
-	if (strcmp(files.items[0], "-") == 0 && strcmp(files.items[1], "-") == 0)
+	if (strcmp(files.items[0], "-") == 0 && strcmp(files.items[files.count - 1], "-") == 0)
 		cli_usage_error("only one of the files can be stdin");
 	if (!options->writer && isfinite(options->limit))
 		options->writer = verdict_writer_named("text");
+	options->read.time_before = options->spans[BEFORE].given ? options->spans[BEFORE] :
+								   options->read.time;
+	if (options->spans[AFTER].given)
+		options->read.time = options->spans[AFTER];
 	options->read.choice.compares_shares = options->normalize;
 	options->shape.tidy |= options->writer != NULL;
 	return files;
@@ -117,7 +128,8 @@ static bool join(struct view *view, struct options *options, const struct cli_op
 	join_check(view, options->shape.tidy, report);
 	if (options->normalize)
 		join_scale(view, to, from);
-	else if (sides[BEFORE].count != sides[AFTER].count)
+	else if (sides[BEFORE].count != sides[AFTER].count &&
+		 !(options->read.time_before.given && options->read.time.given))
 		report_remark(report,
 			      "the sides are sums of %zu and %zu runs; -n makes them compare",
 			      sides[BEFORE].count, sides[AFTER].count);
@@ -171,20 +183,33 @@ static int print_verdict(struct options *options, const struct cli_operands *sid
 	return verdict.fails ? EXIT_REGRESSION : EXIT_SUCCESS;
 }
 
+static bool list_sides(struct cli_operands sides[SIDES], struct arena *paths,
+		       struct cli_operands operands, struct read_options *read, struct error *error)
+{
+	struct cli_operands first = { operands.items, 1 };
+	struct cli_operands last = { operands.items + operands.count - 1, 1 };
+	struct report report = { 0 };
+	bool ok = folders_expand(&sides[BEFORE], paths, first, &read->time_before, &report,
+				 error) &&
+		  folders_expand(&sides[AFTER], paths, last, &read->time, &report, error);
+
+	report_print(&report);
+	return ok;
+}
+
 int main(int argc, char **argv)
 {
 	struct options options = { .limit = INFINITY };
 	struct cli_operands operands = parse(&options, argc, argv), sides[SIDES] = { 0 };
 	struct error error = ERROR_INIT;
+	struct arena paths = { 0 };
 	int status = EXIT_FAILURE;
 
-	if (side_list(&sides[BEFORE], operands.items[BEFORE], &error) &&
-	    side_list(&sides[AFTER], operands.items[AFTER], &error))
+	if (list_sides(sides, &paths, operands, &options.read, &error))
 		status = (options.writer ? print_verdict : print_diff)(&options, sides, &error);
 	if (status == EXIT_FAILURE && *error.text)
 		error_print(&error);
-	side_release(&sides[BEFORE]);
-	side_release(&sides[AFTER]);
+	arena_release(&paths);
 	shape_release(&options.shape);
 	return status;
 }

@@ -5,6 +5,7 @@
 #include "common/io/slicer.h"
 #include "common/model/shaping/by-label.h"
 #include "formats/choice.h"
+#include "formats/folders.h"
 
 bool load_parse_format(const char *text, void *target, struct error *error)
 {
@@ -72,7 +73,9 @@ static uint64_t count_skipped(const struct report *report)
 /* With --time, all is logged: the first sample may be any metric's, as in the page. */
 static unsigned wants_with_time(const struct load *load)
 {
-	return load->wants | (load->options->time.given ? WANTS_TIMES | WANTS_ALL_METRICS : 0);
+	bool has_span = load->options->time.given || load->options->time_before.given;
+
+	return load->wants | (has_span ? WANTS_TIMES | WANTS_ALL_METRICS : 0);
 }
 
 static void enter_part(struct load *load, struct load_part *part)
@@ -188,8 +191,8 @@ static bool finish_part(struct load *load, struct load_part *part, struct error 
 	if (part > load->parts.items && load->is_differential != load->view->differential)
 		return error_set(error, "a differential profile and a plain one cannot be summed");
 	load->view->differential = load->is_differential;
-	return !load->options->time.given || part->has_taken_time || !part->has_stacks ||
-	       time_range_apply(load->options->time, part->id, load->view, load->report, error);
+	return !load_time(load)->given || part->has_taken_time || !part->has_stacks ||
+	       time_range_apply(*load_time(load), part->id, load->view, load->report, error);
 }
 
 static bool has_unused_options(const struct load *load, const struct format *format)
@@ -292,13 +295,19 @@ static bool add_files(struct load *load, struct cli_operands files, struct error
 }
 
 bool load_files(struct view *view, struct profile *profile, const struct read_options *options,
-		struct cli_operands files, struct report *report, struct error *error)
+		struct cli_operands operands, struct report *report, struct error *error)
 {
+	struct read_options settled = *options;
+	struct cli_operands files;
+	struct arena paths = { 0 };
 	struct load load;
+	bool ok = folders_expand(&files, &paths, operands, &settled.time, report, error);
 
-	load_begin(&load, profile, options, report);
+	load_begin(&load, profile, &settled, report);
 	load.metrics.has_one_input = files.count == 1;
-	return load_end(&load, add_files(&load, files, error), view, error);
+	ok = load_end(&load, ok && add_files(&load, files, error), view, error);
+	arena_adopt(&view->memory, &paths); /* The report names some. */
+	return ok;
 }
 
 bool load_sides(struct view *view, struct profile *profile, const struct read_options *options,

@@ -40,9 +40,10 @@ cli_parser load_parse_format;
 /* clang-format on */
 
 /* Each reads into a new profile, and gives the view of it that the options ask for, to be released
- * even after a failure. The report is worth printing then too. Files of any formats are summed. */
+ * even after a failure. The report is worth printing then too. Files of any formats are summed,
+ * and so are those of a folder (folders.h). */
 bool load_files(struct view *view, struct profile *profile, const struct read_options *options,
-		struct cli_operands files, struct report *report, struct error *error);
+		struct cli_operands operands, struct report *report, struct error *error);
 bool load_input(struct view *view, struct profile *profile, const struct read_options *options,
 		struct input *in, struct report *report, struct error *error);
 

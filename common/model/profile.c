@@ -26,6 +26,7 @@ void profile_free(struct profile *profile)
 	table_release(&profile->merged_samples);
 	arena_release(&profile->memory);
 	pthread_mutex_destroy(&profile->lock);
+	free(profile->facts.recorded.items);
 	free(profile->facts.period_type);
 	free(profile->facts.period_unit);
 	free(profile->samples.items);

@@ -9,6 +9,7 @@
 
 #include <pthread.h>
 
+#include "common/io/files/period.h"
 #include "common/model/labels.h"
 #include "common/model/locations.h"
 #include "common/model/unit.h"
@@ -65,6 +66,12 @@ struct sample {
 	bool is_before; /* It is a part of its stack's weight before. */
 };
 
+/* Such times count from 1970. No clock that starts with its machine gets past the year 2001. */
+static inline bool time_is_wall_clock(uint64_t time)
+{
+	return time >= UINT64_C(1000000000000000000);
+}
+
 struct samples {
 	struct sample *items;
 	size_t count, capacity;
@@ -73,6 +80,7 @@ struct samples {
 /* What an input says of itself as a whole. All is 0 or NULL unless it does. */
 struct recording_facts {
 	uint64_t start, duration; /* In nanoseconds, the first since 1970. */
+	LIST_OF(struct period) recorded; /* In order and apart. Between them, nothing recorded. */
 	uint64_t period; /* Between two samples. */
 	char *period_type, *period_unit; /* In pprof's words. The profile frees them. */
 	bool implies_default; /* Its default metric is the last, without saying so. */

@@ -60,7 +60,8 @@ struct perf_run *perf_run_new(struct load *load, const struct perf_options *give
 	options->off_cpu |= options->hot_cold;
 	/* That spares logging the samples, and cuts waits at its ends. But only samples that come
 	 * in order tell at once which is the first. */
-	if (options->off_cpu || !time_range_is_relative(&load->options->time))
+	if (options->off_cpu ? !time_range_needs_last(load_time(load)) :
+			       !time_range_is_relative(load_time(load)))
 		options->time = load_take_time(load);
 	options->time.start -= options->time.start % 1000; /* Samples keep only microseconds. */
 	if (options->off_cpu || options->leaks || options->latency)

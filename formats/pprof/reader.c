@@ -106,6 +106,9 @@ static void read_facts(struct pprof_file *file, struct recording_facts *facts)
 
 	if (start && (!facts->start || start < facts->start))
 		facts->start = start;
+	if (start && file->numbers[PPROF_DURATION])
+		LIST_ADD(facts->recorded,
+			 (struct period){ start, start + file->numbers[PPROF_DURATION] });
 	facts->duration += file->numbers[PPROF_DURATION];
 	facts->implies_default |= !file->numbers[PPROF_DEFAULT_TYPE];
 	if (!facts->period_type && (type.len || unit.len)) {
@@ -155,10 +158,16 @@ static void read_label(struct reader *reader, struct span message)
 			       pprof_string(file, fields[LABEL_TEXT]),
 			       (int64_t)fields[LABEL_NUMBER],
 			       pprof_string(file, fields[LABEL_UNIT]) };
-	bool is_time = span_is(label.key, "timestamp_ns") || span_is(label.key, "end_timestamp_ns");
+	bool is_time = span_is(label.key, PPROF_TIME_LABEL) ||
+		       span_is(label.key, "end_timestamp_ns");
 
-	if (is_time)
+	if (is_time) {
 		reader->collector.time = fields[LABEL_NUMBER];
+	} else if (reader->collector.time != SAMPLE_NO_TIME &&
+		   span_is(label.key, PPROF_LENGTH_LABEL)) {
+		reader->collector.length = fields[LABEL_NUMBER];
+		is_time = true;
+	}
 	if (span_is(label.key, PPROF_BASE_LABEL)) {
 		reader->state->has_base = true;
 	} else if (wants & WANTS_LABELS && (!is_time || wants & WANTS_ADDRESSES) &&
@@ -226,6 +235,7 @@ static bool read_sample(struct reader *reader, struct span message)
 
 	path->depth = 0;
 	reader->collector.time = SAMPLE_NO_TIME;
+	reader->collector.length = 0;
 	for (struct wire_field field; wire_next(&cursor, &field);) {
 		struct cursor list = cursor_over(field.bytes);
 
@@ -286,10 +296,31 @@ bool pprof_read(struct load *load, struct input *in, struct error *error)
 	return ok;
 }
 
+static int by_start(const void *left, const void *right)
+{
+	return ORDER(((const struct period *)left)->start, ((const struct period *)right)->start);
+}
+
+static void join_periods(struct recording_facts *facts)
+{
+	struct period *periods = facts->recorded.items;
+	size_t count = 0;
+
+	LIST_SORT(facts->recorded, by_start);
+	for (size_t i = 0; i < facts->recorded.count; i++) {
+		if (!count || periods[i].start > periods[count - 1].end)
+			periods[count++] = periods[i];
+		else if (periods[i].end > periods[count - 1].end)
+			periods[count - 1].end = periods[i].end;
+	}
+	facts->recorded.count = count;
+}
+
 bool pprof_finish(struct load *load, struct error *error)
 {
 	const struct pprof_state *state = load->state;
 
+	join_periods(&load->profile->facts);
 	load->is_differential = state->has_base && load->side == SIDE_ONLY &&
 				!load->options->one_count;
 	if (load->is_differential)

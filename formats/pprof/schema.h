@@ -50,6 +50,10 @@ enum { LINE_FUNCTION = 1, LINE_NUMBER, LINE_COLUMN, LINE_FIELDS };
  * `count/1000`. */
 #define PPROF_MOST_PARTS 1000000000
 
+/* A sample's time since 1970, as other profilers label it too, and for how long it lasts. */
+#define PPROF_TIME_LABEL "timestamp_ns"
+#define PPROF_LENGTH_LABEL "duration_ns"
+
 /* `pprof -diff_base` negates the samples of the base, and gives them this label. */
 #define PPROF_BASE_LABEL "pprof::base"
 

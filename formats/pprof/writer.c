@@ -14,6 +14,7 @@ struct share {
 	uint32_t labels, metric;
 	bool is_before;
 	weight_t weight;
+	uint64_t time, length; /* Both 0 unless times are written. */
 };
 
 struct writer {
@@ -186,20 +187,26 @@ static bool write_sample(struct writer *writer, struct share share)
 	wire_move(&writer->message, SAMPLE_VALUES, &writer->inner);
 	for (size_t i = 0; i < labels.count; i++)
 		add_label(writer, *labels.items[i]);
+	if (share.time)
+		add_label(writer, label_id(PPROF_TIME_LABEL, (int64_t)share.time));
+	if (share.length)
+		add_label(writer, label_id(PPROF_LENGTH_LABEL, (int64_t)share.length));
 	if (share.is_before)
 		add_label(writer, label_text(PPROF_BASE_LABEL, SPAN("true")));
 	emit(writer, PPROF_SAMPLE);
 	return is_more;
 }
 
-static int by_side_and_labels(const void *left, const void *right, void *profile)
+static int by_side_labels_and_time(const void *left, const void *right, void *profile)
 {
 	const struct share *a = left, *b = right;
 
 	if (a->is_before != b->is_before)
 		return ORDER(a->is_before, b->is_before);
-	return labels_compare(profile_labels(profile, a->labels),
-			      profile_labels(profile, b->labels));
+	if (a->labels != b->labels)
+		return labels_compare(profile_labels(profile, a->labels),
+				      profile_labels(profile, b->labels));
+	return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->length, b->length);
 }
 
 /* A difference is written as `pprof -diff_base` would. */
@@ -208,7 +215,7 @@ static void write_shares(struct writer *writer)
 	struct share *shares = writer->shares.items;
 	size_t count = writer->shares.count;
 
-	qsort_r(shares, count, sizeof(*shares), by_side_and_labels, writer->view->profile);
+	qsort_r(shares, count, sizeof(*shares), by_side_labels_and_time, writer->view->profile);
 	for (size_t i = 0; i < count; i++) {
 		struct value *value = &writer->values[writer->columns.of_metric[shares[i].metric]];
 		bool negates = writer->view->metrics.items[shares[i].metric].negates;
@@ -216,7 +223,7 @@ static void write_shares(struct writer *writer)
 		*(shares[i].is_before != negates ? &value->minus :
 						   &value->plus) += shares[i].weight;
 		if (i + 1 == count ||
-		    by_side_and_labels(&shares[i], &shares[i + 1], writer->view->profile))
+		    by_side_labels_and_time(&shares[i], &shares[i + 1], writer->view->profile))
 			while (write_sample(writer, shares[i]))
 				continue;
 	}
@@ -232,15 +239,19 @@ static void list_shares(struct writer *writer, const struct stack *stack,
 
 	for (size_t i = first; i != NO_SAMPLE; i = lists->next[i]) {
 		const struct sample *sample = &writer->view->samples.items[i];
+		bool is_timed = writer->view->holds & WANTS_TIMES && sample->time != SAMPLE_NO_TIME;
 
-		LIST_ADD(writer->shares, (struct share){ sample->labels, stack->metric,
-							 sample->is_before, sample->weight });
+		LIST_ADD(writer->shares,
+			 (struct share){ sample->labels, stack->metric, sample->is_before,
+					 sample->weight, is_timed ? sample->time : 0,
+					 is_timed ? sample->length : 0 });
 		rest[sample->is_before] -= sample->weight;
 	}
 	for (int is_before = false; is_before <= true; is_before++)
 		if (rest[is_before] || (first == NO_SAMPLE && !is_before && !stack->before))
-			LIST_ADD(writer->shares, (struct share){ NO_LABELS, stack->metric,
-								 is_before, rest[is_before] });
+			LIST_ADD(writer->shares,
+				 (struct share){ NO_LABELS, stack->metric, is_before,
+						 rest[is_before], 0, 0 });
 }
 
 static void write_samples(struct writer *writer)

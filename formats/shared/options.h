@@ -49,7 +49,7 @@ struct read_options {
 	bool by_thread;
 	const char *states; /* Of the threads to keep, with commas between; or NULL. */
 	unsigned threads;
-	struct time_range time;
+	struct time_range time, time_before; /* The second is for that side of a difference. */
 	struct perf_options perf;
 	struct bpftrace_options {
 		const char *map; /* NULL to choose one. Its '@' is optional. */

@@ -26,7 +26,7 @@ struct time_range load_take_time(struct load *load)
 {
 	load->part->has_taken_time = true;
 	load->profile->wants = load->wants;
-	return load->options->time;
+	return *load_time(load);
 }
 
 bool load_text(struct load *load, struct input *in, const struct chunk_reader *reader,

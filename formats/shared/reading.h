@@ -52,6 +52,12 @@ void load_set_unit(struct load *load, const char *unit);
  * other side. */
 bool load_owns(const struct load *load, const struct stack *stack);
 
+/* The span that is asked of the input in hand. */
+static inline const struct time_range *load_time(const struct load *load)
+{
+	return load->side == SIDE_BEFORE ? &load->options->time_before : &load->options->time;
+}
+
 /* For a reader that applies --time as it goes, before it adds anything. For any other, the
  * samples are logged and sifted afterwards. */
 struct time_range load_take_time(struct load *load);

@@ -1,20 +1,29 @@
 #include "common/model/shaping/time-range.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 #define NANOSECOND (WEIGHT_ONE / 1000000000)
 
 /* Leaves the time as it is if the text is empty. */
-static bool parse_end(struct span text, uint64_t *time, bool *is_relative, struct error *error)
+static bool parse_end(struct span text, uint64_t *time, enum time_base *base,
+		      struct clock_reading *reading, struct error *error)
 {
 	struct span number = text = span_trim(text);
 	weight_t seconds;
 
 	if (text.len == 0)
 		return true;
-	*is_relative = span_strip_prefix(&number, "+");
+	*base = span_strip_prefix(&number, "+") ? TIME_AFTER_FIRST :
+		span_strip_prefix(&number, "-") ? TIME_BEFORE_LAST :
+		clock_parse(text, reading)	? TIME_BY_CLOCK :
+						  TIME_OWN;
+	if (*base == TIME_BY_CLOCK || (*base != TIME_OWN && clock_parse_length(number, time)))
+		return true;
 	if (!weight_parse(number, &seconds))
-		return error_set(error, "'%.*s' is not a time in seconds, such as 4702.5 or +2",
+		return error_set(error,
+				 "'%.*s' is not a time such as 03:10, 2026-12-31T03:10:20, -10m, "
+				 "+2 or 4702.5 (seconds)",
 				 SPAN_ARG(text));
 	*time = seconds / NANOSECOND < UINT64_MAX ? (uint64_t)(seconds / NANOSECOND) : UINT64_MAX;
 	return true;
@@ -31,12 +40,12 @@ bool time_range_parse(const char *text, void *target, struct error *error)
 	struct span start = span_split(&rest, ',');
 
 	*range = (struct time_range){ .end = UINT64_MAX, .given = true };
-	if (!parse_end(start, &range->start, &range->start_is_relative, error) ||
-	    !parse_end(rest, &range->end, &range->end_is_relative, error))
+	if (!parse_end(start, &range->start, &range->start_base, &range->start_reading, error) ||
+	    !parse_end(rest, &range->end, &range->end_base, &range->end_reading, error))
 		return false;
-	range->leaves_end_out = range->end_is_relative;
-	return range->start <= range->end || range->start_is_relative != range->end_is_relative ||
-	       error_set(error, "'%s' ends before it starts", text);
+	range->leaves_end_out = range->end_base != TIME_OWN;
+	return range->start <= range->end || range->start_base != range->end_base ||
+	       time_range_needs_last(range) || error_set(error, "'%s' ends before it starts", text);
 }
 
 static uint64_t later(uint64_t time, uint64_t by)
@@ -44,13 +53,63 @@ static uint64_t later(uint64_t time, uint64_t by)
 	return by < UINT64_MAX - time ? time + by : UINT64_MAX;
 }
 
+static void anchor(uint64_t *time, enum time_base *base, uint64_t first)
+{
+	if (*base != TIME_AFTER_FIRST)
+		return;
+	*time = later(first, *time);
+	*base = TIME_OWN;
+}
+
 void time_range_anchor(struct time_range *range, uint64_t first)
 {
-	if (range->start_is_relative)
-		range->start = later(first, range->start);
-	if (range->end_is_relative)
-		range->end = later(first, range->end);
-	range->start_is_relative = range->end_is_relative = false;
+	anchor(&range->start, &range->start_base, first);
+	anchor(&range->end, &range->end_base, first);
+}
+
+/* A time of day goes by the other end where that is known, so a span may cross midnight. */
+static bool find_clock_times(struct time_range *range, struct time_extent extent)
+{
+	bool start_is_due = range->start_base == TIME_BY_CLOCK;
+	bool end_is_due = range->end_base == TIME_BY_CLOCK;
+
+	if (end_is_due && (range->end_reading.year || (!start_is_due && !range->start))) {
+		end_is_due = false;
+		if (!clock_find_last(&range->end_reading, extent.last, &range->end) ||
+		    (range->end <= extent.first &&
+		     !clock_find_next(&range->end_reading, extent.first, &range->end)))
+			return false;
+	}
+	return (!start_is_due || clock_find_last(&range->start_reading,
+						 MIN(extent.last, range->end), &range->start)) &&
+	       (!end_is_due || clock_find_next(&range->end_reading, range->start, &range->end));
+}
+
+bool time_range_settle(struct time_range *range, struct time_extent extent, struct report *report,
+		       struct error *error)
+{
+	bool is_worth_saying = time_range_needs_last(range) && time_is_wall_clock(extent.first);
+	uint64_t end = later(extent.last, 1);
+
+	if (time_range_has(range, TIME_BY_CLOCK) && !time_is_wall_clock(extent.first))
+		return error_set(error,
+				 "--time has a time of day, but the input has no wall clock; "
+				 "give seconds from its start, as in '+2,+3'");
+	time_range_anchor(range, extent.first);
+	if (range->start_base == TIME_BEFORE_LAST)
+		range->start = end - MIN(range->start, end);
+	if (range->end_base == TIME_BEFORE_LAST)
+		range->end = end - MIN(range->end, end);
+	if (time_range_has(range, TIME_BY_CLOCK) && !find_clock_times(range, extent))
+		return error_set(error, "--time has a time that the change to summer time skips");
+	if (time_range_needs_last(range) && range->end < range->start)
+		return error_set(error, "--time ends before it starts");
+	range->start_base = range->end_base = TIME_OWN;
+	if (is_worth_saying)
+		report_remark(report, "taking the span from %s to %s",
+			      clock_format(range->start ? range->start : extent.first).text,
+			      clock_format(range->end < UINT64_MAX ? range->end : end).text);
+	return true;
 }
 
 void time_range_report(struct report *report, uint64_t left_out, uint64_t all, bool is_empty,
@@ -58,7 +117,13 @@ void time_range_report(struct report *report, uint64_t left_out, uint64_t all, b
 {
 	char first[WEIGHT_TEXT_SIZE], last[WEIGHT_TEXT_SIZE], length[WEIGHT_TEXT_SIZE];
 
-	if (is_empty && extent.known)
+	if (is_empty && time_is_wall_clock(extent.first))
+		report_remark(
+			report,
+			"--time holds no sample: they run from %s to %s, or from +0 to +%s seconds",
+			clock_format(extent.first).text, clock_format(extent.last).text,
+			weight_format((extent.last - extent.first) * NANOSECOND, length).ptr);
+	else if (is_empty && extent.known)
 		report_remark(report,
 			      "--time holds no sample: the recording runs from %s to %s on its own "
 			      "clock, or from +0 to +%s seconds",
@@ -151,7 +216,8 @@ bool time_range_apply(struct time_range range, struct time_source source, struct
 	}
 	if (!extent.known)
 		return error_set(error, "--time needs times, and the input has none");
-	time_range_anchor(&clipper.range, extent.first);
+	if (!time_range_settle(&clipper.range, extent, report, error))
+		return false;
 	view_sift(view, clip_sample, &clipper);
 	view_set_origin(view);
 	time_range_report(report, clipper.counted - clipper.kept, clipper.counted, !clipper.kept,

@@ -3,28 +3,44 @@
 #define COMMON_MODEL_SHAPING_TIME_RANGE_H
 
 #include "common/cli/cli.h"
+#include "common/cli/clock.h"
 #include "common/model/report.h"
 #include "common/model/view/view.h"
 
-/* An end is on the input's own clock, and then included, or counts from the first sample. An end of
- * that kind is not included, so that +0,+1 and +1,+2 share nothing, as spans in the page do not. */
+enum time_base { TIME_OWN, TIME_AFTER_FIRST, TIME_BEFORE_LAST, TIME_BY_CLOCK };
+
+/* Only an end on the input's own clock is included. So +0,+1 and +1,+2 share nothing, as spans in
+ * the page do not. */
 struct time_range {
-	uint64_t start, end;
-	bool given, start_is_relative, end_is_relative, leaves_end_out;
+	uint64_t start, end; /* From their bases. */
+	enum time_base start_base, end_base;
+	struct clock_reading start_reading, end_reading; /* For TIME_BY_CLOCK. */
+	bool given, leaves_end_out;
 };
 
 cli_parser time_range_parse;
 
 #define TIME_OPTION(range)                                       \
 	CLI_CUSTOM("time", "START,END", time_range_parse, range, \
-		   "keep these seconds; +2,+3 counts from the first sample")
+		   "keep a span: 03:10,03:15 or -10m, or +2,+3 (seconds in)")
+
+static inline bool time_range_has(const struct time_range *range, enum time_base base)
+{
+	return range->start_base == base || range->end_base == base;
+}
 
 static inline bool time_range_is_relative(const struct time_range *range)
 {
-	return range->start_is_relative || range->end_is_relative;
+	return range->start_base != TIME_OWN || range->end_base != TIME_OWN;
 }
 
-/* Puts both ends on the input's clock. Once they are, it changes nothing. */
+/* Whether its place depends on where the input ends. */
+static inline bool time_range_needs_last(const struct time_range *range)
+{
+	return time_range_has(range, TIME_BEFORE_LAST) || time_range_has(range, TIME_BY_CLOCK);
+}
+
+/* Puts the ends that count from the first sample on the input's clock. */
 void time_range_anchor(struct time_range *range, uint64_t first);
 
 /* For one that is not relative. */
@@ -48,6 +64,11 @@ static inline void time_extent_add(struct time_extent *extent, uint64_t time)
 		extent->last = time;
 	extent->known = true;
 }
+
+/* Puts both ends on the input's clock, and says where a wall clock has them. A time of day is the
+ * latest that the extent reaches. Fails for one if the extent is on no wall clock. */
+bool time_range_settle(struct time_range *range, struct time_extent extent, struct report *report,
+		       struct error *error);
 
 /* Says how many samples were left out and, if nothing is left, where the samples are. */
 void time_range_report(struct report *report, uint64_t left_out, uint64_t all, bool is_empty,
