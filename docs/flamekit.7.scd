@@ -31,8 +31,7 @@ after a blank or *=*, before or after the files. *--* ends them.
 # INPUT
 
 *flamegraph*, *difffolded* and *collapse-generic* read every format, and know
-each file by its first 64 KiB. Files of several formats are summed, with a
-warning if their units differ. The other collapsers, and *--compat*, keep to
+each file by its first 64 KiB. Files of several formats are summed. The other collapsers, and *--compat*, keep to
 their own format.
 
 Text that fits no format is read as folded if it holds a stack of several frames,
@@ -43,17 +42,29 @@ is a file with the marks of two formats.
 	Read the input as one of the FORMATS below, whatever it looks like.
 
 *--metric* _NAME_
-	Choose what to weigh, where the input offers a choice. Without it, standard
-	error names the metric taken and the others. For perf it names an event, and
-	for bpftrace a map. One that the input lacks is an error.
+	Choose what to weigh. For perf it names an event, and for bpftrace a map.
+	One that an input lacks is an error.
+
+	Without it, one metric is chosen among those that all inputs have, whatever
+	their order: the default of most, unless that is empty. Standard error names
+	it and the others. Synonyms are one metric, such as _cpu_, _cpu-clock_ and
+	_process_cpu_, or _alloc_ and _alloc_space_. A bare _time_ goes with another
+	input's default.
+
+*--countname* _UNIT_
+	Times convert to the finest of their units, and so do sizes. Other unlike
+	units are refused, and so is input of no unit, such as folded stacks, beside
+	times or sizes. This gives that input its unit, and converts the result to
+	it: _ns_, _us_, _ms_, _s_, _bytes_, _KiB_ or _MiB_. *difffolded -n* needs no
+	like units.
 
 *--by-thread*
-	Root each stack in its thread's name. Without it threads are merged, except
-	perf's, which only *--no-comm* merges.
+	*--group-by thread*, but input that names no threads is kept as it is.
+	perf's stacks start with their thread anyway, unless *--no-comm* is given.
 
 *--state* _LIST_
-	Of a thread dump, keep only the threads in these states, given with commas
-	between them. Each matches whole words in any letter case: _chan_ matches
+	Keep only the threads of a dump or JFR recording that are in these states,
+	given with commas between them. Each matches whole words in any letter case: _chan_ matches
 	_chan receive_, but _waiting_ does not match _TIMED_WAITING_. Input that
 	tells no states is kept whole.
 
@@ -116,11 +127,24 @@ way to convert them.
 
 The collapsers, *difffolded* and *flamegraph* take these options. _RE_ is a
 PCRE2 pattern, matched anywhere within a frame's name; anchor it with ^ and $.
-It sees the name as it would be printed unshaped, with any mark such as \_[k].
+It sees the name as it would be folded unshaped, with any mark such as \_[k].
 It matches bytes, or UTF-8 characters if it starts with (\*UTF).
 
 A pattern option may be given more than once. The steps apply in the order
 below, and the weight of dropped stacks is reported on standard error.
+
+*--where* _KEY_=_RE_
+	Keep the samples whose label matches. The keys are pprof's own, and, where
+	the input tells them, _thread_, _tid_, _process_, _pid_, _cpu_, _cgroup_ and
+	_state_. A process with no known name goes by its id. A key that no sample
+	has is an error that lists the keys.
+
+*--group-by* _KEY_
+	Root each stack in its label, or in _[no KEY]_. The first key is outermost.
+
+	```
+	flamegraph --where endpoint=^/api --group-by tenant cpu.pb.gz > api.svg
+	```
 
 *--demangle*
 	Make C++ and Rust symbols readable, as perf prints them: with no argument

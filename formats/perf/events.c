@@ -9,8 +9,7 @@
 struct event {
 	struct span name;
 	uint32_t metric;
-	struct sighting seen;
-	bool is_in_input; /* The one in hand. */
+	struct sighting seen, in_input; /* The second in the input in hand. */
 	bool hidden_from_perl, kept;
 };
 
@@ -22,7 +21,7 @@ uint32_t events_metric(const struct events *events, uint32_t id)
 void events_note(struct events *events, uint32_t id, struct sighting sighting)
 {
 	sighting_add(&events->items[id].seen, sighting);
-	events->items[id].is_in_input |= sighting.samples > 0;
+	sighting_add(&events->items[id].in_input, sighting);
 }
 
 void events_release(struct events *events)
@@ -208,7 +207,7 @@ static bool competes(const struct event *event, bool compat)
 {
 	return event->name.len &&
 	       (compat ? !event->hidden_from_perl :
-			 event->is_in_input && !events_is_tracepoint(event->name));
+			 event->in_input.samples && !events_is_tracepoint(event->name));
 }
 
 static void keep_first_counter(struct events *events, bool compat)
@@ -217,7 +216,9 @@ static void keep_first_counter(struct events *events, bool compat)
 	const struct event *first = NULL;
 
 	for (struct event *event = events->items; event < end; event++)
-		if (competes(event, compat) && (!first || event->seen.first < first->seen.first))
+		if (competes(event, compat) &&
+		    (!first || (compat ? event->seen.first < first->seen.first :
+					 event->in_input.first < first->in_input.first)))
 			first = event;
 	for (struct event *event = events->items; event < end; event++)
 		event->kept = !first || !event->name.len ||
@@ -279,11 +280,11 @@ void events_offer(struct events *events, const struct perf_options *options,
 	for (size_t i = 0; i < events->keys.count; i++) {
 		struct event *event = &events->items[i];
 
-		if (event->is_in_input && (event->kept || !filter))
+		if (event->in_input.samples && (event->kept || !filter))
 			metrics_offer(metrics, event->metric, base_name(event->name), event->kept);
-		else if (event->is_in_input)
+		else if (event->in_input.samples)
 			metrics_rule_out(metrics, event->metric);
-		event->is_in_input = false;
+		event->in_input.samples = 0;
 	}
 }
 

@@ -204,20 +204,18 @@ static uint32_t metric_for(struct reader *reader, struct sample_type *type)
 	return type->value < 0 ? type->negative_metric : type->metric;
 }
 
-/* Where there are several sample types, a 0 only fills its column. But a copy keeps every sample.
+/* Where there are several sample types, a 0 only fills its column.
  */
 static bool add_values(struct reader *reader)
 {
 	struct collector *collector = &reader->collector;
 	struct sample_type *end = reader->types + reader->type_count;
-	bool keeps_zero = reader->type_count == 1 || reader->load->profile->wants & WANTS_ADDRESSES;
 	bool ok = true;
 
 	for (struct sample_type *type = reader->types; ok && type < end; type++) {
 		uint64_t size = type->value < 0 ? -(uint64_t)type->value : (uint64_t)type->value;
 
-		keeps_zero &= !size;
-		if ((size || (keeps_zero && type + 1 == end)) &&
+		if ((size || reader->type_count == 1) &&
 		    metrics_need(&reader->load->metrics, type->metric))
 			ok = pprof_spend(&reader->file, collector->path.depth) &&
 			     collector_add(collector, metric_for(reader, type), size * type->step,

@@ -30,6 +30,24 @@ function top(options, cwd) {
 	return Object.fromEntries([...rows].map(([, flat, cumulative, name]) => [name, `${flat} ${cumulative}`]));
 }
 
+/** What `pprof -raw` shows, with each sample's locations and their mappings in place of their ids. */
+function raw(file, cwd) {
+	const [, head, samples, locations, mappings] = pprof(`-symbolize=none -raw ${file}`, cwd).match(
+		/^(.*?Samples:\n.*?\n)(.*)^Locations\n(.*)^Mappings\n(.*)/ms,
+	);
+	const byId = (text) => new Map([...text.matchAll(/^ *(\d+): (.*(?:\n {8,}.*)*)/gm)].map(([, id, entry]) => [id, entry]));
+	const [locationOf, mappingOf] = [byId(locations), byId(mappings)];
+	const spelled = (id) => locationOf.get(id).replace(/M=(\d+)/, (_, mapping) => mappingOf.get(mapping));
+	const sums = new Map();
+
+	for (const [, values, ids, labels] of samples.matchAll(/^([-\d ]+): ([\d ]*)\n((?: {16}\S.*\n)*)/gm)) {
+		const key = `${ids.trim().split(" ").filter(Boolean).map(spelled).join("\n")}\n${labels}`;
+
+		sums.set(key, values.trim().split(/ +/).map((value, i) => Number(value) + (sums.get(key)?.[i] ?? 0)));
+	}
+	return { head, sums };
+}
+
 test("Go's profiles", { skip }, async (t) => {
 	const cwd = folderWith(t);
 
@@ -56,17 +74,27 @@ test("Go's profiles", { skip }, async (t) => {
 		assert.equal(weightOf(folded("heap.pb.gz", cwd), /main\.(keep|waste)$/) >> 20, 64);
 		assert.equal(weightOf(folded("--metric alloc_space heap.pb.gz", cwd), /main\.waste$/) >> 20, 32);
 	});
-	await t.test("written again, they keep every sample type, unit, file and line", () => {
-		const plain = (rows) => Object.entries(rows).map(([name, values]) => `${name.replace(/ \(.*inline\)$/, "")} ${values}`);
-
-		for (const [file, options] of [["cpu", "-lines"], ["cpu", "-sample_index=samples"], ["heap", "-alloc_space"]]) {
-			stdoutOf(`flamegraph ${file}.pb.gz -o ours.pb.gz`, { cwd });
-			assert.deepEqual(
-				plain(top(`${options} ours.pb.gz`, cwd)).sort(),
-				plain(top(`-symbolize=none ${options} ${file}.pb.gz`, cwd)).sort(),
-			);
+	await t.test("written again, they lose nothing that pprof -raw shows, and pprof takes the difference", () => {
+		for (const file of ["cpu.pb.gz", "heap.pb.gz"]) {
+			stdoutOf(`flamegraph ${file} -o ours.pb.gz`, { cwd });
+			assert.ok(raw(file, cwd).sums.size > 1);
+			assert.deepEqual(raw("ours.pb.gz", cwd), raw(file, cwd));
+			assert.deepEqual(top(`-symbolize=none -diff_base ours.pb.gz ${file}`, cwd), {});
 		}
 	});
+});
+
+test("a copy keeps negative values, bare addresses, nameless functions and labels", { skip }, (t) => {
+	const samples = [
+		{ stack: ["main", { lines: ["f", { name: "g;h", symbol: "_g", file: "g.c", line: 3 }], address: 7 }], values: [-2, 9] },
+		{ stack: ["main", { module: "/lib/c.so", address: 0x40 }], values: [1, 0], labels: { size: 64, "thread name": "io" } },
+		{ stack: ["main", { lines: [""], module: "/lib/c.so", address: 0x50 }], values: [0, 5] },
+	];
+	const cwd = folderWith(t, { "a.pb": pprofFile(samples, { types: ["z/count", "a/kilobytes"], preferred: "z" }) });
+
+	stdoutOf("flamegraph a.pb -o ours.pb", { cwd });
+	assert.equal(raw("a.pb", cwd).sums.size, 3);
+	assert.deepEqual(raw("ours.pb", cwd), raw("a.pb", cwd));
 });
 
 test("pprof -top shows our numbers, and leaves our names alone", { skip }, (t) => {
