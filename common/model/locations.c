@@ -13,38 +13,59 @@ static struct span keep(struct locations *table, struct span text)
 	return table->texts.texts[id];
 }
 
-static uint32_t append(struct locations *table, struct location location)
+void location_key_make(struct location_key *key, const struct frame *frame)
 {
+	*key = (struct location_key){ frame, .title = frame->name.len ? frame->name : SPAN("") };
+	if (frame->kind || span_has(key->title, '\n')) {
+		frame_add_title(&key->texts[0], *frame);
+		key->title = buffer_span(&key->texts[0]);
+	}
+	key->spelling = key->title;
+	if (span_has(key->title, ';')) {
+		buffer_add_replacing(&key->texts[1], key->title, ';', ':');
+		key->spelling = buffer_span(&key->texts[1]);
+	}
+	key->hash = hash_bytes(key->spelling.ptr, key->spelling.len);
+}
+
+void location_key_release(struct location_key *key)
+{
+	for (size_t i = 0; i < COUNT_OF(key->texts); i++)
+		buffer_release(&key->texts[i]);
+}
+
+static uint32_t append(struct locations *table, struct location location, struct span spelling)
+{
+	ARRAY_RESERVE(table->spellings, table->spellings_capacity, table->count + 1);
+	table->spellings[table->count] = spelling;
 	LIST_ADD(*table, location);
 	return (uint32_t)table->count - 1;
 }
 
-static uint32_t find_function(struct locations *table, struct span spelling)
+static uint32_t find_function(struct locations *table, const struct location_key *key)
 {
-	struct table_probe probe = table_probe(&table->by_spelling,
-					       hash_bytes(spelling.ptr, spelling.len));
+	struct table_probe probe = table_probe(&table->by_spelling, key->hash);
+	uint32_t id;
 
-	for (uint32_t id; table_next(&probe, &id);)
-		if (span_equal(table->items[id].spelling, spelling))
+	while (table_next(&probe, &id))
+		if (span_equal(table->spellings[id], key->spelling))
 			return id;
-	table_insert(&table->by_spelling, &probe, table->count);
-	spelling = arena_copy(&table->memory, spelling);
-	return append(table, (struct location){ spelling, spelling, NULL, (uint32_t)table->count,
-						NO_LOCATION, 1 });
+	id = (uint32_t)table->count;
+	table_insert(&table->by_spelling, &probe, id);
+
+	struct span spelling = arena_copy(&table->memory, key->spelling);
+
+	return append(table, (struct location){ spelling, NULL, id, NO_LOCATION, 1 }, spelling);
 }
 
-static uint32_t add_function(struct locations *table, struct span title)
+static uint32_t add_function(struct locations *table, const struct location_key *key)
 {
-	if (!span_has(title, ';'))
-		return find_function(table, title);
-	table->spelling.len = 0;
-	buffer_add_replacing(&table->spelling, title, ';', ':');
-
-	uint32_t id = find_function(table, buffer_span(&table->spelling));
+	uint32_t id = find_function(table, key);
 
 	/* Of titles that spell alike, the greatest has lost the fewest ';' to folding. */
-	if (span_compare(title, table->items[id].title) > 0)
-		table->items[id].title = keep(table, title);
+	if (key->title.ptr != key->spelling.ptr &&
+	    span_compare(key->title, table->items[id].title) > 0)
+		table->items[id].title = arena_copy(&table->memory, key->title);
 	return id;
 }
 
@@ -65,35 +86,33 @@ static uint32_t add_placed(struct locations *table, struct location location, st
 			return id;
 	table_insert(&table->by_frame, &probe, table->count);
 	location.frame = memcpy(arena_alloc(&table->memory, sizeof(frame)), &frame, sizeof(frame));
-	return append(table, location);
+	return append(table, location, table->spellings[location.function]);
 }
 
-static bool has_place(struct frame frame)
+static bool has_place(const struct frame *frame)
 {
-	return frame.line || frame.module.len || frame.file.len || frame.address || frame.mapping ||
-	       frame.symbol.len || frame.first_line || frame.column || frame.flags;
+	return frame->line || frame->module.len || frame->file.len || frame->address ||
+	       frame->mapping || frame->symbol.len || frame->first_line || frame->column ||
+	       frame->flags;
 }
 
-uint32_t locations_add(struct locations *table, uint32_t inlined_into, struct frame frame)
+uint32_t locations_add(struct locations *table, uint32_t inlined_into,
+		       const struct location_key *key)
 {
-	table->title.len = 0;
-	frame_add_title(&table->title, frame);
+	uint32_t function = add_function(table, key);
 
-	struct span title = buffer_span(&table->title);
-	uint32_t function = add_function(table, title);
-
-	if (inlined_into == NO_LOCATION && !has_place(frame))
+	if (inlined_into == NO_LOCATION && !has_place(key->frame))
 		return function;
 
 	struct location location = table->items[function];
 
-	location.title = title;
+	location.title = key->title;
 	location.inlined_into = inlined_into;
 	if (inlined_into != NO_LOCATION) {
 		location.depth += table->items[inlined_into].depth;
 		table->has_inlined = true;
 	}
-	return add_placed(table, location, frame);
+	return add_placed(table, location, *key->frame);
 }
 
 const struct segment *locations_add_mapping(struct locations *table, struct segment mapping)
@@ -153,7 +172,7 @@ int locations_compare(const struct locations *table, uint32_t a, uint32_t b)
 		const struct location *x = &table->items[a], *y = &table->items[b];
 
 		if (x->function != y->function)
-			return span_compare(x->spelling, y->spelling);
+			return span_compare(table->spellings[a], table->spellings[b]);
 		if (!x->frame || !y->frame)
 			return x->frame ? 1 : -1;
 		order = compare_places(x->frame, y->frame);
@@ -173,6 +192,5 @@ void locations_release(struct locations *table)
 	intern_release(&table->texts);
 	intern_release(&table->mappings);
 	arena_release(&table->memory);
-	buffer_release(&table->title);
-	buffer_release(&table->spelling);
+	free(table->spellings);
 }

@@ -49,10 +49,14 @@ struct frame frame_as_wanted(struct frame frame, unsigned wants)
 
 uint32_t profile_add_inlined(struct profile *profile, uint32_t into, struct frame frame)
 {
+	struct location_key key;
+
+	frame = frame_as_wanted(frame, profile->wants);
+	location_key_make(&key, &frame);
 	pthread_mutex_lock(&profile->lock);
-	uint32_t id = locations_add(&profile->locations, into,
-				    frame_as_wanted(frame, profile->wants));
+	uint32_t id = locations_add(&profile->locations, into, &key);
 	pthread_mutex_unlock(&profile->lock);
+	location_key_release(&key);
 	return id;
 }
 
@@ -122,9 +126,12 @@ uint32_t profile_change_kind(struct profile *profile, uint32_t location, enum fr
 		path_push(&calls, location);
 	while (calls.depth) {
 		struct frame frame = locations_frame(table, calls.frames[--calls.depth]);
+		struct location_key key;
 
 		frame.kind = kind;
-		location = locations_add(table, location, frame);
+		location_key_make(&key, &frame);
+		location = locations_add(table, location, &key);
+		location_key_release(&key);
 	}
 	pthread_mutex_unlock(&profile->lock);
 	path_release(&calls);

@@ -150,7 +150,7 @@ static inline const struct location *profile_location(const struct profile *prof
 
 static inline struct span profile_spelling(const struct profile *profile, uint32_t location)
 {
-	return profile->locations.items[location].spelling;
+	return profile->locations.spellings[location];
 }
 
 static inline struct span profile_title(const struct profile *profile, uint32_t location)

@@ -80,7 +80,8 @@ static void add_colors(const struct packer *packer)
 		if (!opens_name(packer, site))
 			continue;
 
-		struct span name = function_at(packer, site)->spelling;
+		struct span name = profile_spelling(packer->view->profile,
+						    packer->rows->sites.frames[site]);
 		struct color color = painter_color(packer->painter, name);
 
 		column_add_number(&choices, intern_add(&palette, span_of(color.css)));

@@ -52,7 +52,7 @@ static double largest_change(const struct drawing *drawing)
 static struct figure figure_of(const struct drawing *drawing, const struct box *box)
 {
 	const struct node *node = &drawing->tree->nodes[box->node];
-	const struct location *function = tree_function(drawing->tree, box->node);
+	struct span name = tree_title(drawing->tree, box->node);
 	double scale = drawing->layout->scale, row = drawing->options->frame_height;
 	double top = drawing->options->inverted ? drawing->base + node->depth * row :
 						  drawing->base - (node->depth + 1) * row + ROW_GAP;
@@ -64,9 +64,10 @@ static struct figure figure_of(const struct drawing *drawing, const struct box *
 	return (struct figure){
 		.box = box,
 		.node = node,
-		.name = function->title,
-		.label = painter_label(drawing->painter, function->title),
-		.attributes = attributes_of(drawing->attributes, function->spelling),
+		.name = name,
+		.label = painter_label(drawing->painter, name),
+		.attributes = attributes_of(drawing->attributes,
+					    tree_spelling(drawing->tree, box->node)),
 		.left = LAYOUT_MARGIN + left,
 		.right = LAYOUT_MARGIN + right,
 		.top = top,
@@ -248,7 +249,7 @@ struct painting {
 
 static struct color color_of(const struct drawing *drawing, uint32_t node, double largest)
 {
-	struct span name = tree_function(drawing->tree, node)->spelling;
+	struct span name = tree_spelling(drawing->tree, node);
 	struct color color;
 
 	if (!drawing->tree->differential)

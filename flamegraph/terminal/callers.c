@@ -79,8 +79,8 @@ static void advance(struct callers *callers, uint32_t parent, struct trail *trai
 
 static int by_name(const void *left, const void *right, void *tree)
 {
-	return span_compare(tree_function(tree, *(const uint32_t *)left)->spelling,
-			    tree_function(tree, *(const uint32_t *)right)->spelling);
+	return span_compare(tree_spelling(tree, *(const uint32_t *)left),
+			    tree_spelling(tree, *(const uint32_t *)right));
 }
 
 /* Links the nodes from `first` on, and gives each an empty range with room for its trails. */

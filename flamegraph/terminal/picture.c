@@ -60,7 +60,7 @@ static void add_label(struct buffer *out, struct span name, int width)
 
 static struct span name_of(const struct picture *picture, uint32_t node)
 {
-	return node == TREE_ROOT ? SPAN("all") : tree_function(picture->graph->tree, node)->title;
+	return node == TREE_ROOT ? SPAN("all") : tree_title(picture->graph->tree, node);
 }
 
 static struct look filled_with(struct color color, struct look otherwise)
@@ -76,7 +76,7 @@ static struct look look_of(const struct picture *picture, const struct tile *til
 	static const struct look match = { .filled = true, .fill = { 230, 0, 230 } };
 	static const struct look grey = { .filled = true, .fill = { 175, 175, 175 } };
 	const struct graph *graph = picture->graph;
-	struct span name = tree_function(graph->tree, tile->node)->spelling;
+	struct span name = tree_spelling(graph->tree, tile->node);
 	struct color color;
 
 	if (!screen_has_colors())

@@ -89,7 +89,7 @@ static void add_chain(struct buffer *out, const struct outline *outline, uint32_
 		if (i >= CHAIN_START_NAMES && i < CHAIN_START_NAMES + left_out)
 			continue;
 		buffer_add_string(out, i ? " > " : "");
-		utf8_add_printable(out, tree_function(outline->tree, id)->title);
+		utf8_add_printable(out, tree_title(outline->tree, id));
 	}
 	if (nodes[last].after == nodes[first].after)
 		return;

@@ -109,7 +109,7 @@ static inline __attribute__((always_inline)) void prefetch_after(const struct vi
 
 	view_prefetch(view, index);
 	for (size_t frame = near->shared; frame < near->depth; frame++)
-		__builtin_prefetch(profile_location(view->profile, near->frames[frame]));
+		__builtin_prefetch(&view->profile->locations.spellings[near->frames[frame]]);
 	for (size_t frame = next->shared; frame < next->depth; frame++)
 		__builtin_prefetch(profile_spelling(view->profile, next->frames[frame]).ptr);
 }

@@ -16,6 +16,7 @@ struct item {
 
 struct sorter {
 	const struct view *view;
+	const struct span *spellings;
 	const uint32_t *ranks; /* By location. NULL to go by the bytes of the folded text. */
 	bool with_counts;
 	struct item *items, *spare;
@@ -56,8 +57,8 @@ static int compare_with_joined(struct span a, struct span b, struct span b_more)
 static int compare_text_at(const struct sorter *sorter, const struct stack *a,
 			   const struct stack *b, size_t frame)
 {
-	struct span name_a = profile_spelling(sorter->view->profile, a->frames[frame]);
-	struct span name_b = profile_spelling(sorter->view->profile, b->frames[frame]);
+	struct span name_a = sorter->spellings[a->frames[frame]];
+	struct span name_b = sorter->spellings[b->frames[frame]];
 	size_t len = name_a.len < name_b.len ? name_a.len : name_b.len;
 	int order = name_a.ptr == name_b.ptr ? 0 : memcmp(name_a.ptr, name_b.ptr, len);
 
@@ -74,8 +75,8 @@ static int compare_text_at(const struct sorter *sorter, const struct stack *a,
 	return -compare_with_joined(end_b, span_from(name_a, len), end_a);
 }
 
-static int compare_at(const struct sorter *sorter, const struct stack *a, const struct stack *b,
-		      size_t frame)
+static inline int compare_at(const struct sorter *sorter, const struct stack *a,
+			     const struct stack *b, size_t frame)
 {
 	if (!sorter->ranks)
 		return compare_text_at(sorter, a, b, frame);
@@ -317,6 +318,7 @@ void view_sort(struct view *view, enum stack_order order, unsigned threads)
 	uint32_t *ranks = order == ORDER_BY_LOCATIONS ? ranks_by_location(view) : NULL;
 	struct sorter sorter = {
 		.view = view,
+		.spellings = view->profile->locations.spellings,
 		.ranks = ranks,
 		.with_counts = order == ORDER_BY_LINE,
 		.items = alloc_resize(NULL, count, sizeof(struct item)),

@@ -44,10 +44,15 @@ struct tree_options {
 void tree_build(struct tree *tree, struct view *view, const struct tree_options *options);
 void tree_release(struct tree *tree);
 
-/* The root's has an empty title. */
-static inline const struct location *tree_function(const struct tree *tree, uint32_t node)
+/* Both are empty for the root. */
+static inline struct span tree_title(const struct tree *tree, uint32_t node)
 {
-	return profile_location(tree->view->profile, tree->nodes[node].name);
+	return profile_title(tree->view->profile, tree->nodes[node].name);
+}
+
+static inline struct span tree_spelling(const struct tree *tree, uint32_t node)
+{
+	return profile_spelling(tree->view->profile, tree->nodes[node].name);
 }
 
 /* The frame's weights without its children's. */
