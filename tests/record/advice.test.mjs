@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import {
 	advised, background, bare, folder, framed, here, lineOn, needs, needsAll, pathOf, plain, profile, profileOf,
-	readOrEmpty, record, run, scratch, stripped, succeeds, throwing, until, untilAsleep, withFake,
+	record, run, scratch, stripped, succeeds, throwing, untilAsleep, withFake,
 } from "./harness.mjs";
 
 const both = needsAll(needs.perf, needs.bpftrace);

@@ -89,14 +89,16 @@ static void add_cause_of_gap(struct buffer *out, const struct plan *plan,
 {
 	const struct sampled *sampled = &outcome->sampled;
 	uint64_t period = NANOSECONDS / plan->options->frequency;
-	uint64_t in_kernel = nanoseconds_of(plan->target->launch.usage.ru_stime);
+	const struct rusage *usage = &plan->target->launch.usage;
 	bool brief = sampled->exits * period >= missing / 2;
+	/* Only of a command that has ended do we know how its time was split. */
+	bool in_kernel = usage->ru_maxrss ? nanoseconds_of(usage->ru_stime) >= missing / 2 : !brief;
 
 	if (outcome->loss.len)
 		buffer_add_string(out, "the rest was lost");
 	else if (sampled->throttles)
 		buffer_add_string(out, "the kernel throttled the sampling; lower -F");
-	else if (!machine_allows(REACH_KERNEL, &ERROR_INIT) && (!brief || in_kernel >= missing / 2))
+	else if (in_kernel && !machine_allows(REACH_KERNEL, &ERROR_INIT))
 		buffer_add_string(out,
 				  "this user may not sample its time in the kernel; run as root");
 	else if (brief)
