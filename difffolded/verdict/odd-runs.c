@@ -59,30 +59,33 @@ static double *total_gaps(struct run_files side)
 	return gaps;
 }
 
+static uint32_t leaf_of(const struct stack *stack)
+{
+	return stack->frames[stack->depth - 1];
+}
+
 /* Gives each leaf a row, which holds its share of each run. */
 static double *leaf_shares(struct run_files side, size_t *rows)
 {
 	struct id_map leaves = { 0 };
-	LIST_OF(double) shares = { 0 };
+
+	for (size_t i = 0; i < side.view->count; i++)
+		id_map_add(&leaves, leaf_of(side.view->stacks[i]));
+	*rows = leaves.count;
+
+	double *shares = alloc_zeroed(*rows, side.count * sizeof(*shares));
 
 	for (size_t i = 0; i < side.view->count; i++) {
 		const struct stack *stack = side.view->stacks[i];
 		size_t run = view_metric(side.view, stack)->run - side.first;
 
-		if (run >= side.count)
-			continue;
-
-		size_t row = id_map_add(&leaves, stack->frames[stack->depth - 1]);
-
-		while (shares.count < (row + 1) * side.count)
-			LIST_ADD(shares, 0);
-		shares.items[row * side.count + run] +=
-			weight_to_double(stack->before + stack->weight) /
-			weight_to_double(side.items[run].total);
+		if (run < side.count)
+			shares[id_map_add(&leaves, leaf_of(stack)) * side.count + run] +=
+				weight_to_double(stack->before + stack->weight) /
+				weight_to_double(side.items[run].total);
 	}
-	*rows = leaves.count;
 	id_map_release(&leaves);
-	return shares.items;
+	return shares;
 }
 
 static double *stack_gaps(struct run_files side)
