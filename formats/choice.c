@@ -528,7 +528,8 @@ void choice_apply(const struct metrics *metrics, struct choice_options options, 
 			if (unit.size != metric->unit.size)
 				metric->stated_unit = NULL;
 		}
-		changes |= (!conversion->is_kept && (*metric->name || inputs)) ||
+		/* One that is kept, but not chosen, still has to leave the totals. */
+		changes |= (!metric->chosen && (*metric->name || inputs)) ||
 			   conversion->from.size != conversion->to.size;
 	}
 	if (changes)

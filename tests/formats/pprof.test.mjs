@@ -107,3 +107,9 @@ test("a small file cannot stand for endless work", () => {
 	assertRefused(gzipped(4000, field(99, Buffer.alloc(1 << 20))), /gzip data grows past the limit/);
 	assertRefused(Buffer.concat([sound, ...longName]), /256 times its size/);
 });
+
+test("a metric that is only carried along is not said to be dropped", () => {
+	const input = pprofFile([{ stack: ["f", "f"], values: [7, 70] }], { types: ["samples/count", "cpu/nanoseconds"] });
+
+	assert.doesNotMatch(bash("flamegraph --collapse-recursion --html >/dev/null", { input }).stderr, /dropped/);
+});

@@ -386,7 +386,8 @@ test("each metric has its own weights, unit and samples", async (t) => {
 test("a function shows its module, its file and its weight by line, folded or not", async (t) => {
 	const sample = (period, ...lines) =>
 		`app 1 1.0: ${period} cycles:\n${lines.map((line) => `\t1000 walk+0x1 (/opt/lib/libtree.so)\n  tree.c:${line}\n`).join("")}\n`;
-	const page = await open(t, sample(5, 12) + sample(3, 12, 20, 20) + sample(2, 9, 20));
+	const input = sample(5, 12) + sample(3, 12, 20, 20) + sample(2, 9, 20);
+	const page = await open(t, input);
 	const graph = await graphOf(page);
 
 	assert.equal((await graph.point(0.9, 2)).Total, "10 cycles 100.00%");
@@ -405,6 +406,14 @@ test("a function shows its module, its file and its weight by line, folded or no
 			key,
 		);
 	}
+
+	const merged = await open(t, input, ["--collapse-recursion"], {
+		query: "#view=table&details=yes",
+	});
+	assert.deepEqual(
+		await merged.locator("#inspector").locator(".line, .row .amount").allTextContents(),
+		["Line", "9", "2", "2", "12", "8", "8"],
+	);
 });
 
 test("a sample adds at most 4 bytes, however little its like can be told", async (t) => {

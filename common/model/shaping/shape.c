@@ -165,8 +165,10 @@ static bool shape_stack(void *context, struct stack *stack)
 		const struct outcome *outcome = judge(shaper, stack->frames[i]);
 		bool repeats = depth && caller == outcome->function;
 
-		if (outcome->hide || (repeats && shape->collapse_recursion))
+		if (outcome->hide)
 			continue;
+		/* Of merged calls the innermost stays, since the weight is on its line. */
+		depth -= repeats && shape->collapse_recursion;
 		stack->frames[depth++] = outcome->renamed;
 		caller = outcome->function;
 	}
