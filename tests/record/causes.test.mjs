@@ -6,7 +6,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import {
-	Profile, background, causes, folder, framed, needs, needsAll, plain, profile, profileOf, record, run, untilAsleep,
+	Profile, background, causes, folder, framed, needs, needsAll, plain, profile, profileOf, record, run, until, untilAsleep,
 } from "./harness.mjs";
 
 const check = (name, body) => test(name, needs.builtin, body);
@@ -18,9 +18,8 @@ async function holdLock(t) {
 	const cwd = folder();
 
 	fs.copyFileSync(causes(), join(cwd, "stranger"));
-	execFileSync("mkfifo", [join(cwd, "asked")]);
 	const holder = background(t, "env", "-C", cwd, "./stranger", "holder");
-	await untilAsleep(holder.pid, 1);
+	await until(() => holder.seen.stdout, "it has the lock");
 	return cwd;
 }
 

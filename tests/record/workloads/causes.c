@@ -2,11 +2,13 @@
  */
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -41,20 +43,39 @@ NAMED void burn(long milliseconds)
 			sink += (unsigned long)i;
 }
 
+/* Until the file has a line that fits the wildcards, and a little longer. */
+static void await_line(const char *path, const char *pattern)
+{
+	for (int found = 0; !found; usleep(100000)) {
+		FILE *file = fopen(path, "r");
+		char line[1024];
+
+		while (file && fgets(line, sizeof(line), file))
+			found |= fnmatch(pattern, line, 0) == 0;
+		if (file)
+			fclose(file);
+	}
+}
+
 NAMED void unlock_and_leave(int fd)
 {
 	flock(fd, LOCK_UN);
 	_exit(0);
 }
 
-/* Holds the lock until a little after someone has opened the pipe "asked". */
+/* Holds the lock until someone has waited for it. */
 static void holder(void)
 {
 	int fd = open("lock", O_CREAT | O_RDWR, 0600);
+	struct stat status;
+	char waiter[64];
 
+	fstat(fd, &status);
+	snprintf(waiter, sizeof(waiter), "*-> FLOCK*:%lu *", (unsigned long)status.st_ino);
 	flock(fd, LOCK_EX);
-	close(open("asked", O_RDONLY));
-	usleep(300000);
+	puts("locked");
+	fflush(stdout);
+	await_line("/proc/locks", waiter);
 	unlock_and_leave(fd);
 }
 
@@ -70,7 +91,7 @@ NAMED void nap(void)
 
 NAMED void *answer(void *address)
 {
-	usleep(100000);
+	await_line("/proc/self/status", "State:?S*");
 	sendto(socket(AF_INET, SOCK_DGRAM, 0), "", 1, 0, address, sizeof(struct sockaddr_in));
 	return NULL;
 }
@@ -92,7 +113,6 @@ NAMED void await_answer(void)
 
 static void waiter(void)
 {
-	close(open("asked", O_WRONLY));
 	TIMED("take_lock", take_lock());
 	TIMED("nap", nap());
 	await_answer();
