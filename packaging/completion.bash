@@ -9,7 +9,7 @@ _flamekit() {
 			red green blue aqua yellow purple orange'
 		;;
 	--bgcolors | --bgcolor) choices='yellow blue green grey' ;;
-	--mode) choices='cpu offcpu hotcold memory leaks faults kmem calls latency event' ;;
+	--mode) choices='cpu offcpu offwake hotcold memory leaks peak faults kmem calls latency event' ;;
 	--backend) choices='builtin perf bpftrace stap' ;;
 	--runtime) choices='java node python' ;;
 	--call-graph) choices='fp dwarf lbr' ;;

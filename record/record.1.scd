@@ -70,6 +70,12 @@ _COMMAND_
 	again. Time merely preempted ends in a frame _[preempted]_. Waits that began
 	before the recording or outlast it count for the part within it.
 
+*offwake*
+	As *offcpu*, and above a frame _--_ the stack that ended the wait, leaf first
+	and marked \_[w]. It ends in the waker's name, _[timer]_ or _[interrupt]_; or it
+	is _[still waiting]_, or _[waker not seen]_ after a loss. Every wakeup on the
+	machine is traced, but of other processes only the target's wakers are kept.
+
 *hotcold*
 	Microseconds on and off CPU together. Off-CPU frames end in \_[o].
 
@@ -80,6 +86,10 @@ _COMMAND_
 *leaks*
 	Bytes allocated during the recording, and not freed by its end. Outside glibc
 	only bpftrace follows posix_memalign; the others say what they left out.
+
+*peak*
+	Those of the same bytes that were live when their sum over all the target's
+	processes was largest. Standard error says when that was.
 
 *faults*
 	Page faults.
@@ -136,7 +146,9 @@ lives, must belong to that user, to root or to you.
 
 *--slower-than* _TIME_
 	Draw only the calls that take longer than this; the mode is then *latency*.
-	_TIME_ ends in _ns_, _us_, _ms_ or _s_.
+	_TIME_ ends in _ns_, _us_, _ms_ or _s_. On top of the function, except with
+	bpftrace, are those calls' waits, marked \_[o], and samples that share out the
+	rest of their time. A call left by *longjmp*(3) does not count.
 
 *-e*, *--event* _EVENT_
 	An event as *perf list* shows it; the mode is then *event*. Any but a
@@ -151,7 +163,7 @@ lives, must belong to that user, to root or to you.
 
 *-F*, *--frequency* _HZ_
 	Samples a second. The default is 499; with *-a* it is 97, and for the flight
-	recorder and py-spy 100.
+	recorder and py-spy 100. A short *--slower-than* raises it, up to 3989.
 
 *--user*, *--kernel*
 	Keep only the user frames, or only the kernel's. The weights stay the same.
@@ -164,7 +176,8 @@ lives, must belong to that user, to root or to you.
 
 *--backend* *builtin*|*perf*|*bpftrace*|*stap*
 	Use this source of samples, rather than the first of these that can serve.
-	perf lacks *latency*; bpftrace *faults*, *kmem* and *event*; and SystemTap all
+	Only the first has *offwake* and *peak*. perf also lacks *latency*;
+	bpftrace *faults*, *kmem* and *event*; and SystemTap all
 	but *cpu*, *offcpu* and *memory*.
 
 *--native*
@@ -285,25 +298,6 @@ Where a server spends its CPU time, and where it waits:
 ```
 record -p 812 -d 30 | flamegraph > cpu.svg
 record --mode offcpu -p 812 -d 10 -o waits.svg
-```
-
-Both for a command, in the interactive viewer:
-
-```
-record --mode hotcold -o build.html -- make -j8
-```
-
-What was allocated in a minute and is still there:
-
-```
-record --mode leaks -p 812 -d 60 -o leaks.svg
-```
-
-Who reads how much, and who waits in one function:
-
-```
-record --function libc:read --weight arg2 -p 812 -d 10 -o reads.svg
-record --mode latency --function ./db:commit -p 812 -d 10 -o commit.svg
 ```
 
 Who asks the disks for how much, on the whole machine:

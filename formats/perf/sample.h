@@ -21,6 +21,7 @@ struct perf_sample {
 	uint64_t position; /* Rises through the run, to tell which event came first. */
 	bool has_cpu, has_time, has_period;
 	bool has_chain; /* Recorded with -g, even if this chain is empty. */
+	bool is_unwound; /* From a copy of the stack. Only perf.data tells. */
 };
 
 enum context_switch { SWITCH_IN, SWITCH_OUT, SWITCH_PREEMPTED };

@@ -334,6 +334,8 @@ static bool add_timed(struct sink *sink, const struct perf_sample *sample, struc
 
 	sight_event(sink, sample, false);
 	offcpu_advance(sink->offcpu, sample->time);
+	if (sink->latency)
+		latency_observe(sink->latency, sample, path);
 	if (role == EVENT_SWITCH)
 		offcpu_block(sink->offcpu, sample, labels_of(sink, sample), path, rooted);
 	if (role == EVENT_CLOCK && sink->latency)

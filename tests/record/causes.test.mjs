@@ -99,6 +99,13 @@ check("--slower-than blames no function for time that the clock missed", async (
 	assert.ok(stacks.weight("often", "transfer", "[not sampled]") > 0, stacks.text);
 });
 
+check("--slower-than does not count what follows a longjmp out of the function", async () => {
+	const { stdout, stderr } = await record("--slower-than", "0.5s", "--function", "causes:attempt", causes(), "give-up");
+
+	assert.equal(stdout, "", stderr);
+	assert.match(stderr, /no samples/);
+});
+
 check("peak has the bytes that were live at the peak, and says when", async () => {
 	const capture = join(folder(), "capture");
 	const stacks = await profile("--mode", "peak", "--keep", capture, causes(), "peak");

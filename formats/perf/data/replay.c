@@ -172,6 +172,7 @@ static void count_sample(struct replay *replay, struct worker *worker, size_t in
 	sample.has_period = spec->attr.type != PERF_TYPE_TRACEPOINT;
 	if (!sample.has_period)
 		sample.layout = tracepoints_layout(&replay->tracepoints, spec->attr.config);
+	sample.is_unwound = entry->sample.stack.len > 0;
 	sample.bytes = entry->sample.fields;
 	if (count > 0 && sites[count - 1]->key.unwound && !replay->recording->is_builtin)
 		worker->stopped_at_jit += module_is_jit(span_of(sites[count - 1]->module));

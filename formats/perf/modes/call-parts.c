@@ -21,31 +21,51 @@ static bool is_nameless(const struct profile *profile, uint32_t location)
 	return span_ends(title, "[unknown]") || span_contains(title, "[uprobes]");
 }
 
-/* The return probe has replaced the call's return address, so the stack of a part may end there. It
- * is joined to the entry's at the innermost function that they share, or on top after a tail call.
- * Returns where the frames above that start. */
+static bool same_function(const struct profile *profile, uint32_t a, uint32_t b)
+{
+	return profile_location(profile, a)->function == profile_location(profile, b)->function;
+}
+
+size_t call_parts_shared(const struct profile *profile, const struct path *entry,
+			 const struct path *part)
+{
+	size_t shared = 0;
+
+	while (shared < lesser(entry->depth, part->depth) &&
+	       same_function(profile, entry->frames[shared], part->frames[shared]))
+		shared++;
+	return shared > 2 ? shared : 0; /* A thread's name and [truncated] prove nothing. */
+}
+
+/* Returns the depth of the function's own frame. */
+static size_t splice(const struct path *entry, size_t kept, struct path part, size_t from,
+		     struct path *out)
+{
+	path_append(out, entry->frames, kept);
+	path_append(out, part.frames + from, part.depth - from);
+	return lesser(kept + 1, entry->depth);
+}
+
+/* The return probe has replaced the call's return address, so a part's stack may be rooted in the
+ * function, and gets its callers from the entry. It lacks the function after a tail call, or where
+ * frame pointers skip that. */
 static size_t join(const struct ledger *ledger, const struct path *entry, struct path part,
 		   struct path *out)
 {
-	const struct location *locations = ledger->profile->locations.items;
-	size_t first = !ledger->options->no_comm;
+	const struct profile *profile = ledger->profile;
+	size_t shared = call_parts_shared(profile, entry, &part), top = entry->depth - 1;
+	size_t first = lesser(!ledger->options->no_comm, part.depth);
 
-	while (first < part.depth && is_nameless(ledger->profile, part.frames[first]))
+	while (first < part.depth && is_nameless(profile, part.frames[first]))
 		first++;
-	for (size_t shared = entry->depth; shared-- > 0;) {
-		for (size_t at = first; at < part.depth; at++) {
-			if (locations[part.frames[at]].function !=
-				    locations[entry->frames[shared]].function ||
-			    is_nameless(ledger->profile, part.frames[at]))
-				continue;
-			path_append(out, entry->frames, shared);
-			path_append(out, part.frames + at, part.depth - at);
-			return shared + 1;
-		}
-	}
-	path_append(out, entry->frames, entry->depth);
-	path_append(out, part.frames + first, part.depth - first);
-	return entry->depth;
+	for (size_t at = first; entry->depth && at < part.depth; at++)
+		if (same_function(profile, part.frames[at], entry->frames[top]))
+			return splice(entry, top, part, at, out);
+	/* The function may begin with calls that are inlined, and those then top the entry. */
+	for (size_t at = entry->depth; !shared && first < part.depth && at-- > 0;)
+		if (same_function(profile, part.frames[first], entry->frames[at]))
+			return splice(entry, at, part, first, out);
+	return splice(entry, entry->depth, part, shared ? shared : first, out);
 }
 
 void call_parts_weigh(const struct call_parts *parts, const struct path *entry, struct sample call,

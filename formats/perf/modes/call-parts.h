@@ -20,6 +20,10 @@ void call_parts_add(struct call_parts *parts, struct path *path, struct sample s
 void call_parts_weigh(const struct call_parts *parts, const struct path *entry, struct sample call,
 		      struct twins *cold, const struct ledger *ledger);
 
+/* How many frames from the root on are of the same functions; 0 unless both stacks are whole. */
+size_t call_parts_shared(const struct profile *profile, const struct path *entry,
+			 const struct path *part);
+
 void call_parts_release(struct call_parts *parts); /* Leaves it zeroed. */
 
 #endif

@@ -7,6 +7,8 @@
 /* A thread's outermost call. Under recursion, the others are a part of it. */
 struct timed_call {
 	bool open;
+	bool seems_left; /* By longjmp(), or its return was lost. It counts only if it does return.
+			  */
 	uint64_t sp, since;
 	struct path path;
 	struct sample logged;
@@ -60,6 +62,13 @@ static bool end_call(struct latency *latency, struct timed_call *call)
 	return call->logged.length > limit;
 }
 
+static void cut_call(struct latency *latency, struct timed_call *call)
+{
+	if (call->open && !call->seems_left)
+		end_call(latency, call);
+	drop_call(call);
+}
+
 static bool is_open(const void *call)
 {
 	return ((const struct timed_call *)call)->open;
@@ -77,9 +86,10 @@ void latency_add(struct latency *latency, const struct perf_sample *sample, cons
 	uint64_t sp;
 
 	latency_advance(latency, sample);
-	if (fields_number(sample, SPAN("entered"), &sp) && (!call->open || sp >= call->sp)) {
+	if (fields_number(sample, SPAN("entered"), &sp) &&
+	    (!call->open || call->seems_left || sp >= call->sp)) {
 		drop_call(call);
-		*call = (struct timed_call){ true, sp, latency->now, .logged = logged };
+		*call = (struct timed_call){ true, false, sp, latency->now, .logged = logged };
 		path_append(&call->path, path->frames, path->depth);
 	} else if (fields_number(sample, SPAN("returned"), &sp) && call->open && sp >= call->sp) {
 		bool slow = end_call(latency, call);
@@ -89,6 +99,18 @@ void latency_add(struct latency *latency, const struct perf_sample *sample, cons
 			durations->slow += slow;
 		}
 	}
+}
+
+/* Unwinding stops at the return probe, so within the call it never finds the callers. Frame
+ * pointers do find them, but may skip the function, and before Linux 6.11 its caller. */
+void latency_observe(struct latency *latency, const struct perf_sample *sample,
+		     const struct path *path)
+{
+	struct timed_call *call = dict_find(&latency->calls, DICT_KEY(sample->tid));
+	size_t shared = call ? call_parts_shared(latency->ledger->profile, &call->path, path) : 0;
+
+	if (shared)
+		call->seems_left = shared + (sample->is_unwound ? 0 : 2) < call->path.depth;
 }
 
 void latency_add_part(struct latency *latency, int64_t tid, struct path *path, struct sample part)
@@ -103,15 +125,14 @@ void latency_end_thread(struct latency *latency, int64_t tid)
 {
 	struct timed_call *call = dict_find(&latency->calls, DICT_KEY(tid));
 
-	if (call && call->open)
-		end_call(latency, call);
+	if (call)
+		cut_call(latency, call);
 }
 
 void latency_close(struct latency *latency)
 {
 	for (size_t i = 0; i < latency->calls.count; i++)
-		if (is_open(latency->calls.items[i]))
-			end_call(latency, latency->calls.items[i]);
+		cut_call(latency, latency->calls.items[i]);
 	path_release(&latency->cold.known);
 	dict_release(&latency->calls);
 	free(latency);

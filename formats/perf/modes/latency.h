@@ -19,6 +19,10 @@ void latency_advance(struct latency *latency, const struct perf_sample *sample);
 void latency_add(struct latency *latency, const struct perf_sample *sample, const struct path *path,
 		 struct sample logged);
 
+/* Any other sample. Its stack may show that the thread has left its call without a return. */
+void latency_observe(struct latency *latency, const struct perf_sample *sample,
+		     const struct path *path);
+
 /* A tick of the clock, or a wait that has ended, as call_parts_add() takes it. */
 void latency_add_part(struct latency *latency, int64_t tid, struct path *path, struct sample part);
 

@@ -83,7 +83,8 @@ static void add_waker(struct offcpu *offcpu, struct thread *thread, bool has_ret
 	size_t start = path->depth + 1;
 
 	path_push(path, profile_name(profile, SPAN("--")));
-	if (thread->waker.depth && thread->woken + EARLY_WAKEUP_US >= thread->since)
+	if (thread->waker.depth &&
+	    thread->woken + (has_returned ? EARLY_WAKEUP_US : 0) >= thread->since)
 		path_append(path, thread->waker.frames, thread->waker.depth);
 	else
 		path_push(path, profile_name(profile, span_of(has_returned ? "[waker not seen]" :

@@ -15,12 +15,11 @@ static bool mentions(const struct wakers *wakers, const struct path *path, size_
 #define MENTIONS(index, ...) \
 	mentions(wakers, path, index, (const char *const[]){ __VA_ARGS__, NULL })
 
-/* A thread that sends on a local socket runs the receiver's soft interrupt itself. */
 static bool runs_it_itself(const struct wakers *wakers, const struct path *path, size_t handler)
 {
 	while (MENTIONS(handler, "softirq", "irq_stack"))
 		handler++;
-	return MENTIONS(handler, "local_bh_enable");
+	return MENTIONS(handler, LOCAL_SOFT_INTERRUPTS);
 }
 
 /* Below an interrupt lies whatever it happened to stop, which is not to blame and may be anyone's.

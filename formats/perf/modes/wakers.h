@@ -11,6 +11,9 @@
 /* The bits of a tracepoint's common_flags. */
 enum { IN_HARD_INTERRUPT = 0x08, IN_SOFT_INTERRUPT = 0x10 };
 
+/* A thread that sends on a local socket runs the receiver's soft interrupt itself, from here. */
+#define LOCAL_SOFT_INTERRUPTS "__local_bh_enable_ip"
+
 /* Set the profile, zero the rest, and release that at the end. */
 struct wakers {
 	struct profile *profile;

@@ -1,5 +1,6 @@
 #include "record/sources/builtin/sieve.h"
 
+#include "common/symbols/kallsyms.h"
 #include "formats/perf/data/tracepoints.h"
 #include "formats/perf/modes/wakers.h"
 
@@ -18,7 +19,23 @@ struct sieve {
 	struct dict followed; /* By the kernel's id of a thread, whether it is still alive. */
 	struct dict processes; /* By id. */
 	struct buffer undecided; /* The wakeups of this round. */
+	uint64_t local_start, local_end; /* Of the kernel's LOCAL_SOFT_INTERRUPTS. */
 };
+
+static void find_local_soft_interrupts(struct sieve *sieve)
+{
+	struct kallsyms symbols = { 0 };
+
+	kallsyms_load(&symbols, "/proc/kallsyms", NULL);
+	for (size_t i = 0; i < symbols.count; i++)
+		if (strcmp(symbols.items[i].name, LOCAL_SOFT_INTERRUPTS) == 0)
+			sieve->local_start = symbols.items[i].address;
+	sieve->local_end = sieve->local_start ? UINT64_MAX : 0;
+	for (size_t i = 0; i < symbols.count; i++)
+		if (symbols.items[i].address > sieve->local_start)
+			sieve->local_end = lesser(sieve->local_end, symbols.items[i].address);
+	kallsyms_release(&symbols);
+}
 
 struct sieve *sieve_new(const struct event_table *table)
 {
@@ -28,6 +45,7 @@ struct sieve *sieve_new(const struct event_table *table)
 	for (size_t i = 0; i < table->tracepoints.count; i++)
 		buffer_add(&sieve->formats, buffer_span(&table->tracepoints.items[i].format));
 	sieve->tracepoints = tracepoints_read(buffer_span(&sieve->formats));
+	find_local_soft_interrupts(sieve);
 	return sieve;
 }
 
@@ -101,6 +119,22 @@ static void take_change(struct sieve *sieve, const struct record *record, struct
 	buffer_add(process->is_shown ? out : &process->withheld, record_bytes(record));
 }
 
+/* Whether the sample's thread only happened to be running when an interrupt woke another. */
+static bool is_interrupted(const struct sieve *sieve, uint64_t flags, struct span chain)
+{
+	for (struct cursor rest = cursor_over(chain); flags == IN_SOFT_INTERRUPT && rest.rest.len;)
+		if (take_u64(&rest) - sieve->local_start < sieve->local_end - sieve->local_start)
+			return false;
+	return flags != 0;
+}
+
+/* The records are in buffers of our own. */
+static void erase(struct span part)
+{
+	if (part.len)
+		memset((char *)part.ptr, 0, part.len);
+}
+
 static void take_sample(struct sieve *sieve, const struct record *record, bool round_has_ended,
 			struct buffer *out)
 {
@@ -123,8 +157,13 @@ static void take_sample(struct sieve *sieve, const struct record *record, bool r
 			buffer_add(&sieve->undecided, record_bytes(record));
 		return;
 	}
-	if (!fields_number(&sample, SPAN("common_flags"), &flags) || !(flags & IN_HARD_INTERRUPT))
+	fields_number(&sample, SPAN("common_flags"), &flags);
+	if (is_interrupted(sieve, flags & (IN_HARD_INTERRUPT | IN_SOFT_INTERRUPT), raw.chain)) {
+		erase(raw.registers);
+		erase(raw.stack);
+	} else {
 		show(sieve, raw.origin.pid, out);
+	}
 	buffer_add(out, record_bytes(record));
 }
 

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -152,6 +153,20 @@ NAMED void inserts(void)
 	}
 }
 
+static jmp_buf recovery;
+
+NAMED void attempt(void)
+{
+	longjmp(recovery, 1);
+}
+
+static void give_up(void)
+{
+	if (!setjmp(recovery))
+		attempt();
+	usleep(600000);
+}
+
 NAMED void churn(void)
 {
 	for (int i = 0; i < 2000; i++)
@@ -207,7 +222,8 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*run)(void);
 	} workloads[] = {
-		{ "holder", holder }, { "waiter", waiter }, { "inserts", inserts }, { "peak", peak }
+		{ "holder", holder },	{ "waiter", waiter }, { "inserts", inserts },
+		{ "give-up", give_up }, { "peak", peak },
 	};
 
 	for (size_t i = 0; argc == 2 && i < sizeof(workloads) / sizeof(*workloads); i++) {
