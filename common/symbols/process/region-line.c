@@ -5,13 +5,15 @@ bool region_parse(struct span line, struct region *region)
 {
 	struct span range = span_take_word(&line), permissions = span_take_word(&line);
 	struct span offset = span_take_word(&line);
-
-	span_take_word(&line); /* The device. */
-
-	struct span inode = span_take_word(&line);
+	struct span device = span_take_word(&line), inode = span_take_word(&line);
+	uint64_t major = 0, minor = 0;
 
 	*region = (struct region){ .path = span_trim_start(line),
 				   .executable = span_has(permissions, 'x') };
+	span_to_hex(span_split(&device, ':'), &major);
+	span_to_hex(device, &minor);
+	region->identity.major = (uint32_t)major;
+	region->identity.minor = (uint32_t)minor;
 	if (!region->path.len || span_starts(region->path, "[anon"))
 		region->path = SPAN("//anon");
 	return span_to_hex(span_split(&range, '-'), &region->start) &&

@@ -7,28 +7,9 @@
 
 bool proc_maps_next_any(struct span *rest, struct region *region)
 {
-	while (rest->len) {
-		struct span line = span_split(rest, '\n');
-		struct span range = span_take_word(&line);
-		struct span permissions = span_take_word(&line);
-		struct span offset = span_take_word(&line);
-		struct span device = span_take_word(&line), inode = span_take_word(&line);
-		uint64_t major = 0, minor = 0;
-
-		*region = (struct region){ .path = span_trim_start(line),
-					   .executable = span_has(permissions, 'x') };
-		span_to_hex(span_split(&device, ':'), &major);
-		span_to_hex(device, &minor);
-		region->identity = (struct file_identity){ .major = (uint32_t)major,
-							   .minor = (uint32_t)minor };
-		span_to_decimal(inode, &region->identity.inode);
-		if (!region->path.len || span_starts(region->path, "[anon"))
-			region->path = SPAN("//anon");
-		if (span_to_hex(offset, &region->offset) &&
-		    span_to_hex(span_split(&range, '-'), &region->start) &&
-		    span_to_hex(range, &region->end))
+	while (rest->len)
+		if (region_parse(span_split(rest, '\n'), region))
 			return true;
-	}
 	return false;
 }
 
