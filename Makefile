@@ -31,7 +31,7 @@ INLINED := libxxhash
 # An optional library is opened at run time, so the build needs only its headers. Where they are
 # missing, or with `make NAME=no`, each PATH of its sources, which is PATH.c or the folder PATH/,
 # gives way to the stand-in PATH-absent.c.
-OPTIONAL := ELFUTILS ZSTD LZMA DEBUGINFOD NCURSES ISAL
+OPTIONAL := ELFUTILS ZSTD LZMA DEBUGINFOD NCURSES ISAL CAPSTONE
 ELFUTILS.packages := libdw
 ELFUTILS.headers := elfutils/libdw.h
 ELFUTILS.sources := common/symbols/elf
@@ -46,6 +46,8 @@ LZMA.sources := common/io/unpack/xz
 ISAL.packages := libisal
 ISAL.headers := isa-l/igzip_lib.h
 ISAL.sources := common/io/unpack/isal
+CAPSTONE.headers := capstone/capstone.h
+CAPSTONE.sources := flamegraph/source/disassembler
 DEBUGINFOD.packages := libdebuginfod
 DEBUGINFOD.headers := elfutils/debuginfod.h
 DEBUGINFOD.sources := common/symbols/stripped/debuginfod

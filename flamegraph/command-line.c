@@ -107,6 +107,14 @@ static bool parse_output(const char *text, void *target, struct error *error)
 					cli_string(text, target, error);
 }
 
+static bool parse_annotated(const char *text, void *target, struct error *error)
+{
+	struct pattern **pattern = target;
+
+	return *pattern ? error_set(error, "give one pattern, such as 'read|write'") :
+			  (*pattern = pattern_compile(span_of(text), error)) != NULL;
+}
+
 /* What the options say of the output. */
 struct choice {
 	const char *path, *format, *by;
@@ -131,6 +139,10 @@ static void parse(struct request *request, struct choice *choice, int argc, char
 		CLI_CUSTOM("top", "N", parse_positive, &o->top,
 			   "print the N heaviest functions, or N lines of --tree"),
 		CLI_STRING("by", "self|total|change", &choice->by, "their order (default: self)"),
+		CLI_CUSTOM("annotate", "RE", parse_annotated, &o->source.annotated,
+			   "print the source of the matching functions, with each line's weight"),
+		CLI_FLAG("asm", &o->source.shows_instructions, "add their instructions"),
+		SOURCE_OPTIONS(&o->source),
 
 		CLI_HEADING("The graph"),
 		TITLE_OPTIONS(o),
@@ -229,14 +241,17 @@ static void check(const struct graph_options *options)
 
 static struct destination choose_output(struct choice choice, const struct graph_options *options)
 {
-	bool top = options->top && !choice.tree;
+	bool top = options->top && !choice.tree, annotates = options->source.annotated;
 	struct destination output =
 		destination_for(choice.path, (struct destination){ .rendering = RENDER_SVG });
 	struct error error;
 
-	if (choice.html + top + choice.tree + choice.terminal + (choice.format != NULL) > 1)
-		cli_usage_error("--html, --top, --tree, --terminal and --format each name a kind "
-				"of output: choose one");
+	if (choice.html + top + choice.tree + annotates + choice.terminal +
+		    (choice.format != NULL) >
+	    1)
+		cli_usage_error(
+			"--html, --top, --tree, --annotate, --terminal and --format each name "
+			"a kind of output: choose one");
 	if (choice.terminal && choice.path)
 		cli_usage_error("--terminal writes no file, so it takes no --output");
 	if (choice.by && !top && !choice.terminal)
@@ -245,6 +260,8 @@ static struct destination choose_output(struct choice choice, const struct graph
 		output.rendering = top ? RENDER_TOP : RENDER_HTML;
 	if (choice.tree || choice.terminal)
 		output.rendering = choice.tree ? RENDER_TREE : RENDER_TERMINAL;
+	if (annotates)
+		output.rendering = RENDER_SOURCE;
 	if (!choice.format && !destination_check_suffix(output, &error))
 		cli_usage_error("%s", error.text);
 
@@ -256,6 +273,27 @@ static struct destination choose_output(struct choice choice, const struct graph
 	if (choice.format && !destination_set_format(&output, choice.format, &error))
 		cli_usage_error("--format: %s", error.text);
 	return output;
+}
+
+static void settle_source(struct request *request)
+{
+	struct source_options *source = &request->graph.source;
+	enum rendering rendering = request->output.rendering;
+	bool shows_source = rendering == RENDER_SOURCE || rendering == RENDER_TERMINAL;
+	struct stat status;
+
+	if (source->shows_instructions && !shows_source)
+		cli_usage_error("--asm goes with --annotate or --terminal: add one of them");
+	if (source->is_in_page && rendering != RENDER_HTML)
+		cli_usage_error("--source is for a page: add --html, or print it with --annotate");
+	if (source->folders.count && !shows_source && !source->is_in_page)
+		cli_usage_error(
+			"--source-dir goes with --annotate, --terminal or --source: add one of them");
+	source->symfs = request->read.perf.symfs;
+	for (size_t i = 0; i < request->files.count; i++)
+		if (stat(request->files.items[i], &status) == 0 &&
+		    status.st_mtime > source->recorded)
+			source->recorded = status.st_mtime;
 }
 
 static void protect_input(const char *output, const char *input)
@@ -299,6 +337,7 @@ struct request request_parse(int argc, char **argv)
 		request.read.choice.count_name = request.graph.count_name;
 	request.graph.threads = request.read.threads;
 	request.output = choose_output(choice, &request.graph);
+	settle_source(&request);
 	protect_inputs(&request);
 	return request;
 }

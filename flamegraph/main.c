@@ -1,4 +1,5 @@
 #include "flamegraph/command-line.h"
+#include "flamegraph/source/disassembler.h"
 #include "flamegraph/terminal/screen.h"
 
 #define EXIT_NO_STACK 2
@@ -54,8 +55,11 @@ static int run(struct profile *profile, struct view *view, struct request *reque
 
 	if (request->output.rendering == RENDER_TERMINAL && !screen_check(error))
 		return EXIT_FAILURE;
+	if (request->graph.source.shows_instructions && !disassembler_check(error))
+		return EXIT_FAILURE;
 	profile->in_sequence = request->graph.flamechart || request->read.perf.time_order;
-	profile->wants = destination_wants(request->output) | shape_wants(&request->shape);
+	profile->wants = destination_wants(request->output, &request->graph) |
+			 shape_wants(&request->shape);
 
 	bool ok = load_files(view, profile, &request->read, request->files, &report, error) &&
 		  shape_apply(&request->shape, view, &report, error);

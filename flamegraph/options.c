@@ -100,4 +100,5 @@ void graph_options_release(struct graph_options *options)
 	for (size_t i = 0; i < options->color_rules.count; i++)
 		pattern_free(options->color_rules.items[i].pattern);
 	free(options->color_rules.items);
+	source_options_release(&options->source);
 }

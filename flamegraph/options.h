@@ -5,11 +5,20 @@
 
 #include "common/cli/pattern.h"
 #include "flamegraph/color/css.h"
+#include "flamegraph/source/options.h"
 #include "formats/table.h"
 
 struct palette;
 
-enum rendering { RENDER_SVG, RENDER_HTML, RENDER_TOP, RENDER_TREE, RENDER_TERMINAL, RENDER_FORMAT };
+enum rendering {
+	RENDER_SVG,
+	RENDER_HTML,
+	RENDER_TOP,
+	RENDER_TREE,
+	RENDER_SOURCE,
+	RENDER_TERMINAL,
+	RENDER_FORMAT
+};
 
 enum ranking { BY_SELF, BY_TOTAL, BY_CHANGE };
 
@@ -44,6 +53,7 @@ struct graph_options {
 	unsigned top; /* Rows of the table to print instead of a graph, or 0. */
 	enum ranking by;
 	weight_t total; /* Of the whole width; 0 unless given, and more than the input's. */
+	struct source_options source;
 
 	/* Words. */
 	const char *title;

@@ -6,6 +6,7 @@
 #include "flamegraph/color/palette.h"
 #include "flamegraph/html/html.h"
 #include "flamegraph/layout.h"
+#include "flamegraph/source/annotator.h"
 #include "flamegraph/svg/svg.h"
 #include "flamegraph/terminal/explore.h"
 #include "flamegraph/text/outline.h"
@@ -63,10 +64,13 @@ bool destination_set_format(struct destination *output, const char *name, struct
 	return false;
 }
 
-unsigned destination_wants(struct destination destination)
+unsigned destination_wants(struct destination destination, const struct graph_options *options)
 {
 	if (destination.rendering == RENDER_HTML)
-		return HTML_WANTS;
+		return HTML_WANTS | (options->source.is_in_page ? WANTS_SOURCE : 0);
+	if (destination.rendering == RENDER_SOURCE || destination.rendering == RENDER_TERMINAL)
+		return WANTS_PLACES | WANTS_SOURCE |
+		       (options->source.shows_instructions ? WANTS_ADDRESSES : 0);
 	return destination.rendering == RENDER_FORMAT ? destination.format->wants : 0;
 }
 
@@ -84,11 +88,11 @@ static bool write_svg(struct output *out, const struct tree *tree, struct painte
 }
 
 static bool write_tree(struct output *out, const struct tree *tree, struct painter *painter,
-		       const struct graph_options *options, enum rendering rendering,
-		       struct error *error)
+		       struct annotator *annotator, const struct graph_options *options,
+		       enum rendering rendering, struct error *error)
 {
 	if (rendering == RENDER_TERMINAL)
-		return explore_tree(tree, painter, options, error);
+		return explore_tree(tree, painter, annotator, options, error);
 	if (rendering == RENDER_SVG)
 		return write_svg(out, tree, painter, options, error);
 	outline_write(out, tree, options);
@@ -107,17 +111,43 @@ static bool draw(struct output *out, struct view *view, const struct graph_optio
 		.min_weight = interactive ? 0 : layout_min_weight(view, options),
 		.threads = options->threads,
 	};
+	struct annotator annotator = { 0 };
 	struct tree tree;
 
+	if (interactive)
+		annotator = annotator_open(view, NULL, options);
+	view_narrow(view, 0);
 	tree_build(&tree, view, &tree_options);
 
 	struct painter *painter = painter_new(options, view, error);
-	bool ok = painter && write_tree(out, &tree, painter, options, rendering, error) &&
+	bool ok = painter &&
+		  write_tree(out, &tree, painter, &annotator, options, rendering, error) &&
 		  output_close(out, error) && painter_save(painter, error);
 
 	painter_free(painter);
 	tree_release(&tree);
+	annotator_release(&annotator);
 	return ok;
+}
+
+static bool write_and_close(struct output *out, struct view *view,
+			    const struct graph_options *options, struct destination to,
+			    struct error *error)
+{
+	switch (to.rendering) {
+	case RENDER_TOP:
+		top_write(out, view, options);
+		return output_close(out, error);
+	case RENDER_SOURCE:
+		return annotate_write(out, view, options, error) && output_close(out, error);
+	case RENDER_FORMAT:
+		return to.format->write(out, view, options->threads, error) &&
+		       output_close(out, error);
+	case RENDER_HTML:
+		return html_write(out, view, options, error);
+	default:
+		return draw(out, view, options, to.rendering, error);
+	}
 }
 
 static bool render_one(struct view *view, const struct graph_options *given, struct destination to,
@@ -125,25 +155,17 @@ static bool render_one(struct view *view, const struct graph_options *given, str
 {
 	struct graph_options options = graph_options_complete(given, to.rendering, view->unit.name);
 	struct output out = OUTPUT_STDOUT;
-	bool ok = true;
 
 	if (to.path && !output_replace(&out, to.path, error))
 		return false;
 	if (to.path && span_ends(span_of(to.path), ".gz"))
 		output_compress(&out);
-	view_narrow(view, destination_wants(to));
+	view_narrow(view, destination_wants(to, given));
 	if (given->count_name)
 		view->unit = unit_named(given->count_name);
-	if (to.rendering == RENDER_TOP)
-		top_write(&out, view, &options);
-	else if (to.rendering == RENDER_FORMAT)
-		ok = to.format->write(&out, view, options.threads, error);
-	if (to.rendering == RENDER_HTML)
-		ok = html_write(&out, view, &options, error);
-	else if (to.rendering != RENDER_TOP && to.rendering != RENDER_FORMAT)
-		ok = draw(&out, view, &options, to.rendering, error);
-	else
-		ok = ok && output_close(&out, error);
+
+	bool ok = write_and_close(&out, view, &options, to, error);
+
 	output_release(&out);
 	return ok;
 }

@@ -20,7 +20,7 @@ bool destination_check_suffix(struct destination destination, struct error *erro
 bool destination_set_format(struct destination *output, const char *name, struct error *error);
 
 /* What a profile must keep for it: see profile.h. */
-unsigned destination_wants(struct destination destination);
+unsigned destination_wants(struct destination destination, const struct graph_options *options);
 
 /* Takes a shaped view that has some weight, and uses it up. A failure does not keep
  * the other destinations from being written; all but the last are printed. */

@@ -46,7 +46,7 @@ uninstall:
 	rm -f $(foreach page,$(MAN_PAGES),"$(call man_file,$(page))")
 
 # Debian has no static ISA-L, and libdebuginfod would bring all of curl.
-STATIC_LIBS := -ldw -lelf -lzstd -llzma -lncursesw -ltinfo -lz
+STATIC_LIBS := -ldw -lelf -lzstd -llzma -lncursesw -ltinfo -lcapstone -lz
 static:
 	$(MAKE) BUILD=$(BUILD)/static ISAL=no DEBUGINFOD=no CPPFLAGS='$(CPPFLAGS) -DDYNLIB_STATIC' \
 		LIBS='$(LIBS:-lyajl=-lyajl_s) $(STATIC_LIBS)' LDFLAGS='$(LDFLAGS) -static -s'

@@ -384,6 +384,7 @@ struct record_options record_options_read(int argc, char **argv)
 		CLI_CUSTOM("repeat", "N", parse_repeat, &options.repeat,
 			   "record N runs into the folder that -o names, for difffolded"),
 		TITLE_OPTIONS(&options.graph),
+		SOURCE_OPTIONS(&options.graph.source),
 		CLI_STRING("keep", "FILE", &options.keep,
 			   "also save the capture, such as a perf.data"),
 		CLI_FLAG("dry-run", &options.dry_run, "print the commands and script; run nothing"),

@@ -6,9 +6,12 @@
 
 enum frame_kind { FRAME_PLAIN, FRAME_KERNEL, FRAME_JIT, FRAME_INLINED, FRAME_OFF_CPU, FRAME_WAKER };
 
+enum { SEGMENT_HAS_FUNCTIONS = 0x1, SEGMENT_HAS_LINES = 0xF };
+
 /* A part of a module that was loaded at an address, as pprof describes a mapping. */
 struct segment {
 	struct span build_id;
+	struct span path; /* Of the file, if its frames' module is only a short name. */
 	uint64_t start, limit, offset;
 	uint64_t resolved; /* A bit each for functions, files, lines and inlined calls. */
 	uint64_t rank; /* Among the mappings of its process, where the program itself is first. */

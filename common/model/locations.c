@@ -118,6 +118,7 @@ uint32_t locations_add(struct locations *table, uint32_t inlined_into,
 const struct segment *locations_add_mapping(struct locations *table, struct segment mapping)
 {
 	mapping.build_id = keep(table, mapping.build_id);
+	mapping.path = keep(table, mapping.path);
 
 	uint32_t id = intern_add(&table->mappings, DICT_KEY(mapping));
 
@@ -143,6 +144,7 @@ static int compare_mappings(const struct segment *a, const struct segment *b)
 
 	int order = span_compare(a->build_id, b->build_id);
 
+	order = order ? order : span_compare(a->path, b->path);
 	order = order ? order : ORDER(a->rank, b->rank);
 	order = order ? order : ORDER(a->start, b->start);
 	order = order ? order : ORDER(a->limit, b->limit);

@@ -44,7 +44,7 @@ struct frame frame_as_wanted(struct frame frame, unsigned wants)
 		kept.file = frame.file;
 		kept.line = frame.line;
 	}
-	return wants & WANTS_ADDRESSES ? frame : kept;
+	return wants & (WANTS_ADDRESSES | WANTS_SOURCE) ? frame : kept;
 }
 
 uint32_t profile_add_inlined(struct profile *profile, uint32_t into, struct frame frame)

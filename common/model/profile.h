@@ -27,6 +27,9 @@ enum {
 	WANTS_TIMES = 1 << 3, /* Every sample by itself. */
 	WANTS_SAMPLES = WANTS_LABELS | WANTS_TIMES,
 	WANTS_ALL_METRICS = 1 << 4,
+	/* To show source: as WANTS_ADDRESSES, but a reader may leave out the address of a frame
+	 * that has no line; and a line is only ever one that ran. */
+	WANTS_SOURCE = 1 << 5,
 };
 
 /* What a weight measures: a sample type of pprof's, an event of perf's, a map of bpftrace's. */
@@ -82,6 +85,7 @@ struct recording_facts {
 	uint64_t start, duration; /* In nanoseconds, the first since 1970. */
 	LIST_OF(struct period) recorded; /* In order and apart. Between them, nothing recorded. */
 	uint64_t period; /* Between two samples. */
+	bool has_exact_addresses; /* No sample names a later instruction than its own. */
 	char *period_type, *period_unit; /* In pprof's words. The profile frees them. */
 	bool implies_default; /* Its default metric is the last, without saying so. */
 };

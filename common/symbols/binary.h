@@ -14,6 +14,7 @@
 
 #include "common/symbols/build-id.h"
 #include "common/symbols/symtab.h"
+#include "common/tables/intern.h"
 
 struct binary_request {
 	const char *path; /* As in /proc/PID/maps, so also "[vdso]". */
@@ -36,6 +37,8 @@ struct binary {
 	const char *server_trouble; /* Why a debuginfod server that was wanted gave no answer, or
 				       NULL. */
 	bool rebuilt; /* Nothing was found but a file of another build. */
+	struct build_id build_id; /* This and the next are of the file with the code. */
+	struct timespec modified;
 	uint64_t identity[3][2]; /* Equal only for binaries found in the very same files. */
 	pthread_mutex_t lock; /* Threads that share it hold this for each call but binary_rule(). */
 
@@ -71,6 +74,26 @@ struct source_line {
 	unsigned number;
 };
 
+/* A line behind an instruction: its own, or that of a call through which it was inlined. */
+struct source_call {
+	const struct scope *scope; /* NULL for code in no function, such as assembly. */
+	struct span file; /* Absolute, if the compiler knew where it ran. Empty if unknown. */
+	unsigned line, first_line; /* The latter is the function's. Each is 0 if unknown. */
+};
+
+/* The innermost first. It starts zeroed, and may be filled again and again. */
+struct source_calls {
+	struct source_call *items;
+	size_t count, capacity;
+	struct intern files;
+};
+
+static inline void source_calls_release(struct source_calls *calls)
+{
+	free(calls->items);
+	intern_release(&calls->files);
+}
+
 /* False in a build without elfutils, or where its libraries are not installed. */
 bool binary_supported(void);
 
@@ -105,6 +128,15 @@ struct file_segment {
 /* False past the last one. */
 bool binary_segment(const struct binary *binary, size_t index, struct file_segment *segment);
 
+static inline bool binary_segment_at(const struct binary *binary, uint64_t offset,
+				     struct file_segment *segment)
+{
+	for (size_t i = 0; binary_segment(binary, i, segment); i++)
+		if (offset - segment->offset < segment->size)
+			return true;
+	return false;
+}
+
 /* The bytes of a section of the file with the code, or with NULL of all that file. */
 struct span binary_bytes(const struct binary *binary, const char *section);
 
@@ -113,6 +145,9 @@ struct scope *binary_scope(struct binary *binary, uint64_t offset);
 
 /* The line at the offset. Given a scope there, the line of its caller that it stands for. */
 struct source_line binary_line(struct binary *binary, uint64_t offset, struct scope *callee);
+
+/* All the lines at the offset, which are one at least. */
+void binary_calls(struct binary *binary, uint64_t offset, struct source_calls *calls);
 
 /* How to get from there to the caller: see unwinding.h. It is empty where a stack ends.
  * This is slow, so threads may do it at the same time: it takes the lock itself, and briefly. */

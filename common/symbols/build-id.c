@@ -40,6 +40,26 @@ bool build_id_equal(const struct build_id *a, const struct build_id *b)
 	return memcmp(a->bytes, b->bytes, BUILD_ID_MAX) == 0;
 }
 
+void build_id_add_digits(struct buffer *text, const struct build_id *id)
+{
+	for (size_t i = 0; i < 2 * (size_t)id->len; i++)
+		buffer_add_byte(text,
+				"0123456789abcdef"[id->bytes[i / 2] >> (i % 2 ? 0 : 4) & 0xF]);
+}
+
+struct build_id build_id_in_digits(struct span digits)
+{
+	struct build_id id = { 0 };
+	uint64_t byte;
+
+	for (; digits.len >= 2 && id.len < BUILD_ID_MAX; digits = span_from(digits, 2)) {
+		if (!span_to_hex(span_before(digits, 2), &byte))
+			return (struct build_id){ 0 };
+		id.bytes[id.len++] = (uint8_t)byte;
+	}
+	return id;
+}
+
 void build_id_add_path(struct buffer *path, const struct build_id *id)
 {
 	buffer_printf(path, "/.build-id/%02x/", id->bytes[0]);

@@ -20,6 +20,10 @@ struct build_id build_id_in_notes(struct span notes);
 /* Ignores the lengths, since older versions of perf pad a short id with zeros. */
 bool build_id_equal(const struct build_id *a, const struct build_id *b);
 
+/* To and from hexadecimal. Any other text gives an unknown one. */
+void build_id_add_digits(struct buffer *text, const struct build_id *id);
+struct build_id build_id_in_digits(struct span digits);
+
 /* Adds "/.build-id/ab/cdef...". */
 void build_id_add_path(struct buffer *path, const struct build_id *id);
 

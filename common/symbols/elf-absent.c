@@ -55,6 +55,12 @@ struct source_line binary_line(struct binary *binary, uint64_t offset, struct sc
 	return (struct source_line){ 0 };
 }
 
+void binary_calls(struct binary *binary, uint64_t offset, struct source_calls *calls)
+{
+	calls->count = 0;
+	LIST_ADD(*calls, (struct source_call){ .file = SPAN("") });
+}
+
 struct span binary_rule(struct binary *binary, uint64_t offset)
 {
 	return SPAN("");

@@ -14,7 +14,7 @@
 	each(page, actions) each(page, chrome) each(page, clipboard) each(page, controls) \
 	each(page, details) each(page, inspector) each(page, labellist) each(page, lines) \
 	each(page, menu) each(page, picture) each(page, save) each(page, settings) \
-	each(page, state) each(page, tooltip) \
+	each(page, source) each(page, state) each(page, tooltip) \
 	each(profile, chart) each(profile, copies) each(profile, decode) each(profile, functions) \
 	each(profile, decodesamples) each(profile, interruptions) each(profile, labels) each(profile, lens) \
 	each(profile, names) each(profile, picks) each(profile, profile) each(profile, reader) \
@@ -28,7 +28,8 @@
 	each(trees, trees)
 
 #define STYLES(each) \
-	each(theme) each(page) each(details) each(dialogs) each(views) each(timeline) each(labels)
+	each(theme) each(page) each(details) each(dialogs) each(views) each(timeline) each(labels) \
+	each(source)
 /* clang-format on */
 
 #define EMBED_MODULE(folder, name) EMBED(name##_js, VIEWER #folder "/" #name ".js");

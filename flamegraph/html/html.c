@@ -5,6 +5,7 @@
 #include "flamegraph/color/palette.h"
 #include "flamegraph/html/assets.h"
 #include "flamegraph/html/column.h"
+#include "flamegraph/html/excerpts.h"
 #include "flamegraph/html/pack.h"
 #include "flamegraph/html/timeline.h"
 #include "flamegraph/svg/xml.h"
@@ -92,7 +93,8 @@ static void write_base64(struct output *out, struct span bytes)
 		buffer_add_byte(&out->pending, digits[bits << (6 - held) & 63]);
 }
 
-static void write_page(struct output *out, struct span packed, const struct graph_options *options)
+static void write_page(struct output *out, struct span packed, struct span excerpts,
+		       const struct graph_options *options)
 {
 	struct buffer deflated = column_deflate(packed);
 
@@ -103,6 +105,7 @@ static void write_page(struct output *out, struct span packed, const struct grap
 	output_add_string(out, ">");
 	write_base64(out, buffer_span(&deflated));
 	output_add_string(out, "</script>\n");
+	output_add(out, excerpts);
 	assets_add_script(&out->pending);
 	buffer_release(&deflated);
 }
@@ -110,11 +113,15 @@ static void write_page(struct output *out, struct span packed, const struct grap
 bool html_write(struct output *out, struct view *view, const struct graph_options *options,
 		struct error *error)
 {
-	struct buffer packed = { 0 };
+	struct buffer packed = { 0 }, excerpts = { 0 };
 	struct rows rows;
 
 	if (options->palette->marks_wakers)
 		view_rewrite(view, tree_mark_wakers, view->profile);
+	if (options->source.is_in_page) {
+		excerpts_add(&excerpts, view, &options->source);
+		view_narrow(view, HTML_WANTS);
+	}
 	samples_sort(view);
 	/* Given times, the page makes a chart of any span for itself. */
 	rows_build(&rows, view, options->flamechart && !timeline_exists(view, ROWS_CHOSEN),
@@ -124,13 +131,14 @@ bool html_write(struct output *out, struct view *view, const struct graph_option
 
 	if (painter) {
 		pack_profile(&packed, view, &rows, painter, options);
-		write_page(out, buffer_span(&packed), options);
+		write_page(out, buffer_span(&packed), buffer_span(&excerpts), options);
 	}
 
 	bool ok = painter && output_close(out, error) && painter_save(painter, error);
 
 	painter_free(painter);
 	buffer_release(&packed);
+	buffer_release(&excerpts);
 	rows_release(&rows);
 	return ok;
 }

@@ -8,6 +8,7 @@
 #include "flamegraph/terminal/screen.h"
 
 #define FAR 10000 /* Rows that End climbs. */
+#define SIDEWAYS 8 /* Columns by which an arrow moves the source. */
 
 static struct graph *graph_of(struct explorer *explorer)
 {
@@ -57,6 +58,7 @@ void explorer_release(struct explorer *explorer)
 	callers_release(&explorer->callers);
 	free(explorer->listing.all.items);
 	free(explorer->listing.shown.items);
+	sheet_release(&explorer->source.sheet);
 	search_clear(&explorer->search);
 	buffer_release(&explorer->typed);
 }
@@ -217,6 +219,59 @@ static void press_in_table(struct explorer *explorer, uint32_t key)
 	}
 }
 
+static void scroll_source(struct explorer *explorer, int row)
+{
+	struct source_pane *source = &explorer->source;
+
+	source->first_row = MAX(0, MIN(row, (int)source->sheet.count - graph_of(explorer)->rows));
+}
+
+/* Opens with the heaviest line in sight. */
+static void open_source(struct explorer *explorer)
+{
+	const struct listing *listing = &explorer->listing;
+	const struct graph *graph = graph_of(explorer);
+	struct source_pane *source = &explorer->source;
+	weight_t most = 0;
+	int heaviest = 0;
+
+	if (explorer->shows_table ? !listing->shown.count : graph->selected == TREE_ROOT) {
+		error_set(&explorer->notice, "select a function first");
+		return;
+	}
+	annotator_add_function(source->annotator, &source->sheet,
+			       explorer->shows_table ? listing->shown.items[listing->selected].id :
+						       graph->tree->nodes[graph->selected].name);
+	if (!source->sheet.count)
+		error_set(&explorer->notice, "the profile has no lines for this function");
+	for (size_t i = 0; i < source->sheet.count; i++) {
+		const struct sheet_row *row = &source->sheet.items[i];
+
+		if (row->kind == ROW_CODE && row->figures.total.after > most) {
+			most = row->figures.total.after;
+			heaviest = (int)i;
+		}
+	}
+	source->first_column = 0;
+	scroll_source(explorer, heaviest < graph->rows ? 0 : heaviest - graph->rows / 2);
+}
+
+static void press_in_source(struct explorer *explorer, uint32_t key)
+{
+	struct source_pane *source = &explorer->source;
+
+	if (key == 'a' || key == PRESS_ESCAPE || key == PRESS_BACKSPACE)
+		sheet_release(&source->sheet);
+	else if (key == PRESS_HOME || key == PRESS_END)
+		scroll_source(explorer, key == PRESS_HOME ? 0 : INT_MAX);
+	else if (key == PRESS_RIGHT || key == 'l')
+		source->first_column += SIDEWAYS;
+	else if (key == PRESS_LEFT || key == 'h')
+		source->first_column = MAX(0, source->first_column - SIDEWAYS);
+	else
+		scroll_source(explorer, source->first_row + rows_of(key, graph_of(explorer)->rows));
+}
+
 static void switch_changes(struct explorer *explorer)
 {
 	explorer->options.diff_total = !explorer->options.diff_total;
@@ -227,7 +282,11 @@ static void switch_changes(struct explorer *explorer)
 
 static void press(struct explorer *explorer, uint32_t key)
 {
-	if (key == '/') {
+	if (explorer->source.sheet.count && key != '?') {
+		press_in_source(explorer, key);
+	} else if (key == 'a') {
+		open_source(explorer);
+	} else if (key == '/') {
 		explorer->is_typing = true;
 		explorer->typed.len = 0;
 	} else if (key == '?') {

@@ -2,6 +2,7 @@
 #ifndef FLAMEGRAPH_TERMINAL_EXPLORER_H
 #define FLAMEGRAPH_TERMINAL_EXPLORER_H
 
+#include "flamegraph/source/annotator.h"
 #include "flamegraph/terminal/graph.h"
 #include "flamegraph/terminal/search.h"
 #include "flamegraph/text/top.h"
@@ -14,6 +15,13 @@ struct listing {
 	int rows;
 };
 
+/* The source of one function. It is shown while the sheet has rows. */
+struct source_pane {
+	struct annotator *annotator;
+	struct sheet sheet;
+	int first_row, first_column; /* The latter is of the text, beside the margin. */
+};
+
 /* It points into itself, so it must not move. */
 struct explorer {
 	struct graph_options options; /* Keys change some of them. */
@@ -21,6 +29,7 @@ struct explorer {
 	struct callers callers;
 	struct graph graphs[2]; /* The second is reversed. */
 	struct listing listing;
+	struct source_pane source;
 	struct search search;
 	bool shows_table, shows_help, is_typing;
 	struct buffer typed;

@@ -1,5 +1,8 @@
 #include "flamegraph/terminal/picture.h"
 
+#include <math.h>
+#include <sys/param.h>
+
 #include "common/base/utf8.h"
 #include "flamegraph/label.h"
 #include "flamegraph/number.h"
@@ -19,6 +22,7 @@ static const char *const help[] = {
 	"r                 reverse: functions by their own weight, then their callers",
 	"i                 turn the graph upside down",
 	"t, s              the table of functions; sort it by another column",
+	"a                 the function's source, with the weight of each line",
 	"d                 in a diff, the change of each frame alone or with its callees",
 	"q                 quit",
 };
@@ -168,6 +172,50 @@ static void draw_table(struct picture *picture)
 	}
 }
 
+/* From pale yellow for next to nothing, to red for all of the function. */
+static struct look heat_of(const struct sheet_row *row, const struct sheet_row *whole)
+{
+	if (row->kind != ROW_CODE || !row->figures.total.after || !whole)
+		return (struct look){ .bold = row->kind == ROW_TITLE || row->kind == ROW_HEADINGS };
+
+	double heat = sqrt(weight_to_double(row->figures.total.after) /
+			   weight_to_double(whole->figures.total.after));
+
+	return (struct look){ .filled = screen_has_colors(),
+			      .fill = { 255, (uint8_t)(255 - 170 * heat),
+					(uint8_t)(215 - 170 * heat) } };
+}
+
+static void draw_source(struct picture *picture)
+{
+	const struct source_pane *source = &picture->explorer->source;
+	const struct sheet_row *whole = NULL;
+	int margin = (int)top_width(&source->annotator->columns), columns = picture->size.columns;
+
+	for (int i = 0;
+	     i < (int)source->sheet.count && i < source->first_row + picture->graph->rows; i++) {
+		struct sheet_row row = source->sheet.items[i];
+		struct span text = row.figures.name;
+		int left = row.kind == ROW_TITLE || row.kind == ROW_REMARK ? 0 : margin;
+
+		whole = row.kind == ROW_WHOLE ? &source->sheet.items[i] : whole;
+		if (i < source->first_row)
+			continue;
+		row.figures.name = SPAN("");
+		annotator_add_row(source->annotator, &picture->text, &row);
+		put_text(picture, HEAD_ROWS + i - source->first_row, 0, MIN(left, columns),
+			 heat_of(&row, whole));
+		if (left < columns)
+			screen_put(
+				HEAD_ROWS + i - source->first_row, left, columns - left,
+				span_from(text, utf8_head(text, (size_t)source->first_column).len),
+				(struct look){ .bold = row.kind == ROW_TITLE ||
+						       row.kind == ROW_HEADINGS });
+	}
+	buffer_add(&picture->text, source->sheet.items[0].figures.name);
+	put_line(picture, picture->size.rows - FOOT_ROWS + 1, (struct look){ .bold = true });
+}
+
 static void draw_help(struct picture *picture)
 {
 	for (int i = 0; i < (int)COUNT_OF(help) && i < picture->graph->rows; i++)
@@ -202,7 +250,9 @@ static void draw_heading(struct picture *picture)
 	struct buffer *text = &picture->text;
 
 	buffer_printf(text, "%s: ", explorer->options.title);
-	if (explorer->shows_table)
+	if (explorer->source.sheet.count)
+		buffer_add_string(text, "source, of all its calls");
+	else if (explorer->shows_table)
 		buffer_printf(text, "%zu functions by %s", explorer->listing.shown.count,
 			      ranking_name(explorer->options.by));
 	else
@@ -263,11 +313,13 @@ static const char *hints_of(const struct explorer *explorer)
 {
 	if (explorer->shows_help)
 		return "Press any key.";
+	if (explorer->source.sheet.count)
+		return "arrows scroll  Esc back  ? help  q quit";
 	if (explorer->shows_table)
-		return "Enter show  r callers  s sort  / search  t graph  ? help  q quit";
+		return "Enter show  r callers  a source  s sort  / search  t graph  ? help  q quit";
 	if (explorer->search.matches)
 		return "n next match  N previous  Esc end search  Enter zoom  ? help  q quit";
-	return "Enter zoom  Esc unzoom  / search  r reverse  t table  ? help  q quit";
+	return "Enter zoom  Esc unzoom  / search  r reverse  t table  a source  ? help  q quit";
 }
 
 static void draw_last_line(struct picture *picture)
@@ -298,6 +350,8 @@ void picture_draw(struct explorer *explorer, struct painter *painter)
 	explorer_fit(explorer, foot - HEAD_ROWS, picture.size.columns);
 	if (explorer->shows_help) {
 		draw_help(&picture);
+	} else if (explorer->source.sheet.count) {
+		draw_source(&picture);
 	} else if (explorer->shows_table) {
 		draw_full_name(&picture, foot);
 		draw_table(&picture);

@@ -1,11 +1,5 @@
 #include "flamegraph/text/functions.h"
 
-static void add_to(struct sum *sum, const struct stack *stack)
-{
-	sum->before += stack->before;
-	sum->after += stack->weight;
-}
-
 /* `counted` has the latest stack in each function's total. */
 static void count_stack(struct function *functions, const struct stack **counted,
 			const struct stack *stack)
@@ -18,12 +12,12 @@ static void count_stack(struct function *functions, const struct stack **counted
 		if (functions[id].name.len == 0)
 			continue;
 		if (counted[id] != stack)
-			add_to(&functions[id].total, stack);
+			sum_add(&functions[id].total, stack);
 		counted[id] = stack;
 		leaf = &functions[id];
 	}
 	if (leaf)
-		add_to(&leaf->self, stack);
+		sum_add(&leaf->self, stack);
 }
 
 struct functions functions_weigh(const struct view *view)

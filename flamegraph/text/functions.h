@@ -8,6 +8,12 @@ struct sum {
 	weight_t before, after;
 };
 
+static inline void sum_add(struct sum *sum, const struct stack *stack)
+{
+	sum->before += stack->before;
+	sum->after += stack->weight;
+}
+
 struct function {
 	struct sum self, total; /* The total counts recursion once. */
 	struct span name;

@@ -81,6 +81,15 @@ void top_add_columns(struct buffer *out, const struct top *top, const struct fun
 	buffer_release(&cell);
 }
 
+size_t top_width(const struct top *top)
+{
+	size_t width = 0;
+
+	for (enum top_column column = 0; column < TOP_COLUMNS && top->widths[column]; column++)
+		width += top->widths[column] + strlen("  ");
+	return width;
+}
+
 static void write_row(struct output *out, const struct top *top, const struct function *function)
 {
 	top_add_columns(&out->pending, top, function);

@@ -29,6 +29,8 @@ struct top top_measure(struct functions functions, const struct view *view,
 /* Adds a function's columns, or with NULL their headings. */
 void top_add_columns(struct buffer *out, const struct top *top, const struct function *function);
 
+size_t top_width(const struct top *top); /* Of what that adds. */
+
 void top_write(struct output *out, const struct view *view, const struct graph_options *options);
 
 #endif

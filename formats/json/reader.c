@@ -84,6 +84,10 @@ uint32_t reader_frame(struct reader *reader, struct function function)
 		name_by_place(&name, frame, function.column);
 		frame.name = buffer_span(&name);
 	}
+	if (function.is_definition && reader->load->profile->wants & WANTS_SOURCE) {
+		frame.first_line = frame.line;
+		frame.line = function.sampled_line;
+	}
 	id = profile_add_frame(reader->load->profile, frame);
 	memo_put(&reader->frames, key, id);
 	buffer_release(&name);

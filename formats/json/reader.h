@@ -43,6 +43,8 @@ static inline struct span reader_text(const struct reader *reader, uint32_t id)
 struct function {
 	uint32_t name, file; /* Texts. */
 	uint32_t line, column; /* From 1. */
+	uint32_t is_definition; /* That place is where it starts, not where it was running. */
+	uint32_t sampled_line; /* Then this is. */
 };
 
 /* Gives its frame. One without a name is named after its place: `(anonymous app.js:12)`. */

@@ -257,6 +257,8 @@ bool v8_add(struct reader *reader, struct v8_profile *profile, struct span threa
 				     times);
 	if ((samples || profile->links.count) && !link_nodes(reader, profile))
 		return false;
+	if (profile->lines.count && !profile->may_lack_nodes)
+		v8_deal_to_lines(reader, profile);
 	if (reader->load->profile->in_sequence && !profile->is_heap)
 		place_interruptions(reader, profile);
 

@@ -50,6 +50,8 @@ static void read_node_member(struct reader *reader, struct v8_profile *profile,
 	} else if (span_is(key, "hitCount") || span_is(key, "selfSize")) {
 		profile->is_heap |= span_is(key, "selfSize");
 		node->amount = tokens_weight(tokens);
+	} else if (span_is(key, "positionTicks") && reader->load->profile->wants & WANTS_SOURCE) {
+		v8_read_lines(reader, profile, open->call);
 	} else if (span_is(key, "parent")) {
 		open->parent_id = tokens_peek(tokens) == TOKEN_NULL ?
 					  (tokens_skip(tokens), V8_NO_ID) :
@@ -63,6 +65,7 @@ static struct open_node open_node(struct v8_profile *profile, uint32_t parent)
 {
 	LIST_ADD(profile->nodes, (struct v8_node){ .id = V8_NO_ID });
 	return (struct open_node){ .call = calls_add(&profile->calls, parent, NO_FRAME),
+				   .function.is_definition = true,
 				   .parent_id = V8_NO_ID };
 }
 
@@ -73,6 +76,7 @@ static void close_node(struct reader *reader, struct v8_profile *profile,
 
 	if (!span_is(reader_text(reader, open->function.name), "(root)"))
 		profile->calls.items[open->call].frame = reader_frame(reader, open->function);
+	v8_name_lines(reader, profile, open->call, open->function);
 	if (open->parent_id != V8_NO_ID && id != V8_NO_ID)
 		LIST_ADD(profile->links, (struct v8_link){ open->parent_id, id });
 }
@@ -180,7 +184,9 @@ void v8_append(struct v8_profile *profile, struct v8_profile *piece)
 
 		calls_add(&profile->calls, call.parent == NO_CALL ? NO_CALL : first + call.parent,
 			  call.frame);
+		piece->nodes.items[i].first_line += (uint32_t)profile->lines.count;
 	}
+	LIST_APPEND(profile->lines, piece->lines);
 	LIST_APPEND(profile->nodes, piece->nodes);
 	LIST_APPEND(profile->links, piece->links);
 	LIST_APPEND(profile->samples, piece->samples);
@@ -197,6 +203,7 @@ void v8_release(struct v8_profile *profile)
 	calls_release(&profile->calls);
 	free(profile->nodes.items);
 	free(profile->links.items);
+	free(profile->lines.items);
 	free(profile->samples.items);
 	free(profile->times.items);
 	*profile = (struct v8_profile){ 0 };

@@ -11,6 +11,13 @@
 struct v8_node {
 	uint32_t id;
 	weight_t amount; /* Of hits, or of bytes. */
+	uint32_t first_line, line_count; /* Among the profile's lines. */
+};
+
+/* One of a node's "positionTicks", which are read only under WANTS_SOURCE. */
+struct v8_line {
+	uint32_t number, ticks, frame, call;
+	int64_t credit; /* How far it is behind its share of the samples. */
 };
 
 struct v8_link {
@@ -21,6 +28,7 @@ struct v8_profile {
 	struct calls calls;
 	LIST_OF(struct v8_node) nodes; /* One for each call. */
 	LIST_OF(struct v8_link) links;
+	LIST_OF(struct v8_line) lines;
 	LIST_OF(uint32_t) samples; /* By id. */
 	LIST_OF(int64_t) times;
 	decimal_t start, end; /* In microseconds; but seconds where the nodes are nested. */
@@ -40,6 +48,13 @@ void v8_append(struct v8_profile *profile, struct v8_profile *piece);
 
 /* Adds its samples, once. `tid` is negative if unknown. */
 bool v8_add(struct reader *reader, struct v8_profile *profile, struct span thread, int64_t tid);
+
+/* v8-lines.c, in this order: takes the value of "positionTicks"; learns their node's function; and
+ * once the samples name calls, moves each node's weight to its lines. */
+void v8_read_lines(struct reader *reader, struct v8_profile *profile, uint32_t call);
+void v8_name_lines(struct reader *reader, struct v8_profile *profile, uint32_t call,
+		   struct function function);
+void v8_deal_to_lines(struct reader *reader, struct v8_profile *profile);
 
 void v8_release(struct v8_profile *profile);
 

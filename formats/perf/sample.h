@@ -36,6 +36,12 @@ struct perf_frame {
 	struct span source; /* The line that `-F +srcline` adds. */
 	bool source_is_place; /* It is only the frame's place, and no part of its name. */
 	bool expanded; /* perf has put the calls inlined here before it. */
+
+	/* Only from a recording, and only if the profile wants them. */
+	const struct segment *mapping;
+	uint64_t linked_address; /* For a caller, one within its call. */
+	const struct source_call *call; /* The one that this frame stands for. */
+	const struct source_calls *calls; /* All at its address. */
 };
 
 /* One function in a symbol, which may hold inlined calls as `caller->callee`. */

@@ -95,13 +95,14 @@ static struct frame read_mapping(struct namer *namer, size_t index)
 
 	struct frame frame = { .module = pprof_string(file, fields[MAPPING_FILE]) };
 	struct segment mapping = { pprof_string(file, fields[MAPPING_BUILD_ID]),
-				   fields[MAPPING_START], fields[MAPPING_LIMIT],
-				   fields[MAPPING_OFFSET], .rank = index };
+				   .start = fields[MAPPING_START], .limit = fields[MAPPING_LIMIT],
+				   .offset = fields[MAPPING_OFFSET], .rank = index };
 
 	for (unsigned field = MAPPING_HAS_FUNCTIONS; field < MAPPING_FIELDS; field++)
 		mapping.resolved |= (uint64_t)(fields[field] != 0)
 				    << (field - MAPPING_HAS_FUNCTIONS);
-	if (namer->profile->wants & WANTS_ADDRESSES && pprof_spend(file, mapping.build_id.len))
+	if (namer->profile->wants & (WANTS_ADDRESSES | WANTS_SOURCE) &&
+	    pprof_spend(file, mapping.build_id.len))
 		frame.mapping = profile_add_mapping(namer->profile, mapping);
 	/* That is the one mapping that we write for folded stacks. */
 	namer->has_folded_names = index == 0 && !frame.module.len && mapping.resolved == 1;

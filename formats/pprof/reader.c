@@ -323,7 +323,8 @@ bool pprof_finish(struct load *load, struct error *error)
 				!load->options->one_count;
 	if (load->is_differential)
 		negatives_make_before(load);
-	else if (state->has_negatives && !(load->view->holds & WANTS_ADDRESSES))
+	else if (state->has_negatives &&
+		 (load->view->holds & (WANTS_ADDRESSES | WANTS_SOURCE)) != WANTS_ADDRESSES)
 		negatives_subtract(load);
 	if (state->unnamed_frames > load->report->unnamed.share * state->frames) {
 		load->report->unnamed.share = state->unnamed_frames / state->frames;

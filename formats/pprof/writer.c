@@ -68,7 +68,8 @@ static uint64_t mapping_id(struct writer *writer, struct frame frame)
 	wire_add_number(&fields, MAPPING_START, mapping.start);
 	wire_add_number(&fields, MAPPING_LIMIT, mapping.limit);
 	wire_add_number(&fields, MAPPING_OFFSET, mapping.offset);
-	wire_add_number(&fields, MAPPING_FILE, string_id(writer, frame.module));
+	wire_add_number(&fields, MAPPING_FILE,
+			string_id(writer, mapping.path.len ? mapping.path : frame.module));
 	wire_add_number(&fields, MAPPING_BUILD_ID, string_id(writer, mapping.build_id));
 	for (unsigned field = MAPPING_HAS_FUNCTIONS; field < MAPPING_FIELDS; field++)
 		wire_add_number(&fields, field,

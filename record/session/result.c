@@ -104,7 +104,7 @@ struct profile *result_new_profile(const struct record_options *options)
 
 	profile->wants = shape_wants(&options->shape);
 	for (size_t i = 0; i < options->outputs.count; i++)
-		profile->wants |= destination_wants(options->outputs.items[i]);
+		profile->wants |= destination_wants(options->outputs.items[i], &options->graph);
 	return profile;
 }
 

@@ -24,7 +24,7 @@ $(OLD)/fetched:
 test-old-glibc: $(OLD)/fetched $(HEADERS)/linked
 	$(MAKE) $(EVERY_CORE) BUILD=$(OLD) PKG_CONFIG=false CFLAGS='-O1 -Werror --sysroot=$(OLD_ROOT)' \
 		CPPFLAGS='-isystem $(OLD)/conda/include -isystem $(HEADERS)/libraries' \
-		LDFLAGS='$(OLD_LINKING)' ISAL=no all units
+		LDFLAGS='$(OLD_LINKING)' ISAL=no CAPSTONE=no all units
 	ABSENT_LIBRARIES='$(OPTIONAL)' tests/run $(OLD) $(or $(SUITES),$(PORTING_SUITES))
 
 lint-musl: $(HEADERS)/linked

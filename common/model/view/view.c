@@ -301,7 +301,7 @@ void view_narrow(struct view *view, unsigned wants)
 	if (!(view->holds & WANTS_SAMPLES))
 		view->samples.count = 0;
 	/* Only with addresses does it matter which call was inlined into which. */
-	if (lost & (WANTS_PLACES | WANTS_ADDRESSES) ||
+	if (lost & (WANTS_PLACES | WANTS_ADDRESSES | WANTS_SOURCE) ||
 	    (view->holds & WANTS_PLACES && !(wants & WANTS_ADDRESSES) &&
 	     view->profile->locations.has_inlined))
 		narrower.narrowed = alloc_zeroed(view_locations(view), sizeof(uint32_t));

@@ -164,6 +164,8 @@ static void search_tree(struct search *search, const char *top)
 		if (!search->build_id.len)
 			search->build_id = itself->build_id;
 		search->binary->rebuilt |= !is_right_build(search, itself);
+		if (is_right_build(search, itself)) /* A copy in a cache is younger. */
+			search->binary->modified = itself->modified;
 		read_debuglink(search, itself);
 	}
 	if (search->link)
@@ -264,6 +266,11 @@ struct binary *binary_open(const struct binary_request *request)
 	if (!request->alone)
 		open_remains(binary);
 	binary->machine = images[CODE] ? images[CODE]->machine : EM_NONE;
+	if (images[CODE]) {
+		binary->build_id = images[CODE]->build_id;
+		if (!binary->modified.tv_sec)
+			binary->modified = images[CODE]->modified;
+	}
 	binary->has_names = images[NAMES];
 	binary->has_debug_info = images[DEBUG_INFO] || parts->go;
 	binary->named_by_go = parts->go && binary->stripped;

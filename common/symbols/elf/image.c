@@ -39,7 +39,7 @@ static void read_build_id(struct image *image)
 	}
 }
 
-static struct image *image_new(Elf *elf, uint64_t device, uint64_t inode)
+static struct image *image_new(Elf *elf, const struct stat *status)
 {
 	GElf_Ehdr header;
 
@@ -50,7 +50,8 @@ static struct image *image_new(Elf *elf, uint64_t device, uint64_t inode)
 
 	struct image *image = alloc_zeroed(1, sizeof(*image));
 
-	*image = (struct image){ elf, .identity = { device, inode }, .machine = header.e_machine };
+	*image = (struct image){ elf, .identity = { status->st_dev, status->st_ino },
+				 .modified = status->st_mtim, .machine = header.e_machine };
 	image->bytes.ptr = libelf.elf_rawfile(elf, &image->bytes.len);
 	libelf.elf_getshdrstrndx(elf, &image->section_names);
 	read_segments(image);
@@ -65,7 +66,7 @@ struct image *image_open_descriptor(int fd)
 
 	libelf.elf_cntl(elf, ELF_C_FDDONE);
 	fstat(fd, &status);
-	return image_new(elf, status.st_dev, status.st_ino);
+	return image_new(elf, &status);
 }
 
 struct image *image_open(const char *path)
@@ -83,7 +84,8 @@ struct image *image_open(const char *path)
 
 struct image *image_open_bytes(struct span bytes)
 {
-	return image_new(libelf.elf_memory((char *)bytes.ptr, bytes.len), 0, UINT64_MAX);
+	return image_new(libelf.elf_memory((char *)bytes.ptr, bytes.len),
+			 &(struct stat){ .st_ino = (ino_t)-1 });
 }
 
 struct image *image_open_own_vdso(void)

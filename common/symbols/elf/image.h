@@ -9,6 +9,7 @@ struct image {
 	Elf *elf;
 	struct span bytes; /* All of the file. */
 	uint64_t identity[2]; /* Its device and inode. */
+	struct timespec modified;
 	GElf_Half machine;
 	struct build_id build_id;
 	GElf_Phdr *segments; /* Those that are loaded. */

@@ -275,3 +275,48 @@ struct source_line binary_line(struct binary *binary, uint64_t offset, struct sc
 		return (struct source_line){ 0 };
 	return (struct source_line){ libdw.dwarf_linesrc(line, NULL, NULL), (unsigned)number };
 }
+
+static struct span keep_path(struct source_calls *calls, struct unit *unit, const char *file)
+{
+	const char *folder = unit && *file != '/' ? string_of(&unit->die, DW_AT_comp_dir) : NULL;
+	struct buffer path = { 0 };
+
+	if (folder && *folder == '/')
+		buffer_printf(&path, "%s/", folder);
+	buffer_add_string(&path, file);
+
+	uint32_t id = intern_add(&calls->files, buffer_span(&path));
+
+	buffer_release(&path);
+	return calls->files.texts[id];
+}
+
+static void add_call(struct source_calls *calls, struct unit *unit, struct scope *scope,
+		     struct source_line line)
+{
+	struct source_call call = { scope, .file = SPAN("") };
+	const char *own_file = unit && scope ? libdw.dwarf_decl_file(die_of(scope)) : NULL;
+	int first_line;
+
+	if (line.file) {
+		call.file = keep_path(calls, unit, line.file);
+		call.line = line.number;
+		/* A function may take in lines of another file, by #include or #line. */
+		if (own_file && strcmp(own_file, line.file) == 0 &&
+		    libdw.dwarf_decl_line(die_of(scope), &first_line) == 0)
+			call.first_line = (unsigned)first_line;
+	}
+	LIST_ADD(*calls, call);
+}
+
+void binary_calls(struct binary *binary, uint64_t offset, struct source_calls *calls)
+{
+	uint64_t address;
+	struct unit *unit = binary->parts->go ? NULL : unit_at(binary->parts, offset, &address);
+	struct scope *scope = binary_scope(binary, offset);
+
+	calls->count = 0;
+	add_call(calls, unit, scope, binary_line(binary, offset, NULL));
+	for (; scope && scope->caller; scope = scope->caller)
+		add_call(calls, unit, scope->caller, binary_line(binary, offset, scope));
+}

@@ -101,6 +101,11 @@ struct binary *object_binary(struct object *object)
 	return object->binary = share(object->all, binary);
 }
 
+struct binary *site_binary(const struct code_site *site)
+{
+	return site->object->binary; /* It was settled before the site was made. */
+}
+
 struct span object_bytes(struct object *object)
 {
 	pthread_mutex_lock(&object->lock);

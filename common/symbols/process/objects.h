@@ -24,6 +24,7 @@ struct host {
 			  */
 	struct held_files *live_files; /* Not NULL while they are still being taken. */
 	bool parts_addresses; /* Each address gets its own site. */
+	bool parts_lines; /* So does each in a binary with debug information. */
 	bool keeps_junk; /* So does an address where there can be no symbols. */
 };
 
@@ -113,6 +114,9 @@ struct object *object_of_kernel_symbol(struct objects *objects, struct span name
 struct object *object_of_kernel(struct objects *objects);
 void objects_describe_kernel(struct objects *objects, struct span anchor, uint64_t anchor_address,
 			     uint64_t start, uint64_t end, struct build_id build_id);
+
+/* That of a site in a file, if it was found; else NULL. */
+struct binary *site_binary(const struct code_site *site);
 
 /* All the bytes of a file; none for any other object. */
 struct span object_bytes(struct object *object);

@@ -32,7 +32,8 @@ static void load(struct object *object)
 	}
 	/* Go's inlined calls are always shown, and they go by the address. */
 	if ((object->kind == OBJECT_FILE || object->kind == OBJECT_JIT) &&
-	    !(binary && binary->named_by_go) && !object->all->host.parts_addresses)
+	    !(binary && binary->named_by_go) && !object->all->host.parts_addresses &&
+	    !(binary && binary->has_debug_info && object->all->host.parts_lines))
 		object->shared_symbols = symbols;
 	object->loaded = true;
 }

@@ -226,7 +226,7 @@ static void work(void *context, size_t index)
 }
 
 static struct host host_of(struct recording *recording, const struct perf_options *options,
-			   const struct input *in)
+			   const struct input *in, unsigned wants)
 {
 	struct stat status;
 	bool is_file = !options->live && fstat(in->fd, &status) == 0 && S_ISREG(status.st_mode);
@@ -241,9 +241,28 @@ static struct host host_of(struct recording *recording, const struct perf_option
 		.old_plt = recording_perf_before(recording, PERF_VERSION(6, 3)),
 		.is_builtin = recording->is_builtin,
 		.live_files = options->live ? options->live->files : NULL,
-		.parts_addresses = frames_need_address(options) || recording->is_builtin,
+		.parts_addresses = frames_need_address(options) || recording->is_builtin ||
+				   wants & WANTS_ADDRESSES,
+		.parts_lines = wants & WANTS_PLACES,
 		.keeps_junk = options->addrs,
 	};
+}
+
+/* A timer's or a counter's interrupt is seen late, unless the CPU itself notes the instruction. */
+static bool has_exact_addresses(const struct recording *recording)
+{
+	for (size_t i = 0; i < recording->specs.count; i++) {
+		const struct perf_event_attr *attr = &recording->specs.items[i].attr;
+		bool is_timer = attr->config == PERF_COUNT_SW_CPU_CLOCK ||
+				attr->config == PERF_COUNT_SW_TASK_CLOCK;
+		bool counts_each = attr->type == PERF_TYPE_TRACEPOINT ||
+				   (!attr->freq && attr->sample_period == 1);
+
+		if (attr->type == PERF_TYPE_SOFTWARE ? is_timer :
+						       !counts_each && attr->precise_ip < 2)
+			return false;
+	}
+	return true;
 }
 
 static void report_omissions(struct replay *replay, struct sink *sink, struct stream *stream,
@@ -301,7 +320,8 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 {
 	const struct perf_options *options = perf_run_options(run);
 	unsigned threads = stream->in->small ? 1 : workers_count(load->options->threads);
-	struct objects *objects = objects_new(host_of(recording, options, stream->in));
+	struct objects *objects =
+		objects_new(host_of(recording, options, stream->in, load->profile->wants));
 	struct sink *sink = sink_open(run);
 	struct replay replay = {
 		.run = run,
@@ -335,6 +355,7 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 	}
 	report_omissions(&replay, sink, stream, load->report);
 	objects_report(objects, load->report);
+	load->profile->facts.has_exact_addresses = has_exact_addresses(recording);
 
 	sink_close(sink);
 	free(replay.workers);

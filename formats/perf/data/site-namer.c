@@ -11,6 +11,58 @@ static bool goes_by_scopes(const struct site_namer *namer, const struct code_sit
 	return site->symbol && !(namer->frames.inliner && namer->frames.options->context);
 }
 
+/* pprof takes the first mapping for the program, so these must come later. */
+static bool is_library(struct span path)
+{
+	return span_contains(span_basename(path), ".so") || span_starts(path, "[");
+}
+
+/* Addresses are as the linker chose them, so that all processes agree on them. */
+static void find_mapping(struct site_namer *namer, const struct code_site *site,
+			 const struct binary *binary, uint64_t offset)
+{
+	struct file_segment part;
+
+	if (!binary_segment_at(binary, offset, &part))
+		return;
+	namer->symbol.len = 0;
+	build_id_add_digits(&namer->symbol, &binary->build_id);
+	namer->linked_address = offset - part.offset + part.address;
+	namer->mapping = profile_add_mapping(
+		namer->frames.profile,
+		(struct segment){ buffer_span(&namer->symbol), span_of(site->module), part.address,
+				  part.address + part.size, part.offset,
+				  .resolved = binary->has_debug_info ? SEGMENT_HAS_LINES :
+								       SEGMENT_HAS_FUNCTIONS,
+				  .rank = is_library(span_of(site->module)) });
+}
+
+static void find_place(struct site_namer *namer, const struct code_site *site)
+{
+	unsigned wants = namer->frames.profile->wants;
+	struct binary *binary = wants & WANTS_PLACES ? site_binary(site) : NULL;
+	uint64_t offset = site->key.offset -
+			  (site->key.returned_to && (site->distance || !site->name));
+
+	namer->calls.count = namer->calls_named = namer->linked_address = 0;
+	namer->mapping = NULL;
+	if (binary && binary->has_debug_info) {
+		pthread_mutex_lock(&binary->lock);
+		binary_calls(binary, offset, &namer->calls);
+		pthread_mutex_unlock(&binary->lock);
+	}
+	if (binary && (wants & WANTS_ADDRESSES || (wants & WANTS_SOURCE && namer->calls.count)))
+		find_mapping(namer, site, binary, offset);
+}
+
+/* Without its inlined calls, a frame is at the line that makes the outermost of them. */
+static const struct source_call *next_call(struct site_namer *namer, const struct code_site *site)
+{
+	size_t at = goes_by_scopes(namer, site) ? namer->calls_named++ : namer->calls.count - 1;
+
+	return at < namer->calls.count ? &namer->calls.items[at] : NULL;
+}
+
 static void add_frame(struct site_namer *namer, const struct code_site *site, struct span symbol,
 		      bool java)
 {
@@ -26,6 +78,10 @@ static void add_frame(struct site_namer *namer, const struct code_site *site, st
 		.module = inlined ? SPAN("") : span_of(site->module),
 		.source = SPAN(""),
 		.expanded = goes_by_scopes(namer, site),
+		.mapping = namer->mapping,
+		.linked_address = namer->linked_address,
+		.call = next_call(namer, site),
+		.calls = &namer->calls,
 	};
 	uint32_t id = frames_name(&namer->frames, &frame, java);
 
@@ -110,6 +166,7 @@ static const uint32_t *name_site(struct site_namer *namer, struct code_site *sit
 
 	found->depth = 0;
 	path_push(found, 0);
+	find_place(namer, site);
 	add_site(namer, site, java);
 	found->frames[0] = (uint32_t)found->depth - 1;
 
@@ -171,4 +228,5 @@ void site_namer_release(struct site_namer *namer)
 	intern_release(&namer->lists);
 	path_release(&namer->found);
 	buffer_release(&namer->symbol);
+	source_calls_release(&namer->calls);
 }

@@ -22,6 +22,12 @@ struct site_namer {
 	}) awaited;
 	struct path found;
 	struct buffer symbol;
+
+	/* Of the site in hand, as far as the profile wants them. */
+	struct source_calls calls;
+	size_t calls_named;
+	const struct segment *mapping;
+	uint64_t linked_address;
 };
 
 /* Whether these sites must be named alone, and only after those of all earlier samples. */

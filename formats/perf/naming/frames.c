@@ -136,6 +136,13 @@ static void end_frame(struct frame_namer *namer, const struct perf_frame *from,
 		frame.module = module_label(from->module);
 	if (innermost && from->source.len)
 		set_line(&frame, from->source);
+	if (from->call && from->call->line) {
+		frame.file = from->call->file;
+		frame.line = from->call->line;
+		frame.first_line = from->call->first_line;
+	}
+	frame.mapping = from->mapping;
+	frame.address = from->linked_address;
 	add_frame(namer, frame);
 }
 
@@ -209,11 +216,22 @@ static void add_location(struct buffer *text, const struct inline_call *call)
 		buffer_add_string(text, ":?");
 }
 
+/* The inliner looks past a call, as perf does, and may find other functions there. */
+static const struct source_call *find_call(const struct source_calls *calls, const char *function)
+{
+	for (size_t i = 0; calls && i + 1 < calls->count; i++)
+		if (strcmp(calls->items[i].scope->name, function) == 0)
+			return &calls->items[i];
+	return NULL;
+}
+
 static void spell_call(struct frame_namer *namer, struct perf_frame frame,
 		       const struct inline_call *call)
 {
 	struct buffer symbol = { 0 }, source = { 0 };
 
+	if (namer->location != NO_LOCATION)
+		frame.call = find_call(frame.calls, call->function);
 	frame.symbol = span_of(call->function);
 	if (demangle(frame.symbol, &symbol))
 		frame.symbol = buffer_span(&symbol);
@@ -262,6 +280,8 @@ uint32_t frames_name(struct frame_namer *namer, const struct perf_frame *frame, 
 
 	if (namer->inliner && !frame->expanded && name_with_inlined(namer, frame, &id))
 		return id;
+	if (frame->call || frame->mapping)
+		return name_afresh(namer, frame, java);
 
 	/* Code that a JIT keeps moving shows ever new offsets, but few symbols. */
 	struct fingerprint key = fingerprint_join(fingerprint_of(frame->symbol),

@@ -4,6 +4,7 @@
 
 #include "common/base/buffer.h"
 #include "common/model/profile.h"
+#include "common/symbols/binary.h"
 #include "common/tables/memo.h"
 #include "formats/perf/options.h"
 #include "formats/perf/sample.h"

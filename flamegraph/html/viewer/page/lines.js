@@ -10,6 +10,7 @@ import { visible } from "../profile/names.js";
 import { withoutFolding } from "../profile/reshape.js";
 import { baseName, pathsOf, sitesOf } from "../profile/sites.js";
 import { columnsFor } from "../table/columns.js";
+import { drawExcerpt, excerptsOf } from "./source.js";
 /** @import { Side } from "../base/weight.js" */
 /** @import { Recording, Site } from "../profile/decode.js" */
 /** @import { Functions } from "../profile/functions.js" */
@@ -49,6 +50,15 @@ export class Lines {
 			.filter((site) => total(site) > 0)
 			.sort((a, b) => heaviestFirst(total(a), total(b)));
 		const whole = pairAt(profile.functions.total, name);
+		const excerpts = excerptsOf(recording.names.full[name]);
+		const troubles = excerpts.map(([, , trouble]) => trouble).filter(Boolean);
+		const source = excerpts
+			.filter(([, , trouble]) => !trouble)
+			.flatMap((each) =>
+				drawExcerpt(each, recording, own, weights, whole, side === "diff" ? "after" : side),
+			);
+		if (source.length > 0 && troubles.length === 0 && side !== "diff") return source;
+
 		const columns = columnsFor(profile, weights, side, whole).slice(0, 2);
 		const inSeveralFiles = pathsOf(recording, name, "file").length > 1;
 		/** @type {(site: Site) => string} */
@@ -56,7 +66,9 @@ export class Lines {
 			(inSeveralFiles ? `${visible(baseName(file))}:` : "") + (line || "?");
 
 		return [
+			...source,
 			make("h2", "", "By line, with shares of the function"),
+			...troubles.map((trouble) => make("p", "", `No source: ${visible(trouble)}.`)),
 			make(
 				"div",
 				"row headings",
