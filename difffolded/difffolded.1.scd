@@ -37,6 +37,9 @@ comparing.md, in flamekit's documentation, has the method and a recipe for CI.
 	Write every hex number such as _0x7f3a_ as _0x..._, so that stacks still
 	match when addresses have moved. *-ns* gives both options.
 
+*--before* _START_,_END_, *--after* _START_,_END_
+	*--time* for one side. With both, one input can be both sides.
+
 *--report* text|markdown|json
 	List the functions that surely changed: before, after, the change with its
 	interval, and the path that leads there. The first explains the most, and the

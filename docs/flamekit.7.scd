@@ -69,9 +69,17 @@ is a file with the marks of two formats.
 	tells no states is kept whole.
 
 *--time* _START_,_END_
-	Keep this span of any input that has times: in seconds on its own clock, or
-	with a plus from its first sample, as in *+2,+3*. Either end may be empty. An
-	_END_ with a plus is not included. What lasts, such as a wait, is cut at the ends.
+	Keep this span of any input that has times. Either end may be empty, or:
+
+	- a local time, if the input has a wall clock: _03:10_, _03:10:20_ or
+	  _2026-12-31T03:10_, perhaps with _Z_ or _+01:00_. Without a date, it is the
+	  latest up to the input's end;
+	- _-10m_, back from the input's end;
+	- _+2_, in seconds from its first sample;
+	- _4702.5_, in seconds on its own clock. Only such an _END_ is included.
+
+	A wait is cut at the ends. A folder stands for its files, and of the periods of
+	*record --every* only those in the span are opened.
 
 These three commands also take the options of *collapse-perf*(1) and
 *collapse-bpftrace*(1), spelled in full.

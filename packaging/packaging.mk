@@ -4,6 +4,7 @@ PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
 COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
+UNITDIR ?= $(PREFIX)/lib/systemd/system
 
 COMMANDS := $(TOOLS) flamekit-overlay
 MAN_SOURCES := $(wildcard */*.[17].scd)
@@ -29,7 +30,9 @@ install: install-commands $(if $(shell command -v scdoc),install-man)
 	@command -v scdoc >/dev/null || echo "The man pages were left out: they need scdoc." >&2
 
 install-commands: all
-	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(COMPLETIONDIR)"
+	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(COMPLETIONDIR)" "$(DESTDIR)$(UNITDIR)"
+	sed 's|@BINDIR@|$(BINDIR)|' packaging/flamekit.service >"$(DESTDIR)$(UNITDIR)/flamekit.service"
+	chmod 644 "$(DESTDIR)$(UNITDIR)/flamekit.service"
 	install $(addprefix $(BUILD)/bin/,$(COMMANDS) $(PERL_NAMES)) "$(DESTDIR)$(BINDIR)"
 	$(foreach name,$(PERL_NAMES),\
 		$(call perl_stub,$(name),$(BINDIR)) >"$(DESTDIR)$(BINDIR)/$(name)"$(line))
@@ -41,6 +44,7 @@ install-man: man
 		install -D -m 644 $(BUILD)/man/$(page) "$(call man_file,$(page))"$(line))
 
 uninstall:
+	rm -f "$(DESTDIR)$(UNITDIR)/flamekit.service"
 	rm -f $(foreach name,$(COMMANDS) $(PERL_NAMES),"$(DESTDIR)$(BINDIR)/$(name)")
 	rm -f $(foreach name,flamekit $(TOOLS) $(PERL_NAMES),"$(DESTDIR)$(COMPLETIONDIR)/$(name)")
 	rm -f $(foreach page,$(MAN_PAGES),"$(call man_file,$(page))")

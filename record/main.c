@@ -2,6 +2,8 @@
 #include <unistd.h>
 
 #include "common/io/output.h"
+#include "record/cutters/live.h"
+#include "record/cutters/periods.h"
 #include "record/options.h"
 #include "record/session/advice.h"
 #include "record/session/backends.h"
@@ -14,6 +16,7 @@
 #include "record/sources/runtimes/runtime.h"
 #include "record/system/repeated-input.h"
 #include "record/system/series.h"
+#include "record/system/terminal.h"
 
 static bool check(struct error *error)
 {
@@ -31,11 +34,45 @@ static bool show(const struct plan *plan, struct error *error)
 	return output_close(&out, error);
 }
 
+static bool record_periods(struct outcome *outcome, struct plan *plan, struct view *view,
+			   struct error *error)
+{
+	struct periods *periods = periods_open(plan, error);
+
+	view->profile->wants = PERIODS_WANT;
+	if (!periods)
+		return false;
+
+	bool ok = session_run(outcome, plan, view, error) &&
+		  plan->backend->read(plan, outcome, view, error);
+
+	return periods_close(periods, ok ? error : &ERROR_INIT) && ok;
+}
+
+static bool record_once(struct outcome *outcome, struct plan *plan, struct view *view,
+			struct error *error)
+{
+	struct live *live = NULL;
+	bool ok;
+
+	if (plan->options->live && !(live = live_open(plan, error)))
+		return false;
+	/* perf gives up if one of the target's children exits while it attaches. */
+	while (!(ok = session_run(outcome, plan, view, error)) && outcome->failed_to_start &&
+	       target_prune(plan->target)) {
+		outcome_release(outcome);
+		plan_renew(plan);
+	}
+	live_close(live);
+	terminal_release_output();
+	return ok && result_write(plan, outcome, view, error);
+}
+
 static bool carry_out(struct plan *plan, struct error *error)
 {
 	const struct target *target = plan->target;
 	struct cleanup_process cleanup = { 0 };
-	struct outcome outcome;
+	struct outcome outcome = { .capture = -1 };
 	bool ok;
 
 	/* A capture that is kept needs the maps for its names. */
@@ -48,13 +85,7 @@ static bool carry_out(struct plan *plan, struct error *error)
 	struct profile *profile = result_new_profile(plan->options);
 	struct view *view = &(struct view){ .profile = profile };
 
-	/* perf gives up if one of the target's children exits while it attaches. */
-	while (!(ok = session_run(&outcome, plan, view, error)) && outcome.failed_to_start &&
-	       target_prune(plan->target)) {
-		outcome_release(&outcome);
-		plan_renew(plan);
-	}
-	ok = ok && result_write(plan, &outcome, view, error);
+	ok = (plan->options->every ? record_periods : record_once)(&outcome, plan, view, error);
 	if (outcome.mishap.text[0]) {
 		if (!ok)
 			error_print(error);
@@ -87,7 +118,8 @@ static bool record(const struct record_options *options, struct error *error)
 	bool ok = target_open(&target, options, error);
 	const struct backend *backend = ok ? runtime_prepare(&target, options) : NULL;
 
-	ok = ok && target_launch(&target, options, error) &&
+	ok = ok && (!options->live || options->dry_run || terminal_hold_output(error)) &&
+	     target_launch(&target, options, error) &&
 	     (backend || ((backend = choose_backend(options, error)) &&
 			  probe_points_find(&points, options, &target, error))) &&
 	     (options->dry_run || result_can_be_written(options, error));
@@ -97,6 +129,7 @@ static bool record(const struct record_options *options, struct error *error)
 		ok = options->dry_run ? show(&plan, error) : carry_out(&plan, error);
 		plan_release(&plan);
 	}
+	terminal_release_output();
 	probe_points_release(&points);
 	target_release(&target);
 	return ok;

@@ -12,6 +12,7 @@ enum {
 	/* Primes near round numbers, so that sampling does not fall in step with a timer. */
 	PROCESS_FREQUENCY = 499,
 	MACHINE_FREQUENCY = 97,
+	ALWAYS_ON_FREQUENCY = 19,
 	MAX_FREQUENCY = 100000,
 	MAX_SUBTITLE = 120,
 	MAX_SECONDS = 1000000000,
@@ -88,23 +89,37 @@ static bool parse_seconds(const char *text, void *target, struct error *error)
 
 static bool parse_duration(const char *text, void *target, struct error *error)
 {
-	static const struct {
-		const char *symbol;
-		double nanoseconds;
-	} units[] = { { "ns", 1 }, { "us", 1e3 }, { "µs", 1e3 }, { "ms", 1e6 }, { "s", 1e9 } };
+	return clock_parse_length(span_of(text), target) ||
+	       error_set(error, "'%s' is not a time with its unit, such as 50ms, 200us or 1.5s",
+			 text);
+}
+
+static bool parse_every(const char *text, void *target, struct error *error)
+{
+	uint64_t *length = target;
+
+	return (clock_parse_length(span_of(text), length) && *length % CLOCK_MILLISECOND == 0) ||
+	       error_set(error, "'%s' is not a time in whole ms or longer, such as 10s or 1m",
+			 text);
+}
+
+static bool parse_retention(const char *text, void *target, struct error *error)
+{
+	static const char sizes[] = "KMGT";
+	struct retention *retention = target;
 	char *rest;
 	double number = strtod(text, &rest);
+	const char *size = *rest ? strchr(sizes, *rest) : NULL;
 
-	for (size_t i = 0; i < COUNT_OF(units); i++) {
-		double nanoseconds = number * units[i].nanoseconds;
-
-		if (span_is(span_trim(span_of(rest)), units[i].symbol) && nanoseconds >= 1 &&
-		    nanoseconds <= MAX_SECONDS * 1e9) {
-			*(uint64_t *)target = (uint64_t)(nanoseconds + 0.5);
-			return true;
-		}
+	if (size && (!rest[1] || strcmp(rest + 1, "B") == 0 || strcmp(rest + 1, "iB") == 0) &&
+	    number >= 0.001 && number < 1e7) {
+		retention->bytes =
+			(uint64_t)(number * (double)(UINT64_C(1024) << 10 * (size - sizes)));
+		return true;
 	}
-	return error_set(error, "'%s' is not a time with its unit, such as 50ms, 200us or 1.5s",
+	return clock_parse_length(span_of(text), &retention->age) ||
+	       error_set(error,
+			 "'%s' is not an age such as 7d or 12h, or a size such as 500M or 2G",
 			 text);
 }
 
@@ -155,7 +170,7 @@ static void settle_outputs(struct record_options *options)
 {
 	struct error error;
 
-	if (!options->outputs.count && !options->terminal)
+	if (!options->outputs.count && !options->terminal && !options->live)
 		parse_output("-", &options->outputs, NULL);
 	for (size_t i = 0; i < options->outputs.count; i++) {
 		struct destination *output = &options->outputs.items[i];
@@ -190,6 +205,39 @@ static void check_repeat(const struct record_options *options)
 		cli_usage_error("--repeat needs a command, or -d SECONDS to end each run");
 }
 
+static void settle_archive(struct record_options *options)
+{
+	const struct destination *output = options->outputs.items;
+	enum mode_id mode = options->mode->id;
+
+	if (!options->every && (options->retention.age || options->retention.bytes))
+		cli_usage_error("--retain goes with --every");
+	if (!options->every)
+		return;
+	if (options->live || options->repeat || options->keep || options->format)
+		cli_usage_error("--every does not go with --live, --repeat, --keep or --format");
+	if (options->outputs.count != 1 || !output->path || !*output->path ||
+	    output->format != &folded_format)
+		cli_usage_error("--every needs one -o FOLDER for its periods, and no other output");
+	if (mode != MODE_CPU && mode != MODE_OFFCPU && mode != MODE_HOTCOLD)
+		cli_usage_error("--every goes with --mode cpu, offcpu or hotcold");
+	options->archive = output->path;
+	options->outputs.count = 0;
+}
+
+static void check_live(const struct record_options *options)
+{
+	if (!options->live)
+		return;
+	if (options->repeat || shape_wants(&options->shape))
+		cli_usage_error("--live does not go with --repeat, --where or --group-by");
+	if (options->mode->id == MODE_LEAKS || options->mode->id == MODE_PEAK)
+		cli_usage_error("--mode %s has its answer only at the end: leave out --live",
+				options->mode->name);
+	if (options->event && strchr(options->event, ','))
+		cli_usage_error("--live shows one event");
+}
+
 static void check_target(const struct record_options *options)
 {
 	int targets = (options->pids.count > 0) + options->all + (options->cgroup != NULL) +
@@ -201,9 +249,10 @@ static void check_target(const struct record_options *options)
 		cli_usage_error("give one target; for a length of time, use -d SECONDS");
 	if (!options->check && targets != 1)
 		cli_usage_error("give one target: -p PID, -a, --cgroup PATH or a command");
-	if (options->cgroup && options->backend && options->backend != &builtin_backend)
-		cli_usage_error("%s cannot serve --cgroup: leave out --backend",
-				options->backend->name);
+	if (request_needs_builtin(options) && options->backend &&
+	    options->backend != &builtin_backend)
+		cli_usage_error("%s cannot serve %s: leave out --backend", options->backend->name,
+				request_needs_builtin(options));
 }
 
 static bool explains_calls(const struct record_options *options)
@@ -294,7 +343,9 @@ static void describe_target(const struct record_options *options, struct buffer 
 static unsigned default_frequency(const struct record_options *options)
 {
 	enum { SAMPLES_IN_A_CALL = 4, MOST = 3989 };
-	unsigned usual = options->all ? MACHINE_FREQUENCY : PROCESS_FREQUENCY;
+	unsigned usual = options->every ? ALWAYS_ON_FREQUENCY :
+			 options->all	? MACHINE_FREQUENCY :
+					  PROCESS_FREQUENCY;
 	uint64_t needed = options->slower_than ?
 				  SAMPLES_IN_A_CALL * NANOSECONDS / options->slower_than :
 				  0;
@@ -357,7 +408,7 @@ struct record_options record_options_read(int argc, char **argv)
 		CLI_STRING("weight", "argN|FIELD", &options.weight,
 			   "sum an argument of the function, or a field of the tracepoint"),
 		CLI_CUSTOM("frequency", "HZ", parse_frequency, &options.frequency,
-			   "samples a second (default: 499; 97 with -a; 100 for Java and py-spy)",
+			   "samples a second (default: 499; 97 with -a; 19 with --every)",
 			   .letter = 'F'),
 		CLI_FLAG("user", &options.user_only, "user stacks only"),
 		CLI_FLAG("kernel", &options.kernel_only, "kernel stacks only"),
@@ -381,6 +432,13 @@ struct record_options record_options_read(int argc, char **argv)
 		CLI_STRING("format", "NAME", &options.format,
 			   "write folded, svg, html, pprof or speedscope, whatever the suffix"),
 		CLI_FLAG("terminal", &options.terminal, "explore the graph here, at the end"),
+		CLI_FLAG("live", &options.live,
+			 "explore the last ten seconds here, while recording"),
+		CLI_CUSTOM(
+			"every", "TIME", parse_every, &options.every,
+			"write a file for each period, such as 1m, into the folder that -o names"),
+		CLI_CUSTOM("retain", "AGE|SIZE", parse_retention, &options.retention,
+			   "delete the periods past this, such as 7d or 2G"),
 		CLI_CUSTOM("repeat", "N", parse_repeat, &options.repeat,
 			   "record N runs into the folder that -o names, for difffolded"),
 		TITLE_OPTIONS(&options.graph),
@@ -417,6 +475,8 @@ struct record_options record_options_read(int argc, char **argv)
 	check_stacks(&options);
 	check_weight(&options);
 	check_files(&options);
+	settle_archive(&options);
+	check_live(&options);
 	check_repeat(&options);
 	complete_graph(&options);
 	options.frequency_given = options.frequency > 0;

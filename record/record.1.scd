@@ -162,8 +162,8 @@ lives, must belong to that user, to root or to you.
 	a field of the tracepoint, as *collapse-perf*(1) does.
 
 *-F*, *--frequency* _HZ_
-	Samples a second. The default is 499; with *-a* it is 97, and for the flight
-	recorder and py-spy 100. A short *--slower-than* raises it, up to 3989.
+	Samples a second. The default is 499; with *-a* it is 97, with *--every* 19, and for
+	the flight recorder and py-spy 100. A short *--slower-than* raises it, up to 3989.
 
 *--user*, *--kernel*
 	Keep only the user frames, or only the kernel's. The weights stay the same.
@@ -221,6 +221,23 @@ lives, must belong to that user, to root or to you.
 *--terminal*
 	At the end, explore the graph on the terminal, as in *flamegraph*(1). Any
 	*-o* is written first.
+
+*--live*
+	Explore the last ten seconds on the terminal while recording. Space pauses,
+	*w* switches to all so far, and *q* ends the recording; any *-o* gets all of it.
+	A command reads no keys, and what it prints to the terminal appears at the end.
+
+*--every* _TIME_
+	Close a pprof file whenever the clock is at a multiple of _TIME_, such as _1m_,
+	in the folder that *-o* names. For *cpu*, *offcpu* and *hotcold*. No sample is
+	lost between two files, and a kill loses only the open one. A restart carries on;
+	a second recorder is refused. A full disk or a jump of the clock is told and
+	survived. Only you can read the files, and the group of a set-group-ID folder.
+	As with *--live*, Java and Python are recorded natively.
+
+*--retain* _AGE_|_SIZE_
+	Delete the oldest periods past an age, such as _7d_, or a size, such as _500M_.
+	Give it twice for both. Other files, and the newest period, stay.
 
 *--repeat* _N_
 	Record _N_ times, for *difffolded*(1). *-o* names a folder, which first loses

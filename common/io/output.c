@@ -79,6 +79,8 @@ bool output_close(struct output *out, struct error *error)
 		signal(SIGPIPE, SIG_DFL);
 		raise(SIGPIPE);
 	}
+	if (!out->failure && out->is_durable && fdatasync(out->fd) != 0)
+		out->failure = errno;
 	if (!out->failure && out->replacement && !replacement_commit(out->replacement, out->fd))
 		out->failure = errno;
 	/* NFS may report a full disk only now. */

@@ -13,6 +13,7 @@ struct output {
 	const char *name;
 	int fd;
 	int failure; /* The first errno. */
+	bool is_durable; /* Closing waits for the disk. */
 	struct gzFile_s *gzip;
 	struct replacement *replacement; /* NULL unless a file is being replaced. */
 };

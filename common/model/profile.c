@@ -137,3 +137,43 @@ uint32_t profile_change_kind(struct profile *profile, uint32_t location, enum fr
 	path_release(&calls);
 	return location;
 }
+
+struct profile *profile_shed_tables(struct profile *profile)
+{
+	struct profile *old = profile_new();
+	struct labels empty = old->labels;
+
+	old->locations = profile->locations;
+	old->labels = profile->labels;
+	profile->locations = (struct locations){ 0 };
+	profile->labels = empty;
+	return old;
+}
+
+uint32_t profile_copy_location(struct profile *to, const struct profile *from, uint32_t id)
+{
+	struct path calls = { 0 };
+
+	for (; id != NO_LOCATION; id = profile_location(from, id)->inlined_into)
+		path_push(&calls, id);
+	while (calls.depth) {
+		struct frame frame = profile_frame(from, calls.frames[--calls.depth]);
+
+		frame.mapping = frame.mapping ? profile_add_mapping(to, *frame.mapping) : NULL;
+		id = profile_add_inlined(to, id, frame);
+	}
+	path_release(&calls);
+	return id;
+}
+
+uint32_t profile_copy_labels(struct profile *to, const struct profile *from, uint32_t id)
+{
+	struct label_set set = profile_labels(from, id);
+	struct label *labels = alloc_zeroed(set.count, sizeof(*labels));
+
+	for (size_t i = 0; i < set.count; i++)
+		labels[i] = *set.items[i];
+	id = profile_add_labels(to, labels, set.count);
+	free(labels);
+	return id;
+}

@@ -172,4 +172,10 @@ static inline struct label_set profile_labels(const struct profile *profile, uin
 	return labels_get(&profile->labels, id);
 }
 
+/* Empties the tables of locations and labels, in a profile that has no stacks. Returns a new
+ * profile with what they held, from which the next two copy an id that is still needed. */
+struct profile *profile_shed_tables(struct profile *profile);
+uint32_t profile_copy_location(struct profile *to, const struct profile *from, uint32_t id);
+uint32_t profile_copy_labels(struct profile *to, const struct profile *from, uint32_t id);
+
 #endif

@@ -89,15 +89,13 @@ static void go_to_match(struct explorer *explorer, uint32_t from, int direction)
 		error_set(&explorer->notice, "search with / first");
 }
 
-static void end_typing(struct explorer *explorer)
+void explorer_search(struct explorer *explorer, struct span text)
 {
 	struct error error;
 
-	explorer->is_typing = false;
-	if (!explorer->typed.len)
+	if (!text.len)
 		search_clear(&explorer->search);
-	else if (!search_for_text(&explorer->search, explorer->view, buffer_span(&explorer->typed),
-				  &error))
+	else if (!search_for_text(&explorer->search, explorer->view, text, &error))
 		explorer->notice = error;
 	filter_listing(explorer);
 }
@@ -109,7 +107,8 @@ static void type(struct explorer *explorer, uint32_t key)
 	size_t len;
 
 	if (key == PRESS_ENTER) {
-		end_typing(explorer);
+		explorer->is_typing = false;
+		explorer_search(explorer, typed);
 	} else if (key == PRESS_ESCAPE || (key == PRESS_BACKSPACE && !typed.len)) {
 		explorer->is_typing = false;
 	} else if (key == PRESS_BACKSPACE) {

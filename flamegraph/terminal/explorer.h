@@ -44,6 +44,9 @@ void explorer_release(struct explorer *explorer);
 /* Gives the room that a graph or the table's rows have. Call it before each drawing. */
 void explorer_fit(struct explorer *explorer, int rows, int columns);
 
+/* As if the user had typed it. An empty text ends the search. */
+void explorer_search(struct explorer *explorer, struct span text);
+
 /* Takes a key of screen.h, and returns whether to go on. */
 bool explorer_press(struct explorer *explorer, uint32_t key);
 

@@ -33,6 +33,10 @@ int screen_measure(struct span text, int most)
 	return 0;
 }
 
+void screen_set_patience(int milliseconds)
+{
+}
+
 uint32_t screen_await_key(void)
 {
 	return PRESS_HANG_UP;

@@ -21,7 +21,7 @@
 	X(newterm) X(endwin) X(delscreen) X(cbreak) X(noecho) X(curs_set) \
 	X(newwin) X(keypad) X(set_escdelay) X(tigetnum) X(tigetstr) X(tputs) X(start_color) \
 	X(use_default_colors) X(init_pair) X(getmaxx) X(getmaxy) X(werase) X(clearok) X(wattr_set) \
-	X(wmove) X(waddnwstr) X(wget_wch)
+	X(wtimeout) X(wmove) X(waddnwstr) X(wget_wch)
 /* clang-format on */
 
 static struct {
@@ -243,6 +243,11 @@ static bool has_hung_up(void)
 	struct pollfd tty = { .fd = fileno(screen.tty) };
 
 	return errno == EIO || poll(&tty, 1, 0) > 0;
+}
+
+void screen_set_patience(int milliseconds)
+{
+	curses.wtimeout(screen.window, milliseconds);
 }
 
 uint32_t screen_await_key(void)

@@ -55,4 +55,7 @@ int screen_measure(struct span text, int most);
 
 uint32_t screen_await_key(void);
 
+/* From now on, that gives PRESS_OTHER if no key comes for so long. */
+void screen_set_patience(int milliseconds);
+
 #endif

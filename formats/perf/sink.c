@@ -8,6 +8,7 @@
 #include "common/tables/memo.h"
 #include "formats/perf/advice.h"
 #include "formats/perf/compat.h"
+#include "formats/perf/data/file/live.h"
 #include "formats/perf/events.h"
 #include "formats/perf/fields.h"
 #include "formats/perf/modes/heap.h"
@@ -187,6 +188,26 @@ void sink_close(struct sink *sink)
 	buffer_release(&sink->root);
 	free(sink->events.items);
 	free(sink);
+}
+
+void sink_cut(struct sink *sink, struct cutter *cutter, uint64_t time, uint64_t lost)
+{
+	if (sink->offcpu && !sink->latency)
+		offcpu_cut(sink->offcpu, time / 1000);
+	tally_close(sink->tally);
+	cutter->cut(cutter, sink->profile, time, lost);
+	sink->tally = sink->ledger.tally = tally_open(sink->profile);
+	if (!cutter->takes_all)
+		return;
+
+	struct profile *old = profile_shed_tables(sink->profile);
+
+	if (sink->offcpu)
+		offcpu_renumber(sink->offcpu, old);
+	memo_release(&sink->roots);
+	memo_release(&sink->label_sets);
+	sink->roots = sink->label_sets = (struct memo){ 0 };
+	profile_free(old);
 }
 
 static void add_id(struct buffer *root, char separator, int64_t id)

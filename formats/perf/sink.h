@@ -28,6 +28,11 @@ bool perf_run_finish(struct perf_run *run, struct error *error);
 struct sink *sink_open(struct perf_run *run);
 void sink_close(struct sink *sink);
 
+/* Lets the cutter (data/file/live.h) at the profile, to which no other sink may be adding. If it
+ * takes all, ids from before are void. */
+struct cutter;
+void sink_cut(struct sink *sink, struct cutter *cutter, uint64_t time, uint64_t lost);
+
 /* `frames` has the leaf first, and is left in any state. Fails for a stack past LIMIT_DEPTH. */
 __attribute__((warn_unused_result)) bool
 sink_add(struct sink *sink, const struct perf_sample *sample, struct path *frames);

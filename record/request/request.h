@@ -29,6 +29,11 @@ struct destinations {
 	size_t count, capacity;
 };
 
+/* How much of the past to keep. 0 sets no limit. */
+struct retention {
+	uint64_t age, bytes;
+};
+
 struct record_options {
 	const struct mode *mode;
 	const struct backend *backend; /* NULL for the first that can serve. */
@@ -59,12 +64,27 @@ struct record_options {
 	struct graph_options graph;
 	struct buffer title, subtitle; /* The graph's default headings. */
 
-	struct destinations outputs; /* At least one. */
+	struct destinations outputs; /* At least one, unless the recording is cut. */
 	const char *format; /* Of them all; NULL to go by their suffixes. */
 	unsigned repeat; /* If not 0, the one output is a folder for so many runs. */
 	bool was_advised; /* An earlier run of --repeat has given the advice. */
+	uint64_t every; /* The nanoseconds in a period, or 0. */
+	const char *archive; /* The folder for those. */
+	struct retention retention;
 	const char *keep;
-	bool terminal, force, dry_run, check;
+	bool live, terminal, force, dry_run, check;
 };
+
+/* The option that needs the samples while they come, or NULL. */
+static inline const char *request_cutter(const struct record_options *options)
+{
+	return options->every ? "--every" : options->live ? "--live" : NULL;
+}
+
+/* The option that only the built-in sampler can serve, or NULL. */
+static inline const char *request_needs_builtin(const struct record_options *options)
+{
+	return options->cgroup ? "--cgroup" : request_cutter(options);
+}
 
 #endif

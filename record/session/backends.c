@@ -17,7 +17,7 @@ const struct backend *backend_choose(const struct record_options *options, struc
 
 		if (!(options->mode->tracers & backend->tracer) ||
 		    (options->backend && options->backend != backend) ||
-		    (options->cgroup && backend != &builtin_backend))
+		    (request_needs_builtin(options) && backend != &builtin_backend))
 			continue;
 		if (backend_is_installed(backend, &version, &reason) &&
 		    backend->can_serve(options, &reason))

@@ -145,6 +145,8 @@ void dry_run_show(const struct plan *plan, struct buffer *out)
 	show_uprobes(plan, false, out);
 	(plan->backend->profiler ? plan->backend->profiler->show : show_tracer)(plan, capture, out);
 	show_uprobes(plan, true, out);
+	if (options->every)
+		buffer_add_string(out, "# It writes a pprof file for each period.\n");
 	for (size_t i = 0; i < options->outputs.count; i++) {
 		show_collapser(plan, out);
 		buffer_add_string(out, " <");

@@ -23,7 +23,7 @@ bool result_can_be_written(const struct record_options *options, struct error *e
 			return false;
 		output_release(&out);
 	}
-	return !options->terminal || screen_check(error);
+	return !(options->terminal || options->live) || screen_check(error);
 }
 
 static bool is_of_target(void *profile, struct stack *stack)
@@ -33,7 +33,7 @@ static bool is_of_target(void *profile, struct stack *stack)
 	return !span_starts(thread, LAUNCH_NAME) && !span_starts(thread, TRACER_CLEANUP_NAME);
 }
 
-static bool apply_rules(const struct plan *plan, struct view *view, struct error *error)
+bool result_apply_rules(const struct plan *plan, struct view *view, struct error *error)
 {
 	struct shape shape = { 0 };
 	struct report unsaid = { 0 };
@@ -54,7 +54,8 @@ static bool gather(const struct plan *plan, struct outcome *outcome, struct view
 	if (plan->beside &&
 	    !plan->beside->backend->read(plan->beside, outcome, &outcome->native, error))
 		return false;
-	if (!plan->backend->read(plan, outcome, view, error) || !apply_rules(plan, view, error))
+	if (!plan->backend->read(plan, outcome, view, error) ||
+	    !result_apply_rules(plan, view, error))
 		return false;
 	if (!options->all)
 		view_filter(view, is_of_target, view->profile);

@@ -15,4 +15,7 @@ struct profile *result_new_profile(const struct record_options *options);
 bool result_write(const struct plan *plan, struct outcome *outcome, struct view *view,
 		  struct error *error);
 
+/* What the back end asks to have left out or renamed. */
+bool result_apply_rules(const struct plan *plan, struct view *view, struct error *error);
+
 #endif

@@ -138,8 +138,9 @@ static void await_end(struct session *session)
 				    session->outcome->start + (uint64_t)(seconds * NANOSECONDS) :
 				    FOREVER;
 
-	while (!session->interrupted && tracer_is_alive(session) && target_is_alive(session) &&
-	       now() < deadline && (session->tracer.scripted || disk_has_room(session->outcome))) {
+	while (!session->interrupted && !session->plan->is_abandoned && tracer_is_alive(session) &&
+	       target_is_alive(session) && now() < deadline &&
+	       (session->tracer.scripted || disk_has_room(session->outcome))) {
 		show_progress(session);
 		wait_a_while(session, deadline);
 	}
@@ -176,7 +177,9 @@ static bool record(struct session *session, struct error *error)
 	const struct record_options *options = session->plan->options;
 	struct outcome *outcome = session->outcome;
 	struct target *target = session->plan->target;
-	int terminal = terminal_lend(session->cleanup.pid, target->launch.pid);
+	int terminal = session->plan->cutter ?
+			       -1 :
+			       terminal_lend(session->cleanup.pid, target->launch.pid);
 	bool ok, quit_early;
 
 	begin(session);

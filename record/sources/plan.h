@@ -2,7 +2,10 @@
 #ifndef RECORD_SOURCES_PLAN_H
 #define RECORD_SOURCES_PLAN_H
 
+#include <stdatomic.h>
+
 #include "formats/load.h"
+#include "formats/perf/data/file/live.h"
 #include "record/system/command.h"
 #include "record/target/probe-points.h"
 
@@ -43,6 +46,9 @@ struct plan {
 	 * free. */
 	struct record_options *native_options;
 	struct plan *beside;
+
+	struct cutter *cutter; /* For the built-in sampler, or NULL. */
+	atomic_bool is_abandoned; /* Any thread may set this, to end the recording. */
 };
 
 /* The result lasts until the next is added. */

@@ -9,7 +9,7 @@
 #define PREFIX "run-"
 #define SUFFIX ".folded"
 
-static bool make_folder(const char *path, struct error *error)
+bool series_make_folder(const char *path, struct error *error)
 {
 	char *part = alloc_string(span_of(path));
 
@@ -44,7 +44,7 @@ static bool remove_runs(const char *path, struct error *error)
 
 bool series_begin(const char *folder, struct error *error)
 {
-	return make_folder(folder, error) && remove_runs(folder, error);
+	return series_make_folder(folder, error) && remove_runs(folder, error);
 }
 
 const char *series_path(struct buffer *path, const char *folder, unsigned number)

@@ -7,7 +7,10 @@
 
 enum { SERIES_DRAFT = 0 }; /* The number of a hidden file, for the run that is being made. */
 
-/* Makes the folder, and any above it. The runs of an earlier series go at once, so that they cannot
+/* And any above it. */
+bool series_make_folder(const char *path, struct error *error);
+
+/* Makes the folder. The runs of an earlier series go at once, so that they cannot
  * be taken for this one's if it fails. */
 bool series_begin(const char *folder, struct error *error);
 

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/io/files/temporary.h"
 #include "record/system/file.h"
 
 bool terminal_is_watching(void)
@@ -60,4 +61,46 @@ void terminal_take_back(int terminal)
 	tcsetpgrp(terminal, getpgrp());
 	kill(0, SIGCONT); /* A pager in our pipeline may have stopped at the terminal. */
 	close(terminal);
+}
+
+static struct {
+	int file, originals[STDERR_FILENO + 1];
+} held = { .file = -1 };
+
+bool terminal_hold_output(struct error *error)
+{
+	if ((held.file = temporary_open(error)) < 0)
+		return false;
+
+	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+
+	fcntl(held.file, F_SETFL, O_APPEND);
+	for (int fd = 0; fd <= STDERR_FILENO; fd++) {
+		held.originals[fd] = isatty(fd) ? fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) :
+						  -1;
+		if (held.originals[fd] >= 0)
+			dup2(fd == STDIN_FILENO ? nothing : held.file, fd);
+	}
+	file_close(&nothing);
+	return true;
+}
+
+void terminal_release_output(void)
+{
+	struct output screen = { .fd = -1 };
+	char bytes[4096];
+	ssize_t count;
+
+	if (held.file < 0)
+		return;
+	for (int fd = 0; fd <= STDERR_FILENO; fd++) {
+		if (held.originals[fd] >= 0)
+			screen.fd = dup2(held.originals[fd], fd);
+		file_close(&held.originals[fd]);
+	}
+	for (off_t at = 0; (count = pread(held.file, bytes, sizeof(bytes), at)) > 0; at += count)
+		output_add(&screen, (struct span){ bytes, (size_t)count });
+	output_flush(&screen);
+	output_release(&screen);
+	file_close(&held.file);
 }

@@ -18,4 +18,9 @@ void terminal_clear(void);
 int terminal_lend(pid_t group, pid_t command);
 void terminal_take_back(int terminal);
 
+/* Keeps this process, and those that it starts, off the screen: what they would print there waits
+ * in a file until the release, and they read no keys. The release is harmless at any time. */
+bool terminal_hold_output(struct error *error);
+void terminal_release_output(void);
+
 #endif

@@ -49,6 +49,7 @@ export const standalone = workload("standalone", "workload.c", "-fno-omit-frame-
 export const bare = workload("bare", "workload.c", "-static", "-s");
 export const causes = workload("causes", "causes.c");
 export const allocator = workload("liballocator.so", "allocator.c", "-shared", "-fPIC");
+export const shiftedClock = workload("shifted-clock.so", "shifted-clock.c", "-shared", "-fPIC");
 export const oldKernel = workload("old-kernel", "old-kernel.c");
 export const jitting = workload("jitting", "../../perfdata/workloads/busy.c", "-w");
 export const newing = workload("newing", "news.cpp");

@@ -16,6 +16,7 @@ struct held_files {
 
 struct held_file {
 	bool is_open;
+	unsigned sweeps; /* Since it was last asked for. */
 	int fd;
 };
 
@@ -47,8 +48,10 @@ static struct held_file *entry_for(struct held_files *files, const struct file_i
 {
 	const uint64_t key[] = { identity->major, identity->minor, identity->inode,
 				 identity->generation };
+	struct held_file *file = dict_add(&files->by_inode, DICT_KEY(key), sizeof(*file));
 
-	return dict_add(&files->by_inode, DICT_KEY(key), sizeof(struct held_file));
+	file->sweeps = 0;
+	return file;
 }
 
 int held_files_find(struct held_files *files, const struct file_identity *identity)
@@ -120,8 +123,30 @@ void held_files_add(struct held_files *files, const struct region *region)
 	if (file->is_open || !files->room) {
 		close(fd);
 	} else {
-		*file = (struct held_file){ true, fd };
+		*file = (struct held_file){ .is_open = true, .fd = fd };
 		files->room--;
 	}
+	pthread_mutex_unlock(&files->lock);
+}
+
+static bool is_open(const void *file)
+{
+	return ((const struct held_file *)file)->is_open;
+}
+
+/* The records that name a file may still be on their way at the first sweep. */
+void held_files_sweep(struct held_files *files)
+{
+	pthread_mutex_lock(&files->lock);
+	for (size_t i = 0; i < files->by_inode.count; i++) {
+		struct held_file *file = files->by_inode.items[i];
+
+		if (file->is_open && file->sweeps++ > 1) {
+			close(file->fd);
+			file->is_open = false;
+			files->room++;
+		}
+	}
+	dict_keep(&files->by_inode, sizeof(struct held_file), is_open);
 	pthread_mutex_unlock(&files->lock);
 }

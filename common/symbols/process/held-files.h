@@ -13,7 +13,10 @@ void held_files_free(struct held_files *files);
 /* Opens the region's file, if it has one that is not held yet and can still be found. */
 void held_files_add(struct held_files *files, const struct region *region);
 
-/* A descriptor that lasts as long as the files, or -1. Accepts NULL. */
+/* A descriptor that lasts until the next sweep, or -1. Accepts NULL. */
 int held_files_find(struct held_files *files, const struct file_identity *identity);
+
+/* Closes those that were not added or found lately, so a deleted one can leave its disk. */
+void held_files_sweep(struct held_files *files);
 
 #endif

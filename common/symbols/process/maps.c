@@ -33,6 +33,14 @@ void maps_drop(struct maps *maps)
 	free(maps);
 }
 
+void maps_visit(const struct maps *maps, void (*visit)(struct object *object))
+{
+	for (; maps; maps = maps->above) {
+		maps_visit(maps->below, visit);
+		visit(maps->mapping.object);
+	}
+}
+
 static struct maps *node_new(struct mapping mapping)
 {
 	struct maps *node = alloc_zeroed(1, sizeof(*node));

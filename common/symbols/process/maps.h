@@ -26,4 +26,6 @@ void maps_drop(struct maps *maps);
 /* Returns NULL where nothing is mapped. */
 const struct mapping *maps_find(const struct maps *maps, uint64_t address);
 
+void maps_visit(const struct maps *maps, void (*visit)(struct object *object));
+
 #endif

@@ -41,7 +41,7 @@ static void report_kernel(const struct objects *objects, struct report *report)
 void objects_take_counts(struct objects *objects, struct frame_counts *counts)
 {
 	for (size_t i = 0; i < counts->objects; i++)
-		((struct object *)objects->all.items[i])->unnamed_frames += counts->unnamed[i];
+		objects->all.items[i]->unnamed_frames += counts->unnamed[i];
 	objects->frames += counts->all;
 	free(counts->unnamed);
 	*counts = (struct frame_counts){ 0 };

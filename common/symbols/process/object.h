@@ -29,6 +29,7 @@ struct object {
 	char *module; /* Of a module: as kallsyms has it. */
 	struct file_identity identity;
 	struct container container;
+	bool is_kept; /* By the next sweep. */
 	atomic_bool has_sites; /* So what takes long to read has been read. */
 
 	pthread_mutex_t lock; /* For all that follows. */
@@ -43,7 +44,8 @@ struct object {
 struct objects {
 	struct host host;
 	bool same_host; /* It is this machine. */
-	struct dict all;
+	LIST_OF(struct object *) all; /* By number. */
+	struct dict by_key; /* Pointers to those. */
 	struct object *nowhere; /* For the addresses at which nothing is mapped. */
 	struct buffer key;
 	uint64_t frames;

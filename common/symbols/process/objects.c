@@ -4,6 +4,7 @@
 
 #include "common/base/workers.h"
 #include "common/symbols/files.h"
+#include "common/symbols/process/held-files.h"
 #include "common/symbols/process/object.h"
 
 /* Whatever else tells two objects apart is in objects->key already. An object is described only
@@ -13,18 +14,21 @@ static struct object *find_or_add(struct objects *objects, struct span name, str
 	buffer_add(&objects->key, name);
 	buffer_add(&objects->key, DICT_KEY(wanted.kind));
 
-	struct object *object = dict_add(&objects->all, buffer_span(&objects->key),
-					 sizeof(*object));
+	struct object **known = dict_add(&objects->by_key, buffer_span(&objects->key),
+					 sizeof(void *));
 
 	objects->key.len = 0;
-	if (!object->name) {
-		*object = wanted;
-		object->all = objects;
-		object->name = alloc_string(name);
-		object->number = (uint32_t)objects->all.count - 1;
-		workers_init_lock(&object->lock);
-	}
-	return object;
+	if (*known)
+		return *known;
+
+	struct object *object = *known = alloc_zeroed(1, sizeof(*object));
+
+	*object = wanted;
+	object->all = objects;
+	object->name = alloc_string(name);
+	object->number = (uint32_t)objects->all.count;
+	workers_init_lock(&object->lock);
+	return LIST_ADD(objects->all, object);
 }
 
 struct objects *objects_new(struct host host)
@@ -42,20 +46,82 @@ struct objects *objects_new(struct host host)
 	return objects;
 }
 
-void objects_free(struct objects *objects)
+static void object_free(struct object *object)
 {
+	symtab_release(&object->jit_symbols);
+	dict_release(&object->sites);
+	free(object->name);
+	free(object->module);
+	free(object);
+}
+
+void object_keep(struct object *object)
+{
+	object->is_kept = true;
+}
+
+static bool is_kept(const void *item)
+{
+	const struct object *object = *(struct object *const *)item;
+
+	return object->is_kept || object->has_sites || object == object->all->nowhere ||
+	       object == object->all->kernel;
+}
+
+static void sweep_binaries(struct objects *objects)
+{
+	struct dict kept = { 0 };
+
 	for (size_t i = 0; i < objects->all.count; i++) {
+		struct binary *binary = objects->all.items[i]->binary;
+
+		if (binary)
+			*(struct binary **)dict_add(&kept, DICT_KEY(binary->identity),
+						    sizeof(void *)) = binary;
+	}
+	for (size_t i = 0; i < objects->binaries.count; i++) {
+		struct binary *binary = *(struct binary **)objects->binaries.items[i];
+
+		if (!dict_find(&kept, DICT_KEY(binary->identity)))
+			binary_close(binary);
+	}
+	dict_release(&objects->binaries);
+	objects->binaries = kept;
+}
+
+void objects_sweep(struct objects *objects)
+{
+	size_t count = objects->all.count;
+
+	dict_keep(&objects->by_key, sizeof(void *), is_kept);
+	objects->all.count = objects->frames = 0;
+	for (size_t i = 0; i < count; i++) {
 		struct object *object = objects->all.items[i];
 
-		symtab_release(&object->jit_symbols);
+		if (!is_kept(&object)) {
+			object_free(object);
+			continue;
+		}
 		dict_release(&object->sites);
-		free(object->name);
-		free(object->module);
+		object->sites = (struct dict){ 0 };
+		object->has_sites = object->is_kept = false;
+		object->number = (uint32_t)objects->all.count;
+		objects->all.items[objects->all.count++] = object;
+		held_files_find(objects->host.live_files, &object->identity);
 	}
+	sweep_binaries(objects);
+	held_files_sweep(objects->host.live_files);
+}
+
+void objects_free(struct objects *objects)
+{
+	for (size_t i = 0; i < objects->all.count; i++)
+		object_free(objects->all.items[i]);
 	for (size_t i = 0; i < objects->binaries.count; i++)
 		binary_close(*(struct binary **)objects->binaries.items[i]);
 	dict_release(&objects->binaries);
-	dict_release(&objects->all);
+	dict_release(&objects->by_key);
+	free(objects->all.items);
 	kernel_close(objects->kernel_symbols);
 	buffer_release(&objects->key);
 	free(objects->anchor);

@@ -129,4 +129,9 @@ bool site_may_get_name(const struct code_site *site);
 /* At the end, and on one thread: looks for its name again. */
 void site_look_again(struct code_site *site);
 
+/* For a live recording that has no end, on its one thread. The sweep forgets every site, and frees
+ * the objects that were neither kept nor sampled since the last one. */
+void object_keep(struct object *object);
+void objects_sweep(struct objects *objects);
+
 #endif

@@ -45,6 +45,7 @@ struct replay {
 	struct dict tracepoints;
 	uint64_t first_position;
 	struct sink *only_sink; /* NULL unless the samples must reach one in order. */
+	struct cutter *cutter; /* Or NULL. With one, there is one thread. */
 	struct worker *workers;
 	unsigned threads;
 
@@ -84,6 +85,8 @@ static bool take_batch(struct replay *replay, struct worker *worker)
 			break;
 		}
 	}
+	if (replay->cutter)
+		replay->sequencer.cut = replay->cutter->next_cut(replay->cutter);
 
 	bool more = sequencer_refill(&replay->sequencer, &worker->batch);
 
@@ -199,10 +202,8 @@ static void count_batch(struct replay *replay, struct worker *worker)
 	set_turn(replay, worker, NO_TURN);
 }
 
-static void work(void *context, size_t index)
+static void begin_walking(struct replay *replay, struct worker *worker)
 {
-	struct replay *replay = context;
-	struct worker *worker = &replay->workers[index];
 	bool prints_offsets = recording_perf_before(replay->recording, PERF_VERSION(6, 5)) &&
 			      !recording_perf_before(replay->recording, PERF_VERSION(5, 3));
 
@@ -211,12 +212,37 @@ static void work(void *context, size_t index)
 	for (enum address_source source = 0; source < ADDRESS_SOURCES; source++)
 		worker->walker.shows_address[source] = frames_need_address(replay->options) &&
 						       (!prints_offsets || source == FROM_IP);
+	worker->namer.awaits_names = !replay->cutter || !replay->cutter->takes_all;
+}
+
+static void cut(struct replay *replay, struct worker *worker, uint64_t time)
+{
+	sink_cut(worker->sink, replay->cutter, time, replay->sequencer.omissions.lost_events);
+	if (!replay->cutter->takes_all)
+		return;
+	walker_close(&worker->walker);
+	site_namer_release(&worker->namer);
+	tasks_sweep(replay->sequencer.tasks);
+	worker->namer = (struct site_namer){ .frames = perf_run_namer(replay->run) };
+	begin_walking(replay, worker);
+}
+
+static void work(void *context, size_t index)
+{
+	struct replay *replay = context;
+	struct worker *worker = &replay->workers[index];
+
+	begin_walking(replay, worker);
 	worker->sink = replay->only_sink ? replay->only_sink : sink_open(replay->run);
 	while (take_batch(replay, worker)) {
 		worker->malformed += batch_parse(&worker->batch);
 		walk_batch(replay, worker);
 		count_batch(replay, worker);
+		if (replay->cutter && replay->sequencer.is_at_cut)
+			cut(replay, worker, replay->sequencer.cut);
 	}
+	if (replay->cutter)
+		cut(replay, worker, replay->sequencer.latest + 1);
 	if (!replay->only_sink)
 		sink_close(worker->sink);
 	walker_close(&worker->walker);
@@ -332,7 +358,8 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 		.machine = recording_machine(recording),
 		.tracepoints = tracepoints_read(buffer_span(&recording->tracepoint_formats)),
 		.first_position = load->chunks << CHUNK_LINE_BITS,
-		.only_sink = options_need_order(options) ? sink : NULL,
+		.only_sink = options_need_order(options) || options->live ? sink : NULL,
+		.cutter = options->live ? options->live->cutter : NULL,
 		.workers = alloc_aligned(threads * sizeof(struct worker)),
 		.threads = threads,
 		.sequencer = sequencer_open(recording, stream, objects),

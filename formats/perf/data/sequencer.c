@@ -205,10 +205,23 @@ static bool apply(struct sequencer *sequencer, struct batch *batch, const struct
 	}
 }
 
+static bool take_record(struct sequencer *sequencer)
+{
+	if (!sequencer->is_at_cut && !order_next(&sequencer->order, &sequencer->in_hand))
+		return false;
+	if (!sequencer->cut)
+		return true;
+
+	uint64_t time = order_time_of(&sequencer->order, &sequencer->in_hand);
+
+	sequencer->latest = time > sequencer->latest ? time : sequencer->latest;
+	sequencer->is_at_cut = time >= sequencer->cut;
+	return !sequencer->is_at_cut;
+}
+
 bool sequencer_refill(struct sequencer *sequencer, struct batch *batch)
 {
 	struct stream *stream = sequencer->order.stream;
-	struct record record;
 	size_t bytes = 0;
 
 	for (size_t i = 0; i < batch->held; i++) {
@@ -219,12 +232,12 @@ bool sequencer_refill(struct sequencer *sequencer, struct batch *batch)
 	while (batch->count < BATCH_ITEMS &&
 	       (batch->count == 0 ||
 		(bytes < BATCH_BYTES && !order_would_wait(&sequencer->order))) &&
-	       order_next(&sequencer->order, &record)) {
-		bytes += record.body.len;
-		sequencer->omissions.malformed += !apply(sequencer, batch, &record);
+	       take_record(sequencer)) {
+		bytes += sequencer->in_hand.body.len;
+		sequencer->omissions.malformed += !apply(sequencer, batch, &sequencer->in_hand);
 	}
 	batch->held = batch->count;
-	return batch->count > 0;
+	return batch->count > 0 || sequencer->is_at_cut;
 }
 
 size_t batch_parse(struct batch *batch)

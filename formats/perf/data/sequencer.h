@@ -38,6 +38,11 @@ struct sequencer {
 	struct omissions omissions;
 	uint64_t samples;
 	bool from_simpleperf;
+
+	/* Unless `cut` is 0, a batch ends before it, and may be empty then. */
+	uint64_t cut, latest;
+	bool is_at_cut; /* The record in hand lies beyond. */
+	struct record in_hand;
 };
 
 struct sequencer sequencer_open(struct recording *recording, struct stream *stream,

@@ -127,7 +127,7 @@ static void add_site(struct site_namer *namer, struct code_site *site, bool java
 		add_frame(namer, site, name_by_address(namer, site, site->function), java);
 		return;
 	}
-	if (site_may_get_name(site)) {
+	if (namer->awaits_names && site_may_get_name(site)) {
 		add_frame(namer, site, name_by_address(namer, site, site->key.offset), java);
 		LIST_ADD(namer->awaited, (struct awaited_site){ site, java });
 		return;

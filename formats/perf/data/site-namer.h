@@ -15,6 +15,7 @@ struct site_namer {
 	struct frame_counts counts;
 	bool counts_leaves; /* Only one frame of each stack is counted, so that shares are self
 			       weights. */
+	bool awaits_names; /* Those that come late will still be in time. */
 	struct intern lists; /* Each is a count and so many ids. Few, they stay in the cache. */
 	LIST_OF(struct awaited_site {
 		struct code_site *site;

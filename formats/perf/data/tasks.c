@@ -348,3 +348,24 @@ void task_state_release(struct task_state *state)
 	maps_drop(state->user.maps);
 	maps_drop(state->kernel.maps);
 }
+
+void tasks_sweep(struct tasks *tasks)
+{
+	struct intern old = tasks->comms;
+
+	tasks->comms = (struct intern){ 0 };
+	for (size_t i = 0; i < tasks->by_id.count; i++) {
+		struct task *task = tasks->by_id.items[i];
+
+		task->comm = task->comm.ptr ? keep_name(tasks, task->comm) : task->comm;
+		maps_visit(task->space.maps, object_keep);
+	}
+	for (size_t i = 0; i < tasks->cgroups.count; i++) {
+		struct span *path = tasks->cgroups.items[i];
+
+		*path = keep_name(tasks, *path);
+	}
+	intern_release(&old);
+	maps_visit(tasks->kernel.maps, object_keep);
+	objects_sweep(tasks->objects);
+}

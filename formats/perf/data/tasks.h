@@ -24,4 +24,7 @@ uint32_t tasks_threads(struct tasks *tasks, int32_t pid); /* How many are alive.
 struct span tasks_cgroup(const struct tasks *tasks, uint64_t id); /* For the state. */
 void task_state_release(struct task_state *state);
 
+/* Forgets the names and the objects that no task has any more. No state may be in use. */
+void tasks_sweep(struct tasks *tasks);
+
 #endif

@@ -268,3 +268,37 @@ void offcpu_resume(struct offcpu *offcpu, int64_t tid, uint64_t time)
 	if (thread)
 		end_wait(offcpu, thread, time, true);
 }
+
+void offcpu_cut(struct offcpu *offcpu, uint64_t time)
+{
+	for (size_t i = 0; i < offcpu->threads.count; i++) {
+		struct thread *thread = offcpu->threads.items[i], part = *thread;
+
+		/* Such a wait must stay whole, as only its end tells who woke it. */
+		if (offcpu->options->wakers || !is_away(thread) || thread->state == DEAD)
+			continue;
+		part.path = (struct path){ 0 };
+		path_append(&part.path, thread->path.frames, thread->path.depth);
+		end_wait(offcpu, &part, time, false);
+		path_release(&part.path);
+		thread->since = time > thread->since ? time : thread->since;
+	}
+}
+
+void offcpu_renumber(struct offcpu *offcpu, const struct profile *old)
+{
+	struct profile *profile = offcpu->ledger->profile;
+
+	forget_running(offcpu);
+	for (size_t i = 0; i < offcpu->threads.count; i++) {
+		struct thread *thread = offcpu->threads.items[i];
+
+		thread->labels = profile_copy_labels(profile, old, thread->labels);
+		for (size_t at = 0; at < thread->path.depth; at++)
+			thread->path.frames[at] = profile_copy_location(profile, old,
+									thread->path.frames[at]);
+	}
+	offcpu->preempted = profile_copy_location(profile, old, offcpu->preempted);
+	offcpu->dying = profile_copy_location(profile, old, offcpu->dying);
+	offcpu->cold.known.depth = 0;
+}

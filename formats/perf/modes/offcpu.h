@@ -31,4 +31,10 @@ void offcpu_wake(struct offcpu *offcpu, int64_t tid, uint64_t time, const struct
 
 void offcpu_resume(struct offcpu *offcpu, int64_t tid, uint64_t time);
 
+/* Counts the open waits up to the time, from which they go on. */
+void offcpu_cut(struct offcpu *offcpu, uint64_t time);
+
+/* After profile_shed_tables(). */
+void offcpu_renumber(struct offcpu *offcpu, const struct profile *old);
+
 #endif

@@ -146,7 +146,8 @@ static bool builtin_read(const struct plan *plan, struct outcome *outcome, struc
 	call_times_tell(&outcome->sampled.durations, plan->options, outcome);
 	if (outcome->loss.len)
 		explain_loss(plan, buffer_string(&outcome->loss));
-	if (plan->options->mode->on_cpu && !plan->options->all && !plan->options->was_advised)
+	if (plan->options->mode->on_cpu && !plan->options->all && !plan->options->was_advised &&
+	    !plan->options->every)
 		account(plan, outcome);
 	return true;
 }

@@ -7,6 +7,7 @@
 #include "common/system/threads.h"
 #include "common/tables/hash.h"
 #include "formats/perf/data/file/writer.h"
+#include "record/sources/builtin/present.h"
 #include "record/system/machine.h"
 
 enum {
@@ -172,7 +173,10 @@ static void *keep_draining(void *context)
 		bool pending = found > 0;
 
 		poll(waits, rings + 1, ROUND_MS);
-		found = 0;
+		found = drain->tells_time && round % ROUNDS_IN_A_PARCEL == ROUNDS_IN_A_PARCEL - 1;
+		if (found)
+			present_add_time(&drain->parcel,
+					 lesser(machine_time(CLOCK_MONOTONIC), drain->end));
 		for (size_t i = 0; i < rings; i++)
 			found += empty_ring(drain, &drain->counters->rings.items[i]);
 		if (found || pending)

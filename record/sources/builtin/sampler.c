@@ -45,7 +45,8 @@ static size_t read_records(void *context, char *room, size_t size)
 static void *fold(void *context)
 {
 	struct sampler *sampler = context;
-	struct live_recording live = { read_records, sampler, sampler->files };
+	struct live_recording live = { read_records, sampler, sampler->files,
+				       sampler->plan->cutter };
 	struct read_options reading = sampler->plan->reading;
 	char rest[4096];
 
@@ -182,8 +183,11 @@ uint64_t sampler_begin(struct sampler *sampler)
 		.queue = &sampler->queue,
 		.sieve = sampler->sieve,
 		.has_priority = plan->has_priority,
+		.tells_time = plan->cutter,
 		.start = sleepers_begin(&sleepers),
 	};
+	if (plan->cutter)
+		plan->cutter->begin(plan->cutter, sampler->drain.start);
 	drain_start(&sampler->drain);
 	describe_present(sampler, &sleepers);
 	sleepers_release(&sleepers);

@@ -87,7 +87,13 @@ static const struct backend *prepare_java(struct target *target,
 
 	if (!jfr_has_mode(options->mode) || options->call_graph != CALL_GRAPH_AUTO)
 		return NULL;
-	if (!jfr_prepare(target, options, &reason)) {
+	if (request_cutter(options) ?
+		    !error_set(
+			    &reason,
+			    "its flight recorder cannot serve %s; for a past that has them, "
+			    "start it with -XX:StartFlightRecording:maxage=7d, and give a dump to flamegraph --time",
+			    request_cutter(options)) :
+		    !jfr_prepare(target, options, &reason)) {
 		message("recording natively, without the names of Java's methods, as %s",
 			reason.text);
 		target->cure_was_given = true;
@@ -114,8 +120,12 @@ static bool suits_py_spy(const struct target *target, const struct record_option
 static const struct backend *prepare_python(struct target *target,
 					    const struct record_options *options)
 {
-	if (options->mode->id == MODE_CPU && options->call_graph == CALL_GRAPH_AUTO &&
-	    py_spy_can_record(target, &ERROR_INIT) && suits_py_spy(target, options))
+	if (request_cutter(options))
+		message("py-spy cannot serve %s, so Python's functions show only from 3.12 on, under PYTHONPERFSUPPORT=1, "
+			"which record sets for a command",
+			request_cutter(options));
+	else if (options->mode->id == MODE_CPU && options->call_graph == CALL_GRAPH_AUTO &&
+		 py_spy_can_record(target, &ERROR_INIT) && suits_py_spy(target, options))
 		return &py_spy_backend;
 	if (options->command)
 		set_unless_given(target, "PYTHONPERFSUPPORT", "1"); /* Heeded from 3.12 on. */

@@ -38,8 +38,7 @@ static void add(struct order *order, uint64_t time, const struct record *record)
 	order->latest = time;
 }
 
-/* 0 for a record that applies at once, as do perf's notes of what was there before it began. */
-static uint64_t time_of(const struct order *order, const struct record *record)
+uint64_t order_time_of(const struct order *order, const struct record *record)
 {
 	const struct event_spec *spec = record->type < RECORD_FIRST_OF_PERF ?
 						event_specs_owner(order->specs, record) :
@@ -59,7 +58,7 @@ static void drop_oldest(struct order *order)
 		rest = heap[--order->count];
 	} else {
 		rest.first = record_after(&rest.first);
-		rest.time = time_of(order, &rest.first);
+		rest.time = order_time_of(order, &rest.first);
 		__builtin_prefetch(record_end(&rest.first));
 	}
 	for (; (child = 2 * at + 1) < order->count; at = child) {
@@ -126,7 +125,7 @@ bool order_next(struct order *order, struct record *record)
 			order->rounds++;
 			order->due = order->newest_of_last_round;
 			order->newest_of_last_round = order->newest;
-		} else if ((time = time_of(order, record))) {
+		} else if ((time = order_time_of(order, record))) {
 			add(order, time, record);
 		} else {
 			return true;

@@ -40,4 +40,7 @@ bool order_would_wait(const struct order *order);
 
 void order_release(struct order *order);
 
+/* 0 for a record that applies at once, as do perf's notes of what was there before it began. */
+uint64_t order_time_of(const struct order *order, const struct record *record);
+
 #endif
