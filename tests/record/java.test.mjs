@@ -50,7 +50,8 @@ test("Java: the collector stands beside the methods, and both add up to the CPU 
 	await until(() => fs.readdirSync(`/proc/${job.child.pid}/task`).length > 1, "it samples");
 	const before = ticks();
 
-	await until(() => ticks() - before >= 150, "it has worked enough");
+	jvm.input.write("\n");
+	await until(() => jvm.seen.stdout.includes("churned"), "it has worked");
 	job.child.kill("SIGINT");
 
 	const spent = ticks() - before, stacks = profileOf(await job.done);
@@ -175,8 +176,8 @@ test("Java: a JVM whose parent is given", needsAll(needsJava, needs.sampling), a
 });
 
 /** The JVM is recorded natively, with the cause, and gets no signal: it lives, and prints no threads. */
-async function expectLeftAlone(jvm, cause) {
-	const stacks = await profile("-p", jvm.pid, "-d", "0.2");
+async function expectLeftAlone(jvm, cause, ...words) {
+	const stacks = await profile(...words, "-p", jvm.pid, "-d", "0.3");
 
 	assert.match(lineOn(stacks, /natively/), cause);
 	assert.ok(stacks.weight() > 0);
@@ -214,7 +215,7 @@ test("Java: a running JVM without a recorder, and one that is stopped", needsAll
 
 test("Java: what a command inherits lets any JVM start, then and later", needsJava, async () => {
 	const script = 'echo "$JAVA_TOOL_OPTIONS" >options; "$@"', cwd = folder();
-	const small = shop("wait", 15, smallestJava());
+	const small = shop("wait", 25, smallestJava());
 	const during = await run(["record", "--runtime", "java", "--mode", "offcpu", "sh", "-c", script, "sh", ...small], { cwd });
 
 	assert.match(during.stderr, /pid \d+ runs/);
@@ -310,22 +311,29 @@ test("Java: a JVM in a container, whose /tmp is a link", needsAll(needsJava, nee
 
 for (const [name, { java, needs: needsJdk }] of Object.entries({ 8: JDK_8, 11: JDK_11 })) {
 	test(`Java: JDK ${name} as the command, and behind a script, with its stdout untouched`, needsAll(needsJava, needsJdk), async () => {
-		for (const command of [shop("wait", 2, java), ["--runtime", "java", ...wrapped(shop("wait", 30, java))]]) {
-			const path = join(folder(), "stacks");
-			const { status, stdout, stderr } = await record("--mode", "offcpu", "-o", path, ...command);
-
+		const path = join(folder(), "stacks"), words = ["record", "--mode", "offcpu", "-o", path];
+		const expectNaps = ({ status, stdout, stderr }) => {
 			assert.deepEqual([status, stdout], [0, "open\n"], stderr);
 			assert.ok(new Profile(fs.readFileSync(path, "utf8")).weight("Shop.nap") > 0);
-		}
+		};
+
+		expectNaps(await run([...words, ...shop("wait", 2, java)]));
+
+		const job = start([...words, "--runtime", "java", ...wrapped(shop("wait", 1e9, java))]);
+
+		await until(() => pidIn(job.seen.stderr) && foldersOf(job.child.pid).length > 0 && /running/.test(recordingsIn(pidIn(job.seen.stderr))), "it records");
+		await sleep(300);
+		job.child.kill("SIGTERM");
+		expectNaps(await job.done);
 	});
 }
 
-test("Java: another user's JDK 8, until it loses its socket", needsAll(needsJava, JDK_8.needs, needsRoot, needs.sampling), async (t) => {
-	const jvm = await runningJvm(t, asNobody(...shop("allocate", 1e12, JDK_8.java)));
+test("Java: another user's JDK 8, until it loses its socket", needsAll(needsJava, JDK_8.needs, needsRoot, needs.builtin), async (t) => {
+	const jvm = await runningJvm(t, asNobody(...shop("wait", 1e9, JDK_8.java)));
 
-	assert.ok((await profile("--mode", "memory", "-p", jvm.pid, "-d", "0.2")).weight("Shop.stock") > 0);
+	assert.ok((await profile("--mode", "offcpu", "-p", jvm.pid, "-d", "0.5")).weight("Shop.nap") > 0);
 	fs.rmSync(`/tmp/.java_pid${jvm.pid}`);
-	await expectLeftAlone(jvm, /lost its attach socket/);
+	await expectLeftAlone(jvm, /lost its attach socket/, "--mode", "offcpu");
 });
 
 test("Java: virtual threads have their methods", needsAll(needsJava, WITH_VIRTUAL_THREADS.needs, needs.sampling), async (t) => {

@@ -65,5 +65,5 @@ export async function runningJvm(t, argv, options) {
 	const pid = pidIn(job.seen.stderr);
 
 	t.after(() => process.kill(Number(pid)) && job.done);
-	return { pid, parent: String(job.child.pid), seen: job.seen };
+	return { pid, parent: String(job.child.pid), seen: job.seen, input: job.child.stdin };
 }

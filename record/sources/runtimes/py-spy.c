@@ -70,7 +70,7 @@ bool py_spy_knows(pid_t python)
 			       NULL };
 	int log = file_in_memory(SPAN(""));
 	struct buffer said = { 0 };
-	pid_t pid;
+	pid_t pid = 0;
 
 	if (run_on(python, argv, (struct process_setup){ .in = log, .out = log, .err = log }, &pid,
 		   &ERROR_INIT) &&

@@ -18,10 +18,12 @@ public class Shop {
 		block = new byte[1 << 20];
 	}
 
-	/** Keeps so much alive that a small heap is collected all the time. */
-	static void churn() {
+	/** For each byte of input. It keeps so much alive that a small heap is collected all the time. */
+	static void churn() throws java.io.IOException {
+		System.in.read();
 		while (shelf.size() < 2000000) shelf.add(shelf.size());
-		for (int i = 0; i < 100000; i++) shelf.add(shelf.remove() + 1);
+		for (int i = 0; i < 4000000; i++) shelf.add(shelf.remove() + 1);
+		System.out.println("churned");
 	}
 
 	/** By reflection, so that this file still compiles for Java 8. */

@@ -94,9 +94,9 @@ static const struct sighting *nearer(const struct sighting *a, const struct sigh
 
 static const struct sighting *at_index(const struct blender *blender, size_t index, int64_t tid)
 {
-	return index < blender->sightings.count && blender->sightings.items[index].tid == tid ?
-		       &blender->sightings.items[index] :
-		       NULL;
+	if (!blender->sightings.items || index >= blender->sightings.count)
+		return NULL;
+	return blender->sightings.items[index].tid == tid ? &blender->sightings.items[index] : NULL;
 }
 
 static const struct sighting *nearest_of(struct blender *blender, int64_t tid, uint64_t time)

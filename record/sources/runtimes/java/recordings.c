@@ -29,7 +29,7 @@ static char name[64];
 /* What the profiler's process knows. */
 static LIST_OF(struct recording) recordings;
 static struct family family;
-static bool has_virtual_threads, has_joined_late;
+static bool has_virtual_threads, joins_late;
 
 /* A hash differs from run to run, so nobody can take the name first. */
 void recordings_choose_name(void)
@@ -151,6 +151,7 @@ static bool begin(const struct plan *plan, struct error *error)
 
 	if (target->is_command) {
 		pids_add(&family.members, target->launch.pid);
+		joins_late = !target->command.count;
 		return !target->command.count || make_folder(plan, open_our_tmp(), name, error);
 	}
 	for (size_t i = 0; i < target->named; i++)
@@ -173,7 +174,7 @@ static void join(const struct plan *plan, pid_t pid)
 	struct error reason;
 
 	if (start(plan, pid, &reason))
-		has_joined_late |= !has_our_arguments(pid);
+		joins_late |= !has_our_arguments(pid);
 	else if (!watch_await(watch_of(pid), LOOK_MS)) /* Else it was only exiting. */
 		profiler_remark("the methods of one JVM are not recorded, as %s", reason.text);
 }
@@ -222,7 +223,7 @@ static bool collect(const struct recording *recording, int capture, struct error
 
 static void remark_on_gaps(const struct plan *plan)
 {
-	if (has_joined_late && !plan->options->mode->on_cpu)
+	if (joins_late && !plan->options->mode->on_cpu)
 		profiler_remark(
 			"a JVM that is not the command itself is recorded only from about a "
 			"second after its start; run java directly to see all of it");
