@@ -85,6 +85,28 @@ spellings.
 	_N_ it has only the _N_ heaviest lines. A call with 90% of its caller's weight
 	then shares its line, as in _a > b > (7 more) > c (41.20%)_.
 
+*--annotate* _RE_
+	Instead of a graph, print the source of each function that matches, with
+	the columns of *--top* beside its lines. An inlined call counts on the line
+	that makes it: in _total_ alone where it is a frame, else in _self_ too. A
+	file that is missing, or newer than the binary (without one, than the
+	profile), gives only line numbers. A note says when a sample may belong to
+	the instruction before.
+
+*--asm*
+	Add the instructions, for x86-64 and arm64, to *--annotate* or *--terminal*.
+	It needs Capstone and the binary that ran, but no debug information.
+
+*--source*
+	Put the sampled functions' lines in the page, and list their files.
+	Otherwise a page holds no source text. It never holds machine code.
+
+*--source-dir* _DIR_
+	Look for _/a/b/c.h_ also as _DIR/a/b/c.h_, _DIR/b/c.h_ and _DIR/c.h_, and for
+	Java's _a.B.f_ as _DIR/a/B.java_. It may be repeated. Since a profile can
+	name any path, only regular files are read: those within such a folder or the
+	working one, and those that a local binary's debug information names.
+
 *--terminal*
 	Explore the graph on the terminal; the input may still be standard input.
 	Press *?* for the keys, and *q* to quit. *--inverted*, *--reverse* and

@@ -3,7 +3,7 @@
 // A former release runs `ours`, or `release` where it needs another command for the same work.
 
 import { basename, dirname, join } from "node:path";
-import { derive, filesEnding, generatedCaptures } from "./inputs.mjs";
+import { derive, filesEnding, generatedCaptures, recordings } from "./inputs.mjs";
 
 const inferno = (tool) => `"$INFERNO_DIR/inferno-${tool}"`;
 const perl = (script) => `perl "$FLAMEGRAPH_DIR/${script}.pl"`;
@@ -133,3 +133,11 @@ export const recordingRow = (recording) => ({
 	inferno: drawn('perf script --no-inline -i "$IN"', "inferno"),
 	floor: 'wc -l "$IN"',
 });
+
+/** In a build, the allocator is the heaviest function that has debug information (libc6-dbg). */
+export const ANNOTATE_ROW = {
+	name: "flamegraph --annotate _int_malloc --asm build.data",
+	prepare: (work) => recordings(work).find((path) => basename(path) === "build.data"),
+	ours: `flamegraph --annotate '^_int_malloc$' --asm "$IN"`,
+	peers: { "perf annotate --stdio": 'perf annotate --stdio --symbol _int_malloc -i "$IN"' },
+};

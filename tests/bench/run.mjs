@@ -11,7 +11,7 @@ import { CPUPROFILE_ROWS } from "./cpuprofiles.mjs";
 import { recordings, restateRecording } from "./inputs.mjs";
 import { inTurn, measure } from "./measure.mjs";
 import { REDIS_HEAP_ROWS } from "./redis-heap.mjs";
-import { recordingRow, textRows } from "./rows.mjs";
+import { ANNOTATE_ROW, recordingRow, textRows } from "./rows.mjs";
 
 const { BENCH_DIR, INFERNO_DIR, FLAMEGRAPH_DIR, RELEASE_DIR } = process.env;
 const work = resolve(process.env.BENCH_WORK ?? "build/bench");
@@ -145,8 +145,10 @@ async function timeFormatRows(rows) {
 if (RELEASE_DIR) accessSync(join(RELEASE_DIR, "flamegraph"));
 mkdirSync(join(work, "recorded"), { recursive: true });
 
-const formatRows = [...BINARY_PROFILE_ROWS, ...CPUPROFILE_ROWS, ...REDIS_HEAP_ROWS].filter((row) => wanted.test(row.name));
+const formatRows = [...BINARY_PROFILE_ROWS, ...CPUPROFILE_ROWS, ...REDIS_HEAP_ROWS, ANNOTATE_ROW].filter((row) =>
+	wanted.test(row.name),
+);
 
 // Asking for a format spares making the tracers' inputs.
-if (!/cpuprofile|pprof|jfr|jemalloc/.test(wanted.source)) await timeTracerRows();
+if (!/cpuprofile|pprof|jfr|jemalloc|annotate/.test(wanted.source)) await timeTracerRows();
 if (formatRows.length) await timeFormatRows(formatRows);

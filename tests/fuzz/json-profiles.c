@@ -10,6 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		"--format folded",
 		"--format folded --input-format json --by-thread",
 		"--format folded --input-format json --metric wall --flamechart",
+		"--annotate .",
 		"--format speedscope",
 		"--format speedscope --input-format json --by-thread",
 	};

@@ -152,3 +152,23 @@ test("says so where there is no terminal to draw on", { skip }, async (t) => {
 			/cannot draw on a terminal[^]*status 1, modes kept/,
 		);
 });
+
+test("a opens the selected function's source, at its heaviest line", { skip }, async (t) => {
+	const frames = [{ name: "main" }, ...[2, 80].map((line) => ({ name: "work", file: "a.c", line }))];
+	const samples = Array.from({ length: 12 }, (_, i) => [0, frames.push({ ...frames[1], line: 5 * i + 5 }) - 1]);
+	const profile = {
+		shared: { frames },
+		profiles: [{ type: "sampled", samples: [[0, 1], [0, 2], ...samples], weights: [18, 70, ...samples.map(() => 1)] }],
+	};
+	const source = Array.from({ length: 90 }, (_, i) => `step_${i + 1}();\n`).join("");
+	const { shows, press } = inTmux(t, "flamegraph --terminal in", { "a.c": source, in: JSON.stringify(profile) });
+
+	await shows(/q quit/);
+	await press("Up a", /no lines for this function/);
+	await press("Up a", /70 +70.00% +80 {2}step_80\(\);/);
+	await press("Home", /18 +18.00% +2 {2}step_2\(\);/);
+	await press("Right", /18.00% +tep_2/);
+	await press("Escape", selected("work"));
+	await press("t a", /step_80/);
+	await press("q", /^status 0, modes kept/);
+});
