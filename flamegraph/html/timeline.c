@@ -147,7 +147,7 @@ static weight_t common_unit(const struct timeline *timeline)
 
 	for (size_t i = 0; i < timeline->count; i++)
 		unit = weight_common_divisor(unit, timeline->samples[i]->weight);
-	return unit;
+	return unit ? unit : 1;
 }
 
 static void add_times(struct buffer *out, const struct timeline *timeline, uint64_t grain,
