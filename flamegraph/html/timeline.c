@@ -13,8 +13,6 @@
 #define FREE_BYTES 1024
 /* A rounded time moves weight only in a sample that lasts, so those are worth more room. */
 #define FREE_BYTES_IF_LASTING (1 << 20)
-/* The year 2001. No clock that starts with its machine gets that far. */
-#define EARLIEST_WALL_TIME (1000000000 * SECOND)
 #define TRIAL_SAMPLES 200000
 
 struct precision {
@@ -32,6 +30,7 @@ struct timeline {
 	const struct sample **samples; /* Series by series. */
 	size_t count;
 	const struct rows *rows;
+	const struct recording_facts *facts;
 	struct buffer series; /* As they are packed. */
 	bool is_timed, lasts, is_counted;
 	uint64_t origin, length, tick; /* In nanoseconds, as are the next two. */
@@ -209,6 +208,25 @@ static bool add_weights(struct buffer *out, const struct timeline *timeline, uns
 	return exact;
 }
 
+static void add_gaps(struct buffer *out, const struct timeline *timeline, uint64_t tick)
+{
+	const struct period *recorded = timeline->facts->recorded.items;
+	struct buffer gaps = { 0 };
+	size_t count = 0;
+
+	for (size_t i = 1; timeline->is_timed && i < timeline->facts->recorded.count; i++) {
+		/* A recorder takes a moment to go from one file to the next. */
+		if (recorded[i - 1].end < timeline->origin ||
+		    recorded[i].start - recorded[i - 1].end < SECOND)
+			continue;
+		column_add_number(&gaps, (recorded[i - 1].end - timeline->origin) / tick);
+		column_add_number(&gaps, (recorded[i].start - timeline->origin) / tick);
+		count++;
+	}
+	column_add_number(out, count);
+	column_move(out, &gaps);
+}
+
 static struct buffer packed(const struct timeline *timeline, struct precision precision)
 {
 	bool is_chained = precision.ticks_merged == 0;
@@ -224,11 +242,11 @@ static struct buffer packed(const struct timeline *timeline, struct precision pr
 	column_add_number(&out, timeline->count);
 	column_add_number(&out, tick);
 	column_add_number(&out, timeline->is_timed ? timeline->length / tick + 1 : 0);
-	column_add_number(&out,
-			  timeline->origin < EARLIEST_WALL_TIME ? 0 : timeline->origin / 1000);
+	column_add_number(&out, time_is_wall_clock(timeline->origin) ? timeline->origin / 1000 : 0);
 	column_add_number(&out, grain);
 	column_add_number(&out, timeline->count_lasts);
 	column_add_number(&out, flags);
+	add_gaps(&out, timeline, tick);
 	buffer_add(&out, buffer_span(&timeline->series));
 	add_rows(&out, timeline);
 	column_move(&out, &weights);
@@ -289,6 +307,7 @@ void timeline_pack(struct buffer *out, const struct view *view, uint32_t metric,
 	struct unit unit = metric == ROWS_CHOSEN ? view->unit : view->metrics.items[metric].unit;
 	struct timeline timeline = {
 		.rows = rows,
+		.facts = &view->profile->facts,
 		.is_timed = timeline_exists(view, metric),
 		.is_counted = unit.dimension == UNIT_COUNT,
 		.tick = USUAL_TICK,

@@ -6,6 +6,7 @@
  *   number      the nanoseconds in a grain, in which times and lengths are counted
  *   number      the nanoseconds that a count of one lasts, if that gives every length; else 0
  *   number      the flags below
+ *   number      the count of gaps, in which nothing was recording; then each one's start and end
  *   number      the count of series, each of which holds the samples with one set of labels
  *   per series  its set, and the count of its samples, which follow in the order of time
  *   per sample  the lowest byte of its row; then the next byte of each, as far as rows go

@@ -108,3 +108,24 @@ test("a tall SVG opens on its root, and follows small steps of the wheel", PATIE
 		);
 	}
 });
+
+test("a chart has lanes, labels filter it, and it becomes a PNG", PATIENCE, async () => {
+	await open("chart.html", draw(perfText(stallingServer()), "--html"), "#sort=time&labels=yes");
+	await until(() => evaluate(() => document.body.ariaBusy === "false"));
+	await drag('#labels [aria-label="thread=keeper 13"]', [0.5, 0.5]);
+	await type("/sweep");
+	await until(async () => (await textOf("#found")).includes("100.00% of all"));
+	await type(ENTER);
+	await until(async () => /When\d\.4 – \d\.6 s/.test(await textOf("#status")));
+
+	const size = await evaluate(
+		() =>
+			new Promise((done) => {
+				HTMLAnchorElement.prototype.click = () => {};
+				URL.createObjectURL = (blob) =>
+					createImageBitmap(blob).then(({ width }) => done(width));
+				document.querySelector("[data-do=savePng]").click();
+			}),
+	);
+	assert.ok(size > 1000);
+});

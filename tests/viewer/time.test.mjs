@@ -1,9 +1,12 @@
 // Time in the page is true for every format, and the same as --time has it.
 
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 import { draw } from "../browser/harness.mjs";
 import { Chunk, TYPES } from "../formats/jfr-file.mjs";
+import { field, pprofFields } from "../formats/pprof-file.mjs";
+import { folderWith } from "../support/shell.mjs";
 import {
 	chips,
 	drag,
@@ -169,4 +172,44 @@ test("a day on the wall clock shows its gap, and an incident is picked by its ti
 		"Before: the rest",
 	]);
 	assert.deepEqual(await page.locator(".rows .grew .share").allTextContents(), ["new", "new"]);
+});
+
+test("a gap between recordings is told from a time in which nothing ran", async (t) => {
+	const at = (minute) => (1798628400n + 60n * BigInt(minute)) * 10n ** 9n;
+	const recording = (from, to, ...sampled) =>
+		Buffer.concat([
+			...pprofFields(
+				sampled.map((minute) => ({
+					stack: ["work"],
+					labels: { end_timestamp_ns: at(minute) },
+				})),
+			),
+			field(9, at(from)),
+			field(10, at(to) - at(from)),
+		]);
+	const folder = folderWith(t, { a: recording(0, 4, 0, 1), b: recording(6, 11, 7, 10) });
+	const page = await open(t, "", [join(folder, "a"), join(folder, "b")]);
+	const { x, y, width } = await page.locator("#strip canvas").boundingBox();
+	const look = async (minute) => {
+		await page.mouse.move(x + (minute / 10) * width, y + 10);
+		return [
+			/has a gap/.test(await page.textContent("#tooltip")),
+			await page
+				.locator("#strip canvas")
+				.evaluate(
+					(canvas, across) =>
+						canvas.getContext("2d").getImageData(across, 0, 1, 40).data.some(Boolean),
+					(minute / 10) * width,
+				),
+		];
+	};
+
+	assert.deepEqual(
+		[await look(3), await look(5), await look(8)],
+		[
+			[false, false],
+			[true, true],
+			[false, false],
+		],
+	);
 });

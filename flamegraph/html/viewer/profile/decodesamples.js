@@ -3,6 +3,7 @@
 import { Clock } from "../base/clock.js";
 import { peakOf, sumOf } from "../base/numbers.js";
 import { Samples } from "./samples.js";
+/** @import { Span } from "../base/clock.js" */
 /** @import { Column } from "../base/weight.js" */
 /** @import { Reader } from "./reader.js" */
 /** @import { Series } from "./samples.js" */
@@ -108,6 +109,8 @@ export function readSamples(reader, ofStack, decimals) {
 
 	const [tick, length, origin, grain, countLasts, flags] = reader.fill(new Float64Array(6));
 	const has = (/** @type {keyof SAMPLE_FLAGS} */ flag) => (flags & SAMPLE_FLAGS[flag]) > 0;
+	/** @type {Span[]} */
+	const gaps = Array.from({ length: reader.number() }, () => [reader.number(), reader.number()]);
 	const series = readSeries(reader);
 	const stack = readStacks(reader, count, ofStack.length);
 	const weight = readWeights(reader, count);
@@ -133,6 +136,7 @@ export function readSamples(reader, ofStack, decimals) {
 		{
 			clock: new Clock(1e9 / tick, origin, length),
 			length,
+			gaps,
 			slack: has("chained") ? NO_SLACK : 1,
 			exact: has("exact"),
 			counted: has("counted") && decimals === 0,

@@ -39,7 +39,7 @@ export class Samples {
 	/**
 	 * @param {Series[]} series
 	 * @param {SampleColumns} columns
-	 * @param {Pick<Samples, "clock" | "length" | "slack" | "exact" | "counted" | "stackCount">} facts
+	 * @param {Pick<Samples, "clock" | "length" | "gaps" | "slack" | "exact" | "counted" | "stackCount">} facts
 	 */
 	constructor(series, { time, lasts, stack, weight }, facts) {
 		/** The heaviest first. */
@@ -54,6 +54,8 @@ export class Samples {
 		this.clock = facts.clock;
 		/** @type {number} ticks in the recording */
 		this.length = facts.length;
+		/** @type {Span[]} when nothing was recording, as far as the input tells */
+		this.gaps = facts.gaps;
 		/** @type {Span} from this metric's first sample, which may come long after another's */
 		this.extent = [
 			Math.floor(series.reduce((a, { first }) => Math.min(a, time[first]), Infinity)),

@@ -43,6 +43,7 @@ import { css } from "../graph/colors.js";
 
 /** How far what is not picked goes toward the colour of the paper. */
 const VEIL = 0.5;
+const GAP_STRIPE = 4;
 
 export class Lane {
 	/** @type {{span: Span, pick: (span: Span) => void} | null} where a drag began */
@@ -85,7 +86,9 @@ export class Lane {
 		this.width = clientWidth;
 		this.height = clientHeight;
 		clearCanvas(this.canvas, clientWidth, clientHeight);
-		if (clientWidth > 0) this.plot.paint(this);
+		if (clientWidth === 0) return;
+		this.#stripeGaps();
+		this.plot.paint(this);
 	}
 
 	/** @param {number} tick */
@@ -174,6 +177,17 @@ export class Lane {
 			context.strokeStyle = css(i === 0 ? scene.theme.ink : scene.theme.shrank);
 			context.stroke(path);
 		});
+	}
+
+	/** Tells the time in which nothing was recording from that in which nothing ran. */
+	#stripeGaps() {
+		const { picks, theme } = this.scene;
+
+		for (const gap of picks.samples.gaps) {
+			const [left, right] = gap.map((tick) => clamp(this.xOf(tick), 0, this.width));
+			for (let y = 0; right - left >= 0.5 && y < this.height; y += GAP_STRIPE)
+				this.fill(theme.crowd, left, y, right, y + 1);
+		}
 	}
 
 	/** @param {Span} span */

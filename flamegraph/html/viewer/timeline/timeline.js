@@ -247,6 +247,9 @@ export class Timeline {
 		const { picks, format, lighting } = this.scene;
 		const [all, lit] = [cell.all, cell.lit].map(Math.round);
 		const facts = [{ label: "Total", amount: format.amount(all), share: "" }];
+		const unrecorded = picks.samples.gaps.some(
+			([from, to]) => from < cell.span[1] && cell.span[0] < to,
+		);
 
 		if (lighting)
 			facts.push({ label: "Matched", amount: format.amount(lit), share: percent(lit, all) });
@@ -255,6 +258,7 @@ export class Timeline {
 			make("div", "name", picks.samples.clock.spanText(cell.span)),
 			factList(facts),
 			make("p", "", visible(cell.track ?? "")),
+			make("p", "", unrecorded ? "The recording has a gap here" : ""),
 		);
 	}
 
