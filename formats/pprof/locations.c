@@ -8,6 +8,7 @@
 
 struct function {
 	struct frame frame;
+	struct fingerprint print; /* Of the frame's texts. */
 	bool dropped;
 	uint32_t location_plus_one; /* Where places are not kept, all its lines are one location. */
 };
@@ -16,6 +17,7 @@ struct namer {
 	struct pprof_file *file;
 	struct profile *profile;
 	struct pprof_locations *locations;
+	struct memo *known;
 	struct function *functions;
 	struct frame *mappings; /* Each with only its module and its mapping. */
 	bool has_folded_names; /* Then an empty one is meant to be so. */
@@ -77,9 +79,17 @@ static struct function read_function(struct namer *namer, struct span message)
 		name = demangle(symbol, &namer->text) ?
 			       arena_copy(&namer->demangled, buffer_span(&namer->text)) :
 			       symbol;
+
+	struct span path = pprof_string(file, fields[FUNCTION_FILE]);
+	struct fingerprint print = fingerprint_of(name);
+
+	if (namer->profile->wants & WANTS_PLACES && pprof_spend(file, path.len))
+		print = fingerprint_join(
+			print, fingerprint_join(fingerprint_of(path), fingerprint_of(symbol)));
 	return (struct function){
+		.print = print,
 		.frame = { .name = name,
-			   .file = pprof_string(file, fields[FUNCTION_FILE]),
+			   .file = path,
 			   .symbol = symbol,
 			   .first_line = as_position(fields[FUNCTION_FIRST_LINE]) },
 		.dropped = matches(namer, namer->drop, name) && !matches(namer, namer->keep, name),
@@ -133,6 +143,18 @@ static uint32_t add_frame(struct namer *namer, uint32_t inlined_into, struct fra
 	return profile_add_inlined(namer->profile, inlined_into, frame);
 }
 
+static uint32_t recall_frame(struct namer *namer, struct fingerprint print, struct frame frame)
+{
+	uint32_t id;
+
+	if (namer->profile->wants & WANTS_PLACES && pprof_spend(namer->file, frame.module.len))
+		print = fingerprint_join(
+			print, fingerprint_with(fingerprint_of(frame.module), frame.line));
+	if (!memo_get(namer->known, print, &id))
+		memo_put(namer->known, print, id = add_frame(namer, NO_LOCATION, frame));
+	return id;
+}
+
 static void mark_dropped(struct pprof_locations *locations, uint32_t frame)
 {
 	size_t known = locations->dropped_count;
@@ -171,10 +193,14 @@ static void add_line(struct namer *namer, struct span message, struct frame plac
 		frame.flags = place.flags | (is_nameless ? FRAME_IS_NAMELESS : 0);
 		frame.line = as_position(fields[LINE_NUMBER]);
 		frame.column = as_position(fields[LINE_COLUMN]);
+
+		uint32_t into = is_inlined ? frames->frames[frames->depth - 1] : NO_LOCATION;
+
+		/* Addresses seldom come again. */
 		function->location_plus_one =
-			1 + add_frame(namer,
-				      is_inlined ? frames->frames[frames->depth - 1] : NO_LOCATION,
-				      frame);
+			1 + (is_nameless || wants & (WANTS_ADDRESSES | WANTS_SOURCE) ?
+				     add_frame(namer, into, frame) :
+				     recall_frame(namer, function->print, frame));
 	}
 	path_push(frames, function->location_plus_one - 1);
 	if (function->dropped)
@@ -212,12 +238,13 @@ static struct pprof_location read_location(struct namer *namer, struct span mess
 }
 
 bool pprof_locations_name(struct pprof_locations *locations, struct pprof_file *file,
-			  struct profile *profile)
+			  struct profile *profile, struct memo *known)
 {
 	const struct pprof_table *tables = file->tables;
 	struct namer namer = {
 		.file = file,
 		.profile = profile,
+		.known = known,
 		.locations = locations,
 		.functions = alloc_zeroed(tables[PPROF_FUNCTION].count, sizeof(struct function)),
 		.mappings = alloc_zeroed(tables[PPROF_MAPPING].count, sizeof(struct frame)),

@@ -4,6 +4,7 @@
 
 #include "common/model/path.h"
 #include "common/model/profile.h"
+#include "common/tables/memo.h"
 #include "formats/pprof/file.h"
 
 struct pprof_locations {
@@ -19,9 +20,10 @@ struct pprof_locations {
 	size_t dropped_count;
 };
 
-/* Adds the frames to the profile. Release the locations even if this fails. */
+/* Adds the frames to the profile. `known` serves the files of a series, whose frames are mostly the
+ * same. Release the locations even if this fails. */
 bool pprof_locations_name(struct pprof_locations *locations, struct pprof_file *file,
-			  struct profile *profile);
+			  struct profile *profile, struct memo *known);
 
 /* Completes a stack of those frames, root first. It is cut where the file's drop_frames asks:
  * allocators hide themselves so. And an inlined call stands for its callers too. */

@@ -61,6 +61,7 @@ const struct format pprof_format = {
 	.wanted = "sample",
 	.state_size = sizeof(struct pprof_state),
 	.finish = pprof_finish,
+	.release = pprof_release,
 	.write = pprof_write,
 	.suffixes = ".pb .pprof",
 	.wants = WANTS_PLACES | WANTS_ADDRESSES | WANTS_LABELS | WANTS_ALL_METRICS,

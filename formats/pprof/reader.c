@@ -14,6 +14,8 @@ struct sample_type {
 	int64_t value; /* In the sample at hand. */
 };
 
+enum key_role { KEY_PLAIN, KEY_TIME, KEY_LENGTH, KEY_BASE };
+
 /* What the sample at hand has had so far. */
 struct counts {
 	size_t values, unnamed_frames;
@@ -30,6 +32,7 @@ struct reader {
 	LIST_OF(struct label) labels; /* Of the sample at hand. */
 	struct buffer label_bytes; /* The same as the file has them. */
 	struct memo label_sets; /* By those bytes. */
+	unsigned char *key_roles; /* By string. NULL if no label matters. */
 };
 
 /* What a type counts, where its unit says only that it does. */
@@ -127,7 +130,7 @@ static void read_frames(struct reader *reader, struct cursor *list, struct count
 	uint32_t index;
 
 	while (list->rest.len && path->depth <= LIMIT_DEPTH) {
-		if (!id_map_find(ids, take_varint(list), &index)) {
+		if (!id_map_find(ids, wire_take_varint(list), &index)) {
 			pprof_lacks(&reader->file, "location");
 			return;
 		}
@@ -143,7 +146,28 @@ static void read_frames(struct reader *reader, struct cursor *list, struct count
 static void read_values(struct reader *reader, struct cursor *list, struct counts *counts)
 {
 	for (; list->rest.len; counts->values++)
-		reader->types[counts->values % PPROF_MOST_TYPES].value = (int64_t)take_varint(list);
+		reader->types[counts->values % PPROF_MOST_TYPES].value =
+			(int64_t)wire_take_varint(list);
+}
+
+static void find_key_roles(struct reader *reader)
+{
+	size_t count = reader->file.tables[PPROF_STRING].count;
+	unsigned char *roles = alloc_zeroed(count, 1);
+
+	for (size_t i = 0; i < count; i++) {
+		struct span key = pprof_entry(&reader->file, PPROF_STRING, i);
+
+		roles[i] = span_is(key, PPROF_TIME_LABEL) || span_is(key, "end_timestamp_ns") ?
+				   KEY_TIME :
+			   span_is(key, PPROF_LENGTH_LABEL) ? KEY_LENGTH :
+			   span_is(key, PPROF_BASE_LABEL)   ? KEY_BASE :
+							      KEY_PLAIN;
+	}
+	if (reader->load->profile->wants & WANTS_SAMPLES || memchr(roles, KEY_BASE, count))
+		reader->key_roles = roles;
+	else
+		free(roles);
 }
 
 static void read_label(struct reader *reader, struct span message)
@@ -158,19 +182,17 @@ static void read_label(struct reader *reader, struct span message)
 			       pprof_string(file, fields[LABEL_TEXT]),
 			       (int64_t)fields[LABEL_NUMBER],
 			       pprof_string(file, fields[LABEL_UNIT]) };
-	bool is_time = span_is(label.key, PPROF_TIME_LABEL) ||
-		       span_is(label.key, "end_timestamp_ns");
+	enum key_role role = label.key.len ? reader->key_roles[fields[LABEL_KEY]] : KEY_PLAIN;
 
-	if (is_time) {
+	if (role == KEY_LENGTH && reader->collector.time == SAMPLE_NO_TIME)
+		role = KEY_PLAIN;
+	if (role == KEY_TIME)
 		reader->collector.time = fields[LABEL_NUMBER];
-	} else if (reader->collector.time != SAMPLE_NO_TIME &&
-		   span_is(label.key, PPROF_LENGTH_LABEL)) {
+	if (role == KEY_LENGTH)
 		reader->collector.length = fields[LABEL_NUMBER];
-		is_time = true;
-	}
-	if (span_is(label.key, PPROF_BASE_LABEL)) {
+	if (role == KEY_BASE) {
 		reader->state->has_base = true;
-	} else if (wants & WANTS_LABELS && (!is_time || wants & WANTS_ADDRESSES) &&
+	} else if (wants & WANTS_LABELS && (role == KEY_PLAIN || wants & WANTS_ADDRESSES) &&
 		   (label.text.len || label.number || label.unit.len)) {
 		LIST_ADD(reader->labels, label);
 		buffer_add(&reader->label_bytes, message);
@@ -241,7 +263,7 @@ static bool read_sample(struct reader *reader, struct span message)
 			read_frames(reader, &list, &counts);
 		else if (field.number == SAMPLE_VALUES)
 			read_values(reader, &list, &counts);
-		else if (field.number == SAMPLE_LABEL)
+		else if (field.number == SAMPLE_LABEL && reader->key_roles)
 			read_label(reader, field.bytes);
 		cursor.overrun |= list.overrun;
 	}
@@ -269,6 +291,7 @@ static bool read_samples(struct reader *reader)
 	struct cursor cursor = cursor_over(buffer_span(&reader->file.bytes));
 	bool ok = true;
 
+	find_key_roles(reader);
 	collector_open(&reader->collector, reader->load);
 	for (struct wire_field field; ok && wire_next(&cursor, &field);)
 		ok = field.number != PPROF_SAMPLE || read_sample(reader, field.bytes);
@@ -280,12 +303,14 @@ bool pprof_read(struct load *load, struct input *in, struct error *error)
 {
 	struct reader reader = { .load = load, .state = load->state };
 	bool ok = pprof_file_read(&reader.file, in, error) && read_types(&reader) &&
-		  pprof_locations_name(&reader.locations, &reader.file, load->profile) &&
+		  pprof_locations_name(&reader.locations, &reader.file, load->profile,
+				       &reader.state->known_frames) &&
 		  read_samples(&reader);
 
 	if (ok)
 		read_facts(&reader.file, &load->profile->facts);
 	ok = ok && !reader.file.failed;
+	free(reader.key_roles);
 	free(reader.labels.items);
 	buffer_release(&reader.label_bytes);
 	memo_release(&reader.label_sets);
@@ -331,4 +356,9 @@ bool pprof_finish(struct load *load, struct error *error)
 		load->report->unnamed.cure = "'pprof -proto PROGRAM FILE' adds their names.";
 	}
 	return true;
+}
+
+void pprof_release(void *state)
+{
+	memo_release(&((struct pprof_state *)state)->known_frames);
 }

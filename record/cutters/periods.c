@@ -62,6 +62,19 @@ static uint64_t next_cut(struct cutter *cutter)
 	return periods->end;
 }
 
+/* An idle CPU would fill the files, and flatten the timeline. What it does for devices counts. */
+static bool is_work(void *profile, struct stack *stack)
+{
+	for (size_t i = 0; i < stack->depth; i++) {
+		struct span name = profile_title(profile, stack->frames[i]);
+
+		if (i == 0 ? !span_is(name, "swapper") :
+			     span_contains(name, "softirq") || span_starts(name, "handle_irq"))
+			return true;
+	}
+	return false;
+}
+
 /* Finer times than these would only make the file larger. */
 static void use_wall_clock(struct view *view, const struct periods *periods)
 {
@@ -129,6 +142,7 @@ static bool file_period(struct periods *periods, struct view *view, uint64_t tim
 	struct period period = { periods->start + periods->offset, time + periods->offset };
 	struct report unsaid = { 0 };
 
+	view_filter(view, is_work, view->profile);
 	use_wall_clock(view, periods);
 	describe(view, options->mode, period);
 

@@ -67,6 +67,7 @@ export const DAY_ROWS = [
 	{
 		name: "flamegraph, a folder of 1,440 pprof files",
 		prepare: day,
+		runsOnce: true, // The peer takes minutes.
 		ours: 'flamegraph "$IN"',
 		peers: { "pprof -proto": 'go tool pprof -symbolize=none -proto "$IN"/*' },
 	},

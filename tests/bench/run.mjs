@@ -8,6 +8,7 @@ import { join, resolve } from "node:path";
 import { stdoutOf } from "../support/shell.mjs";
 import { BINARY_PROFILE_ROWS } from "./binary-profiles.mjs";
 import { CPUPROFILE_ROWS } from "./cpuprofiles.mjs";
+import { DAY_ROWS } from "./day.mjs";
 import { recordings, restateRecording } from "./inputs.mjs";
 import { inTurn, measure } from "./measure.mjs";
 import { REDIS_HEAP_ROWS } from "./redis-heap.mjs";
@@ -128,9 +129,8 @@ async function timeFormatRows(rows) {
 		const settings = { input: await row.prepare(work) };
 		const commands = [row.ours, ...Object.values(row.peers)];
 
-		for (const command of commands) measure(command, settings);
-
-		const [ours, ...peers] = inTurn(commands, settings);
+		const first = commands.map((command) => measure(command, settings));
+		const [ours, ...peers] = row.runsOnce ? first : inTurn(commands, settings);
 
 		for (const [i, name] of Object.keys(row.peers).entries()) {
 			const ratio = (of) => `${(peers[i][of] / ours[of]).toFixed(1)}×`;
@@ -145,8 +145,8 @@ async function timeFormatRows(rows) {
 if (RELEASE_DIR) accessSync(join(RELEASE_DIR, "flamegraph"));
 mkdirSync(join(work, "recorded"), { recursive: true });
 
-const formatRows = [...BINARY_PROFILE_ROWS, ...CPUPROFILE_ROWS, ...REDIS_HEAP_ROWS, ANNOTATE_ROW].filter((row) =>
-	wanted.test(row.name),
+const formatRows = [...BINARY_PROFILE_ROWS, ...DAY_ROWS, ...CPUPROFILE_ROWS, ...REDIS_HEAP_ROWS, ANNOTATE_ROW].filter(
+	(row) => wanted.test(row.name),
 );
 
 // Asking for a format spares making the tracers' inputs.

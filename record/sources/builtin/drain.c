@@ -12,6 +12,7 @@
 
 enum {
 	ROUND_MS = 10, /* A process that lives so long has its files opened in time. */
+	ENDLESS_ROUND_MS = 40, /* For --every, where waking up is most of the cost. */
 	/* Waking the reader costs more than a round's samples do. The first rounds go at once, so
 	 * that the symbols are read while the target runs. */
 	ROUNDS_IN_A_PARCEL = 8,
@@ -172,7 +173,7 @@ static void *keep_draining(void *context)
 		/* A round's records are let go only when the next has ended. */
 		bool pending = found > 0;
 
-		poll(waits, rings + 1, ROUND_MS);
+		poll(waits, rings + 1, drain->is_endless ? ENDLESS_ROUND_MS : ROUND_MS);
 		found = drain->tells_time && round % ROUNDS_IN_A_PARCEL == ROUNDS_IN_A_PARCEL - 1;
 		if (found)
 			present_add_time(&drain->parcel,

@@ -28,6 +28,7 @@ struct drain {
 	struct sieve *sieve; /* May be NULL. */
 	bool has_priority; /* The target waits for it, rather than lose events. */
 	bool tells_time; /* Even while nothing happens. */
+	bool is_endless;
 	uint64_t start; /* Samples and switches from before this time are dropped. */
 
 	struct drain_counts counts; /* To be read once it has finished. */

@@ -184,6 +184,7 @@ uint64_t sampler_begin(struct sampler *sampler)
 		.sieve = sampler->sieve,
 		.has_priority = plan->has_priority,
 		.tells_time = plan->cutter,
+		.is_endless = plan->options->every,
 		.start = sleepers_begin(&sleepers),
 	};
 	if (plan->cutter)
