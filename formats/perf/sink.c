@@ -398,7 +398,7 @@ bool sink_add(struct sink *sink, const struct perf_sample *sample, struct path *
 	note_time(sink, sample);
 	if (sink->run->metric && frames->depth + 2 > LIMIT_DEPTH)
 		return false; /* It leaves no room for the root and for [preempted]. */
-	if (options->wakers && sample->layout)
+	if (sink->offcpu && options->wakers && sample->layout)
 		return add_wakeup(sink, sample, frames);
 	if (sink->offcpu && !(sink->latency && sample->layout))
 		return add_timed(sink, sample, frames);

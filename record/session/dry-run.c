@@ -42,7 +42,11 @@ static void show_events(const struct plan *plan, struct buffer *out)
 		buffer_add_replacing(out, span_of(event->name), '\n', ' ');
 		buffer_add_string(out,
 				  event->frequency ? PATH_OF(" -F %u", event->frequency) : " -c 1");
-		if (!event->without_stack)
+		if (event->of_machine)
+			buffer_printf(out, " -a --filter '%s'", event->filter);
+		if (event->without_user_stack)
+			buffer_add_string(out, " --kernel-callchains");
+		else if (!event->without_stack)
 			buffer_printf(out, " --call-graph %s",
 				      plan->stack_bytes ? PATH_OF("dwarf,%u", plan->stack_bytes) :
 							  "fp");

@@ -17,9 +17,6 @@
 #define SP_AND_PC UINT64_C(0x180)
 #endif
 
-/* Each wakeup on the machine takes so much room in a ring. */
-enum { MACHINE_STACK_BYTES = 32768 };
-
 static bool is_clock(const struct perf_event_attr *attr)
 {
 	return attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK;
@@ -155,8 +152,6 @@ static void add_wanted(struct event_table *table, const char *name, struct perf_
 		attr.sample_regs_user = attr.sample_stack_user = 0;
 		attr.exclude_callchain_user = 1;
 	}
-	if (wanted->of_machine && !plan->options->stack_bytes)
-		attr.sample_stack_user = lesser(attr.sample_stack_user, MACHINE_STACK_BYTES);
 	add(table, name, attr, wanted, plan);
 }
 
