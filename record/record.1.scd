@@ -245,6 +245,9 @@ lives, must belong to that user, to root or to you.
 	input each time; without one, *-d* ends each run. A run that fails or is
 	interrupted is not kept, and ends the series with exit status 1.
 
+*--source*, *--source-dir* _DIR_
+	Put the sampled functions' source in the page, as in *flamegraph*(1).
+
 *--title* _TEXT_, *--subtitle* _TEXT_
 	The graph's headings, in place of the mode's name and the target.
 
