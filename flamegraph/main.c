@@ -60,6 +60,9 @@ static int run(struct profile *profile, struct view *view, struct request *reque
 	profile->in_sequence = request->graph.flamechart || request->read.perf.time_order;
 	profile->wants = destination_wants(request->output, &request->graph) |
 			 shape_wants(&request->shape);
+	/* The pattern is for the names as they will be shown. */
+	if (!request->shape.demangle && !request->shape.tidy && !request->shape.rename.count)
+		profile->close_up = request->graph.source.annotated;
 
 	bool ok = load_files(view, profile, &request->read, request->files, &report, error) &&
 		  shape_apply(&request->shape, view, &report, error);

@@ -1,6 +1,7 @@
 #include "common/model/profile.h"
 
 #include "common/base/workers.h"
+#include "common/cli/pattern.h"
 #include "common/model/path.h"
 #include "common/model/stack-set.h"
 
@@ -176,4 +177,18 @@ uint32_t profile_copy_labels(struct profile *to, const struct profile *from, uin
 	id = profile_add_labels(to, labels, set.count);
 	free(labels);
 	return id;
+}
+
+bool profile_is_in_close_up(struct profile *profile, uint32_t location)
+{
+	bool matched = false;
+
+	pthread_mutex_lock(&profile->lock);
+	for (; !matched && location != NO_LOCATION;
+	     location = profile_location(profile, location)->inlined_into)
+		if (!pattern_match(profile->close_up, profile_spelling(profile, location), &matched,
+				   &ERROR_INIT))
+			matched = true; /* Whoever shows the matches will tell of the failure. */
+	pthread_mutex_unlock(&profile->lock);
+	return matched;
 }

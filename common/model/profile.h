@@ -93,6 +93,7 @@ struct recording_facts {
 struct profile {
 	/* Set these before adding. */
 	unsigned wants;
+	struct pattern *close_up; /* If not NULL, only the functions that match need places. */
 	bool in_sequence; /* Keeps every stack as it arrives, unmerged. Takes a single tally. */
 	bool adds_before; /* Tallies that are opened from now on add to the weights before. */
 
@@ -141,6 +142,9 @@ uint32_t profile_rename(struct profile *profile, uint32_t location, struct span 
 
 /* The same frames, inlined ones included, all of this kind. For any thread; it locks. */
 uint32_t profile_change_kind(struct profile *profile, uint32_t location, enum frame_kind kind);
+
+/* Whether `close_up` matches its function, or one that it is inlined into. For any thread. */
+bool profile_is_in_close_up(struct profile *profile, uint32_t location);
 
 /* The frame without what is not wanted. */
 struct frame frame_as_wanted(struct frame frame, unsigned wants);

@@ -61,7 +61,7 @@ struct code_site *walker_search(const struct walker *walker, const struct space 
 	uint64_t shown = walker->shows_address[source] ? address : offset;
 	bool unwound = source == FROM_UNWINDING, returned_to = source == FROM_CHAIN;
 
-	if (symbols && !unwound) {
+	if (symbols && !unwound && !walker->parts_addresses) {
 		offset = shown = symtab_representative(symbols, offset);
 		returned_to = false;
 	} else if (object->kind == OBJECT_NOTHING && !walker->objects->host.keeps_junk) {

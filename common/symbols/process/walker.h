@@ -21,6 +21,7 @@ struct walker {
 	size_t count, capacity;
 	bool shows_address[ADDRESS_SOURCES]; /* Rather than the offset: see struct site_key. */
 	bool hurried; /* Fail rather than wait for a file that another thread is loading. */
+	bool parts_addresses; /* As a host may, but only for now. */
 	bool goes_deep; /* Past the 127 frames at which perf stops. */
 	enum unwinding_end ending; /* Of the last unwinding. */
 

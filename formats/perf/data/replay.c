@@ -157,6 +157,19 @@ static void count_switch(struct sink *sink, const struct sequenced_record *entry
 										SWITCH_OUT);
 }
 
+/* Only the samples in a close-up pay for a site at each address. */
+static struct code_site *const *walk_closely(const struct replay *replay, struct walker *walker,
+					     const struct sequenced_record *entry, size_t *count)
+{
+	size_t start = walker->count;
+
+	walker->parts_addresses = true;
+	walk_sample(walker, entry, replay->machine);
+	walker->parts_addresses = false;
+	*count = walker->count - start;
+	return walker->sites + start;
+}
+
 static void count_sample(struct replay *replay, struct worker *worker, size_t index)
 {
 	const struct sequenced_record *entry = &worker->batch.items[index];
@@ -181,6 +194,8 @@ static void count_sample(struct replay *replay, struct worker *worker, size_t in
 		worker->stopped_at_jit += module_is_jit(span_of(sites[count - 1]->module));
 	if (!worker->is_first && site_namer_needs_order(sites, count, java))
 		await_earlier_batches(replay, worker);
+	if (site_namer_needs_addresses(&worker->namer, sites, count, java))
+		sites = walk_closely(replay, &worker->walker, entry, &count);
 	worker->path.depth = 0;
 	site_namer_add(&worker->namer, sites, count, java, &worker->path);
 	if (range.missing_root)
@@ -252,8 +267,9 @@ static void work(void *context, size_t index)
 }
 
 static struct host host_of(struct recording *recording, const struct perf_options *options,
-			   const struct input *in, unsigned wants)
+			   const struct input *in, const struct profile *profile)
 {
+	unsigned wants = profile->close_up ? 0 : profile->wants;
 	struct stat status;
 	bool is_file = !options->live && fstat(in->fd, &status) == 0 && S_ISREG(status.st_mode);
 
@@ -347,7 +363,7 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 	const struct perf_options *options = perf_run_options(run);
 	unsigned threads = stream->in->small ? 1 : workers_count(load->options->threads);
 	struct objects *objects =
-		objects_new(host_of(recording, options, stream->in, load->profile->wants));
+		objects_new(host_of(recording, options, stream->in, load->profile));
 	struct sink *sink = sink_open(run);
 	struct replay replay = {
 		.run = run,

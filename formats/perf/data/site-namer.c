@@ -37,9 +37,8 @@ static void find_mapping(struct site_namer *namer, const struct code_site *site,
 				  .rank = is_library(span_of(site->module)) });
 }
 
-static void find_place(struct site_namer *namer, const struct code_site *site)
+static void find_place(struct site_namer *namer, const struct code_site *site, unsigned wants)
 {
-	unsigned wants = namer->frames.profile->wants;
 	struct binary *binary = wants & WANTS_PLACES ? site_binary(site) : NULL;
 	uint64_t offset = site->key.offset -
 			  (site->key.returned_to && (site->distance || !site->name));
@@ -159,15 +158,28 @@ bool site_namer_needs_order(struct code_site *const *sites, size_t count, bool j
 	return false;
 }
 
+static void find_frames(struct site_namer *namer, struct code_site *site, bool java, unsigned wants)
+{
+	namer->found.depth = 0;
+	path_push(&namer->found, 0);
+	find_place(namer, site, wants);
+	add_site(namer, site, java);
+}
+
 /* Threads that do this at the same time come to the same frames. */
 static const uint32_t *name_site(struct site_namer *namer, struct code_site *site, bool java)
 {
 	struct path *found = &namer->found;
+	struct profile *profile = namer->frames.profile;
 
-	found->depth = 0;
-	path_push(found, 0);
-	find_place(namer, site);
-	add_site(namer, site, java);
+	find_frames(namer, site, java, profile->close_up ? 0 : profile->wants);
+	for (size_t i = 1; profile->close_up && site_binary(site) && i < found->depth; i++) {
+		if (profile_is_in_close_up(profile, found->frames[i])) {
+			site->is_in_close_up = true;
+			find_frames(namer, site, java, profile->wants);
+			break;
+		}
+	}
 	found->frames[0] = (uint32_t)found->depth - 1;
 
 	uint32_t id = intern_add(&namer->lists, (struct span){ (const char *)found->frames,
@@ -176,6 +188,18 @@ static const uint32_t *name_site(struct site_namer *namer, struct code_site *sit
 
 	site->frames[java] = frames;
 	return frames;
+}
+
+bool site_namer_needs_addresses(struct site_namer *namer, struct code_site *const *sites,
+				size_t count, bool java)
+{
+	for (size_t i = 0; namer->frames.profile->close_up && i < count; i++) {
+		if (!sites[i]->frames[java])
+			name_site(namer, sites[i], java);
+		if (sites[i]->is_in_close_up && !sites[i]->key.unwound)
+			return true;
+	}
+	return false;
 }
 
 void site_namer_add(struct site_namer *namer, struct code_site *const *sites, size_t count,
