@@ -37,7 +37,7 @@ check("offwake tops each wait with its waker: a process that exits at once, a ti
 	const capture = join(cwd, "capture");
 
 	fs.copyFileSync(plain(), join(cwd, "bystander"));
-	background(t, "sh", "-c", `while :; do ${cwd}/bystander spikes; done 2>/dev/null`);
+	background(t, join(cwd, "bystander"), "breed");
 	const stacks = profileOf(await run(["record", "--mode", "offwake", "--keep", capture, causes(), "waiter"], { cwd }));
 
 	expectWaker(stacks, "take_lock", "unlock_and_leave", "main", "stranger");

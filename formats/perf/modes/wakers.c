@@ -19,23 +19,24 @@ static bool runs_it_itself(const struct wakers *wakers, const struct path *path,
 {
 	while (MENTIONS(handler, "softirq", "irq_stack"))
 		handler++;
-	return MENTIONS(handler, LOCAL_SOFT_INTERRUPTS);
+	return MENTIONS(handler, CALLS_SOFT_INTERRUPTS);
 }
 
 /* Below an interrupt lies whatever it happened to stop, which is not to blame and may be anyone's.
  * So the stack ends at the kernel's handler, and is left out if that cannot be found. */
 static void cut_at_interrupt(const struct wakers *wakers, struct path *path, bool is_soft)
 {
-	bool is_timer = false;
+	bool is_timer = false, is_local = false;
 	size_t handler = 0;
 
 	for (; handler < path->depth; handler++) {
+		is_local |= MENTIONS(handler, LOCAL_DELIVERY);
 		is_timer |= MENTIONS(handler, "hrtimer_run_queues", "hrtimer_wakeup", "run_timer");
 		if (MENTIONS(handler, "hrtimer_interrupt", "handle_irq_event", "handle_softirqs",
 			     "__do_softirq", "smp_call_function", "irq_work_run"))
 			break;
 	}
-	if (is_soft && !is_timer && runs_it_itself(wakers, path, handler))
+	if (is_soft && is_local && runs_it_itself(wakers, path, handler))
 		return;
 	path->depth = handler < path->depth ? handler + 1 : 0;
 	path_push(path,

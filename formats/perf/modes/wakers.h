@@ -11,8 +11,10 @@
 /* The bits of a tracepoint's common_flags. */
 enum { IN_HARD_INTERRUPT = 0x08, IN_SOFT_INTERRUPT = 0x10 };
 
-/* A thread that sends on a local socket runs the receiver's soft interrupt itself, from here. */
-#define LOCAL_SOFT_INTERRUPTS "__local_bh_enable_ip"
+/* A thread that sends on a local socket runs the receiver's soft interrupt itself. These two
+ * functions together tell that from the interrupts of devices, which any thread may have to run. */
+#define LOCAL_DELIVERY "process_backlog"
+#define CALLS_SOFT_INTERRUPTS "__local_bh_enable_ip"
 
 /* Set the profile, zero the rest, and release that at the end. */
 struct wakers {

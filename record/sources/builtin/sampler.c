@@ -141,7 +141,8 @@ static void describe_present(struct sampler *sampler, struct sleepers *sleepers)
 	if (event_spec_has(sampler->table.specs.items, SAMPLE_CGROUP))
 		present_add_cgroups(&records, target->cgroup);
 	if (!target->is_command)
-		pids = target->cgroup ? pids_of_machine() : target_processes(target);
+		pids = target->cgroup && !sampler->sieve ? pids_of_machine() :
+							   target_processes(target);
 	present_add_processes(&records, &pids, sampler->files);
 	if (sampler->plan->reading.perf.peak)
 		present_add_time(&records, sampler->drain.start);

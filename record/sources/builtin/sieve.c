@@ -12,6 +12,10 @@ struct process {
 	int32_t parent;
 };
 
+struct kernel_function {
+	uint64_t start, end; /* Both 0 if it was not found. */
+};
+
 struct sieve {
 	const struct event_specs *specs;
 	struct buffer formats;
@@ -19,33 +23,35 @@ struct sieve {
 	struct dict followed; /* By the kernel's id of a thread, whether it is still alive. */
 	struct dict processes; /* By id. */
 	struct buffer undecided; /* The wakeups of this round. */
-	uint64_t local_start, local_end; /* Of the kernel's LOCAL_SOFT_INTERRUPTS. */
+	struct kernel_function local_delivery, calls_soft_interrupts; /* See wakers.h. */
 };
 
-static void find_local_soft_interrupts(struct sieve *sieve)
+static struct kernel_function find_function(const struct kallsyms *symbols, const char *name)
 {
-	struct kallsyms symbols = { 0 };
+	struct kernel_function found = { 0 };
 
-	kallsyms_load(&symbols, "/proc/kallsyms", NULL);
-	for (size_t i = 0; i < symbols.count; i++)
-		if (strcmp(symbols.items[i].name, LOCAL_SOFT_INTERRUPTS) == 0)
-			sieve->local_start = symbols.items[i].address;
-	sieve->local_end = sieve->local_start ? UINT64_MAX : 0;
-	for (size_t i = 0; i < symbols.count; i++)
-		if (symbols.items[i].address > sieve->local_start)
-			sieve->local_end = lesser(sieve->local_end, symbols.items[i].address);
-	kallsyms_release(&symbols);
+	for (size_t i = 0; i < symbols->count && !found.start; i++)
+		if (span_starts(span_of(symbols->items[i].name), name))
+			found = (struct kernel_function){ symbols->items[i].address, UINT64_MAX };
+	for (size_t i = 0; i < symbols->count; i++)
+		if (symbols->items[i].address > found.start)
+			found.end = lesser(found.end, symbols->items[i].address);
+	return found;
 }
 
 struct sieve *sieve_new(const struct event_table *table)
 {
 	struct sieve *sieve = alloc_zeroed(1, sizeof(*sieve));
+	struct kallsyms symbols = { 0 };
 
 	sieve->specs = &table->specs;
 	for (size_t i = 0; i < table->tracepoints.count; i++)
 		buffer_add(&sieve->formats, buffer_span(&table->tracepoints.items[i].format));
 	sieve->tracepoints = tracepoints_read(buffer_span(&sieve->formats));
-	find_local_soft_interrupts(sieve);
+	kallsyms_load(&symbols, "/proc/kallsyms", NULL);
+	sieve->local_delivery = find_function(&symbols, LOCAL_DELIVERY);
+	sieve->calls_soft_interrupts = find_function(&symbols, CALLS_SOFT_INTERRUPTS);
+	kallsyms_release(&symbols);
 	return sieve;
 }
 
@@ -119,13 +125,21 @@ static void take_change(struct sieve *sieve, const struct record *record, struct
 	buffer_add(process->is_shown ? out : &process->withheld, record_bytes(record));
 }
 
+static bool passes_through(struct span chain, struct kernel_function function)
+{
+	for (struct cursor addresses = cursor_over(chain); addresses.rest.len;)
+		if (take_u64(&addresses) - function.start < function.end - function.start)
+			return true;
+	return false;
+}
+
 /* Whether the sample's thread only happened to be running when an interrupt woke another. */
 static bool is_interrupted(const struct sieve *sieve, uint64_t flags, struct span chain)
 {
-	for (struct cursor rest = cursor_over(chain); flags == IN_SOFT_INTERRUPT && rest.rest.len;)
-		if (take_u64(&rest) - sieve->local_start < sieve->local_end - sieve->local_start)
-			return false;
-	return flags != 0;
+	return flags & IN_HARD_INTERRUPT ||
+	       (flags & IN_SOFT_INTERRUPT &&
+		!(passes_through(chain, sieve->local_delivery) &&
+		  passes_through(chain, sieve->calls_soft_interrupts)));
 }
 
 /* The records are in buffers of our own. */
@@ -133,6 +147,18 @@ static void erase(struct span part)
 {
 	if (part.len)
 		memset((char *)part.ptr, 0, part.len);
+}
+
+/* The end of a sched_switch names whoever runs next. */
+static void erase_successor(const struct perf_sample *sample)
+{
+	for (size_t i = 0; i < sample->layout->count; i++) {
+		struct field field = sample->layout->items[i];
+
+		if (span_is(field.name, "prev_state"))
+			erase(span_from(sample->bytes,
+					lesser(field.offset + field.size, sample->bytes.len)));
+	}
 }
 
 static void take_sample(struct sieve *sieve, const struct record *record, bool round_has_ended,
@@ -148,8 +174,10 @@ static void take_sample(struct sieve *sieve, const struct record *record, bool r
 	sample.bytes = raw.fields;
 	if (spec->attr.type == PERF_TYPE_TRACEPOINT)
 		sample.layout = tracepoints_layout(&sieve->tracepoints, spec->attr.config);
-	if (fields_number(&sample, SPAN("prev_pid"), &self))
+	if (sample.layout && fields_number(&sample, SPAN("prev_pid"), &self)) {
 		*liveness_of(sieve, self) = fields_departure(&sample) != LEAVES_DEAD;
+		erase_successor(&sample);
+	}
 	/* The thread may have blocked for the first time on a CPU whose ring is yet to come. */
 	if (fields_number(&sample, SPAN("pid"), &woken) &&
 	    !dict_find(&sieve->followed, DICT_KEY(woken))) {
@@ -158,7 +186,7 @@ static void take_sample(struct sieve *sieve, const struct record *record, bool r
 		return;
 	}
 	fields_number(&sample, SPAN("common_flags"), &flags);
-	if (is_interrupted(sieve, flags & (IN_HARD_INTERRUPT | IN_SOFT_INTERRUPT), raw.chain)) {
+	if (is_interrupted(sieve, flags, raw.chain)) {
 		erase(raw.registers);
 		erase(raw.stack);
 	} else {
