@@ -9,22 +9,36 @@
 
 void dump_open(struct dump *dump, struct load *load)
 {
-	*dump = (struct dump){ .time = SAMPLE_NO_TIME, .load = load };
+	*dump = (struct dump){ .time = SAMPLE_NO_TIME, .pid = -1, .load = load };
 	if (!load)
 		return;
 	collector_open(&dump->collector, load);
 	dump->metric = metrics_add(&load->metrics, SPAN("samples"), SPAN("samples"));
 }
 
-static void add_sample(struct dump *dump, struct span name, int64_t id, struct span state,
-		       uint64_t count)
+static void label_thread(struct dump *dump)
 {
-	const struct label labels[] = { label_text("thread", name), label_id("tid", id),
-					label_text("state", state) };
+	LIST_OF(struct label) labels = { 0 };
+
+	LIST_ADD(labels, label_text("thread", buffer_span(&dump->name)));
+	LIST_ADD(labels, label_id("tid", dump->id));
+	LIST_ADD(labels, label_id("pid", dump->pid));
+	LIST_ADD(labels, label_text("state", buffer_span(&dump->state)));
+	for (struct span rest = buffer_span(&dump->labels); rest.len;) {
+		struct span key = span_split(&rest, '\n'), text = span_split(&rest, '\n');
+
+		if (text.len)
+			LIST_ADD(labels, (struct label){ .key = key, .text = text });
+	}
+	collector_label(&dump->collector, labels.items, labels.count);
+	free(labels.items);
+}
+
+static void add_sample(struct dump *dump, uint64_t count)
+{
 	struct collector *collector = &dump->collector;
 
 	collector->time = dump->time;
-	collector_label(collector, labels, COUNT_OF(labels));
 	if (!*dump->error.text)
 		collector_add(collector, dump->metric, weight_of(count), &dump->error);
 	collector->path.depth = 0;
@@ -37,8 +51,9 @@ static void replace_echo(struct dump *dump)
 
 	dump->echo = dump->collector.path;
 	dump->collector.path = unanswered;
+	dump->collector.labels = NO_LABELS;
 	if (unanswered.depth)
-		add_sample(dump, SPAN(""), -1, SPAN(""), 1);
+		add_sample(dump, 1);
 }
 
 static bool are_equal(const struct path *a, const struct path *b)
@@ -68,8 +83,9 @@ static void collect_thread(struct dump *dump)
 	}
 	if (are_equal(&dump->echo, &dump->collector.path))
 		dump->echo.depth = 0;
-	add_sample(dump, buffer_span(&dump->name), dump->id, buffer_span(&dump->state),
-		   dump->count);
+	if (dump->load->profile->wants & WANTS_LABELS)
+		label_thread(dump);
+	add_sample(dump, dump->count);
 }
 
 static bool is_underscore(char c)
@@ -113,12 +129,20 @@ void dump_begin_thread(struct dump *dump, struct span name, int64_t id)
 {
 	dump_end_thread(dump);
 	dump_set(&dump->name, name);
-	dump->state.len = 0;
+	dump->state.len = dump->labels.len = 0;
 	dump->id = id;
 	dump->count = 1;
 	dump->most_frames = 0;
 	dump->is_echo = false;
 	dump->in_thread = true;
+}
+
+void dump_begin_process(struct dump *dump, struct span pid)
+{
+	if (dump_parse_id(pid) < 0)
+		return;
+	dump_end_thread(dump);
+	dump->pid = dump_parse_id(pid);
 }
 
 void dump_add_frame(struct dump *dump, struct span function, struct span module)
@@ -207,6 +231,7 @@ bool dump_close(struct dump *dump)
 	path_release(&dump->echo);
 	buffer_release(&dump->name);
 	buffer_release(&dump->state);
+	buffer_release(&dump->labels);
 	buffer_release(&dump->function);
 	buffer_release(&dump->module);
 	buffer_release(&dump->file);

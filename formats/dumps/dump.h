@@ -15,6 +15,7 @@ struct dump_totals {
 struct dump {
 	/* The reader's to set, at any time before the thread ends. */
 	struct buffer name, state;
+	struct buffer labels; /* The program's own: keys and values by turns, a line for each. */
 	int64_t id; /* Negative if unknown. */
 	uint64_t count; /* How many threads have this stack. */
 	size_t most_frames; /* The producer stops at this depth, with no mark; or 0. */
@@ -30,6 +31,7 @@ struct dump {
 	struct load *load;
 	struct collector collector;
 	uint32_t metric;
+	int64_t pid; /* Negative if unknown. */
 	struct buffer function, module, file; /* Of the latest frame, whose place may yet follow. */
 	unsigned line;
 	bool has_frame;
@@ -43,6 +45,9 @@ bool dump_close(struct dump *dump);
 /* Ends the thread before, if need be. */
 void dump_begin_thread(struct dump *dump, struct span name, int64_t id);
 void dump_end_thread(struct dump *dump);
+
+/* Gives later threads their process. Text that is no id is passed over. */
+void dump_begin_process(struct dump *dump, struct span pid);
 
 static inline void dump_set(struct buffer *field, struct span text)
 {

@@ -12,6 +12,10 @@
 
 static enum dump_line read_heading(struct dump_text *text, struct span line)
 {
+	if (span_strip_prefix(&line, "PID ")) {
+		dump_begin_process(&text->dump, span_before(line, span_search(line, " - ")));
+		return DUMP_FOREIGN;
+	}
 	if (!span_strip_prefix(&line, "TID ") || !span_strip_suffix(&line, ":") ||
 	    !span_all(line, is_digit))
 		return DUMP_FOREIGN;

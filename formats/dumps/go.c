@@ -16,6 +16,34 @@
 
 #define TOTAL " profile: total "
 
+/* Moves a key or a value, quoted or not, from the text to a line of the labels. */
+static void take_label_word(struct buffer *labels, struct span *text, const char *ends)
+{
+	bool is_quoted = span_strip_prefix(text, "\"");
+	size_t at = 0;
+
+	for (; at < text->len && !strchr(is_quoted ? "\"" : ends, text->ptr[at]); at++) {
+		if (is_quoted && (span_starts(span_from(*text, at), "\\\"") ||
+				  span_starts(span_from(*text, at), "\\\\")))
+			at++;
+		buffer_add_byte(labels, text->ptr[at]);
+	}
+	buffer_add_byte(labels, '\n');
+	*text = span_from(*text, lesser(at + is_quoted, text->len));
+}
+
+/* `{"job":"nightly sync", "shard":"4"}`, or from Go 1.27 on `{job: "nightly sync", shard: 4}`. */
+static void read_labels(struct dump *dump, struct span text)
+{
+	text = span_from(text, span_find(text, '{'));
+	while (span_strip_prefix(&text, "{") || span_strip_prefix(&text, ", ")) {
+		take_label_word(&dump->labels, &text, ":}");
+		span_strip_prefix(&text, ":");
+		text = span_trim_start(text);
+		take_label_word(&dump->labels, &text, ",}");
+	}
+}
+
 static enum dump_line begin_goroutine(struct dump_text *text, struct span line)
 {
 	struct span rest = span_from(line, strlen("goroutine ")), id = span_split(&rest, ' ');
@@ -26,6 +54,7 @@ static enum dump_line begin_goroutine(struct dump_text *text, struct span line)
 		return DUMP_FOREIGN;
 	dump_begin_thread(&text->dump, span_before(line, strlen("goroutine ") + id.len), -1);
 	span_split(&rest, '[');
+	read_labels(&text->dump, rest);
 	rest = span_split(&rest, ']');
 	rest.len = span_search(rest, " labels:");
 	dump_set(&text->dump.state, span_split(&rest, ','));
@@ -65,7 +94,7 @@ static enum dump_line read_profile_frame(struct dump_text *text, struct span lin
 	struct span address = span_take_word(&line), name = span_take_word(&line);
 
 	if (!span_starts(address, "0x"))
-		return span_is(address, "labels:") ? DUMP_READ : DUMP_FOREIGN;
+		return DUMP_FOREIGN;
 	if (name.len && !span_trailing(line, is_digit))
 		return DUMP_BROKEN;
 	text->name_may_go_on = !name.len;
@@ -91,6 +120,10 @@ static enum dump_line read_line(struct dump_text *text, struct span whole)
 	struct span line = span_trim_start(whole);
 	struct span name = span_before(line, span_find_last(line, '('));
 
+	if (span_starts(line, "# labels:")) {
+		read_labels(&text->dump, line);
+		return DUMP_READ;
+	}
 	if (span_strip_prefix(&line, "#"))
 		return read_profile_frame(text, line);
 	if (text->scratch.len &&

@@ -9,6 +9,10 @@
 
 static enum dump_line read_heading(struct dump_text *text, struct span line)
 {
+	if (span_strip_prefix(&line, "Process ")) {
+		dump_begin_process(&text->dump, span_split(&line, ':'));
+		return DUMP_FOREIGN;
+	}
 	if (!span_strip_prefix(&line, "Thread "))
 		return DUMP_FOREIGN;
 

@@ -25,6 +25,8 @@ enum kind {
 	CYCLES,
 	THREAD,
 	TID,
+	CORE,
+	STATE,
 	STACK,
 	FRAME,
 	BINARY,
@@ -46,6 +48,8 @@ static const struct {
 	{ "cycle-weight", CYCLES, NULL },
 	{ "thread", THREAD, "fmt" },
 	{ "tid", TID, NULL },
+	{ "core", CORE, NULL },
+	{ "thread-state", STATE, "fmt" },
 	{ "backtrace", STACK, NULL },
 	{ "tagged-backtrace", STACK, NULL },
 	{ "source", SOURCE, "line" },
@@ -57,9 +61,11 @@ static const struct {
 struct value {
 	enum kind kind;
 	union {
-		uint64_t
-			number; /* For a frame, its id; for a binary or a path, that of its text. */
-		uint32_t labels;
+		uint64_t number; /* A frame's id, or a text's for a binary, a path or a state. */
+		struct {
+			uint32_t title; /* A thread's, among `texts`. */
+			int64_t tid;
+		};
 		struct {
 			size_t start, depth; /* In `stacks`. */
 		};
@@ -140,15 +146,45 @@ static uint32_t make_frame(struct parser *parser, struct span symbol)
 	return profile_add_frame(parser->load->profile, frame);
 }
 
-/* From `Main Thread 0x8480c1 (shop, pid: 49374)`. */
-static uint32_t make_thread(struct parser *parser, struct span text)
+/* -1 if there is none. */
+static int64_t take_id(struct parser *parser, enum kind kind)
 {
-	const struct value *tid = take_latest(parser, TID);
+	const struct value *id = take_latest(parser, kind);
 
-	text.len = span_search(text, " (0x");
-	text.len = span_search(text, " 0x");
-	return collector_name_thread(&parser->collector, span_trim(text),
-				     tid && tid->number <= INT64_MAX ? (int64_t)tid->number : -1);
+	return id && id->number <= INT64_MAX ? (int64_t)id->number : -1;
+}
+
+/* A thread's title is `Main Thread 0x8480c1 (shop, pid: 49374)`, or has its id in brackets. */
+static void label_row(struct parser *parser)
+{
+	const struct value *thread = take_latest(parser, THREAD);
+	struct span title = thread ? parser->texts.texts[thread->title] : SPAN("");
+	struct span name =
+		span_before(title, lesser(span_search(title, " (0x"), span_search(title, " 0x")));
+	struct span rest = span_from(title, name.len);
+	uint64_t pid = 0;
+
+	span_take_word(&rest);
+	span_split(&rest, '(');
+
+	struct span process = span_before(rest, span_search(rest, ", pid: "));
+
+	rest = span_from(rest, process.len);
+
+	bool has_pid = span_strip_prefix(&rest, ", pid: ") && span_strip_suffix(&rest, ")") &&
+		       span_to_decimal(rest, &pid);
+	struct span state = take_text(parser, STATE);
+	const struct label labels[] = {
+		label_text("thread", span_trim(name)),
+		label_id("tid", thread ? thread->tid : -1),
+		label_text("process", has_pid ? process : SPAN("")),
+		label_id("pid", has_pid ? (int64_t)pid : -1),
+		label_id("cpu", take_id(parser, CORE)),
+		label_text("state", state),
+	};
+
+	if (may_spend(parser, title.len + state.len))
+		collector_label(&parser->collector, labels, COUNT_OF(labels));
 }
 
 static void add_weight(struct parser *parser, const char *name, const char *unit, uint64_t weight)
@@ -162,7 +198,7 @@ static void add_weight(struct parser *parser, const char *name, const char *unit
 static void add_row(struct parser *parser)
 {
 	const struct value *stack = take_latest(parser, STACK), *time = take_latest(parser, TIME);
-	const struct value *thread = take_latest(parser, THREAD), *weight;
+	const struct value *weight;
 	struct collector *collector = &parser->collector;
 	size_t depth = stack ? stack->depth : 0;
 
@@ -173,7 +209,8 @@ static void add_row(struct parser *parser)
 	while (depth--)
 		path_push(&collector->path, parser->stacks.frames[stack->start + depth]);
 	collector->time = time ? time->number : SAMPLE_NO_TIME;
-	collector->labels = thread ? thread->labels : NO_LABELS;
+	if (parser->load->profile->wants & WANTS_LABELS)
+		label_row(parser);
 	if ((weight = take_latest(parser, WEIGHT)))
 		add_weight(parser, "time", "ns", weight->number);
 	if ((weight = take_latest(parser, CYCLES)))
@@ -189,7 +226,8 @@ static void evaluate(struct parser *parser, struct value *value, struct span tex
 		add_row(parser);
 		break;
 	case THREAD:
-		value->labels = make_thread(parser, text);
+		value->title = intern_add(&parser->texts, text);
+		value->tid = take_id(parser, TID);
 		break;
 	case STACK:
 		value->depth = parser->stacks.depth - value->start;
@@ -202,10 +240,12 @@ static void evaluate(struct parser *parser, struct value *value, struct span tex
 		break;
 	case BINARY:
 	case PATH:
+	case STATE:
 		value->number = intern_add(&parser->texts, text);
 		break;
 	default:
-		if (!span_to_decimal(span_trim(text), &value->number) && value->kind != SOURCE)
+		if (!span_to_decimal(span_trim(text), &value->number) && value->kind != SOURCE &&
+		    value->kind != CORE)
 			fail(parser, "a time, a weight or a thread's id is no whole number");
 	}
 }
@@ -248,7 +288,8 @@ static void on_text(void *context, const char *text, int len)
 	struct element *element = &parser->open[parser->depth - 1];
 	enum kind kind = element->value.kind;
 
-	if (kind != TIME && kind != WEIGHT && kind != CYCLES && kind != TID && kind != PATH)
+	if (kind != TIME && kind != WEIGHT && kind != CYCLES && kind != TID && kind != CORE &&
+	    kind != PATH)
 		return;
 	buffer_add(&element->text, (struct span){ text, (size_t)len });
 	if (element->text.len > LIMIT_TEXT)
