@@ -9,7 +9,7 @@ struct map {
 	uint32_t metric;
 	unsigned shapes;
 	bool is_in_input; /* The one in hand. */
-	uint64_t position; /* Of its first key. */
+	uint64_t position, position_in_input; /* Of its first key. */
 };
 
 void maps_init(struct maps *maps, const char *asked, struct metrics *metrics)
@@ -57,6 +57,8 @@ uint32_t maps_note(struct maps *maps, struct span name, enum key_shape shape, ui
 
 	if (id == known)
 		*map = (struct map){ describe(maps, name), .position = position };
+	if (!map->is_in_input || position < map->position_in_input)
+		map->position_in_input = position;
 	map->is_in_input = true;
 	map->shapes |= shape;
 	if (position < map->position)
@@ -120,9 +122,29 @@ static uint32_t choose(const struct maps *maps)
 	return map == NO_MAP ? find_printed(maps) : map;
 }
 
+/* As choose(), but by the input in hand alone, so that the order of the inputs has no say. */
+static uint32_t default_of_input(const struct maps *maps)
+{
+	uint32_t first = NO_MAP, printed = find_printed(maps);
+
+	for (uint32_t id = 0; id < maps->names.count; id++) {
+		const struct map *map = &maps->items[id];
+
+		if (!map->is_in_input || !has_stacks(map) || id == printed)
+			continue;
+		if (!maps->names.texts[id].len)
+			return id;
+		if (first == NO_MAP ||
+		    map->position_in_input < maps->items[first].position_in_input)
+			first = id;
+	}
+	return first == NO_MAP ? choose(maps) : first;
+}
+
 void maps_offer(struct maps *maps, bool compat)
 {
-	uint32_t preferred = choose(maps), printed = find_printed(maps);
+	uint32_t preferred = maps->asked ? choose(maps) : default_of_input(maps);
+	uint32_t printed = find_printed(maps);
 
 	metrics_take_charge(maps->metrics);
 	for (uint32_t id = 0; id < maps->names.count; id++) {
@@ -151,12 +173,12 @@ static uint32_t find_chosen(const struct maps *maps, const struct load *load)
 	return chosen;
 }
 
-static void list_others(const struct maps *maps, uint32_t chosen, struct buffer *list)
+static void list_others(const struct maps *maps, const struct view *view, struct buffer *list)
 {
 	size_t listed = 0;
 
 	for (uint32_t map = NO_MAP; (map = next_with_stacks(maps, map)) != NO_MAP;) {
-		if (map == chosen)
+		if (view->metrics.items[maps->items[map].metric].chosen)
 			continue;
 		if (listed++ == MOST_LISTED) {
 			buffer_add_string(list, " and more");
@@ -183,7 +205,7 @@ bool maps_finish(const struct maps *maps, struct load *load, struct error *error
 	struct buffer others = { 0 };
 	bool ok = true;
 
-	list_others(maps, chosen, &others);
+	list_others(maps, load->view, &others);
 	if (chosen == NO_MAP)
 		ok = explain_no_choice(maps, buffer_string(&others), error);
 	else if (others.len)
