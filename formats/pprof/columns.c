@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "formats/pprof/schema.h"
+#include "formats/shared/metrics.h"
 
 static int by_place(const void *left, const void *right)
 {
@@ -13,6 +14,14 @@ static int by_place(const void *left, const void *right)
 						       strcmp(a->name, b->name);
 
 	return order ? order : ORDER(a, b);
+}
+
+/* `cpu` for `cpu-clock` and `process_cpu`. Empty for two that are no synonyms. */
+static const char *common_name(const char *a, const char *b)
+{
+	struct span subject = metrics_subject(span_of(a));
+
+	return span_equal(subject, metrics_subject(span_of(b))) ? subject.ptr : "";
 }
 
 static void list_columns(struct pprof_columns *columns, const struct view *view)
@@ -35,7 +44,8 @@ static void list_columns(struct pprof_columns *columns, const struct view *view)
 			chosen = (struct pprof_column){ metric->name, .metric = metric };
 			is_first = false;
 		} else if (strcmp(chosen.type, metric->name) != 0) {
-			chosen = (struct pprof_column){ "", .metric = &metrics[PLAIN_METRIC] };
+			chosen = (struct pprof_column){ common_name(chosen.type, metric->name),
+							.metric = &metrics[PLAIN_METRIC] };
 		}
 	}
 	columns->items[columns->count++] = chosen;

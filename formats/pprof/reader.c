@@ -100,6 +100,22 @@ static bool read_types(struct reader *reader)
 	return !file->failed;
 }
 
+/* Above 0 if this period is longer than the one in the facts. Names decide between equal ones. */
+static int compare_periods(const struct recording_facts *facts, struct span type, struct span unit,
+			   uint64_t period)
+{
+	char *name = alloc_string(unit);
+	double length = (double)period * fmax(1, (double)unit_named(name).size);
+	double known = (double)facts->period * fmax(1, (double)unit_named(facts->period_unit).size);
+	int order = ORDER(length, known);
+
+	free(name);
+	if (order || !facts->period_type)
+		return order ? order : 1;
+	order = span_compare(type, span_of(facts->period_type));
+	return order ? order : span_compare(unit, span_of(facts->period_unit));
+}
+
 /* As pprof merges them: the earliest start, the sum of the durations, and the longest period. */
 static void read_facts(struct pprof_file *file, struct recording_facts *facts)
 {
@@ -114,12 +130,13 @@ static void read_facts(struct pprof_file *file, struct recording_facts *facts)
 			 (struct period){ start, start + file->numbers[PPROF_DURATION] });
 	facts->duration += file->numbers[PPROF_DURATION];
 	facts->implies_default |= !file->numbers[PPROF_DEFAULT_TYPE];
-	if (!facts->period_type && (type.len || unit.len)) {
-		facts->period_type = alloc_string(type);
-		facts->period_unit = alloc_string(unit);
-	}
-	if (period > facts->period && (!facts->period_unit || span_is(unit, facts->period_unit)))
-		facts->period = period;
+	if (compare_periods(facts, type, unit, period) <= 0)
+		return;
+	free(facts->period_type);
+	free(facts->period_unit);
+	facts->period_type = type.len || unit.len ? alloc_string(type) : NULL;
+	facts->period_unit = type.len || unit.len ? alloc_string(unit) : NULL;
+	facts->period = period;
 }
 
 static void read_frames(struct reader *reader, struct cursor *list, struct counts *counts)
