@@ -77,7 +77,36 @@ static bool pay_debt(void *context, struct stack *stack)
 	return stack->weight || stack->before;
 }
 
-/* A stack's samples must not weigh more than it does, so the earliest bear the loss. */
+/* A negative sample comes off those that have its stack, its side and its labels. */
+static void subtract_samples(const struct load *load)
+{
+	const struct samples *samples = &load->view->samples;
+	struct dict debts = { 0 };
+	struct buffer key = { 0 };
+
+	for (int is_paying = false; is_paying <= true; is_paying++) {
+		for (size_t i = 0; i < samples->count; i++) {
+			struct sample *sample = &samples->items[i];
+			uint32_t negated = negated_by(load, sample->stack);
+
+			if (is_paying == !!negated ||
+			    sample->is_before != (load->side == SIDE_BEFORE))
+				continue;
+			key_of(&key, negated ? negated : sample->stack->metric, sample->stack);
+			buffer_add(&key, DICT_KEY(sample->labels));
+
+			weight_t *debt = dict_add(&debts, buffer_span(&key), sizeof(*debt));
+			weight_t paid = *debt < sample->weight ? *debt : sample->weight;
+
+			*debt = negated ? *debt + sample->weight : *debt - paid;
+			sample->weight = negated ? 0 : sample->weight - paid;
+		}
+	}
+	dict_release(&debts);
+	buffer_release(&key);
+}
+
+/* A stack's samples must not weigh more than it does, so the earliest bear any other loss. */
 static void shrink_samples(struct view *view)
 {
 	weight_t(*left)[2] = alloc_zeroed(view->count, sizeof(*left));
@@ -102,6 +131,7 @@ void negatives_subtract(struct load *load)
 	struct subtraction subtraction = { .load = load };
 	size_t left_out = 0;
 
+	subtract_samples(load);
 	view_filter(load->view, note_debt, &subtraction);
 	view_filter(load->view, pay_debt, &subtraction);
 	shrink_samples(load->view);
