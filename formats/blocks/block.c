@@ -3,8 +3,8 @@
 #include "common/base/limits.h"
 #include "formats/shared/stray-lines.h"
 
-/* More lines of prose than this, with no count, are a program's log and no stack. */
-#define MOST_PROSE_LINES 10000
+/* More sentences than this, with no count, are a program's log and no stack. */
+#define MOST_SENTENCES 10000
 #define NO_COUNT "not followed by a count"
 
 void block_open(struct block *block, const struct load *load)
@@ -23,7 +23,7 @@ void block_close(struct block *block)
 	tally_close(block->tally);
 	path_release(&block->path);
 	frame_memo_release(&block->frames);
-	memo_release(&block->prose);
+	memo_release(&block->sentences);
 }
 
 bool block_is_count(struct span text)
@@ -58,7 +58,7 @@ static bool is_surely_frame(struct span line)
 	       span_contains(line, "+0x") || span_has(line, '`');
 }
 
-/* Neither a line of JSON or code, nor one of prose. */
+/* Neither a line of JSON or code, nor a sentence. */
 static bool may_be_frame(struct span line)
 {
 	struct span rest = line;
@@ -134,7 +134,7 @@ static struct top measure_top(struct span text, bool any_banner)
 		if (is_surely_frame(line))
 			return top;
 		all_words &= is_rule(line) || looks_like_words(line);
-		all_titles &= all_words && (is_rule(line) || stray_starts_as_prose(line));
+		all_titles &= all_words && (is_rule(line) || stray_starts_as_sentence(line));
 		if (all_titles)
 			top.title = number - top.banner;
 	}
@@ -161,17 +161,17 @@ void block_add_name(struct block *block, const struct chunk *chunk, const struct
 	block_add(block, chunk, name);
 }
 
-static bool is_prose(struct span line)
+static bool reads_as_sentence(struct span line)
 {
 	return !is_surely_frame(line) && span_has(line, ' ') && !span_contains(line, "::");
 }
 
-/* Takes one more line of prose. Once found, a log goes on until a frame comes. */
+/* Takes one more sentence. Once found, a log goes on until a frame comes. */
 static bool is_in_log(struct block *block, struct chunk *chunk)
 {
 	if (block->in_log && block->path.depth == 0)
 		return true;
-	if (++block->prose_lines <= MOST_PROSE_LINES)
+	if (++block->sentence_count <= MOST_SENTENCES)
 		return false;
 	block_drop(block, chunk);
 	return block->in_log = true;
@@ -180,27 +180,28 @@ static bool is_in_log(struct block *block, struct chunk *chunk)
 void block_add_line(struct block *block, struct chunk *chunk, struct span line,
 		    const struct fingerprint *key, block_namer *namer)
 {
-	bool prose = is_prose(line);
+	bool is_sentence = reads_as_sentence(line);
 	uint32_t name;
 
-	if (prose && is_in_log(block, chunk)) {
+	if (is_sentence && is_in_log(block, chunk)) {
 		chunk_skip(chunk, NO_COUNT);
 		return;
 	}
-	if (!prose || !key || !memo_get(&block->prose, *key, &name)) {
+	if (!is_sentence || !key || !memo_get(&block->sentences, *key, &name)) {
 		namer(span_trim_start(line), &block->line);
 		if (block->line.location == NO_LOCATION)
 			return;
 		name = line_frames_take(&block->line);
 		if (key)
-			memo_put(prose ? &block->prose : &block->frames.known, *key, name);
+			memo_put(is_sentence ? &block->sentences : &block->frames.known, *key,
+				 name);
 	}
 	block_add(block, chunk, name);
 }
 
 static void start_afresh(struct block *block)
 {
-	block->path.depth = block->prose_lines = 0;
+	block->path.depth = block->sentence_count = 0;
 	block->in_log = false;
 }
 

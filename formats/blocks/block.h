@@ -22,8 +22,8 @@ struct block {
 	size_t first_line;
 
 	/* Private. */
-	struct memo prose; /* As `frames`, but off the fast path. */
-	size_t prose_lines;
+	struct memo sentences; /* As `frames`, but off the fast path. */
+	size_t sentence_count;
 	bool in_log;
 };
 

@@ -22,7 +22,7 @@ static bool is_letter_of_any_script(char c)
 	return is_letter(c) || (unsigned char)c >= 0x80;
 }
 
-bool stray_starts_as_prose(struct span line)
+bool stray_starts_as_sentence(struct span line)
 {
 	struct span word = span_take_word(&line);
 
@@ -37,7 +37,7 @@ static bool is_sentence(struct span line)
 	if ((!span_ends(line, ".") && !span_ends(line, "!")) || span_contains(line, "+0x") ||
 	    span_starts(line, "0x") || span_starts(line, "<") || span_starts(line, "@"))
 		return false;
-	if (stray_starts_as_prose(line))
+	if (stray_starts_as_sentence(line))
 		return true;
 	return (span_has(line, ' ') || (is_letter(line.ptr[0]) && span_ends(line, "..."))) &&
 	       !span_contains(line, "::");

@@ -12,7 +12,7 @@ bool stray_line_is(struct span line);
 bool stray_opens_run(struct span line);
 
 /* Whether the first word has only letters, and the first of them is not in lower case. */
-bool stray_starts_as_prose(struct span line);
+bool stray_starts_as_sentence(struct span line);
 
 /* A terminal echoes Ctrl-C just before the tracer starts to print. */
 static inline struct span stray_without_interrupts(struct span line)
