@@ -6,9 +6,7 @@
 
 #define MARGIN_LINES 2
 
-#define SKID_REMARK                                                                         \
-	"An interrupt is seen late, so a sample may belong to the instruction before, and " \
-	"so to the line that ran before."
+#define SKID_REMARK "An interrupt comes late, so a sample may belong to the instruction before."
 
 struct annotator annotator_open(const struct view *view, const bool *is_wanted,
 				const struct graph_options *options)
