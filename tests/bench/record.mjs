@@ -1,4 +1,4 @@
-// What recording costs its target and the machine, beside `perf record -g`: record.mjs [RUNS]
+// What recording costs its target and the machine, beside `perf record -g`: record.mjs [RUNS [WORK]]
 
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -38,7 +38,7 @@ process.on("exit", () => fs.rmSync(cwd, { recursive: true }));
 execFileSync("cc", ["-O2", "-g", "-pthread", fileURLToPath(new URL("recorded-work.c", import.meta.url)), "-o", "work"], { cwd });
 console.log("| work | under | target's time | ratio | switches a second | recorder's CPU | of a busy core | written | lost, in all runs |");
 console.log("|---|---|---|---|---|---|---|---|---|");
-for (const [work, recorders] of Object.entries(CONTESTS)) {
+for (const [work, recorders] of Object.entries(CONTESTS).filter(([name]) => name === (process.argv[3] ?? name))) {
 	// They take turns, so that a drifting machine slows all of them alike.
 	const rounds = Array.from({ length: RUNS }, () => Object.values(recorders).map((recorder) => measure(recorder, work)));
 

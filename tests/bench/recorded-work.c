@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { DEPTH = 20, BUSY_ROUNDS = 2000, TURNS = 40000, STEPS_IN_A_TURN = 16000 };
+enum { DEPTH = 20, BUSY_ROUNDS = 4000, TURNS = 40000, STEPS_IN_A_TURN = 11500 };
 
 static volatile unsigned long sink;
 static int pipes[2][2];

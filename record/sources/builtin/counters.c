@@ -45,12 +45,13 @@ static void list_cpus(struct counters *counters)
 }
 
 /* A sample takes the whole size of its copy, however shallow the stack. A ring holds an eighth of a
- * second of a clock's largest samples, or a burst of a thousand events or more. */
+ * second of a clock's largest samples, or a burst of two thousand events or more. */
 static size_t ring_size(const struct plan *plan, size_t cpus)
 {
 	size_t memory = (size_t)get_phys_pages() * (size_t)getpagesize();
 	size_t most = lesser(memory / 16, ALL_RINGS) / cpus,
 	       sample = plan->stack_bytes ? RECORD_SIZE_MAX : 2048;
+	size_t largest = plan->stack_bytes > RECORD_SIZE_MAX / 2 ? 128 * MIB : 64 * MIB;
 	size_t wanted = 0, size = 4 * SMALLEST_RING;
 
 	for (size_t i = 0; i < plan->events.count; i++) {
@@ -58,7 +59,7 @@ static size_t ring_size(const struct plan *plan, size_t cpus)
 
 		wanted += sample * (frequency ? frequency / 8 : 8192);
 	}
-	while (2 * size <= lesser(most, 64 * MIB) && size < wanted - wanted / 8)
+	while (2 * size <= lesser(most, largest) && size < wanted - wanted / 8)
 		size *= 2;
 	return size;
 }
@@ -80,7 +81,7 @@ static bool try_rings(struct counters *counters, size_t size)
 		.disabled = 1,
 		.exclude_kernel = 1,
 		.watermark = 1,
-		.wakeup_watermark = (uint32_t)(size / 4),
+		.wakeup_watermark = (uint32_t)lesser(size / 4, 16 * MIB),
 		.use_clockid = 1,
 		.clockid = CLOCK_MONOTONIC,
 	};

@@ -184,6 +184,7 @@ static void *keep_draining(void *context)
 			buffer_add(&drain->parcel, DICT_KEY(end_of_round));
 		if (round < ROUNDS_IN_A_PARCEL || round % ROUNDS_IN_A_PARCEL == 0)
 			hand_over(drain);
+		queue_wake(drain->queue);
 	}
 	hand_over(drain);
 	free(waits);

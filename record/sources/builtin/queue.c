@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #define MOST_BYTES ((size_t)1 << 30)
+#define MOST_SPARES 64
 
 struct parcel {
 	struct parcel *next;
@@ -20,13 +21,26 @@ struct queue queue_open(void)
 	};
 }
 
-static struct parcel *parcel_new(struct buffer *records)
+/* The caller has the lock. It gets the memory of a parcel that has been read, if there is one, as
+ * malloc() would hand those pages to the kernel and fault them in again. */
+static struct parcel *wrap(struct queue *queue, struct buffer *records)
 {
-	struct parcel *parcel = alloc_zeroed(1, sizeof(*parcel));
+	struct parcel *parcel = queue->spares ? queue->spares : alloc_zeroed(1, sizeof(*parcel));
+	struct buffer empty = parcel->bytes;
 
+	queue->spare_count -= queue->spares != NULL;
+	queue->spares = parcel->next;
+	queue->bytes += records->len;
 	*parcel = (struct parcel){ NULL, buffer_span(records), *records };
-	*records = (struct buffer){ 0 };
+	*records = empty;
+	records->len = 0;
 	return parcel;
+}
+
+static void parcel_free(struct parcel *parcel)
+{
+	buffer_release(&parcel->bytes);
+	free(parcel);
 }
 
 static void unlock_and_tell(struct queue *queue)
@@ -39,32 +53,40 @@ void queue_add(struct queue *queue, struct buffer *records)
 {
 	if (!records->len)
 		return;
-
-	struct parcel *parcel = parcel_new(records);
-
 	pthread_mutex_lock(&queue->lock);
-	while (queue->bytes > queue->most)
+	while (queue->bytes > queue->most) {
+		queue_wake(queue);
 		pthread_cond_wait(&queue->changed, &queue->lock);
+	}
+
+	struct parcel *parcel = wrap(queue, records);
+
 	*(queue->first ? &queue->last->next : &queue->first) = parcel;
 	queue->last = parcel;
-	queue->bytes += parcel->unread.len;
-	unlock_and_tell(queue);
+	queue->has_news = true;
+	pthread_mutex_unlock(&queue->lock);
+}
+
+void queue_wake(struct queue *queue)
+{
+	if (queue->has_news)
+		pthread_cond_broadcast(&queue->changed);
+	queue->has_news = false;
 }
 
 void queue_add_first(struct queue *queue, struct buffer *records)
 {
 	if (!records->len)
 		return;
-
-	struct parcel *parcel = parcel_new(records);
-
 	pthread_mutex_lock(&queue->lock);
+
+	struct parcel *parcel = wrap(queue, records);
+
 	parcel->next = queue->first;
 	if (!queue->first)
 		queue->last = parcel;
 	queue->first = parcel;
-	queue->bytes += parcel->unread.len;
-	unlock_and_tell(queue);
+	pthread_mutex_unlock(&queue->lock);
 }
 
 void queue_end(struct queue *queue)
@@ -72,6 +94,22 @@ void queue_end(struct queue *queue)
 	pthread_mutex_lock(&queue->lock);
 	queue->ended = true;
 	unlock_and_tell(queue);
+}
+
+static void keep_as_spare(struct queue *queue, struct parcel *parcel)
+{
+	pthread_mutex_lock(&queue->lock);
+
+	bool has_room = queue->spare_count < MOST_SPARES;
+
+	if (has_room) {
+		parcel->next = queue->spares;
+		queue->spares = parcel;
+		queue->spare_count++;
+	}
+	pthread_mutex_unlock(&queue->lock);
+	if (!has_room)
+		parcel_free(parcel);
 }
 
 /* The copying is done without the lock, for which the other thread must never wait long. */
@@ -92,9 +130,13 @@ size_t queue_read(struct queue *queue, char *room, size_t size)
 		return 0;
 	memcpy(room, parcel->unread.ptr, size);
 	parcel->unread = span_from(parcel->unread, size);
-	if (!parcel->unread.len) {
-		buffer_release(&parcel->bytes);
-		free(parcel);
-	}
+	if (!parcel->unread.len)
+		keep_as_spare(queue, parcel);
 	return size;
+}
+
+void queue_release(struct queue *queue)
+{
+	for (struct parcel *spare; (spare = queue->spares); parcel_free(spare))
+		queue->spares = spare->next;
 }

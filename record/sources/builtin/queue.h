@@ -10,18 +10,24 @@
 struct queue {
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
-	struct parcel *first, *last;
-	size_t bytes, most;
+	struct parcel *first, *last, *spares;
+	size_t bytes, most, spare_count;
+	bool has_news; /* Only the thread that adds uses it. */
 	bool ended;
 };
 
 struct queue queue_open(void);
+void queue_release(struct queue *queue); /* It must be empty. */
 
 /* Takes over the bytes, if there are any. It waits while the queue is full, and the kernel then
  * counts what it has to drop. */
 void queue_add(struct queue *queue, struct buffer *records);
 
-/* The same, ahead of all else. Only before the first read. */
+/* The reader sleeps on until this is called, so that the two threads do not take two CPUs at once.
+ */
+void queue_wake(struct queue *queue);
+
+/* As queue_add(), but ahead of all else. Only before the first read. */
 void queue_add_first(struct queue *queue, struct buffer *records);
 
 void queue_end(struct queue *queue);

@@ -83,6 +83,7 @@ static void sampler_free(struct sampler *sampler)
 	counters_close(&sampler->counters);
 	sieve_free(sampler->sieve);
 	event_table_release(&sampler->table);
+	queue_release(&sampler->queue);
 	held_files_free(sampler->files);
 	output_release(&sampler->capture);
 	free(sampler);
