@@ -85,6 +85,7 @@ struct recording_facts {
 	uint64_t start, duration; /* In nanoseconds, the first since 1970. */
 	LIST_OF(struct period) recorded; /* In order and apart. Between them, nothing recorded. */
 	uint64_t period; /* Between two samples. */
+	bool has_time_labels; /* A copy in pprof's format must give its samples' times. */
 	bool has_exact_addresses; /* No sample names a later instruction than its own. */
 	char *period_type, *period_unit; /* In pprof's words. The profile frees them. */
 	bool implies_default; /* Its default metric is the last, without saying so. */

@@ -14,7 +14,7 @@ struct sample_type {
 	int64_t value; /* In the sample at hand. */
 };
 
-enum key_role { KEY_PLAIN, KEY_TIME, KEY_LENGTH, KEY_BASE };
+enum key_role { KEY_PLAIN, KEY_TIME, KEY_END_TIME, KEY_LENGTH, KEY_BASE };
 
 /* What the sample at hand has had so far. */
 struct counts {
@@ -30,6 +30,7 @@ struct reader {
 	struct sample_type types[PPROF_MOST_TYPES];
 	size_t type_count, default_type;
 	LIST_OF(struct label) labels; /* Of the sample at hand. */
+	bool has_own_time; /* Its time is labelled as we would write it. */
 	struct buffer label_bytes; /* The same as the file has them. */
 	struct memo label_sets; /* By those bytes. */
 	unsigned char *key_roles; /* By string. NULL if no label matters. */
@@ -175,8 +176,8 @@ static void find_key_roles(struct reader *reader)
 	for (size_t i = 0; i < count; i++) {
 		struct span key = pprof_entry(&reader->file, PPROF_STRING, i);
 
-		roles[i] = span_is(key, PPROF_TIME_LABEL) || span_is(key, "end_timestamp_ns") ?
-				   KEY_TIME :
+		roles[i] = span_is(key, PPROF_TIME_LABEL)   ? KEY_TIME :
+			   span_is(key, "end_timestamp_ns") ? KEY_END_TIME :
 			   span_is(key, PPROF_LENGTH_LABEL) ? KEY_LENGTH :
 			   span_is(key, PPROF_BASE_LABEL)   ? KEY_BASE :
 							      KEY_PLAIN;
@@ -185,6 +186,16 @@ static void find_key_roles(struct reader *reader)
 		reader->key_roles = roles;
 	else
 		free(roles);
+}
+
+/* A copy gets such a label from the sample's time, which --time may have moved by then. */
+static void take_own_time(struct reader *reader)
+{
+	struct profile *profile = reader->load->profile;
+
+	reader->has_own_time = profile->facts.has_time_labels = true;
+	if (profile->wants & WANTS_ADDRESSES)
+		profile->wants |= WANTS_TIMES;
 }
 
 static void read_label(struct reader *reader, struct span message)
@@ -201,13 +212,15 @@ static void read_label(struct reader *reader, struct span message)
 			       pprof_string(file, fields[LABEL_UNIT]) };
 	enum key_role role = label.key.len ? reader->key_roles[fields[LABEL_KEY]] : KEY_PLAIN;
 
-	if (role == KEY_LENGTH && reader->collector.time == SAMPLE_NO_TIME)
+	if (role == KEY_LENGTH && !reader->has_own_time)
 		role = KEY_PLAIN;
-	if (role == KEY_TIME)
+	if (role == KEY_TIME || role == KEY_END_TIME)
 		reader->collector.time = fields[LABEL_NUMBER];
-	if (role == KEY_LENGTH)
+	if (role == KEY_TIME && !label.unit.len && label.number > 0) {
+		take_own_time(reader);
+	} else if (role == KEY_LENGTH) {
 		reader->collector.length = fields[LABEL_NUMBER];
-	if (role == KEY_BASE) {
+	} else if (role == KEY_BASE) {
 		reader->state->has_base = true;
 	} else if (wants & WANTS_LABELS && (role == KEY_PLAIN || wants & WANTS_ADDRESSES) &&
 		   (label.text.len || label.number || label.unit.len)) {
@@ -273,6 +286,7 @@ static bool read_sample(struct reader *reader, struct span message)
 	path->depth = 0;
 	reader->collector.time = SAMPLE_NO_TIME;
 	reader->collector.length = 0;
+	reader->has_own_time = false;
 	for (struct wire_field field; wire_next(&cursor, &field);) {
 		struct cursor list = cursor_over(field.bytes);
 

@@ -240,7 +240,8 @@ static void list_shares(struct writer *writer, const struct stack *stack,
 
 	for (size_t i = first; i != NO_SAMPLE; i = lists->next[i]) {
 		const struct sample *sample = &writer->view->samples.items[i];
-		bool is_timed = writer->view->holds & WANTS_TIMES && sample->time != SAMPLE_NO_TIME;
+		bool is_timed = writer->profile->facts.has_time_labels &&
+				sample->time != SAMPLE_NO_TIME;
 
 		LIST_ADD(writer->shares,
 			 (struct share){ sample->labels, stack->metric, sample->is_before,

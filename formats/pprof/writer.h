@@ -1,5 +1,5 @@
 /* writer.h - writes a profile as pprof's profile.proto, with every metric, place and label
- * that it has, and with times if the view holds those. The bytes depend only on what the profile
+ * that it has, and with times if its facts ask for those. The bytes depend only on what the profile
  * holds, not on the order in which that was added. */
 #ifndef FORMATS_PPROF_WRITER_H
 #define FORMATS_PPROF_WRITER_H

@@ -131,6 +131,7 @@ static void describe(struct view *view, const struct mode *mode, struct period p
 	view->unit = unit_named(mode->off_cpu ? "us" : "ns");
 	for (size_t i = 0; i < view->metrics.count; i++)
 		view->metrics.items[i].name = mode->id == MODE_HOTCOLD ? "wall" : mode->name;
+	view->profile->facts.has_time_labels = true;
 	view->profile->facts.start = period.start;
 	view->profile->facts.duration = period.end - period.start;
 }

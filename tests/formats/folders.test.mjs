@@ -60,6 +60,14 @@ test("a wait is cut at the span, whose place and gaps are told", (t) => {
 	assert.match(ask("02:29,02:35").stderr, /from 2026-10-25 02:29:00 CET to 2026-10-25 02:35:00 CET\n.*only 120 of those 360 s/);
 });
 
+test("a span saved as pprof keeps its times, as they were cut", (t) => {
+	const { run } = archive(t);
+	const ask = (span) => run(`flamegraph . --time 02:30:30,02:32 --format pprof | collapse-generic --time ${span}`).stdout;
+
+	assert.equal(ask("02:30,02:30:35"), "wait 5\n");
+	assert.equal(ask("02:31,02:31:01"), `${STARTS[5]} 1\n`);
+});
+
 test("only the files in the span are opened, and no others are summed", (t) => {
 	const { cwd, ask } = archive(t);
 
