@@ -118,11 +118,6 @@ bool machine_shows_kernel_names(struct error *error)
 				 "");
 }
 
-bool machine_has_capability(int capability)
-{
-	return linux_has_capability(capability);
-}
-
 bool machine_in_pid_namespace(void)
 {
 	struct stat status;
@@ -159,7 +154,7 @@ bool machine_has_tracefs(struct error *error)
 	const char *path = machine_tracefs();
 
 	if (!is_tracefs(path))
-		return (machine_has_capability(CAP_SYS_ADMIN) && access(path, F_OK) == 0) ||
+		return (linux_has_capability(CAP_SYS_ADMIN) && access(path, F_OK) == 0) ||
 		       error_set(error, "tracefs is not mounted: as root, " MOUNT_TRACEFS);
 	return access(PATH_OF("%s/events/sched/sched_switch/id", path), R_OK) == 0 ||
 	       error_set(error, "tracefs (%s) is closed to this user: run as root", path);

@@ -29,7 +29,6 @@ void machine_give_priority(pid_t pid);
 bool machine_allows(enum reach reach, struct error *error);
 bool machine_has_counters(void);
 bool machine_shows_kernel_names(struct error *error);
-bool machine_has_capability(int capability);
 bool machine_in_pid_namespace(void);
 
 /* Where a symbol at the start of the kernel's code lies; 0 if that is hidden. */

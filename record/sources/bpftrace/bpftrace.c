@@ -1,11 +1,11 @@
 /* bpftrace.c - the back end for bpftrace, which sums by stack in the kernel. */
 #include <inttypes.h>
-#include <linux/capability.h>
 #include <signal.h>
 #include <unistd.h>
 
 #include "common/base/embed.h"
 #include "common/symbols/binary.h"
+#include "common/system/linux.h"
 #include "record/sources/backend.h"
 #include "record/sources/bpftrace/maps.h"
 #include "record/sources/call-times.h"
@@ -59,7 +59,7 @@ static bool bpftrace_can_serve(const struct record_options *options, struct erro
 	if (options->call_graph == CALL_GRAPH_DWARF || options->call_graph == CALL_GRAPH_LBR)
 		return error_set(error, "it follows frame pointers only: leave out --call-graph");
 	if (geteuid() != 0 ||
-	    !(machine_has_capability(CAP_SYS_ADMIN) || machine_has_capability(CAP_BPF)))
+	    !(linux_has_capability(CAP_SYS_ADMIN) || linux_has_capability(CAP_BPF)))
 		return error_set(error, "it needs root: use sudo, or a privileged container");
 	if (machine_in_pid_namespace())
 		return error_set(error, "in this pid namespace it would see other pids than ours: "

@@ -1,11 +1,11 @@
 /* perf.c - the back end for perf, which records each event and leaves the rest to our reader. */
-#include <linux/capability.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
 #include "common/symbols/binary.h"
+#include "common/system/linux.h"
 #include "record/sources/backend.h"
 #include "record/sources/capture.h"
 #include "record/sources/kernel-events.h"
@@ -88,7 +88,7 @@ static unsigned long buffer_kilobytes(const struct mode *mode)
 	struct rlimit locked;
 
 	/* Half of the limit on locked memory is left for watching blocked threads. */
-	if (!machine_has_capability(CAP_IPC_LOCK) && getrlimit(RLIMIT_MEMLOCK, &locked) == 0 &&
+	if (!linux_has_capability(CAP_IPC_LOCK) && getrlimit(RLIMIT_MEMLOCK, &locked) == 0 &&
 	    locked.rlim_cur / 2 / 1024 / cpus < most)
 		most = locked.rlim_cur / 2 / 1024 / cpus;
 	while (size > most && size > (unsigned long)machine_setting("perf_event_mlock_kb"))

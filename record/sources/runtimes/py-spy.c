@@ -1,12 +1,12 @@
 #include "record/sources/runtimes/py-spy.h"
 
-#include <linux/capability.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/system/linux.h"
 #include "record/sources/runtimes/family.h"
 #include "record/sources/runtimes/profiler.h"
 #include "record/sources/runtimes/user.h"
@@ -42,8 +42,7 @@ bool py_spy_is_usable(struct error *error)
 	free(path);
 	if (!found)
 		return error_set(error, "install py-spy, as with `pip install py-spy`");
-	return machine_setting("yama/ptrace_scope") <= 0 ||
-	       machine_has_capability(CAP_SYS_PTRACE) ||
+	return machine_setting("yama/ptrace_scope") <= 0 || linux_has_capability(CAP_SYS_PTRACE) ||
 	       error_set(error, "run as root, so that py-spy may read the process");
 }
 
