@@ -109,6 +109,9 @@ uint64_t machine_kernel_start(void)
 
 bool machine_shows_kernel_names(struct error *error)
 {
+	if (access("/proc/kallsyms", F_OK) != 0)
+		return error_set(error,
+				 "there is no /proc/kallsyms to name kernel frames: mount /proc");
 	return machine_kernel_start() ||
 	       error_set(error,
 			 "kptr_restrict hides the names of kernel frames: run as "
