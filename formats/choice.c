@@ -2,8 +2,6 @@
  * has, and the candidate whose worst answer is best wins. */
 #include "formats/choice.h"
 
-#define MOST_LISTED 16
-
 enum likeness {
 	UNRELATED,
 	SAME_SUBJECT, /* But in units that do not convert. */
@@ -205,11 +203,7 @@ static const char *list_metrics(struct buffer *list, const struct chooser *choos
 				intern_add(&names, span_of(metric->name));
 		}
 	}
-	for (size_t i = 0; i < names.count && i < MOST_LISTED; i++)
-		buffer_printf(list, "%s'%.*s'", i ? ", " : "", SPAN_ARG(names.texts[i]));
-	buffer_add_string(list, names.count > MOST_LISTED ? " and more" : "");
-	intern_release(&names);
-	return buffer_string(list);
+	return report_list(list, &names);
 }
 
 static struct unit unit_of(const struct metric *metric, struct choice_options options)

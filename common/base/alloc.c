@@ -1,8 +1,12 @@
 #include "common/base/alloc.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include "common/base/error.h"
+
+#define PAGE 4096
+#define LARGE_ARRAY (2 * HUGE_PAGE)
 
 void alloc_failed(void)
 {
@@ -46,7 +50,14 @@ void *alloc_aligned(size_t size)
 
 void *alloc_resize(void *array, size_t count, size_t size)
 {
-	return checked(reallocarray(array, at_least_one(count), size));
+	char *memory = checked(reallocarray(array, at_least_one(count), size));
+
+	/* So large an array is a mapping of its own. All of that must be advised alike, or the
+	 * kernel would split it, and could then no longer move it without a copy. */
+	if (count * size >= LARGE_ARRAY)
+		madvise(memory - (uintptr_t)memory % PAGE,
+			(uintptr_t)memory % PAGE + malloc_usable_size(memory), MADV_HUGEPAGE);
+	return memory;
 }
 
 char *alloc_string(struct span text)

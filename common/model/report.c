@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #define LARGE_UNNAMED_SHARE 0.4
+#define MOST_LISTED 24
 
 void report_add(struct report *report, struct remark remark, const char *format, ...)
 {
@@ -21,6 +22,22 @@ void report_add(struct report *report, struct remark remark, const char *format,
 	if (remark.binary)
 		remark.binary = alloc_string(span_of(remark.binary));
 	LIST_ADD(report->remarks, remark);
+}
+
+static int by_bytes(const void *left, const void *right)
+{
+	return span_compare(*(const struct span *)left, *(const struct span *)right);
+}
+
+const char *report_list(struct buffer *list, struct intern *names)
+{
+	if (names->count)
+		qsort(names->texts, names->count, sizeof(*names->texts), by_bytes);
+	for (size_t i = 0; i < names->count && i < MOST_LISTED; i++)
+		buffer_printf(list, "%s'%.*s'", i ? ", " : "", SPAN_ARG(names->texts[i]));
+	buffer_add_string(list, names->count > MOST_LISTED ? " and more" : "");
+	intern_release(names);
+	return buffer_string(list);
 }
 
 void report_print(struct report *report)

@@ -170,8 +170,8 @@ bool tally_add(struct tally *tally, const struct path *path, uint32_t metric, we
 }
 
 /* Without their times, the samples that have one stack and one set of labels become one. */
-static void log_sample(struct samples *log, struct table *merged, unsigned wants,
-		       struct sample sample)
+static inline void log_sample(struct samples *log, struct table *merged, unsigned wants,
+			      struct sample sample)
 {
 	if (!(wants & WANTS_TIMES)) {
 		const uint64_t key[] = { (uintptr_t)sample.stack, sample.labels };
@@ -212,16 +212,33 @@ struct stack *tally_latest(struct tally *tally)
 	return tally->latest;
 }
 
-void tally_repeat(struct tally *tally, struct sample sample)
+void tally_weigh_repeats(struct tally *tally, struct stack *stack, weight_t weight)
 {
-	weight_t *side = tally->adds_before ? &sample.stack->before : &sample.stack->weight;
+	weight_t *side = tally->adds_before ? &stack->before : &stack->weight;
 
-	*side = weight_add(*side, sample.weight);
+	*side = weight_add(*side, weight);
+}
+
+void tally_log_repeat(struct tally *tally, struct sample sample)
+{
 	sample.is_before = tally->adds_before;
 	count_addition(tally, sample.is_before ? sample.weight : 0,
 		       sample.is_before ? 0 : sample.weight);
 	if (tally->profile->wants & WANTS_SAMPLES)
 		log_sample(&tally->samples, &tally->merged_samples, tally->profile->wants, sample);
+}
+
+static void hand_over_samples(struct tally *tally)
+{
+	struct profile *profile = tally->profile;
+
+	if (profile->wants & WANTS_TIMES && !profile->samples.items) {
+		profile->samples = tally->samples;
+		tally->samples = (struct samples){ 0 };
+	}
+	for (size_t i = 0; i < tally->samples.count; i++)
+		log_sample(&profile->samples, &profile->merged_samples, profile->wants,
+			   tally->samples.items[i]);
 }
 
 void tally_close(struct tally *tally)
@@ -234,9 +251,7 @@ void tally_close(struct tally *tally)
 
 	pthread_mutex_lock(&profile->lock);
 	LIST_APPEND(profile->stacks, tally->created);
-	for (size_t i = 0; i < tally->samples.count; i++)
-		log_sample(&profile->samples, &profile->merged_samples, profile->wants,
-			   tally->samples.items[i]);
+	hand_over_samples(tally);
 	profile->total = weight_add(profile->total, tally->total);
 	profile->total_before = weight_add(profile->total_before, tally->total_before);
 	profile->additions += tally->additions;

@@ -30,8 +30,10 @@ __attribute__((warn_unused_result)) bool tally_add_sample(struct tally *tally,
 /* The stack that was last added to. */
 struct stack *tally_latest(struct tally *tally);
 
-/* Adds a sample to its stack, one from tally_latest(), at no cost for the depth. Only for a profile
- * that no other thread is adding to. */
-void tally_repeat(struct tally *tally, struct sample sample);
+/* The two halves of adding a sample to a stack from tally_latest(), at no cost for the depth. The
+ * second may do for many of the first at once, but only while no other thread adds to the profile.
+ */
+void tally_log_repeat(struct tally *tally, struct sample sample);
+void tally_weigh_repeats(struct tally *tally, struct stack *stack, weight_t weight);
 
 #endif

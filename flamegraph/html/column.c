@@ -2,10 +2,13 @@
 
 #include <zlib.h>
 
-#include "common/base/alloc.h"
+#include "common/base/workers.h"
 
 /* Higher levels take several times as long, to save a few percent. */
 #define DEFLATE_LEVEL 4
+#define ZLIB_HEADER "\x78\x5e"
+#define BLOCK_SIZE ((size_t)128 << 10)
+#define FLUSH_ROOM 16
 
 void column_add_line(struct buffer *lines, struct span line)
 {
@@ -25,15 +28,48 @@ void column_move_text(struct buffer *out, struct buffer *from)
 	column_move(out, from);
 }
 
-struct buffer column_deflate(struct span bytes)
-{
-	struct buffer deflated = { 0 };
-	uLongf size = compressBound(bytes.len);
-	Bytef *room = (Bytef *)buffer_reserve(&deflated, size);
+struct deflation {
+	struct span bytes;
+	size_t noise_from;
+	struct buffer *blocks;
+};
 
-	if (compress2(room, &size, (const Bytef *)bytes.ptr, bytes.len, DEFLATE_LEVEL) != Z_OK)
+/* Each block ends on a whole byte, so that they can be joined. */
+static void deflate_block(void *context, size_t index)
+{
+	const struct deflation *job = context;
+	size_t start = index * BLOCK_SIZE, end = lesser(start + BLOCK_SIZE, job->bytes.len);
+	size_t window = lesser(start, (size_t)1 << MAX_WBITS);
+	bool is_noise = start >= job->noise_from;
+	const Bytef *bytes = (const Bytef *)job->bytes.ptr;
+	z_stream stream = { .next_in = (Bytef *)bytes + start, .avail_in = (uInt)(end - start) };
+
+	if (deflateInit2(&stream, is_noise ? Z_BEST_SPEED : DEFLATE_LEVEL, Z_DEFLATED, -MAX_WBITS,
+			 MAX_MEM_LEVEL - 1, Z_DEFAULT_STRATEGY) != Z_OK)
 		alloc_failed();
-	deflated.len = size;
+	if (window && !is_noise)
+		deflateSetDictionary(&stream, bytes + start - window, (uInt)window);
+	stream.avail_out = (uInt)deflateBound(&stream, end - start) + FLUSH_ROOM;
+	stream.next_out = (Bytef *)buffer_reserve(&job->blocks[index], stream.avail_out);
+	deflate(&stream, end < job->bytes.len ? Z_SYNC_FLUSH : Z_FINISH);
+	job->blocks[index].len = stream.total_out;
+	deflateEnd(&stream);
+}
+
+struct buffer column_deflate(struct span bytes, size_t noise_from, unsigned threads)
+{
+	size_t count = bytes.len ? (bytes.len - 1) / BLOCK_SIZE + 1 : 1;
+	struct deflation job = { bytes, noise_from, alloc_zeroed(count, sizeof(*job.blocks)) };
+	uLong checksum = adler32_z(1, (const Bytef *)bytes.ptr, bytes.len);
+	struct buffer deflated = { 0 };
+
+	workers_run(workers_count(threads), count, deflate_block, &job);
+	buffer_add(&deflated, SPAN(ZLIB_HEADER));
+	for (size_t i = 0; i < count; i++)
+		column_move(&deflated, &job.blocks[i]);
+	for (int shift = 24; shift >= 0; shift -= 8)
+		buffer_add_byte(&deflated, (char)(checksum >> shift));
+	free(job.blocks);
 	return deflated;
 }
 

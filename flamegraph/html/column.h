@@ -27,8 +27,10 @@ void column_add_line(struct buffer *lines, struct span line);
 void column_move(struct buffer *out, struct buffer *from);
 void column_move_text(struct buffer *out, struct buffer *from);
 
-/* The caller releases the result. */
-struct buffer column_deflate(struct span bytes);
+/* A zlib stream, the same on any number of threads. From `noise_from` on, the bytes are taken for
+ * measurements, in which a longer search for repeats finds little. The caller
+ * releases the result. */
+struct buffer column_deflate(struct span bytes, size_t noise_from, unsigned threads);
 
 /* The ids from 0 to count - 1 in the byte order of their texts. The caller frees it. */
 uint32_t *column_order_texts(const struct span *texts, size_t count);

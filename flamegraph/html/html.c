@@ -1,10 +1,8 @@
 #include "flamegraph/html/html.h"
 
-#include "common/model/view/samples.h"
 #include "common/model/view/tree.h"
 #include "flamegraph/color/palette.h"
 #include "flamegraph/html/assets.h"
-#include "flamegraph/html/column.h"
 #include "flamegraph/html/excerpts.h"
 #include "flamegraph/html/pack.h"
 #include "flamegraph/html/timeline.h"
@@ -81,23 +79,24 @@ static void write_base64(struct output *out, struct span bytes)
 {
 	static const char digits[] =
 		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+	char *next = buffer_reserve(&out->pending, bytes.len / 3 * 4 + 4);
 	unsigned bits = 0, held = 0;
 
 	for (size_t i = 0; i < bytes.len; i++) {
 		bits = bits << 8 | (unsigned char)bytes.ptr[i];
 		for (held += 8; held >= 6; held -= 6)
-			buffer_add_byte(&out->pending, digits[bits >> (held - 6) & 63]);
-		output_added(out);
+			*next++ = digits[bits >> (held - 6) & 63];
 	}
 	if (held > 0)
-		buffer_add_byte(&out->pending, digits[bits << (6 - held) & 63]);
+		*next++ = digits[bits << (6 - held) & 63];
+	out->pending.len = (size_t)(next - out->pending.ptr);
+	output_added(out);
 }
 
-static void write_page(struct output *out, struct span packed, struct span excerpts,
+/* Uses `deflated` up. */
+static void write_page(struct output *out, struct buffer deflated, struct span excerpts,
 		       const struct graph_options *options)
 {
-	struct buffer deflated = column_deflate(packed);
-
 	add_head(&out->pending, options);
 	assets_add_page(&out->pending);
 	output_add_string(out, "<script id=\"profile\" type=\"text/plain\"");
@@ -113,7 +112,7 @@ static void write_page(struct output *out, struct span packed, struct span excer
 bool html_write(struct output *out, struct view *view, const struct graph_options *options,
 		struct error *error)
 {
-	struct buffer packed = { 0 }, excerpts = { 0 };
+	struct buffer excerpts = { 0 };
 	struct rows rows;
 
 	if (options->palette->marks_wakers)
@@ -122,22 +121,18 @@ bool html_write(struct output *out, struct view *view, const struct graph_option
 		excerpts_add(&excerpts, view, &options->source);
 		view_narrow(view, HTML_WANTS);
 	}
-	samples_sort(view);
 	/* Given times, the page makes a chart of any span for itself. */
-	rows_build(&rows, view, options->flamechart && !timeline_exists(view, ROWS_CHOSEN),
-		   options->threads);
+	rows_build(&rows, view, options->flamechart && !timeline_exists(view), options->threads);
 
 	struct painter *painter = painter_new(options, view, error);
 
-	if (painter) {
-		pack_profile(&packed, view, &rows, painter, options);
-		write_page(out, buffer_span(&packed), buffer_span(&excerpts), options);
-	}
+	if (painter)
+		write_page(out, pack_profile(view, &rows, painter, options), buffer_span(&excerpts),
+			   options);
 
 	bool ok = painter && output_close(out, error) && painter_save(painter, error);
 
 	painter_free(painter);
-	buffer_release(&packed);
 	buffer_release(&excerpts);
 	rows_release(&rows);
 	return ok;

@@ -10,7 +10,7 @@ struct packer {
 	struct buffer *out;
 	const struct view *view;
 	const struct rows *rows;
-	const struct label_table *labels;
+	const struct sample_index *samples;
 	struct painter *painter;
 	const struct graph_options *options;
 	uint32_t *metric_order;
@@ -209,7 +209,8 @@ static void add_weights(const struct packer *packer, struct weights weights, wei
 	unsigned decimals = 0;
 
 	for (size_t i = 0; i <= count; i++)
-		for (; (i < count ? weights.after[i] : total) % unit; decimals++)
+		for (weight_t weight = i < count ? weights.after[i] : total;
+		     weight && weight % unit; decimals++)
 			unit /= 10;
 	if (differential && total > weights.whole_before)
 		weights.whole_before = total;
@@ -220,7 +221,7 @@ static void add_weights(const struct packer *packer, struct weights weights, wei
 	column_add_number(packer->out, weights.whole_before / unit);
 	column_add_number(packer->out, weights.whole_after / unit);
 	for (size_t i = 0; i < count; i++)
-		column_add_number(packer->out, weights.after[i] / unit);
+		column_add_number(packer->out, weights.after[i] ? weights.after[i] / unit : 0);
 }
 
 /* Returns false for one that has no weight, which is left out. */
@@ -242,7 +243,8 @@ static bool add_metric(const struct packer *packer, uint32_t metric)
 		add_metric_name(packer, metric);
 		add_units(packer->out, &options);
 		add_weights(packer, weights, options.total);
-		timeline_pack(packer->out, packer->view, metric, packer->rows, packer->labels);
+		timeline_pack(packer->out, packer->samples, metric, packer->rows->count,
+			      packer->options->threads);
 	}
 	free(weights.after);
 	return wanted;
@@ -262,25 +264,36 @@ static size_t add_metrics(const struct packer *packer)
 	return count;
 }
 
-void pack_profile(struct buffer *out, const struct view *view, const struct rows *rows,
-		  struct painter *painter, const struct graph_options *options)
+struct buffer pack_profile(const struct view *view, const struct rows *rows,
+			   struct painter *painter, const struct graph_options *options)
 {
-	struct buffer body = { 0 };
+	struct buffer head = { 0 }, body = { 0 };
 	struct label_table labels = label_table_build(view);
+	struct sample_index samples = sample_index_build(view, rows, &labels);
 	const struct packer packer = {
-		&body, view, rows, &labels, painter, options, order_metrics(view)
+		&body, view, rows, &samples, painter, options, order_metrics(view)
 	};
 
-	column_add_number(out, view->differential);
-	column_add_number(out, add_names(&packer));
+	column_add_number(&head, view->differential);
+	column_add_number(&head, add_names(&packer));
 	add_colors(&packer);
 	add_sites(&packer);
-	column_add_number(out, rows->sites.depth);
-	column_add_number(out, add_shape(&packer));
-	column_add_number(out, rows->count);
+	column_add_number(&head, rows->sites.depth);
+	column_add_number(&head, add_shape(&packer));
+	column_add_number(&head, rows->count);
 	label_table_pack(&body, &labels, view->profile);
-	column_add_number(out, add_metrics(&packer));
-	column_move(out, &body);
+
+	size_t metrics_from = body.len;
+
+	column_add_number(&head, add_metrics(&packer));
+	sample_index_release(&samples);
+	metrics_from += head.len;
+	column_move(&head, &body);
+
+	struct buffer deflated = column_deflate(buffer_span(&head), metrics_from, options->threads);
+
+	buffer_release(&head);
 	free(packer.metric_order);
 	label_table_release(&labels);
+	return deflated;
 }

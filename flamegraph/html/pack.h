@@ -31,7 +31,8 @@
 #include "flamegraph/color/painter.h"
 #include "flamegraph/html/rows.h"
 
-void pack_profile(struct buffer *out, const struct view *view, const struct rows *rows,
-		  struct painter *painter, const struct graph_options *options);
+/* The result is deflated. The caller releases it. */
+struct buffer pack_profile(const struct view *view, const struct rows *rows,
+			   struct painter *painter, const struct graph_options *options);
 
 #endif

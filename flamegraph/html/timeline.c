@@ -27,93 +27,41 @@ static const struct precision precisions[] = {
 };
 
 struct timeline {
-	const struct sample **samples; /* Series by series. */
-	size_t count;
-	const struct rows *rows;
+	const struct sample *log;
+	struct series_list series;
+	size_t row_count;
+	unsigned threads;
 	const struct recording_facts *facts;
-	struct buffer series; /* As they are packed. */
-	bool is_timed, lasts, is_counted;
+	bool lasts, is_counted;
 	uint64_t origin, length, tick; /* In nanoseconds, as are the next two. */
 	uint64_t grain; /* The largest that divides every time and length, if some sample lasts. */
 	uint64_t count_lasts; /* For how long a weight of one lasts in every sample, or 0. */
 	weight_t unit; /* The largest that divides every weight. */
 };
 
-/* Whether the metric's samples make up all of its weight, or else those of them that have times. */
-static bool is_sampled(const struct view *view, uint32_t metric, bool needs_times)
+bool timeline_exists(const struct view *view)
 {
-	weight_t sampled = 0, total = 0;
+	weight_t timed = 0;
 
 	for (size_t i = 0; i < view->samples.count; i++) {
 		const struct sample *sample = &view->samples.items[i];
 
-		if (rows_metric(view, sample->stack) != metric)
-			continue;
-		if (needs_times && sample->time == SAMPLE_NO_TIME && sample->weight)
-			return false;
-		sampled = weight_add(sampled, sample->weight);
+		if (sample->time != SAMPLE_NO_TIME && view_metric(view, sample->stack)->chosen)
+			timed = weight_add(timed, sample->weight);
 	}
-	for (size_t i = 0; i < view->count; i++)
-		if (rows_metric(view, view->stacks[i]) == metric)
-			total = weight_add(total, view->stacks[i]->weight);
-	return sampled > 0 && sampled == total && !view->differential;
+	return timed > 0 && timed == view->total && !view->differential;
 }
 
-bool timeline_exists(const struct view *view, uint32_t metric)
+static const struct sample *sample_at(const struct timeline *timeline, size_t index)
 {
-	return is_sampled(view, metric, true);
-}
-
-static bool belongs(const struct view *view, const struct sample *sample, uint32_t metric)
-{
-	return sample->weight && rows_metric(view, sample->stack) == metric;
-}
-
-static void sort_into_series(struct timeline *timeline, const struct view *view, uint32_t metric,
-			     const struct label_table *labels)
-{
-	const struct samples *log = &view->samples;
-	size_t *next = alloc_zeroed(labels->sets.depth, sizeof(*next));
-	struct buffer series = { 0 };
-	size_t series_count = 0;
-
-	for (size_t i = 0; i < log->count; i++)
-		next[labels->number_of[log->items[i].labels]] += belongs(view, &log->items[i],
-									 metric);
-	for (size_t set = 0; set < labels->sets.depth; set++) {
-		size_t count = next[set];
-
-		if (count == 0)
-			continue;
-		column_add_number(&series, set);
-		column_add_number(&series, count);
-		series_count++;
-		next[set] = timeline->count;
-		timeline->count += count;
-	}
-	timeline->samples = alloc_resize(NULL, timeline->count, sizeof(*timeline->samples));
-	for (size_t i = 0; i < log->count; i++)
-		if (belongs(view, &log->items[i], metric))
-			timeline->samples[next[labels->number_of[log->items[i].labels]]++] =
-				&log->items[i];
-
-	column_add_number(&timeline->series, series_count);
-	column_move(&timeline->series, &series);
-	free(next);
+	return &timeline->log[timeline->series.moments[index].sample];
 }
 
 /* All metrics share the clock, so that a span means the same in each. */
-static void set_clock(struct timeline *timeline, const struct view *view)
+static void set_clock(struct timeline *timeline, const struct sample_index *samples)
 {
-	const struct samples *log = &view->samples;
-
-	timeline->origin = view->origin;
-	for (size_t i = 0; i < log->count && log->items[i].time != SAMPLE_NO_TIME; i++) {
-		const struct sample *sample = &log->items[i];
-		uint64_t last = sample->time - view->origin + sample->length - (sample->length > 0);
-
-		timeline->length = last > timeline->length ? last : timeline->length;
-	}
+	timeline->origin = samples->view->origin;
+	timeline->length = samples->length;
 	while (timeline->tick > 1000 && timeline->length / timeline->tick < FEWEST_TICKS)
 		timeline->tick /= 10;
 	while (timeline->tick < SECOND * 10 && timeline->length / timeline->tick > MOST_TICKS)
@@ -122,13 +70,13 @@ static void set_clock(struct timeline *timeline, const struct view *view)
 
 static void measure_lengths(struct timeline *timeline)
 {
-	const struct sample *first = timeline->samples[0];
+	const struct sample *first = sample_at(timeline, 0);
 	weight_t pace = weight_of(first->length) / first->weight, grain = 0, product;
 
-	for (size_t i = 0; i < timeline->count; i++)
-		timeline->lasts |= timeline->samples[i]->length > 0;
-	for (size_t i = 0; timeline->lasts && i < timeline->count; i++) {
-		const struct sample *sample = timeline->samples[i];
+	for (size_t i = 0; !timeline->series.is_uniform && i < timeline->series.count; i++)
+		timeline->lasts |= sample_at(timeline, i)->length > 0;
+	for (size_t i = 0; timeline->lasts && i < timeline->series.count; i++) {
+		const struct sample *sample = sample_at(timeline, i);
 
 		grain = weight_common_divisor(grain, sample->time - timeline->origin);
 		grain = weight_common_divisor(grain, sample->length);
@@ -142,10 +90,11 @@ static void measure_lengths(struct timeline *timeline)
 
 static weight_t common_unit(const struct timeline *timeline)
 {
+	size_t count = timeline->series.is_uniform ? 1 : timeline->series.count;
 	weight_t unit = 0;
 
-	for (size_t i = 0; i < timeline->count; i++)
-		unit = weight_common_divisor(unit, timeline->samples[i]->weight);
+	for (size_t i = 0; i < count; i++)
+		unit = weight_common_divisor(unit, sample_at(timeline, i)->weight);
 	return unit ? unit : 1;
 }
 
@@ -155,18 +104,22 @@ static void add_times(struct buffer *out, const struct timeline *timeline, uint6
 	uint64_t latest = 0;
 
 	/* A length is rounded up, so that it stays one. */
-	for (size_t i = 0; flags & TIMELINE_OWN_LENGTHS && i < timeline->count; i++)
+	for (size_t i = 0; flags & TIMELINE_OWN_LENGTHS && i < timeline->series.count; i++)
 		column_add_number(out,
-				  ((weight_t)timeline->samples[i]->length + grain - 1) / grain);
-	for (size_t i = 0; i < timeline->count; i++) {
-		const struct sample *sample = timeline->samples[i];
-		uint64_t time = timeline->is_timed ? (sample->time - timeline->origin) / grain : 0;
+				  ((weight_t)sample_at(timeline, i)->length + grain - 1) / grain);
+	for (size_t i = 0, series = 0; i < timeline->series.count; i++) {
+		uint64_t time = timeline->series.is_timed ?
+					(timeline->series.moments[i].time - timeline->origin) /
+						grain :
+					0;
 
-		if (i > 0 && sample->labels != timeline->samples[i - 1]->labels)
+		if (i == timeline->series.ends.frames[series]) {
+			series++;
 			latest = 0;
+		}
 		if (flags & TIMELINE_CHAINED) {
 			column_add_signed(out, (int64_t)(time - latest));
-			latest = time + sample->length / grain;
+			latest = time + sample_at(timeline, i)->length / grain;
 		} else {
 			column_add_number(out, time - latest);
 			latest = time;
@@ -177,11 +130,27 @@ static void add_times(struct buffer *out, const struct timeline *timeline, uint6
 /* Rows that are near in time are often near in the tree, so their high bytes make runs. */
 static void add_rows(struct buffer *out, const struct timeline *timeline)
 {
-	for (unsigned shift = 0; 1ULL << shift < timeline->rows->count; shift += 8)
-		for (size_t i = 0; i < timeline->count; i++)
-			buffer_add_byte(out, (char)(rows_number(timeline->rows,
-								timeline->samples[i]->stack) >>
-						    shift));
+	for (unsigned shift = 0; 1ULL << shift < timeline->row_count; shift += 8) {
+		char *bytes = buffer_reserve(out, timeline->series.count);
+
+		for (size_t i = 0; i < timeline->series.count; i++)
+			bytes[i] = (char)(timeline->series.moments[i].row >> shift);
+		out->len += timeline->series.count;
+	}
+}
+
+static void add_series(struct buffer *out, const struct series_list *series)
+{
+	size_t count = 0;
+
+	while (count < series->ends.depth && series->ends.frames[count] <= series->count)
+		count++; /* A trial has only the first of them. */
+	column_add_number(out, count);
+	for (size_t i = 0; i < count; i++) {
+		column_add_number(out, series->sets.frames[i]);
+		column_add_number(out,
+				  series->ends.frames[i] - (i ? series->ends.frames[i - 1] : 0));
+	}
 }
 
 /* Returns whether none was rounded. */
@@ -191,8 +160,15 @@ static bool add_weights(struct buffer *out, const struct timeline *timeline, uns
 	bool exact = true;
 
 	column_add_number(out, bits);
-	for (size_t i = 0; i < timeline->count; i++) {
-		weight_t weight = timeline->samples[i]->weight / timeline->unit;
+	for (size_t i = 0; i < timeline->series.count; i++) {
+		if (i > 0 &&
+		    (timeline->series.is_uniform ||
+		     sample_at(timeline, i)->weight == sample_at(timeline, i - 1)->weight)) {
+			column_add_signed(out, 0);
+			continue;
+		}
+
+		weight_t weight = sample_at(timeline, i)->weight / timeline->unit;
 		unsigned shift = 0;
 
 		while (weight >> shift >> bits > 1)
@@ -214,7 +190,7 @@ static void add_gaps(struct buffer *out, const struct timeline *timeline, uint64
 	struct buffer gaps = { 0 };
 	size_t count = 0;
 
-	for (size_t i = 1; timeline->is_timed && i < timeline->facts->recorded.count; i++) {
+	for (size_t i = 1; timeline->series.is_timed && i < timeline->facts->recorded.count; i++) {
 		/* A recorder takes a moment to go from one file to the next. */
 		if (recorded[i - 1].end < timeline->origin ||
 		    recorded[i].start - recorded[i - 1].end < SECOND)
@@ -239,15 +215,15 @@ static struct buffer packed(const struct timeline *timeline, struct precision pr
 			 (timeline->lasts && !timeline->count_lasts ? TIMELINE_OWN_LENGTHS : 0) |
 			 (timeline->is_counted ? TIMELINE_COUNTED : 0);
 
-	column_add_number(&out, timeline->count);
+	column_add_number(&out, timeline->series.count);
 	column_add_number(&out, tick);
-	column_add_number(&out, timeline->is_timed ? timeline->length / tick + 1 : 0);
+	column_add_number(&out, timeline->series.is_timed ? timeline->length / tick + 1 : 0);
 	column_add_number(&out, time_is_wall_clock(timeline->origin) ? timeline->origin / 1000 : 0);
 	column_add_number(&out, grain);
 	column_add_number(&out, timeline->count_lasts);
 	column_add_number(&out, flags);
 	add_gaps(&out, timeline, tick);
-	buffer_add(&out, buffer_span(&timeline->series));
+	add_series(&out, &timeline->series);
 	add_rows(&out, timeline);
 	column_move(&out, &weights);
 	add_times(&out, timeline, grain, flags);
@@ -256,22 +232,18 @@ static struct buffer packed(const struct timeline *timeline, struct precision pr
 
 static bool fits(const struct timeline *timeline, struct span bytes, size_t free_bytes)
 {
-	struct buffer deflated = column_deflate(bytes);
+	struct buffer deflated = column_deflate(bytes, 0, timeline->threads);
 	size_t size = deflated.len;
 
 	buffer_release(&deflated);
-	return size <= free_bytes || (double)size <= BYTES_A_SAMPLE * (double)timeline->count;
+	return size <= free_bytes ||
+	       (double)size <= BYTES_A_SAMPLE * (double)timeline->series.count;
 }
 
-/* Packing millions of samples takes seconds, so a precision is tried on some of them first. */
-static bool is_worth_trying(struct timeline trial, struct precision precision)
+/* Packing millions of samples takes long, so a precision is tried on some of them first. */
+static bool fits_in_trial(struct timeline trial, struct precision precision)
 {
-	if (precision.ticks_merged == 0 && !(trial.lasts && trial.length < LONGEST_CHAIN))
-		return false;
-	if (trial.count <= 2 * (size_t)TRIAL_SAMPLES)
-		return true;
-	trial.count = TRIAL_SAMPLES;
-	trial.series.len = 0;
+	trial.series.count = TRIAL_SAMPLES;
 
 	struct buffer bytes = packed(&trial, precision);
 	bool fit = fits(&trial, buffer_span(&bytes), 0);
@@ -285,11 +257,14 @@ static struct buffer packed_to_fit(const struct timeline *timeline)
 {
 	const struct precision *last = &precisions[COUNT_OF(precisions) - 1];
 	size_t free_bytes = timeline->lasts ? FREE_BYTES_IF_LASTING : FREE_BYTES;
+	bool has_trials = timeline->series.count > 2 * (size_t)TRIAL_SAMPLES;
 
-	if (!timeline->is_timed)
+	if (!timeline->series.is_timed)
 		return packed(timeline, (struct precision){ 1, EXACT_BITS });
 	for (const struct precision *precision = precisions; precision < last; precision++) {
-		if (!is_worth_trying(*timeline, *precision))
+		if ((!precision->ticks_merged &&
+		     !(timeline->lasts && timeline->length < LONGEST_CHAIN)) ||
+		    (has_trials && !fits_in_trial(*timeline, *precision)))
 			continue;
 
 		struct buffer bytes = packed(timeline, *precision);
@@ -301,32 +276,33 @@ static struct buffer packed_to_fit(const struct timeline *timeline)
 	return packed(timeline, *last);
 }
 
-void timeline_pack(struct buffer *out, const struct view *view, uint32_t metric,
-		   const struct rows *rows, const struct label_table *labels)
+void timeline_pack(struct buffer *out, const struct sample_index *samples, uint32_t metric,
+		   size_t row_count, unsigned threads)
 {
+	const struct view *view = samples->view;
 	struct unit unit = metric == ROWS_CHOSEN ? view->unit : view->metrics.items[metric].unit;
 	struct timeline timeline = {
-		.rows = rows,
+		.log = view->samples.items,
+		.series = series_gather(samples, metric),
+		.row_count = row_count,
+		.threads = threads,
 		.facts = &view->profile->facts,
-		.is_timed = timeline_exists(view, metric),
 		.is_counted = unit.dimension == UNIT_COUNT,
 		.tick = USUAL_TICK,
 	};
 
-	if (!timeline.is_timed && !(labels->has_keys && is_sampled(view, metric, false))) {
-		column_add_number(out, 0);
-		return;
-	}
-	sort_into_series(&timeline, view, metric, labels);
-	timeline.unit = common_unit(&timeline);
-	if (timeline.is_timed) {
-		set_clock(&timeline, view);
+	if (timeline.series.is_timed) {
+		set_clock(&timeline, samples);
 		measure_lengths(&timeline);
 	}
+	if (timeline.series.is_timed || (timeline.series.is_whole && samples->labels->has_keys)) {
+		timeline.unit = common_unit(&timeline);
 
-	struct buffer bytes = packed_to_fit(&timeline);
+		struct buffer bytes = packed_to_fit(&timeline);
 
-	column_move(out, &bytes);
-	buffer_release(&timeline.series);
-	free(timeline.samples);
+		column_move(out, &bytes);
+	} else {
+		column_add_number(out, 0);
+	}
+	series_release(&timeline.series);
 }

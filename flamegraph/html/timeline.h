@@ -22,8 +22,7 @@
 #ifndef FLAMEGRAPH_HTML_TIMELINE_H
 #define FLAMEGRAPH_HTML_TIMELINE_H
 
-#include "flamegraph/html/label-table.h"
-#include "flamegraph/html/rows.h"
+#include "flamegraph/html/series.h"
 
 enum {
 	TIMELINE_EXACT = 1 << 0, /* Rounding has changed the weight of no span of whole ticks. */
@@ -33,12 +32,11 @@ enum {
 	TIMELINE_COUNTED = 1 << 3, /* A sample that lasts is a row of moments, evenly spread. */
 };
 
-/* Whether the metric's samples have times, and make up all of its weight. It is as rows_metric()
- * gives it. */
-bool timeline_exists(const struct view *view, uint32_t metric);
+/* Whether the chosen metric's samples have times, and make up all of its weight. */
+bool timeline_exists(const struct view *view);
 
-/* The samples must be sorted. */
-void timeline_pack(struct buffer *out, const struct view *view, uint32_t metric,
-		   const struct rows *rows, const struct label_table *labels);
+/* The metric is as rows_metric() gives it. */
+void timeline_pack(struct buffer *out, const struct sample_index *samples, uint32_t metric,
+		   size_t row_count, unsigned threads);
 
 #endif

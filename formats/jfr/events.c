@@ -26,6 +26,7 @@ enum trait {
 	ALLOCATION_COUNT,
 };
 
+#define MILESTONE_EVENTS 4096
 #define SECOND 1000000000
 /* A throttle aims at its rate, and reaches it only roughly. */
 #define NEAR_THROTTLE 0.8
@@ -182,6 +183,7 @@ void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk,
 {
 	const struct jfr_types *types = &chunk->types;
 	struct cursor cursor = jfr_cursor_at(chunk, JFR_HEADER_SIZE);
+	struct jfr_event event;
 
 	*events = (struct jfr_events){
 		.by_jdk = jfr_type_named(types, "jdk.NativeMethodSample"),
@@ -197,13 +199,30 @@ void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk,
 		if (type)
 			events->kinds[type - types->items] = &kinds[i];
 	}
-	for (struct jfr_event event; !chunk->fault && jfr_next_event(&cursor, &event);)
+	for (size_t count = 1; !chunk->fault && jfr_next_event(&cursor, &event); count++) {
 		survey(events, &event);
+		if (count % MILESTONE_EVENTS == 0)
+			LIST_ADD(events->milestones, jfr_position(chunk, &cursor));
+	}
 	if (cursor.rest.len)
 		jfr_fault(chunk, "the size of an event is wrong");
 	learn_states(events);
 	find_throttled(events);
-	events->class_metrics = alloc_zeroed(jfr_pool_size(events->classes), 1);
+}
+
+void jfr_events_copy(struct jfr_events *copy, const struct jfr_events *events,
+		     struct jfr_chunk *chunk)
+{
+	*copy = *events;
+	copy->chunk = chunk;
+	copy->class_metrics = alloc_zeroed(jfr_pool_size(events->classes), 1);
+	copy->text = (struct buffer){ 0 };
+}
+
+void jfr_events_release_copy(struct jfr_events *copy)
+{
+	free(copy->class_metrics);
+	buffer_release(&copy->text);
 }
 
 void jfr_events_close(struct jfr_events *events)
@@ -213,7 +232,7 @@ void jfr_events_close(struct jfr_events *events)
 	dict_release(&events->seconds);
 	jfr_allocations_release(&events->allocations);
 	free(events->state_metrics);
-	free(events->class_metrics);
+	free(events->milestones.items);
 	buffer_release(&events->text);
 }
 

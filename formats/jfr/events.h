@@ -35,9 +35,10 @@ struct jfr_events {
 	bool lost; /* The recorder says that it dropped some. */
 	bool by_jdk; /* Its samples are only of threads that run Java or native code. */
 	const struct jfr_type *states; /* Of threads. */
+	LIST_OF(uint32_t) milestones; /* Where some events start, at even steps of many. */
+	struct jfr_chunk *chunk;
 
 	/* Private. */
-	struct jfr_chunk *chunk;
 	const struct jfr_event_kind **kinds; /* By the type's index. */
 	const struct jfr_type *classes;
 	unsigned char *state_metrics, *class_metrics; /* By index; 0 until worked out. */
@@ -58,6 +59,11 @@ void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk,
 		     struct jfr_settings *settings);
 void jfr_events_close(struct jfr_events *events);
 
+/* One for another thread, with a copy of the chunk for its faults. It borrows from the original. */
+void jfr_events_copy(struct jfr_events *copy, const struct jfr_events *events,
+		     struct jfr_chunk *chunk);
+void jfr_events_release_copy(struct jfr_events *copy);
+
 struct jfr_sample {
 	struct jfr_record record;
 	unsigned metrics; /* A bit for each. */
@@ -65,7 +71,7 @@ struct jfr_sample {
 	uint64_t length; /* In nanoseconds, or 0 for a moment. */
 };
 
-/* Returns false for an event that counts for nothing. */
+/* Takes a copy. Returns false for an event that counts for nothing. */
 bool jfr_events_weigh(struct jfr_events *events, struct jfr_event *event,
 		      struct jfr_sample *sample);
 

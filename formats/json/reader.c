@@ -174,7 +174,8 @@ bool reader_add(struct reader *reader, uint32_t call, int64_t time, weight_t wei
 	struct added_call *added = find_added(reader, call);
 
 	if (added->turn == reader->turn) {
-		collector_repeat(collector, added->stack, weight);
+		collector_log_repeat(collector, added->stack, weight);
+		tally_weigh_repeats(collector->tally, added->stack, weight);
 		return true;
 	}
 	if (!add_path(reader, call, weight))

@@ -45,7 +45,8 @@ bool collector_add(struct collector *collector, uint32_t metric, weight_t weight
 
 	if (weight > WEIGHT_MAX)
 		return error_set(error, LIMIT_COUNT_MESSAGE);
-	metrics->preferred_has_weight |= weight && metric == metrics->preferred;
+	if (!metrics->preferred_has_weight && weight && metric == metrics->preferred)
+		metrics->preferred_has_weight = true;
 	return tally_add_sample(collector->tally, &collector->path, metric, sample) ||
 	       error_set(error, LIMIT_DEPTH_MESSAGE);
 }

@@ -12,10 +12,10 @@ struct collector {
 	/* Of the samples to come, as in a struct sample. At first they have none of these. */
 	uint64_t time, length;
 	uint32_t labels;
+	struct tally *tally;
 
 	/* Private. */
 	struct load *load;
-	struct tally *tally;
 };
 
 void collector_open(struct collector *collector, struct load *load);
@@ -35,17 +35,18 @@ bool collector_add(struct collector *collector, uint32_t metric, weight_t weight
 		   struct error *error);
 
 /* For a reader that knows when a stack comes again in the same metric: the stack that was last
- * added to, and a way to add to it as tally_repeat() does. */
+ * added to, and the first half of adding to it again (tally.h). */
 static inline struct stack *collector_latest(const struct collector *collector)
 {
 	return tally_latest(collector->tally);
 }
 
-static inline void collector_repeat(struct collector *collector, struct stack *stack,
-				    weight_t weight)
+static inline void collector_log_repeat(struct collector *collector, struct stack *stack,
+					weight_t weight)
 {
-	tally_repeat(collector->tally, (struct sample){ weight, collector->time, collector->length,
-							stack, collector->labels, false });
+	tally_log_repeat(collector->tally,
+			 (struct sample){ weight, collector->time, collector->length, stack,
+					  collector->labels, false });
 }
 
 #endif

@@ -29,8 +29,9 @@ struct metrics {
 	unsigned source, run; /* For the metrics to come: see struct metric. */
 	LIST_OF(struct offering) inputs;
 	struct intern subjects;
-	uint32_t preferred; /* By the input in hand, or PLAIN_METRIC. */
-	bool preferred_has_weight; /* For the reader to set, so that the others can be skipped. */
+	_Atomic uint32_t preferred; /* By the input in hand, or PLAIN_METRIC. */
+	_Atomic bool
+		preferred_has_weight; /* Any collector sets it, so that the others are skipped. */
 
 	/* Private. */
 	struct intern offered; /* By the input in hand. */

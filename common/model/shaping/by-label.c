@@ -4,8 +4,6 @@
 
 #include "common/model/view/samples.h"
 
-#define MOST_LISTED 24
-
 /* One value for each set of labels that a sample has. */
 struct column {
 	struct intern values;
@@ -41,23 +39,6 @@ static void column_release(struct column *column)
 	free(column->is_used);
 }
 
-static int by_bytes(const void *left, const void *right)
-{
-	return span_compare(*(const struct span *)left, *(const struct span *)right);
-}
-
-/* Uses the texts up. */
-static const char *list_texts(struct buffer *list, struct intern *texts)
-{
-	if (texts->count)
-		qsort(texts->texts, texts->count, sizeof(*texts->texts), by_bytes);
-	for (size_t i = 0; i < texts->count && i < MOST_LISTED; i++)
-		buffer_printf(list, "%s'%.*s'", i ? ", " : "", SPAN_ARG(texts->texts[i]));
-	buffer_add_string(list, texts->count > MOST_LISTED ? " and more" : "");
-	intern_release(texts);
-	return buffer_string(list);
-}
-
 bool by_label_check(const struct view *view, struct span key, struct error *error)
 {
 	struct column column = column_of(view, key);
@@ -73,7 +54,7 @@ bool by_label_check(const struct view *view, struct span key, struct error *erro
 	}
 	if (!ok)
 		error_set(error, "no sample has the label '%.*s'; the input has %s", SPAN_ARG(key),
-			  keys.count ? list_texts(&list, &keys) : "no labels");
+			  keys.count ? report_list(&list, &keys) : "no labels");
 	buffer_release(&list);
 	column_release(&column);
 	return ok;
@@ -285,7 +266,7 @@ void by_label_keep_states(struct view *view, const char *states, struct report *
 		report_remark(report, "--state has no effect: the input tells no states");
 	else if (!any && view->count)
 		report_remark(report, "no thread is in the state '%s'; the input has %s", states,
-			      list_texts(&list, &column.values));
+			      report_list(&list, &column.values));
 	view_sift(view, is_in_state, &filter);
 	buffer_release(&list);
 	free(filter.is_kept);

@@ -29,6 +29,7 @@ struct parser {
 	struct sink *sink;
 	struct frame_namer namer;
 	struct frame_memo frame_lines;
+	struct memo symbols; /* The same lines without their offsets. */
 	struct header_memo headers;
 	bool ignores_addresses;
 	struct chunk *chunk;
@@ -74,6 +75,7 @@ static void close_parser(void *context)
 	sink_close(parser->sink);
 	frames_release(&parser->namer);
 	frame_memo_release(&parser->frame_lines);
+	memo_release(&parser->symbols);
 	header_memo_release(&parser->headers);
 	path_release(&parser->frames);
 	for (size_t i = 0; i < COUNT_OF(parser->held); i++)
@@ -100,10 +102,48 @@ static bool follows_inlined(const struct parser *parser, struct span line)
 	       span_equal(span_take_word(&previous), span_take_word(&line));
 }
 
-/* Fails if the line is not a frame. */
-static inline bool add_keyed_frame(struct parser *parser, struct span line, struct fingerprint key,
-				   bool expanded)
+/* The digits after the last "+0x", which are likely to be the symbol's offset. */
+static struct span likely_offset(struct span text)
 {
+	for (size_t end = text.len, plus;
+	     (plus = span_find_last(span_before(text, end), '+')) < end; end = plus) {
+		struct span after = span_from(text, plus);
+
+		if (span_strip_prefix(&after, "+0x"))
+			return span_before(after, span_leading(after, is_hex));
+	}
+	return span_from(text, text.len);
+}
+
+/* For a usual frame that the memo has missed. A function has many offsets, and code that a JIT
+ * keeps moving has ever new ones, so most such lines need no parsing either. */
+static void add_missed_frame(struct parser *parser, struct span line)
+{
+	struct span text = after_address(line), offset = likely_offset(text);
+	size_t start = (size_t)(offset.ptr - text.ptr);
+	struct fingerprint key = fingerprint_join(
+		fingerprint_with(fingerprint_of(span_before(text, start)), parser->java),
+		fingerprint_of(span_from(text, start + offset.len)));
+	struct perf_frame frame;
+	uint32_t name;
+
+	if (!offset.len || !memo_get(&parser->symbols, key, &name)) {
+		if (!frame_line_parse(line, &frame))
+			return;
+		name = frames_name(&parser->namer, &frame, parser->java);
+		if (offset.len && frame.symbol.ptr + frame.symbol.len + strlen("+0x") == offset.ptr)
+			memo_put(&parser->symbols, key, name);
+	}
+	memo_put(&parser->frame_lines.known, parser->frame_lines.missed, name);
+	push_frame(parser, name, line);
+}
+
+/* For any line, keyed by all of it. Fails if it is not a frame. */
+static bool add_frame(struct parser *parser, struct span line)
+{
+	bool expanded = follows_inlined(parser, line);
+	struct fingerprint key = fingerprint_with(fingerprint_of(line),
+						  parser->java + 2 * expanded + 4);
 	uint32_t name;
 
 	if (!memo_get(&parser->frame_lines.known, key, &name)) {
@@ -117,16 +157,6 @@ static inline bool add_keyed_frame(struct parser *parser, struct span line, stru
 	}
 	push_frame(parser, name, line);
 	return true;
-}
-
-/* For any line, keyed by all of it. */
-static bool add_frame(struct parser *parser, struct span line)
-{
-	bool expanded = follows_inlined(parser, line);
-	uint64_t context = parser->java + 2 * expanded + 4;
-
-	return add_keyed_frame(parser, line, fingerprint_with(fingerprint_of(line), context),
-			       expanded);
 }
 
 /* Nearly all of the input passes through here. */
@@ -352,7 +382,7 @@ static void parse(void *context, struct chunk *chunk)
 		bool in_chain = parser->state == IN_SAMPLE && span_starts(line, "\t");
 
 		if (looks_up && parser->frame_lines.missed.high)
-			add_keyed_frame(parser, line, parser->frame_lines.missed, false);
+			add_missed_frame(parser, line);
 		else if (line.len == 0)
 			end_sample(parser, true);
 		else if (!in_chain || !add_frame(parser, line))
