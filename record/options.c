@@ -238,6 +238,16 @@ static void check_live(const struct record_options *options)
 		cli_usage_error("--live shows one event");
 }
 
+static void check_source(const struct record_options *options)
+{
+	bool has_page = false;
+
+	for (size_t i = 0; i < options->outputs.count; i++)
+		has_page |= options->outputs.items[i].rendering == RENDER_HTML;
+	if (options->graph.source.is_in_page && !has_page)
+		cli_usage_error("--source is for a page: add -o FILE.html");
+}
+
 static void check_target(const struct record_options *options)
 {
 	int targets = (options->pids.count > 0) + options->all + (options->cgroup != NULL) +
@@ -477,6 +487,7 @@ struct record_options record_options_read(int argc, char **argv)
 	check_files(&options);
 	settle_archive(&options);
 	check_live(&options);
+	check_source(&options);
 	check_repeat(&options);
 	complete_graph(&options);
 	options.frequency_given = options.frequency > 0;
