@@ -126,5 +126,7 @@ void objects_report(const struct objects *objects, struct report *report)
 			"the recording is from '%.200s' and has no build-id for %zu of its binaries, "
 			"so names from this machine's may be wrong; --symfs can point to copies",
 			objects->host.name, trusted);
+	pthread_mutex_lock(&objects->kernel->lock);
 	report_kernel(objects, report);
+	pthread_mutex_unlock(&objects->kernel->lock);
 }

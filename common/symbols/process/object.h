@@ -49,6 +49,8 @@ struct objects {
 	struct object *nowhere; /* For the addresses at which nothing is mapped. */
 	struct buffer key;
 	uint64_t frames;
+	pthread_t kernel_loader;
+	bool has_kernel_loader;
 
 	pthread_mutex_t binaries_lock;
 	struct dict binaries; /* Pointers, by their identity. */
@@ -63,8 +65,8 @@ struct objects {
 /* Finds a file's binary, or NULL, and sets `rebuilt`. The caller has its lock. */
 struct binary *object_binary(struct object *object);
 
-/* Reads the kernel's symbols ahead of need. For one thread at a time. */
-void objects_load_kernel(struct objects *all);
+/* The work of a thread that reads the kernel's symbols ahead of need. */
+void *objects_load_kernel(void *objects);
 
 /* A site lives as long as the objects. Without `wait`, returns NULL rather than wait for another
  * thread that is loading the object. */

@@ -6,6 +6,7 @@
 #include "common/symbols/files.h"
 #include "common/symbols/process/held-files.h"
 #include "common/symbols/process/object.h"
+#include "common/system/threads.h"
 
 /* Whatever else tells two objects apart is in objects->key already. An object is described only
  * when it is new: later, other threads may be reading it. */
@@ -115,6 +116,8 @@ void objects_sweep(struct objects *objects)
 
 void objects_free(struct objects *objects)
 {
+	if (objects->has_kernel_loader)
+		pthread_join(objects->kernel_loader, NULL);
 	for (size_t i = 0; i < objects->all.count; i++)
 		object_free(objects->all.items[i]);
 	for (size_t i = 0; i < objects->binaries.count; i++)
@@ -237,7 +240,8 @@ void objects_describe_kernel(struct objects *objects, struct span anchor, uint64
 	objects->kernel_start = start;
 	objects->kernel_end = start || end ? end : UINT64_MAX;
 	objects->kernel->identity.build_id = build_id;
-	if (objects->host.live_files) /* That takes 60 ms, which had better pass while the target
-					 runs. */
-		objects_load_kernel(objects);
+	/* That takes 60 ms, in which the target runs and its own symbols are read. */
+	objects->has_kernel_loader = objects->host.live_files &&
+				     thread_start(&objects->kernel_loader, NULL,
+						  objects_load_kernel, objects);
 }

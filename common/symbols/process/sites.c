@@ -53,9 +53,14 @@ static struct kernel *kernel_symbols(struct objects *all)
 	return all->kernel_symbols;
 }
 
-void objects_load_kernel(struct objects *all)
+void *objects_load_kernel(void *objects)
 {
+	struct objects *all = objects;
+
+	pthread_mutex_lock(&all->kernel->lock);
 	kernel_has_symbols(kernel_symbols(all));
+	pthread_mutex_unlock(&all->kernel->lock);
+	return NULL;
 }
 
 static const struct symbol *name_from(struct code_site *site, struct symtab *symbols)

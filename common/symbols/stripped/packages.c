@@ -5,7 +5,7 @@
 #include "common/symbols/files.h"
 
 /* Each has a package's paths, a line each. dpkg-query takes ten times as long to search them. */
-#define LISTS "/var/lib/dpkg/info/*.list"
+#define LISTS "/var/lib/dpkg/info/%s*.list"
 
 static bool has_line(struct span text, struct span line)
 {
@@ -27,13 +27,14 @@ static bool is_listed(const char *list, struct span path, struct buffer *text)
 		(span_strip_prefix(&path, "/usr") && has_line(buffer_span(text), path)));
 }
 
-bool packages_add_debug_name(struct buffer *name, const char *path)
+static bool search(struct buffer *name, const char *path, const char *prefix)
 {
 	struct buffer text = { 0 };
 	glob_t lists = { 0 };
 	bool found = false;
 
-	glob(LISTS, 0, NULL, &lists);
+	buffer_printf(&text, LISTS, prefix);
+	glob(buffer_string(&text), 0, NULL, &lists);
 	for (size_t i = 0; i < lists.gl_pathc && !found; i++) {
 		struct span file = span_basename(span_of(lists.gl_pathv[i]));
 
@@ -50,4 +51,10 @@ bool packages_add_debug_name(struct buffer *name, const char *path)
 	globfree(&lists);
 	buffer_release(&text);
 	return found;
+}
+
+/* Reading all the lists takes 20 ms, and many a package is named after its program. */
+bool packages_add_debug_name(struct buffer *name, const char *path)
+{
+	return search(name, path, span_basename(span_of(path)).ptr) || search(name, path, "");
 }
