@@ -129,6 +129,7 @@ bench-scaling: all
 
 bench-record: all
 	PATH="$(abspath $(BUILD))/bin:$$PATH" node tests/bench/record.mjs
+	PATH="$(abspath $(BUILD))/bin:$$PATH" node tests/bench/record-speed.mjs
 
 bench-verdicts: all
 	PATH="$(abspath $(BUILD))/bin:$$PATH" node tests/bench/verdicts.mjs simulated real

@@ -127,10 +127,17 @@ export const recordingRow = (recording) => ({
 	input: recording,
 	ours: 'flamegraph "$IN"',
 	single: 'flamegraph --threads 1 "$IN"',
-	release: 'collapse-perf "$IN" | flamegraph',
 	// By a name without .gz it is spared compressing.
 	samply: 'samply import --save-only --output /dev/null "$IN"',
 	inferno: drawn('perf script --no-inline -i "$IN"', "inferno"),
+	floor: 'wc -l "$IN"',
+});
+
+export const pageRow = (input) => ({
+	name: `flamegraph --html ${basename(input)}`,
+	input,
+	ours: 'flamegraph --html "$IN"',
+	single: 'flamegraph --html --threads 1 "$IN"',
 	floor: 'wc -l "$IN"',
 });
 

@@ -12,7 +12,7 @@ import { DAY_ROWS } from "./day.mjs";
 import { recordings, restateRecording } from "./inputs.mjs";
 import { inTurn, measure } from "./measure.mjs";
 import { REDIS_HEAP_ROWS } from "./redis-heap.mjs";
-import { ANNOTATE_ROW, recordingRow, textRows } from "./rows.mjs";
+import { ANNOTATE_ROW, pageRow, recordingRow, textRows } from "./rows.mjs";
 
 const { BENCH_DIR, INFERNO_DIR, FLAMEGRAPH_DIR, RELEASE_DIR } = process.env;
 const work = resolve(process.env.BENCH_WORK ?? "build/bench");
@@ -41,6 +41,8 @@ const SUMMARY = `if [[ $(head -c 5 "$OUT") == '<?xml' ]]; then
 		sed -n '/<g id="frames"/,$ { s|([^(]*)</title>||; s| data-omits="[^"]*"||; p }' "$OUT" | md5sum
 		grep -ao -m1 '<title>all (.*' "$OUT" | head -n 1 |
 			sed -E 's/,//g; s/.* data-count="([0-9]+).*/\\1/; s/^<title>all .([0-9]+).*/\\1/'
+	elif [[ $(head -c 5 "$OUT") == '<!doc' ]]; then
+		md5sum <"$OUT"
 	else
 		md5sum <"$OUT"
 		awk '{ sum += $NF } END { if (NR) printf "%.0f", sum }' "$OUT"
@@ -117,7 +119,7 @@ async function timeTracerRows() {
 
 	if (!BENCH_DIR) await restateRecording(join(work, "algebra.data"), folder);
 	timeTable(await textRows(folder, work));
-	timeTable(recorded.map(recordingRow));
+	timeTable([...recorded.map(recordingRow), ...recorded.map(pageRow)]);
 }
 
 /** Such a row has `prepare(work)`, which gives its input, and the commands of its `peers` by name. */
