@@ -29,9 +29,9 @@ comparing.md, in flamekit's documentation, has the method and a recipe for CI.
 
 *-n*, *--normalize*
 	Scale the counts of _BEFORE_ so that they add up to those of _AFTER_, for
-	runs of different length or load. Each result is cut to a whole number. The
-	totals are those of the whole files, whatever shaping drops. A verdict
-	scales every run to the same total, and so compares shares.
+	runs of different length or load. Results are cut to whole numbers, unless
+	_AFTER_ has fractions of a unit. The totals are those of the whole files, whatever
+	shaping drops. A verdict scales every run to the same total.
 
 *-s*, *--strip-hex*
 	Write every hex number such as _0x7f3a_ as _0x..._, so that stacks still

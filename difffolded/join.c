@@ -54,6 +54,20 @@ void join_check(const struct view *view, bool tidied, struct report *report)
 
 void join_scale(struct view *view, weight_t to, weight_t from)
 {
-	for (size_t i = 0; from && from != to && i < view->count; i++)
-		view->stacks[i]->before = scale(view->stacks[i]->before, to, from);
+	bool has_fractions = false;
+
+	if (!from || from == to)
+		return;
+	for (size_t i = 0; i < view->count; i++)
+		has_fractions |= view->stacks[i]->weight % WEIGHT_ONE != 0 &&
+				 view_metric(view, view->stacks[i])->unit.name;
+	for (size_t i = 0; i < view->count; i++) {
+		weight_t *before = &view->stacks[i]->before;
+
+		/* Beside fractions of a second, whole numbers would all be 0. Counts of no unit
+		 * are cut all the same, as Perl's are. */
+		*before = has_fractions ?
+				  (weight_t)round((double)*before / (double)from * (double)to) :
+				  scale(*before, to, from);
+	}
 }
