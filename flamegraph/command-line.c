@@ -6,6 +6,7 @@
 #include "common/base/alloc.h"
 #include "flamegraph/color/palette.h"
 #include "flamegraph/layout.h"
+#include "formats/folders.h"
 
 #define LARGEST_FONT 10000
 #define LARGEST_FACTOR 1e30
@@ -310,11 +311,20 @@ static void protect_input(const char *output, const char *input)
 /* No output holds all that its input did, even in the same format. */
 static void protect_inputs(const struct request *request)
 {
+	struct time_range all = { 0 };
+	struct cli_operands files;
+	struct arena paths = { 0 };
+	struct report unsaid = { 0 }; /* Loading will say it all again. */
+	struct error error;
+
 	if (!request->output.path)
 		return;
-	for (size_t i = 0; i < request->files.count; i++)
-		protect_input(request->output.path, request->files.items[i]);
+	folders_expand(&files, &paths, request->files, &all, &unsaid, &error);
+	for (size_t i = 0; i < files.count; i++)
+		protect_input(request->output.path, files.items[i]);
 	protect_input(request->output.path, request->graph.name_attributes);
+	report_drop_remarks(&unsaid);
+	arena_release(&paths);
 }
 
 struct request request_parse(int argc, char **argv)
