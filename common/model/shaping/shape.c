@@ -201,13 +201,34 @@ static void suggest_demangling(const struct profile *profile, struct report *rep
 		report_remark(report, "many names are mangled C++ or Rust; --demangle cleans them");
 }
 
+/* A side that lacks the key would be dropped whole, and pass for one that has shrunk to nothing. */
+static bool check_sides_have(const struct view *view, struct span key, struct error *error)
+{
+	bool lacks[] = { [false] = view->total > 0, [true] = view->total_before > 0 };
+	struct buffer value = { 0 };
+
+	for (size_t i = 0; i < view->samples.count && (lacks[false] || lacks[true]); i++) {
+		const struct sample *sample = &view->samples.items[i];
+
+		if (lacks[sample->is_before])
+			lacks[sample->is_before] = !labels_add_values(
+				&value, profile_labels(view->profile, sample->labels), key);
+	}
+	buffer_release(&value);
+	return lacks[false] == lacks[true] ||
+	       error_set(error, "no sample %s has the label '%.*s', so the sides do not compare",
+			 lacks[true] ? "before" : "after", SPAN_ARG(key));
+}
+
 static bool shape_by_labels(const struct shape *shape, struct view *view, struct error *error)
 {
 	bool ok = true;
 
 	/* The keys are checked against all samples, before --where has dropped any. */
 	for (size_t i = 0; ok && i < shape->where.count; i++)
-		ok = by_label_check(view, shape->where.items[i].text, error);
+		ok = by_label_check(view, shape->where.items[i].text, error) &&
+		     (!view->differential ||
+		      check_sides_have(view, shape->where.items[i].text, error));
 	for (size_t i = 0; ok && i < shape->group_by.count; i++)
 		ok = by_label_check(view, shape->group_by.items[i].text, error);
 	for (size_t i = 0; ok && i < shape->where.count; i++)
