@@ -161,7 +161,8 @@ static bool render_one(struct view *view, const struct graph_options *given, str
 	if (to.path && span_ends(span_of(to.path), ".gz"))
 		output_compress(&out);
 	view_narrow(view, destination_wants(to, given));
-	if (given->count_name)
+	/* A file of data holds the counts as they are, which --factor has not scaled. */
+	if (given->count_name && given->factor == 1)
 		view->unit = unit_named(given->count_name);
 
 	bool ok = write_and_close(&out, view, &options, to, error);
