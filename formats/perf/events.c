@@ -198,6 +198,11 @@ static void keep_first_synonym(struct events *events, const char *name)
 		    event->name.len && (!first || event->seen.first < first->seen.first))
 			first = event;
 	}
+	/* Whoever names a clock or a counter of cycles is not to get the other in its place. */
+	if (first &&
+	    (events_role(first->name) == EVENT_CLOCK ? span_contains(span_of(name), "cycles") :
+						       events_role(span_of(name)) == EVENT_CLOCK))
+		return;
 	for (size_t i = 0; first && i < events->keys.count; i++)
 		events->items[i].kept = span_equal(without_core_type(events->items[i].name),
 						   without_core_type(first->name));
