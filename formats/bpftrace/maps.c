@@ -173,20 +173,23 @@ static uint32_t find_chosen(const struct maps *maps, const struct load *load)
 	return chosen;
 }
 
-static void list_others(const struct maps *maps, const struct view *view, struct buffer *list)
+/* Lists those that are chosen, or the others. Returns how many there are, up to a limit. */
+static size_t list_maps(const struct maps *maps, const struct view *view, bool chosen,
+			struct buffer *list)
 {
 	size_t listed = 0;
 
 	for (uint32_t map = NO_MAP; (map = next_with_stacks(maps, map)) != NO_MAP;) {
-		if (view->metrics.items[maps->items[map].metric].chosen)
+		if (view->metrics.items[maps->items[map].metric].chosen != chosen)
 			continue;
 		if (listed++ == MOST_LISTED) {
 			buffer_add_string(list, " and more");
-			return;
+			break;
 		}
 		buffer_printf(list, "%s'@%.*s'", list->len ? ", " : "",
 			      SPAN_ARG(maps->names.texts[map]));
 	}
+	return listed;
 }
 
 static bool explain_no_choice(const struct maps *maps, const char *others, struct error *error)
@@ -202,15 +205,17 @@ static bool explain_no_choice(const struct maps *maps, const char *others, struc
 bool maps_finish(const struct maps *maps, struct load *load, struct error *error)
 {
 	uint32_t chosen = find_chosen(maps, load);
-	struct buffer others = { 0 };
+	struct buffer folded = { 0 }, others = { 0 };
+	size_t folded_count = list_maps(maps, load->view, true, &folded);
 	bool ok = true;
 
-	list_others(maps, load->view, &others);
+	list_maps(maps, load->view, false, &others);
 	if (chosen == NO_MAP)
 		ok = explain_no_choice(maps, buffer_string(&others), error);
-	else if (others.len)
-		report_remark(load->report, "folded '@%.*s' and left out %s; --map chooses another",
-			      SPAN_ARG(maps->names.texts[chosen]), buffer_string(&others));
+	else if (others.len || folded_count > 1)
+		report_remark(load->report, "folded %s%s%s; --map chooses another",
+			      buffer_string(&folded), others.len ? " and left out " : " together",
+			      buffer_string(&others));
 	if (chosen != NO_MAP && !maps->asked && find_printed(maps) != NO_MAP)
 		report_remark(
 			load->report,
@@ -222,6 +227,7 @@ bool maps_finish(const struct maps *maps, struct load *load, struct error *error
 		report_remark(load->report,
 			      "left out the entries of '@%.*s' that have no stack in their key",
 			      SPAN_ARG(maps->names.texts[chosen]));
+	buffer_release(&folded);
 	buffer_release(&others);
 	return ok;
 }
