@@ -57,9 +57,13 @@ static enum fit probe(struct span head)
 	return fit;
 }
 
+/* perf is turned on before the command starts, and so sees these processes of record's. */
+#define RECORDS_HELPERS "^record-(launcher|cleanup)"
+
 struct state {
 	struct perf_run *run;
 	struct arena memory;
+	bool is_noted; /* Some input is a capture that record had perf make. */
 };
 
 /* Unless the user chooses the weights, a capture has those that `record` gave it. */
@@ -79,6 +83,7 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 
 	if (is_noted && heeds_notes(load->options))
 		notes_apply(&notes.reading, &options, &state->memory);
+	state->is_noted |= is_noted && !notes.is_builtin && !load->options->compat;
 	if (!state->run)
 		state->run = perf_run_new(load, &options);
 	else if (heeds_notes(load->options) &&
@@ -97,11 +102,11 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 	return ok;
 }
 
-static bool drop_slab_pages(struct view *view, struct error *error)
+static bool drop_stacks(struct view *view, const char *pattern, struct error *error)
 {
 	struct shape shape = { 0 };
 	struct report unsaid = { 0 };
-	bool ok = shape_parse_pattern(SLAB_PAGES, &shape.ignore, error) &&
+	bool ok = shape_parse_pattern(pattern, &shape.ignore, error) &&
 		  shape_apply(&shape, view, &unsaid, error);
 
 	report_drop_remarks(&unsaid);
@@ -114,7 +119,9 @@ static bool finish(struct load *load, struct error *error)
 	struct state *state = load->state;
 
 	return perf_run_finish(state->run, error) &&
-	       (!perf_run_options(state->run)->is_kmem || drop_slab_pages(load->view, error));
+	       (!perf_run_options(state->run)->is_kmem ||
+		drop_stacks(load->view, SLAB_PAGES, error)) &&
+	       (!state->is_noted || drop_stacks(load->view, RECORDS_HELPERS, error));
 }
 
 static void release(void *context)

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "common/model/view/sort.h"
 #include "flamegraph/terminal/screen.h"
 #include "record/session/quality.h"
 #include "record/session/tracer-cleanup.h"
@@ -57,8 +58,7 @@ static bool gather(const struct plan *plan, struct outcome *outcome, struct view
 	if (!plan->backend->read(plan, outcome, view, error) ||
 	    !result_apply_rules(plan, view, error))
 		return false;
-	if (!options->all)
-		view_filter(view, is_of_target, view->profile);
+	view_filter(view, is_of_target, view->profile);
 	if (outcome->sleepers.count) {
 		struct stack_builder builder = builder_open(view, options, &outcome->spaces);
 
@@ -67,6 +67,21 @@ static bool gather(const struct plan *plan, struct outcome *outcome, struct view
 	}
 	view->unit = unit_named(plan_unit(plan));
 	return view_check_totals(view, error);
+}
+
+/* As folded output has them, whatever their lines and processes. */
+static size_t count_stacks(const struct view *view)
+{
+	struct view merged;
+
+	view_copy(&merged, view);
+	view_narrow(&merged, 0);
+	view_sort(&merged, ORDER_BY_STACK, 0);
+
+	size_t count = merged.count;
+
+	view_release(&merged);
+	return count;
 }
 
 static bool judge(const struct plan *plan, struct outcome *outcome, const struct view *view,
@@ -83,7 +98,7 @@ static bool judge(const struct plan *plan, struct outcome *outcome, const struct
 						    plan->options->mode->silence);
 	if (terminal_is_watching())
 		message("%s %s in %zu stacks over %.1f s; lost %s; %.1f%% of frames unnamed",
-			weight_format(view->total, total).ptr, view->unit.name, view->count,
+			weight_format(view->total, total).ptr, view->unit.name, count_stacks(view),
 			(double)(outcome->end - outcome->start) / NANOSECONDS,
 			outcome->loss.len ? buffer_string(&outcome->loss) : "none",
 			100 * quality.unnamed);
