@@ -2,6 +2,8 @@
  * has, and the candidate whose worst answer is best wins. */
 #include "formats/choice.h"
 
+#include "formats/conversion.h"
+
 enum likeness {
 	UNRELATED,
 	SAME_SUBJECT, /* But in units that do not convert. */
@@ -206,23 +208,17 @@ static const char *list_metrics(struct buffer *list, const struct chooser *choos
 	return report_list(list, &names);
 }
 
-static struct unit unit_of(const struct metric *metric, struct choice_options options)
-{
-	struct unit given = unit_named(options.count_name);
-
-	return !metric->unit.name && unit_is_measure(given) ? given : metric->unit;
-}
-
 /* Not known if the metrics that an input sums differ in theirs. */
 static struct unit unit_of_input(const struct chooser *chooser, const struct offering *input,
 				 struct answer answer)
 {
-	struct unit unit = unit_of(metric_of(chooser, answer.offer), chooser->options);
+	struct unit unit = conversion_source(metric_of(chooser, answer.offer), chooser->options);
 
 	for (size_t i = 0; i < input->offers.count; i++)
 		if (is_picked(&input->offers.items[i], answer) &&
-		    !units_convert(unit, unit_of(metric_of(chooser, &input->offers.items[i]),
-						 chooser->options)))
+		    !units_convert(unit,
+				   conversion_source(metric_of(chooser, &input->offers.items[i]),
+						     chooser->options)))
 			return (struct unit){ 0 };
 	return unit;
 }
@@ -319,24 +315,6 @@ static bool check_summands(const struct chooser *chooser, const struct summand *
 	return true;
 }
 
-/* The finest, so that whole numbers stay whole; or else the user's. */
-static struct unit target_for(const struct view *view, struct choice_options options,
-			      struct unit unit)
-{
-	struct unit given = unit_named(options.count_name);
-
-	if (unit_is_measure(given) && units_convert(given, unit))
-		return given;
-	for (size_t i = 0; i < view->metrics.count; i++) {
-		const struct metric *metric = &view->metrics.items[i];
-
-		if (metric->chosen && units_convert(unit, metric->unit) &&
-		    metric->unit.size < unit.size)
-			unit = metric->unit;
-	}
-	return unit;
-}
-
 static void mark_chosen(const struct chooser *chooser, const struct summand *summands)
 {
 	struct view *view = chooser->view;
@@ -351,7 +329,7 @@ static void mark_chosen(const struct chooser *chooser, const struct summand *sum
 		if (!units_convert(view->unit, summands[i].unit))
 			view->unit = (struct unit){ 0 };
 	}
-	view->unit = target_for(view, chooser->options, view->unit);
+	view->unit = conversion_target(view, chooser->options, view->unit);
 }
 
 /* Files of one format share their metrics' stacks, so one cannot give what another holds back. */
@@ -380,6 +358,7 @@ static void remark_on_others(const struct chooser *chooser, const struct summand
 			     const struct offer *best, struct report *report)
 {
 	const struct metrics *metrics = chooser->metrics;
+	const struct metric *chosen = metric_of(chooser, best);
 	const char *why = "";
 	struct buffer others = { 0 };
 
@@ -388,11 +367,25 @@ static void remark_on_others(const struct chooser *chooser, const struct summand
 			why = metrics->inputs.count > 1 ? " of every input" :
 							  ", as the default one is empty";
 	list_metrics(&others, chooser, metrics->inputs.items, metrics->inputs.count, true);
+	if (metrics->asked && *chosen->name && !summands[0].input->is_self_explained &&
+	    strcmp(chosen->name, metrics->asked) != 0)
+		report_remark(report, "the input has no metric '%s', so its '%s' stands for that",
+			      metrics->asked, chosen->name);
 	if (others.len && !metrics->asked)
 		report_remark_on(report, REMARK_ON_OPTIONS, "",
 				 "kept the metric '%s'%s; --metric chooses among the others: %s",
-				 metric_of(chooser, best)->name, why, buffer_string(&others));
+				 chosen->name, why, buffer_string(&others));
 	buffer_release(&others);
+}
+
+/* --countname may call a count anything, but cannot make bytes of a time. */
+static bool check_count_name(const struct chooser *chooser, struct error *error)
+{
+	struct unit given = unit_named(chooser->options.count_name), unit = chooser->view->unit;
+
+	return !unit_is_measure(given) || !unit_is_measure(unit) || units_convert(given, unit) ||
+	       error_set(error, "the input counts %s, which --countname cannot convert to %s",
+			 unit.word, given.word);
 }
 
 static bool choose(const struct chooser *chooser, const struct offer *best, struct report *report,
@@ -411,7 +404,7 @@ static bool choose(const struct chooser *chooser, const struct offer *best, stru
 	mark_chosen(chooser, summands);
 
 	bool ok = check_summands(chooser, summands, report, error) &&
-		  check_picks(chooser, summands, error);
+		  check_picks(chooser, summands, error) && check_count_name(chooser, error);
 
 	if (ok)
 		remark_on_others(chooser, summands, best, report);
@@ -475,64 +468,4 @@ bool choice_make(const struct metrics *metrics, struct choice_options options, s
 				view->metrics.items[view->metrics.items[i].negates].chosen;
 	free(chooser.has_weight);
 	return ok;
-}
-
-/* What becomes of one metric's weights. */
-struct conversion {
-	struct unit from, to;
-	size_t inputs; /* That offer it. */
-	bool is_kept;
-};
-
-static bool convert_stack(void *conversions, struct stack *stack)
-{
-	const struct conversion *conversion = (const struct conversion *)conversions +
-					      stack->metric;
-
-	stack->weight = unit_convert(stack->weight, conversion->from, conversion->to);
-	stack->before = unit_convert(stack->before, conversion->from, conversion->to);
-	return conversion->is_kept;
-}
-
-void choice_apply(const struct metrics *metrics, struct choice_options options, struct view *view)
-{
-	struct conversion *conversions = alloc_zeroed(view->metrics.count, sizeof(*conversions));
-	bool changes = false;
-
-	for (size_t i = 0; i < metrics->inputs.count; i++) {
-		const struct offering *input = &metrics->inputs.items[i];
-
-		for (size_t k = 0; k < input->offers.count; k++)
-			conversions[input->offers.items[k].metric].inputs++;
-		for (size_t k = 0; k < input->ruled_out.depth; k++)
-			conversions[input->ruled_out.frames[k]].inputs++;
-	}
-	for (size_t i = 0; i < view->metrics.count; i++) {
-		struct metric *metric = &view->metrics.items[i];
-		struct conversion *conversion = &conversions[i];
-		struct unit unit = unit_of(metric, options);
-		size_t inputs = conversions[metric->negates ? metric->negates : i].inputs;
-
-		metric->is_offered_by_all = inputs && inputs == metrics->inputs.count;
-		conversion->is_kept = metric->chosen || (view->holds & WANTS_ALL_METRICS &&
-							 metric->is_offered_by_all);
-		if (metric->chosen && unit_is_measure(unit)) {
-			conversion->from = unit;
-			conversion->to = metric->unit = target_for(view, options, unit);
-			if (unit.size != metric->unit.size)
-				metric->stated_unit = NULL;
-		}
-		/* One that is kept, but not chosen, still has to leave the totals. */
-		changes |= (!metric->chosen && (*metric->name || inputs)) ||
-			   conversion->from.size != conversion->to.size;
-	}
-	if (changes)
-		view_filter(view, convert_stack, conversions);
-	for (size_t i = 0; changes && i < view->samples.count; i++) {
-		struct sample *sample = &view->samples.items[i];
-		const struct conversion *conversion = &conversions[sample->stack->metric];
-
-		sample->weight = unit_convert(sample->weight, conversion->from, conversion->to);
-	}
-	free(conversions);
 }

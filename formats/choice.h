@@ -12,7 +12,4 @@
 bool choice_make(const struct metrics *metrics, struct choice_options options, struct view *view,
 		 struct report *report, struct error *error);
 
-/* Then converts the weights to that unit, and drops any other metric that some input lacks. */
-void choice_apply(const struct metrics *metrics, struct choice_options options, struct view *view);
-
 #endif

@@ -5,6 +5,7 @@
 #include "common/io/slicer.h"
 #include "common/model/shaping/by-label.h"
 #include "formats/choice.h"
+#include "formats/conversion.h"
 #include "formats/folders.h"
 
 bool load_parse_format(const char *text, void *target, struct error *error)
@@ -224,7 +225,7 @@ static bool make_view(struct load *load, struct view *view, struct error *error)
 	for (size_t i = 0; i < load->parts.count; i++)
 		if (!finish_part(load, &load->parts.items[i], error))
 			return name_run(load, load->part->name, error);
-	choice_apply(&load->metrics, options->choice, view);
+	conversion_apply(&load->metrics, options->choice, view);
 	view_narrow(view, load->wants);
 	if (!view_check_totals(view, error))
 		return false;

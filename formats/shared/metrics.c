@@ -5,7 +5,7 @@
 static const struct {
 	const char *subject, *names;
 } synonyms[] = {
-	{ "", "samples sample time bytes space @" },
+	{ "", "samples sample time bytes space" },
 	{ "cpu", "cpu-time cpu_time cputime process_cpu cpu-clock task-clock cycles cpu-cycles "
 		 "cpu-samples" },
 	{ "wall", "wall-time wall_time wall-clock" },

@@ -21,6 +21,8 @@ const FILES = {
 	seconds: speedscope("seconds", 2),
 	bytes: speedscope("bytes", 5),
 	plain: "main 4\n",
+	"default-map": "@[\n    main+1\n]: 3\n",
+	"named-map": "@bytes[\n    main+1\n]: 4096\n",
 	cpu: pprof({ "samples/count": 3, "cpu/nanoseconds": 3e9 }),
 	pyroscope: pprof({ "process_cpu/milliseconds": 7 }),
 	wall: pprof({ "wall/nanoseconds": 11 }),
@@ -58,6 +60,8 @@ test("what does not add up is refused, with the cause", (t) => {
 	for (const [command, cause] of [
 		["collapse-generic bytes plain seconds", /counts bytes, but/],
 		["collapse-generic --countname ns bytes seconds", /do not add up/],
+		["collapse-generic --countname bytes cpu", /counts nanoseconds, which --countname cannot convert/],
+		["collapse-generic default-map named-map", /no metric in common/],
 		["collapse-generic plain cpu", /the counts of plain have no unit/],
 		["collapse-generic wall pyroscope", /no metric in common/],
 		["collapse-generic waits seconds", /do not add up/],

@@ -252,7 +252,7 @@ void by_label_keep_states(struct view *view, const char *states, struct report *
 	struct buffer list = { 0 };
 	bool any = false;
 
-	for (uint32_t set = 0; set < column.sets; set++) {
+	for (uint32_t set = 0; column.values.texts && set < column.sets; set++) {
 		for (struct span rest = span_of(states); column.value_of[set] && rest.len;)
 			filter.is_kept[set] |=
 				has_words(column.values.texts[column.value_of[set] - 1],

@@ -13,9 +13,9 @@ static const struct {
 	const char *symbol; /* Its executable has this, and no program that only embeds it. */
 	const char *text; /* And this among its constants, where it exports nothing of its own. */
 } signs[RUNTIME_COUNT] = {
-	[RUNTIME_JAVA] = { "java", "JLI_Launch" },
-	[RUNTIME_NODE] = { "node", "_ZN4node5StartEiPPc" },
-	[RUNTIME_PYTHON] = { "python", "Py_BytesMain" },
+	[RUNTIME_JAVA] = { "java", "JLI_Launch", NULL },
+	[RUNTIME_NODE] = { "node", "_ZN4node5StartEiPPc", NULL },
+	[RUNTIME_PYTHON] = { "python", "Py_BytesMain", NULL },
 	[RUNTIME_DOTNET] = { "dotnet", "__gxx_personality_v0", "hostfxr_main_startupinfo" },
 };
 
