@@ -6,6 +6,9 @@
 
 #define SAMPLE_NO_ID INT64_MIN
 
+/* The comm of record's command until it may start. What it does then is not the command's doing. */
+#define LAUNCH_NAME "record-launcher"
+
 /* All as `perf script` prints it. What it leaves out is an empty span, or SAMPLE_NO_ID. */
 struct perf_sample {
 	struct span comm, event;

@@ -388,6 +388,11 @@ static bool add_call_event(struct sink *sink, const struct perf_sample *sample, 
 	return true;
 }
 
+static bool is_of_launcher(const struct sink *sink, const struct perf_sample *sample)
+{
+	return sink->options->is_by_record && span_is(sample->comm, LAUNCH_NAME);
+}
+
 bool sink_add(struct sink *sink, const struct perf_sample *sample, struct path *frames)
 {
 	const struct perf_options *options = sink->options;
@@ -400,6 +405,8 @@ bool sink_add(struct sink *sink, const struct perf_sample *sample, struct path *
 		return false; /* It leaves no room for the root and for [preempted]. */
 	if (sink->offcpu && options->wakers && sample->layout)
 		return add_wakeup(sink, sample, frames);
+	if (is_of_launcher(sink, sample))
+		return true;
 	if (sink->offcpu && !(sink->latency && sample->layout))
 		return add_timed(sink, sample, frames);
 	if (!is_in_range(sink, sample))
@@ -436,7 +443,8 @@ void sink_switch(struct sink *sink, const struct perf_sample *thread, enum conte
 	offcpu_advance(sink->offcpu, thread->time);
 	if (kind == SWITCH_IN) {
 		offcpu_resume(sink->offcpu, thread->tid, thread->time);
-	} else if (!offcpu_confirm(sink->offcpu, thread->tid, kind == SWITCH_PREEMPTED)) {
+	} else if (!is_of_launcher(sink, thread) &&
+		   !offcpu_confirm(sink->offcpu, thread->tid, kind == SWITCH_PREEMPTED)) {
 		/* The sample was lost, but the time is still known. */
 		struct path path = { 0 };
 

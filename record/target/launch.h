@@ -6,10 +6,8 @@
 #include <sys/types.h>
 
 #include "common/base/error.h"
+#include "formats/perf/sample.h"
 #include "record/system/command.h"
-
-/* The process's name while it waits. What it does under this name is not the command's doing. */
-#define LAUNCH_NAME "record-launcher"
 
 struct launch {
 	const char *name;

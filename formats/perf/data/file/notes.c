@@ -133,4 +133,5 @@ void notes_apply(const struct perf_options *noted, struct perf_options *options,
 	}
 	*options = result.reading;
 	options->has_switches = options->off_cpu;
+	options->is_by_record = true;
 }
