@@ -233,7 +233,7 @@ static bool make_view(struct load *load, struct view *view, struct error *error)
 		by_label_keep_states(view, options->states, load->report);
 	if (options->by_thread)
 		by_label_group_threads(view, load->report);
-	for (size_t i = 0; view->count && formats[i]; i++)
+	for (size_t i = 0; view->count && load->format && formats[i]; i++)
 		if (has_unused_options(load, formats[i]))
 			report_remark(load->report,
 				      "the options for input from %.*s have no effect on %s",

@@ -78,12 +78,11 @@ typedef LIST_OF(struct sample) sample_list;
 /* One that has the frames of the one before it joins that. */
 static void add_sample(sample_list *list, struct sample sample)
 {
-	struct sample *last = list->count ? &list->items[list->count - 1] : NULL;
+	const struct stack *last = list->count ? list->items[list->count - 1].stack : NULL;
 
-	if (last && last->stack->depth == sample.stack->depth &&
-	    !memcmp(last->stack->frames, sample.stack->frames,
-		    last->stack->depth * sizeof(uint32_t)))
-		last->weight += sample.weight;
+	if (last && last->depth == sample.stack->depth &&
+	    !memcmp(last->frames, sample.stack->frames, last->depth * sizeof(uint32_t)))
+		list->items[list->count - 1].weight += sample.weight;
 	else
 		LIST_ADD(*list, sample);
 }

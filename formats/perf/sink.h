@@ -7,7 +7,7 @@
 #include "formats/shared/reading.h"
 
 /* Shared by all threads and files. */
-struct perf_run *perf_run_new(struct load *load, const struct perf_options *options);
+struct perf_run *perf_run_new(struct load *load, const struct perf_options *given);
 void perf_run_free(struct perf_run *run); /* Accepts NULL. */
 const struct perf_options *perf_run_options(const struct perf_run *run);
 struct frame_namer perf_run_namer(const struct perf_run *run); /* A new one, for one thread. */

@@ -117,7 +117,8 @@ static void choose_unit(struct pprof_column *column, struct unit ours)
 	const char *unit = unit_is_measure(ours) ? ours.word :
 						   unit_of_count(column->type, ours.name);
 
-	if (column->metric->stated_unit && parts == 1 && unit_is(ours, column->metric->unit.name))
+	if (column->metric->stated_unit && parts == 1 && ours.size == column->metric->unit.size &&
+	    units_convert(ours, column->metric->unit))
 		unit = column->metric->stated_unit;
 	else if (parts == nanoseconds)
 		unit = "nanoseconds";

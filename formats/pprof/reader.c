@@ -174,7 +174,7 @@ static void find_key_roles(struct reader *reader)
 	unsigned char *roles = alloc_zeroed(count, 1);
 
 	for (size_t i = 0; i < count; i++) {
-		struct span key = pprof_entry(&reader->file, PPROF_STRING, i);
+		struct span key = pprof_string(&reader->file, i);
 
 		roles[i] = span_is(key, PPROF_TIME_LABEL)   ? KEY_TIME :
 			   span_is(key, "end_timestamp_ns") ? KEY_END_TIME :

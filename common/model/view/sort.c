@@ -237,8 +237,8 @@ static void sort_items(struct sorter *sorter, unsigned threads)
 {
 	size_t count = sorter->view->count;
 
-	threads = 1 + (unsigned)lesser(threads - 1, (count - 1) / STACKS_PER_THREAD);
-	sorter->piece = divide_up(count, threads);
+	threads = (unsigned)lesser(threads, divide_up(count, STACKS_PER_THREAD));
+	sorter->piece = threads > 1 ? divide_up(count, threads) : count;
 	workers_run(threads, divide_up(count, sorter->piece), sort_piece, sorter);
 	for (; sorter->piece < count; sorter->piece *= 2) {
 		struct item *merged = sorter->spare;

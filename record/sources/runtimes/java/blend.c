@@ -114,6 +114,8 @@ static const struct sighting *nearest_of(struct blender *blender, int64_t tid, u
 	size_t first = seek(blender, tid, found->time - period / 2);
 	size_t end = seek(blender, tid, found->time + period / 2);
 
+	if (end <= first)
+		return found;
 	return &blender->sightings.items[first + blender->turn++ % (end - first)];
 }
 
