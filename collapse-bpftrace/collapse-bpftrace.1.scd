@@ -74,7 +74,7 @@ that is no number, is skipped and reported.
 
 # SHAPING
 
-*--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
+*--where* _KEY_=_RE_, *--group-by* _KEY_, *--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
 *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
 	Narrow and simplify the profile. See *flamekit*(7).
 

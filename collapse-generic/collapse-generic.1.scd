@@ -49,14 +49,14 @@ with no symbol is _[unknown]_. They leave C++ and Rust names mangled: see
 
 # INPUT
 
-*--input-format* _NAME_, *--metric* _NAME_, *--time* _START_,_END_, *--by-thread*, *--state* _LIST_
-	Choose the format, what to weigh, and which time and threads count. See
-	*flamekit*(7). The options of *collapse-perf*(1) and *collapse-bpftrace*(1)
-	apply to their input.
+*--input-format* _NAME_, *--metric* _NAME_, *--countname* _UNIT_, *--time* _START_,_END_, *--by-thread*, *--state* _LIST_
+	Choose the format, what to weigh and in what unit, and which time and threads
+	count. See *flamekit*(7). The options of *collapse-perf*(1) and
+	*collapse-bpftrace*(1) apply to their input.
 
 # SHAPING
 
-*--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
+*--where* _KEY_=_RE_, *--group-by* _KEY_, *--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
 *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
 	Narrow and simplify the profile. See *flamekit*(7).
 

@@ -59,11 +59,21 @@ abbreviated. *flamekit*(7) gives the other spellings.
 
 *--srcline*
 	Add the file and line that *perf script -F +srcline* prints:
-	_work:app.c:13_.
+	_work:app.c:13_. For perf.data, use *--inline --context*.
 
 *--inline*
 	Add the calls that were inlined at each address. The binaries and their
-	debug information must be on this machine.
+	debug information must be on this machine. A frame is left alone if the binary
+	has another name at that place.
+
+	A DWARF recording has its inlined calls anyway. On the text of one, this
+	option repeats a function that was inlined into itself, since perf does not
+	mark those: read the perf.data, or use *perf script --no-inline*.
+
+	The Perl script runs *addr2line*(1) instead. *--compat* keeps its argument
+	lists, and its habit of naming an inlined C++ function with internal linkage
+	after its caller. Neither mode names an address after a symbol that ends before
+	it, or repeats the wrong file names of addr2line 2.40 for some DWARF 5 headers.
 
 *--context*
 	With *--inline*, add the file and line to each frame: _work:app.c:13_.
@@ -86,9 +96,9 @@ Text has its names already, so these bear only on perf.data and on *--inline*.
 	If nothing matches, the events seen are listed and the exit status is 1.
 
 *--time* _START_,_END_
-	Keep this span, in seconds as *perf script* prints them, or with a plus from
-	the first sample: *+2,+3*. Either end may be empty. An _END_ with a plus is
-	not included. If the span holds no sample, a message gives the recording's.
+	Keep this span: in seconds as *perf script* prints them, or as in *+2,+3* from
+	the first sample. *flamekit*(7) has the other forms. If the span holds no
+	sample, a message gives the recording's.
 
 *--time-order*
 	Print the stacks in order of time, merging only neighbours, for
@@ -102,7 +112,9 @@ Text has its names already, so these bear only on perf.data and on *--inline*.
 	Weigh each sample by a field of its tracepoint, in decimal or 0x hex.
 	_A\*B_ multiplies two fields. With _A_,_B_ a sample uses the first that it
 	has. A field named _order_ stands for 2^order of this machine's pages, in
-	bytes. Samples without the field are left out and counted.
+	bytes. Samples without the field are left out and counted. In perf.data a field
+	has the name in its tracepoint's _format_ file, which is nearly always its label
+	in the text.
 
 *--off-cpu*
 	Weigh the stack at which a thread left the CPU by the microseconds until it
@@ -127,7 +139,7 @@ Text has its names already, so these bear only on perf.data and on *--inline*.
 
 # SHAPING
 
-*--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
+*--where* _KEY_=_RE_, *--group-by* _KEY_, *--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
 *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
 	Narrow and simplify the profile. See *flamekit*(7).
 
@@ -147,8 +159,10 @@ Text has its names already, so these bear only on perf.data and on *--inline*.
 # ENVIRONMENT
 
 *DEBUGINFOD_URLS*
-	The servers to ask for the symbols of stripped programs. One that has sent
-	nothing after 5 seconds is given up, unless *DEBUGINFOD_TIMEOUT* sets another limit.
+	The servers to ask for a program whose symbols are found nowhere else; never
+	for the kernel. One that has sent nothing after 5 seconds is given up for that
+	run, unless *DEBUGINFOD_TIMEOUT* sets another limit. What they send is kept in
+	_~/.cache/debuginfod_client_.
 
 # EXIT STATUS
 

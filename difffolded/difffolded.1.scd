@@ -49,12 +49,12 @@ comparing.md, in flamekit's documentation, has the method and a recipe for CI.
 	Exit with 3 if a function, or the whole, has surely grown by more than that
 	share of the whole before. Implies *--report text* unless another is given.
 
-*--input-format* _NAME_, *--metric* _NAME_, *--time* _START_,_END_, *--by-thread*, *--state* _LIST_
-	Choose the format, what to weigh, and which time and threads count. See
-	*flamekit*(7). The options of *collapse-perf*(1) and *collapse-bpftrace*(1)
-	apply to their input.
+*--input-format* _NAME_, *--metric* _NAME_, *--countname* _UNIT_, *--time* _START_,_END_, *--by-thread*, *--state* _LIST_
+	Choose the format, what to weigh and in what unit, and which time and threads
+	count. See *flamekit*(7). The options of *collapse-perf*(1) and
+	*collapse-bpftrace*(1) apply to their input.
 
-*--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
+*--where* _KEY_=_RE_, *--group-by* _KEY_, *--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_,
 *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
 	Narrow and simplify both profiles. See *flamekit*(7). Here *--tidy* also
 	follows a program that has been renamed, and says so.

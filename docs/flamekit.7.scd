@@ -16,12 +16,12 @@ difffolded a.folded b.folded | flamegraph > diff.svg
 # DESCRIPTION
 
 *flamegraph*(1) draws any profile, *difffolded*(1) compares two, and *record*(1)
-runs the tracer for you. A collapser turns a profile into folded stacks, one line
+records a running program. A collapser turns a profile into folded stacks, one line
 for each: _root;...;leaf count_.
 
-Every filter reads the files named, or standard input. gzip, zstd, xz, a BOM, UTF-16, CRLF,
-trailing blanks and terminal colour codes change nothing. Text is bytes: no
-encoding is guessed or converted. The same input gives the same output on any
+Every filter reads the files named, or standard input. gzip, zstd, xz, a BOM,
+CRLF, trailing blanks and terminal colour codes change nothing. UTF-16 is known by
+its BOM; any other text is bytes, and no encoding is guessed. The same input gives the same output on any
 number of threads. Lines that are skipped are summed up on standard error, with
 the number of the first.
 
@@ -31,7 +31,8 @@ after a blank or *=*, before or after the files. *--* ends them.
 # INPUT
 
 *flamegraph*, *difffolded* and *collapse-generic* read every format, and know
-each file by its first 64 KiB. Files of several formats are summed. The other collapsers, and *--compat*, keep to
+each file by its first 64 KiB. Files of several formats are summed, and a folder
+stands for its files. The other collapsers, and *--compat*, keep to
 their own format.
 
 Text that fits no format is read as folded if it holds a stack of several frames,
@@ -52,11 +53,12 @@ is a file with the marks of two formats.
 	input's default.
 
 *--countname* _UNIT_
-	Times convert to the finest of their units, and so do sizes. Other unlike
-	units are refused, and so is input of no unit, such as folded stacks, beside
-	times or sizes. This gives that input its unit, and converts the result to
-	it: _ns_, _us_, _ms_, _s_, _bytes_, _KiB_ or _MiB_. *difffolded -n* needs no
-	like units.
+	Give input that has no unit, such as folded stacks, this one, and convert times
+	or sizes to it: _ns_, _us_, _ms_, _s_, _bytes_, _KiB_ or _MiB_.
+
+	Without it, several inputs' times convert to the finest of their units, and so
+	do sizes. Other unlike units are refused, and so is input of no unit beside
+	times or sizes. *difffolded -n* needs no like units.
 
 *--by-thread*
 	*--group-by thread*, but input that names no threads is kept as it is.
@@ -65,7 +67,8 @@ is a file with the marks of two formats.
 *--state* _LIST_
 	Keep only the threads of a dump or JFR recording that are in these states,
 	given with commas between them. Each matches whole words in any letter case: _chan_ matches
-	_chan receive_, but _waiting_ does not match _TIMED_WAITING_. Input that
+	_chan receive_, but _waiting_ does not match _TIMED_WAITING_. If none matches,
+	the input's states are listed. Input that
 	tells no states is kept whole.
 
 *--time* _START_,_END_
@@ -78,8 +81,8 @@ is a file with the marks of two formats.
 	- _+2_, in seconds from its first sample;
 	- _4702.5_, in seconds on its own clock. Only such an _END_ is included.
 
-	A wait is cut at the ends. A folder stands for its files, and of the periods of
-	*record --every* only those in the span are opened.
+	A wait is cut at the ends. Of the periods of *record --every*, only those in
+	the span are opened.
 
 These three commands also take the options of *collapse-perf*(1) and
 *collapse-bpftrace*(1), spelled in full.
@@ -106,9 +109,7 @@ flamegraph --state blocked --by-thread jstack.txt -o stuck.svg
 	The profiles of Go and others, with each sample type as a metric.
 
 *jemalloc* (also *gperftools*), *gperftools-cpu*, *firefox* (also *samply*)
-	Native heaps and CPU profiles, and the Firefox Profiler's JSON. Bare
-	addresses are named from the binaries, here or under *--symfs*; calls
-	inlined in the system's libraries need *--inline*.
+	Native heaps and CPU profiles, and the Firefox Profiler's JSON.
 
 *jfr*
 	Java Flight Recorder's files, from the JDK or async-profiler. The metrics
@@ -133,7 +134,7 @@ way to convert them.
 
 # SHAPING
 
-The collapsers, *difffolded* and *flamegraph* take these options. _RE_ is a
+Every command takes these options. _RE_ is a
 PCRE2 pattern, matched anywhere within a frame's name; anchor it with ^ and $.
 It sees the name as it would be folded unshaped, with any mark such as \_[k].
 It matches bytes, or UTF-8 characters if it starts with (\*UTF).

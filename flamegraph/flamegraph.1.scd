@@ -51,20 +51,23 @@ spellings.
 	_.png_ and the like are refused; any other gets an SVG. The file is replaced
 	whole, keeps its owner and mode, and is never an input. Another user's symlink
 	in a folder such as _/tmp_ is not followed. _/dev/stdout_ is the stream.
+	Give *-o* several times for several files. See also *CONVERTING*.
 
 *--format* _NAME_
 	Write *svg*, *html*, *folded*, *pprof* or *speedscope*, whatever the suffix.
 
 *--html*
 	Instead of an SVG, write one self-contained page that holds the whole
-	profile. It switches between flame, icicle and reversed graphs, and a table
-	of functions with their callers and callees; for differential input, also
-	between before, after and the difference. Input that has times gets a
-	timeline, in which spans and threads are picked and compared. The page also
-	switches metrics, reshapes, and saves its view. Press *?* in it for the keys.
-	Options such as *--inverted* and *--reverse* choose the first view.
-	*--width*, *--minwidth*, *--fluid*, *--fontwidth* and *--nameattr* have no
-	effect, and the default font and background are the page's own.
+	profile, with a table, a timeline and every metric. Press *?* in it for the
+	keys; viewer.md, in flamekit's documentation, describes it.
+
+	*--inverted*, *--reverse*, *--flamechart*, *--sort*, *--diff-total*, *--dark*
+	and *--metric* choose the first view. *--countname*, *--factor* and *--total*
+	apply to the first metric alone. *--time* and shaping apply before the page is
+	written. In its Difference view, only a *--color-rule* overrides the colour of
+	change. *?* shows the *--notes*. *--width*, *--minwidth*, *--fluid*,
+	*--fontwidth* and *--nameattr* have no effect, and the default font and
+	background are the page's own.
 
 *--top* _N_
 	Instead of a graph, print a table of the _N_ functions with the most weight
@@ -109,9 +112,8 @@ spellings.
 
 *--terminal*
 	Explore the graph on the terminal; the input may still be standard input.
-	Press *?* for the keys, and *q* to quit. *--inverted*, *--reverse* and
-	*--diff-total* choose the first view. If *NO\_COLOR* is set, it uses no
-	colour. It needs ncursesw.
+	*--inverted*, *--reverse* and *--diff-total* choose the first view. It needs
+	ncursesw. See *IN THE TERMINAL*.
 
 ## Input
 
@@ -131,7 +133,8 @@ spellings.
 *--countname* _TEXT_
 	What the counts measure. The default is the unit of the capture, with times
 	and bytes shown as *--human* shows them. For folded input, and with
-	*--factor*, it is "samples".
+	*--factor*, it is "samples". A unit of time or size converts such counts, as
+	*flamekit*(7) says.
 
 *--nametype* _TEXT_
 	What the names are, shown on hover. The default is "Function:".
@@ -183,7 +186,9 @@ Text in options stays text: *<* and *&* need no escaping, and an entity such as
 	Merge stacks from the leaf, to show who calls each function.
 
 *--flamechart*
-	Keep the lines in their order, and merge only neighbours.
+	Keep the input's order, and merge only neighbours. In an SVG widths are still
+	weights; the page draws input that has times on a clock, with a lane for each
+	thread.
 
 *--sort* *name*|*width*
 	Order the children of each frame by name (the default), or widest first.
@@ -252,7 +257,7 @@ name is left to the browser, which draws one that it does not know in black.
 
 ## Shaping
 
-*--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_, *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
+*--where* _KEY_=_RE_, *--group-by* _KEY_, *--demangle*, *--tidy*, *--focus* _RE_, *--ignore* _RE_, *--root-at* _RE_, *--hide* _RE_, *--rename* _RE_=_TEXT_, *--collapse-recursion*, *--max-depth* _N_
 	Narrow and simplify the profile before it is drawn, and before *--reverse*
 	turns it round. See *flamekit*(7).
 
@@ -330,6 +335,71 @@ picture larger than the window, the controls and the details stay in sight.
 
 The address keeps the state, so a view can be sent as a link: *?s=*_PATTERN_ is
 the search, *ic=1* ignores case, and *x=* and *y=* name the zoomed frame.
+
+# IN THE TERMINAL
+
+[[ arrows, h j k l
+:[ Move. Away from the root they follow the widest child, and zoom if it is too narrow.
+|[ PgUp, PgDn, Home, End
+:[ Move by a page, to the root, or to the top of the widest tower.
+|[ Enter, Backspace
+:[ Zoom in, and out a step.
+|[ Escape
+:[ End the search, or else zoom all the way out.
+|[ /
+:[ Search for a whole name, or else a PCRE2 pattern, or else a text. A capital makes case matter.
+|[ n, N
+:[ Go to the next and the previous match, the heaviest first.
+|[ r
+:[ Reverse: functions by their own weight, with their callers above.
+|[ i
+:[ Turn the graph upside down.
+|[ t
+:[ Show the table of functions, which a search narrows. There s sorts, Enter finds the function in the graph, and r shows its callers.
+|[ a
+:[ Show the function's source.
+|[ d
+:[ In a diff, colour by the change of each frame alone, or with its callees and the frames that vanished.
+|[ ?, q
+:[ Help, and quit.
+
+Long names are shortened as by *--truncate smart*. It uses 256 colours or 8, as
+*TERM* allows, and none if *NO\_COLOR* is set. It follows a resize, and puts the
+terminal back however it ends, short of SIGKILL.
+
+# CONVERTING
+
+In both of these formats a name keeps its bytes and its mark, so folded stacks
+return byte for byte.
+
+## pprof
+
+The file is gzipped, unless its name ends in _.pb_. It has every metric of the
+input, with the chosen one as its default, and its files, lines and labels. A copy
+of a pprof file also keeps addresses, mappings, negative values and the period.
+*--countname ns* gives folded input a unit.
+
+A differential profile is written as *pprof -diff_base* has it: the weights before
+are negated, and labelled _pprof::base_.
+
+pprof holds only whole numbers, so fractions of a time become nanoseconds. These
+come with a warning:
+
+- Other fractions become thousandths or the like, in a unit such as _count/1000_,
+  which flamekit reads back as fractions.
+- What is finer than a nanosecond, or than nine decimals, is rounded.
+- A weight past 2^63 - 1 becomes several samples, and pprof's own sums overflow.
+
+## speedscope
+
+Input with threads or times gives a sampled profile for each thread, the heaviest
+first, in order of time and without pauses. A differential profile gives _before_
+and _after_, which are read back as two metrics. Any other gives one, sorted, or
+with *--flamechart* in the input's order.
+
+A frame without a file has its module there. A byte that is not UTF-8 is written
+as one of \\udc80 to \\udcff, as Python does. speedscope itself rounds weights past
+2^53.
 
 # NAME ATTRIBUTES
 

@@ -73,7 +73,8 @@ _COMMAND_
 *offwake*
 	As *offcpu*, and above a frame _--_ the stack that ended the wait, leaf first
 	and marked \_[w]. It ends in the waker's name, _[timer]_ or _[interrupt]_; or it
-	is _[still waiting]_, or _[waker not seen]_ after a loss. Every wakeup on the
+	is _[still waiting]_, or _[waker not seen]_ after a loss. A waker outside record's
+	pid namespace is _[other namespace]_. Every wakeup on the
 	machine is traced, but of other processes only the target's wakers are kept.
 
 *hotcold*
@@ -226,6 +227,7 @@ lives, must belong to that user, to root or to you.
 	Explore the last ten seconds on the terminal while recording. Space pauses,
 	*w* switches to all so far, and *q* ends the recording; any *-o* gets all of it.
 	A command reads no keys, and what it prints to the terminal appears at the end.
+	It does not go with *--every*, *--repeat*, *--where*, *--group-by*, *leaks* or *peak*.
 
 *--every* _TIME_
 	Close a pprof file whenever the clock is at a multiple of _TIME_, such as _1m_,
@@ -246,20 +248,24 @@ lives, must belong to that user, to root or to you.
 	interrupted is not kept, and ends the series with exit status 1.
 
 *--source*, *--source-dir* _DIR_
-	Put the sampled functions' source in the page, as in *flamegraph*(1).
+	Put the sampled functions' source in the page, as in *flamegraph*(1). Without
+	a page, *--source* is refused.
 
 *--title* _TEXT_, *--subtitle* _TEXT_
 	The graph's headings, in place of the mode's name and the target.
 
-*--demangle*, *--tidy*, *--focus*, *--ignore*, *--root-at*, *--hide*, *--rename*, *--collapse-recursion*, *--max-depth*
-	Shape the stacks of every *-o*, as in *flamegraph*(1).
+*--where*, *--group-by*, *--demangle*, *--tidy*, *--focus*, *--ignore*, *--root-at*, *--hide*, *--rename*, *--collapse-recursion*, *--max-depth*
+	Shape the stacks of every *-o*. See *flamekit*(7).
 
 *--keep* _FILE_
 	Save the capture in a new file that only you can read, as it holds copies of
 	the target's stacks. It is a perf.data, which *perf report* reads, and which
-	*flamegraph* weighs as record did. From bpftrace it is a map with its addresses
-	named, from Java a JFR file without native code, and from py-spy one for speedscope. Perf maps stay
-	in _/tmp_ for it. A tracer's lacks the waits that began before the recording.
+	*flamegraph* weighs as record did; give that *--colors hotcold* or *chain* for
+	*hotcold* or *offwake*. Perf maps stay in _/tmp_ for it.
+
+	From bpftrace it is a map with its addresses named, from Java a JFR file without
+	native code, and from py-spy one for speedscope. A tracer's capture lacks the
+	waits that began before the recording.
 
 *--dry-run*
 	Print the commands and the script, and run none of them. With *--backend*,
