@@ -251,6 +251,21 @@ below, and the weight of dropped stacks is reported on standard error.
 A pattern that does not compile is a usage error that shows where. One that
 backtracks without end is stopped, with exit status 1.
 
+# EXIT STATUS
+
+0
+	Success; also a collapser that was given no samples at all, which it says.
+
+1
+	A failure, including input that holds text but no stack, or of which only a
+	part was whole; or no verdict from *difffolded*.
+
+2
+	A usage error; and, as with Perl's, *flamegraph* finding no stack.
+
+3
+	A regression, from *difffolded --fail-above*.
+
 # SEE ALSO
 
 *record*(1), *collapse-perf*(1), *collapse-bpftrace*(1), *collapse-stap*(1),

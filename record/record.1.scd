@@ -82,11 +82,15 @@ _COMMAND_
 
 *memory*
 	Bytes asked of malloc, calloc, realloc, memalign, aligned_alloc,
-	posix_memalign, valloc and pvalloc, and so of operator new and strdup.
+	posix_memalign, valloc and pvalloc, and so of operator new and strdup. This
+	mode and the next two probe the one allocator that each process has at the
+	start: a preloaded or linked malloc, else the C library's. For a script, that
+	is its interpreter's and the system's C library.
 
 *leaks*
 	Bytes allocated during the recording, and not freed by its end. Outside glibc
-	only bpftrace follows posix_memalign; the others say what they left out.
+	only bpftrace follows posix_memalign; the others say what they left out. A block
+	that realloc resized belongs to the caller of realloc.
 
 *peak*
 	Those of the same bytes that were live when their sum over all the target's
@@ -96,7 +100,8 @@ _COMMAND_
 	Page faults.
 
 *kmem*
-	Bytes that the kernel allocates: slab objects and whole pages.
+	Bytes that the kernel allocates: slab objects and whole pages. Pages that only
+	back slab objects are not counted again, except with *--user*.
 
 *calls*
 	Calls of the *--function*, or the sum of an argument.
@@ -177,9 +182,7 @@ lives, must belong to that user, to root or to you.
 
 *--backend* *builtin*|*perf*|*bpftrace*|*stap*
 	Use this source of samples, rather than the first of these that can serve.
-	Only the first has *offwake* and *peak*. perf also lacks *latency*;
-	bpftrace *faults*, *kmem* and *event*; and SystemTap all
-	but *cpu*, *offcpu* and *memory*.
+	See BACK ENDS.
 
 *--native*
 	Leave a language's runtime alone, and record it as any other program.
@@ -278,6 +281,32 @@ lives, must belong to that user, to root or to you.
 *--help*, *--version*
 	Print the options, or the version.
 
+# BACK ENDS
+
+*builtin*
+	The default, which has every mode. Events go into the graph as they come. It
+	misses the frames beyond the copied stack. It holds each binary open from when
+	it is mapped, so that file system stays busy until the end.
+
+*perf*
+	For LBR, and a CPU's own events. It lacks *offwake*, *peak* and *latency*.
+	Events go to *TMPDIR*: with DWARF, 8 MB a second for each busy thread. It also
+	misses frames past 127, and the names in a deleted file, an exited container,
+	or a process whose main thread had exited.
+
+*bpftrace*
+	For long recordings of very frequent events, which it sums in the kernel. It
+	lacks *offwake*, *peak*, *faults*, *kmem* and *event*. It follows frame pointers,
+	and so misses the function that called into a C library without them, except
+	for allocations and the probed function.
+
+*stap*
+	For kernels without perf events. It sums in the kernel too, and has only *cpu*,
+	*offcpu* and *memory*. It misses the callers of the vdso, frames past 100, and
+	the names in files that were loaded later.
+
+The last two do not work in a pid namespace.
+
 # ENVIRONMENT
 
 *TMPDIR*
@@ -311,6 +340,8 @@ needs 5.10 or later. DWARF and probes in user code work on x86-64 and arm64.
 In the modes that count every event, what reads them gets real-time priority, or
 else the best that this user may give. In a burst the target then waits, rather
 than lose events. Up to 1 GiB of them may wait in memory to be folded.
+Before Linux 6.0, a loss is on record only if another event follows it on that
+CPU, so one at the very end can go unreported.
 
 While its standard output is a pipe, record keeps Ctrl-C from the rest of the
 pipeline, so that the reader lives to draw the graph; Ctrl-Z then ends the
