@@ -51,7 +51,7 @@ spellings.
 	_.png_ and the like are refused; any other gets an SVG. The file is replaced
 	whole, keeps its owner and mode, and is never an input. Another user's symlink
 	in a folder such as _/tmp_ is not followed. _/dev/stdout_ is the stream.
-	Give *-o* several times for several files. See also *CONVERTING*.
+	See also *CONVERTING*.
 
 *--format* _NAME_
 	Write *svg*, *html*, *folded*, *pprof* or *speedscope*, whatever the suffix.
