@@ -40,7 +40,7 @@ struct metric {
 	unsigned source; /* Tells apart the formats that one profile was read from. */
 	unsigned run; /* Likewise the runs of a series. */
 	uint32_t negates; /* If not 0, this metric holds the negative weights of that one. */
-	bool is_rooted_in_threads; /* Its stacks start with their thread's name. */
+	bool is_rooted_in_threads; /* Its stacks have their thread's name as a frame. */
 
 	/* In a view. */
 	bool chosen; /* It counts, and is in the view's unit. */

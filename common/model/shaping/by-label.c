@@ -120,6 +120,7 @@ bool by_label_keep(struct view *view, struct span key, struct pattern *pattern, 
 struct grouper {
 	struct view *view;
 	struct column column;
+	size_t outer; /* How many frames of earlier keys stay below the new one. */
 	uint32_t no_stack;
 	uint32_t *roots; /* By value, as the column numbers them; NO_LOCATION to add none. */
 	struct rooted {
@@ -140,9 +141,12 @@ static struct stack *rooted_stack(struct grouper *grouper, const struct stack *f
 		size_t depth = adds_root && is_empty ? 0 : from->depth;
 		struct stack *stack = view_new_stack(grouper->view, depth + adds_root,
 						     from->metric);
+		size_t outer = lesser(grouper->outer, depth);
 
-		stack->frames[0] = grouper->roots[value];
-		memcpy(stack->frames + adds_root, from->frames, depth * sizeof(uint32_t));
+		memcpy(stack->frames, from->frames, outer * sizeof(uint32_t));
+		stack->frames[outer] = grouper->roots[value];
+		memcpy(stack->frames + outer + adds_root, from->frames + outer,
+		       (depth - outer) * sizeof(uint32_t));
 		LIST_ADD(grouper->stacks, stack);
 		*rooted = (struct rooted){ from, stack };
 	}
@@ -170,10 +174,12 @@ static void divide_stack(struct grouper *grouper, struct stack *stack)
 	}
 }
 
-static void group(struct view *view, struct column column, uint32_t root_of_rest, bool of_threads)
+static void group(struct view *view, struct column column, size_t outer, uint32_t root_of_rest,
+		  bool of_threads)
 {
 	size_t values = column.values.count + 1;
-	struct grouper grouper = { view, column, .roots = alloc_zeroed(values, sizeof(uint32_t)),
+	struct grouper grouper = { view, column, outer,
+				   .roots = alloc_zeroed(values, sizeof(uint32_t)),
 				   .rooted = alloc_zeroed(values, sizeof(struct rooted)) };
 
 	grouper.no_stack = profile_name(view->profile, SPAN(PROFILE_NO_STACK));
@@ -188,7 +194,7 @@ static void group(struct view *view, struct column column, uint32_t root_of_rest
 			divide_stack(&grouper, view->stacks[i]);
 	}
 	for (size_t i = 0; i < view->metrics.count; i++)
-		view->metrics.items[i].is_rooted_in_threads = of_threads;
+		view->metrics.items[i].is_rooted_in_threads |= of_threads;
 	free(view->stacks);
 	view->stacks = grouper.stacks.items;
 	view->count = grouper.stacks.count;
@@ -198,13 +204,13 @@ static void group(struct view *view, struct column column, uint32_t root_of_rest
 	sample_lists_release(&grouper.samples);
 }
 
-void by_label_group(struct view *view, struct span key)
+void by_label_group(struct view *view, struct span key, size_t outer)
 {
 	struct column column = column_of(view, key);
 	struct buffer rest = { 0 };
 
 	buffer_printf(&rest, "[no %.*s]", SPAN_ARG(key));
-	group(view, column, profile_name(view->profile, buffer_span(&rest)),
+	group(view, column, outer, profile_name(view->profile, buffer_span(&rest)),
 	      span_is(key, "thread"));
 	buffer_release(&rest);
 	column_release(&column);
@@ -215,7 +221,7 @@ void by_label_group_threads(struct view *view, struct report *report)
 	struct column column = column_of(view, SPAN("thread"));
 
 	if (column.values.count)
-		group(view, column, NO_LOCATION, true);
+		group(view, column, 0, NO_LOCATION, true);
 	else if (view->count)
 		report_remark(report, "--by-thread has no effect: the input names no threads");
 	column_release(&column);

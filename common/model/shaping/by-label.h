@@ -13,8 +13,9 @@ bool by_label_check(const struct view *view, struct span key, struct error *erro
 bool by_label_keep(struct view *view, struct span key, struct pattern *pattern,
 		   struct error *error);
 
-/* Roots each stack in its value of the key, or else in `[no KEY]`. */
-void by_label_group(struct view *view, struct span key);
+/* Gives each stack a frame for its value of the key, or else `[no KEY]`, after its first `outer`.
+ */
+void by_label_group(struct view *view, struct span key, size_t outer);
 
 /* --by-thread and --state. These leave input without the label as it is, and remark on that.
  * The states have commas between them. */

@@ -234,8 +234,8 @@ static bool shape_by_labels(const struct shape *shape, struct view *view, struct
 	for (size_t i = 0; ok && i < shape->where.count; i++)
 		ok = by_label_keep(view, shape->where.items[i].text, shape->where.items[i].pattern,
 				   error);
-	for (size_t i = shape->group_by.count; ok && i-- > 0;)
-		by_label_group(view, shape->group_by.items[i].text);
+	for (size_t i = 0; ok && i < shape->group_by.count; i++)
+		by_label_group(view, shape->group_by.items[i].text, i);
 	return ok;
 }
 
