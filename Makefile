@@ -134,11 +134,13 @@ $(BUILD)/bin/flamekit-overlay: scripts/flamekit-overlay
 	install -D $< $@
 
 # Records the compiler at work. Where the kernel forbids that, it draws a stored capture.
-DEMO_OUTPUTS = --title Demo -o $(BUILD)/demo.svg -o $(BUILD)/demo.html
+DEMO_FILES = $(BUILD)/demo.svg $(BUILD)/demo.html
 demo: all
-	$(BUILD)/bin/record -F 4999 $(DEMO_OUTPUTS) --subtitle "$(CC) at work" -- \
+	$(BUILD)/bin/record -F 4999 --title Demo --subtitle "$(CC) at work" $(DEMO_FILES:%=-o %) -- \
 		$(COMPILE) -S -o /dev/null flamegraph/render.c || \
-		$(BUILD)/bin/flamegraph $(DEMO_OUTPUTS) docs/demo/demo.perf.gz
+		for file in $(DEMO_FILES); do \
+			$(BUILD)/bin/flamegraph --title Demo -o $$file docs/demo/demo.perf.gz || exit; \
+		done
 	@echo "Open $(BUILD)/demo.svg or $(BUILD)/demo.html in a browser."
 
 clean:
