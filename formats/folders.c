@@ -109,8 +109,9 @@ static bool keep_periods_within(struct listing *listing, struct time_range *rang
 			 (range->start ? range->start : start);
 
 	if (recorded + CLOCK_SECOND <= asked)
-		report_remark(report, "only %.0f of those %.0f seconds were recorded",
-			      (double)recorded / CLOCK_SECOND, (double)asked / CLOCK_SECOND);
+		report_remark(report, "only %.*f of those %.0f seconds were recorded",
+			      recorded < CLOCK_SECOND ? 3 : 0, (double)recorded / CLOCK_SECOND,
+			      (double)asked / CLOCK_SECOND);
 	return true;
 }
 

@@ -426,8 +426,9 @@ struct record_options record_options_read(int argc, char **argv)
 		CLI_HEADING("How"),
 		CLI_CUSTOM("backend", "NAME", parse_backend, &options.backend,
 			   "builtin, perf, bpftrace or stap (default: the first that can serve)"),
-		CLI_FLAG("native", &options.native,
-			 "leave Java, node and Python alone, and record them as any other program"),
+		CLI_FLAG(
+			"native", &options.native,
+			"leave Java, node, Python and .NET alone: record them as any other program"),
 		CLI_CUSTOM("runtime", "NAME", parse_runtime, &options.runtime,
 			   "java, node, python or dotnet: what a wrapper will run"),
 		CLI_CUSTOM("call-graph", "METHOD", parse_call_graph, &options,

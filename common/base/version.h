@@ -2,6 +2,6 @@
 #ifndef COMMON_BASE_VERSION_H
 #define COMMON_BASE_VERSION_H
 
-#define FLAMEKIT_VERSION "1.1.0"
+#define FLAMEKIT_VERSION "1.2.0"
 
 #endif

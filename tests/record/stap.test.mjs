@@ -1,5 +1,5 @@
 // SystemTap cannot load its modules on most test machines. So its scripts are parsed here, and
-// what they printed in a virtual machine (stap/*.out; docs/recording.md) is played back to record.
+// what they printed in a virtual machine (stap/*.out; docs/development.md) is played back to record.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
