@@ -46,12 +46,9 @@ for (const [format, command] of FILTERS) {
 
 		for (const [path, cause] of [
 			["absent", /cannot open absent \(No such file/],
-			[".", /cannot read \. \(Is a directory/],
+			[folderWith(t, {}), /the folder .* holds no runs/],
 			["/proc/self/mem", /cannot read .* \(Input\/output error/],
 		]) {
-			// To difffolded, a folder holds runs.
-			if (path === "." && command.startsWith("difffolded")) continue;
-
 			const { status, stderr } = bash(`${command} ${path}`, options);
 
 			assert.equal(status, 1);
