@@ -11,7 +11,7 @@ const skip =
 
 // Nothing of the build under test, or of the make that runs it, may leak in.
 const env = {
-	PATH: "/usr/bin:/bin",
+	PATH: "/usr/bin:/bin:/usr/sbin",
 	CHECKOUT: process.cwd(),
 	BUILD: undefined,
 	MAKEFLAGS: "",

@@ -26,7 +26,7 @@ for (const mode of ["cpu", "offcpu", "memory"]) {
 	test(`the script for ${mode} parses, with its options`, installed, async () => {
 		const plan = await record("--dry-run", "--backend", "stap", "--mode", mode, plain());
 		const command = /^stap (.*) > capture (<<'SCRIPT'\n[^]*^SCRIPT)$/m.exec(plan.stdout);
-		const parsed = await run(["sh", "-c", `stap -p1 -r ${emptyKernelTree()} ${command[1]} ${command[2]}`]);
+		const parsed = await run(["sh", "-c", `stap -p1 -r ${emptyKernelTree()} ${command[1]} ${command[2]}`], { tracers: true });
 
 		assert.equal(parsed.status, 0, parsed.stderr);
 		assert.match(parsed.stdout, /signal:signal_generate/);
