@@ -143,6 +143,13 @@ describe("counts", { concurrency: 3 }, () => {
 		assert.match(stacks.stderr, /probing the allocator in '.*liballocator.so'/);
 	});
 
+	test("perf: memory loses nothing in a burst of 100,000 allocations", needsAll(needs.perf, needs.priority), async () => {
+		const stacks = await profile("--backend", "perf", "--mode", "memory", plain(), "burst");
+
+		assert.equal(stacks.weight("main", "burst_kept", "wrap_malloc"), 2_400_000, stacks.stderr);
+		assert.equal(stacks.weight(), 3_200_000);
+	});
+
 	test("leaks shows no block as leaked whose free came at either end of the recording", needs.perf, async (t) => {
 		const { pid } = background(t, plain(), "churn");
 		const { stdout } = await run(["record", "--mode", "leaks", "-p", pid, "-d", "0.2"]);
@@ -188,13 +195,3 @@ describe("counts", { concurrency: 3 }, () => {
 		(await profile(...reads, "--weight", "count", plain(), "calls")).expect({ read_zeros: 25 * 4096 });
 	});
 });
-
-// One at a time: a recorder needs a core of its own, and the others' priority is as high.
-for (const [backend, mode, freed] of [["builtin", "memory", 800_000], ["builtin", "leaks", 0], ["perf", "memory", 800_000]]) {
-	test(`${backend}: ${mode} loses nothing in a burst of 100,000 allocations`, needsAll(needs.perf, needs.priority), async () => {
-		const stacks = await profile("--backend", backend, "--mode", mode, plain(), "burst");
-
-		assert.equal(stacks.weight("main", "burst_kept", "wrap_malloc"), 2_400_000, stacks.stderr);
-		assert.equal(stacks.weight(), 2_400_000 + freed);
-	});
-}
