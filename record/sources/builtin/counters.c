@@ -51,7 +51,10 @@ static size_t ring_size(const struct plan *plan, size_t cpus)
 	size_t memory = (size_t)get_phys_pages() * (size_t)getpagesize();
 	size_t most = lesser(memory / 16, ALL_RINGS) / cpus,
 	       sample = plan->stack_bytes ? RECORD_SIZE_MAX : 2048;
-	size_t largest = plan->stack_bytes > RECORD_SIZE_MAX / 2 ? 128 * MIB : 64 * MIB;
+	/* Allocations come so fast that 64 MB of them would not outlast one stall of the reader. */
+	size_t largest = plan->has_priority && plan->uprobes.count ? 256 * MIB :
+			 plan->stack_bytes > RECORD_SIZE_MAX / 2   ? 128 * MIB :
+								     64 * MIB;
 	size_t wanted = 0, size = 4 * SMALLEST_RING;
 
 	for (size_t i = 0; i < plan->events.count; i++) {
