@@ -8,15 +8,6 @@ struct job {
 	struct error cause;
 };
 
-static void *open_parser(void *job)
-{
-	return job;
-}
-
-static void close_parser(void *job)
-{
-}
-
 static void parse(void *context, struct chunk *chunk)
 {
 	struct job *job = context;
@@ -32,21 +23,16 @@ static void parse(void *context, struct chunk *chunk)
 bool side_file_read(const char *path, side_file_reader *read_line, void *context,
 		    struct error *error)
 {
-	static const struct chunk_reader reader = {
-		.cut = chunks_cut_at_line,
-		.open = open_parser,
-		.close = close_parser,
-		.parse = parse,
-	};
+	static const struct chunk_reader reader = { .cut = chunks_cut_at_line, .parse = parse };
 	struct job job = { .read_line = read_line, .context = context };
 	struct skip skips[SKIP_REASONS] = { 0 };
-	struct chunk_run run = { .threads = 1, .chunks = &(uint64_t){ 0 }, .skips = skips };
+	struct chunk_series series = { .threads = 1, .chunks = &(uint64_t){ 0 }, .skips = skips };
 	struct input in;
 
 	if (!input_open(&in, path, error))
 		return false;
 
-	bool ok = input_check_text(&in, error) && chunks_read(run, &in, &reader, &job, error);
+	bool ok = input_check_text(&in, error) && chunks_read(series, &in, &reader, &job, error);
 
 	input_close(&in);
 	return ok;

@@ -109,8 +109,8 @@ static struct load_part *find_part(struct load *load, const struct format *forma
 	return &load->parts.items[load->parts.count - 1];
 }
 
-void load_begin(struct load *load, struct profile *profile, const struct read_options *options,
-		struct report *report)
+static void load_begin(struct load *load, struct profile *profile,
+		       const struct read_options *options, struct report *report)
 {
 	*load = (struct load){
 		.options = options,
@@ -122,38 +122,24 @@ void load_begin(struct load *load, struct profile *profile, const struct read_op
 	};
 }
 
-bool load_read(struct load *load, const struct format *format, const char *name,
-	       bool (*read)(struct load *load, void *context, struct error *error), void *context,
-	       struct error *error)
+static bool read_as(struct load *load, const struct format *format, struct input *in,
+		    struct error *error)
 {
 	uint64_t additions = load->profile->additions, skipped = count_skipped(load->report);
 
-	enter_part(load, find_part(load, format, name));
+	enter_part(load, find_part(load, format, in->name));
 	load->profile->adds_before = load->side == SIDE_BEFORE;
-	metrics_begin_input(&load->metrics, name);
+	metrics_begin_input(&load->metrics, in->name);
 	load_set_unit(load, NULL);
 
-	bool ok = read(load, context, error), has_stacks = load->profile->additions > additions;
+	bool ok = format->read(load, in, error);
+	bool has_stacks = load->profile->additions > additions;
 
 	load->part->lookalike = load->lookalike;
 	load->part->has_stacks |= has_stacks;
 	load->part->has_skipped |= count_skipped(load->report) > skipped;
 	metrics_end_input(&load->metrics, has_stacks ? load->metric : PLAIN_METRIC);
 	return ok;
-}
-
-static bool read_as_format(struct load *load, void *in, struct error *error)
-{
-	return load->format->read(load, in, error);
-}
-
-static bool choose_and_read(struct load *load, struct input *in, struct error *error)
-{
-	const struct format *format = choose(load, in, error);
-
-	if (!format)
-		load->report->refused = load->profile->additions == 0;
-	return format && load_read(load, format, in->name, read_as_format, in, error);
 }
 
 static bool add_input(struct load *load, struct input *in, struct error *error)
@@ -164,8 +150,11 @@ static bool add_input(struct load *load, struct input *in, struct error *error)
 	if (!span_has(in->head, '\0'))
 		load->head = slicer_without_colours(copy, in->head.len);
 
-	bool ok = choose_and_read(load, in, error);
+	const struct format *format = choose(load, in, error);
+	bool ok = format && read_as(load, format, in, error);
 
+	if (!format)
+		load->report->refused = load->profile->additions == 0;
 	free(copy);
 	return ok;
 }
@@ -241,7 +230,7 @@ static bool make_view(struct load *load, struct view *view, struct error *error)
 	return true;
 }
 
-bool load_end(struct load *load, bool ok, struct view *view, struct error *error)
+static bool load_end(struct load *load, bool ok, struct view *view, struct error *error)
 {
 	*view = (struct view){ .profile = load->profile };
 	ok = ok && make_view(load, view, error);

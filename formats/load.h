@@ -53,13 +53,4 @@ bool load_sides(struct view *view, struct profile *profile, const struct read_op
 		const struct cli_operands sides[2], bool as_runs, struct report *report,
 		struct error *error);
 
-/* The same in steps, for a caller that has other inputs than files. Between the first and the last,
- * load_read() has `read` add one input, as if it were the format's own. */
-void load_begin(struct load *load, struct profile *profile, const struct read_options *options,
-		struct report *report);
-bool load_read(struct load *load, const struct format *format, const char *name,
-	       bool (*read)(struct load *load, void *context, struct error *error), void *context,
-	       struct error *error);
-bool load_end(struct load *load, bool ok, struct view *view, struct error *error);
-
 #endif

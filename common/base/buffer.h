@@ -27,6 +27,12 @@ static inline void buffer_add(struct buffer *buffer, struct span text)
 	buffer->len += text.len;
 }
 
+static inline void buffer_set(struct buffer *buffer, struct span text)
+{
+	buffer->len = 0;
+	buffer_add(buffer, text);
+}
+
 static inline void buffer_add_byte(struct buffer *buffer, char byte)
 {
 	*buffer_reserve(buffer, 1) = byte;

@@ -46,3 +46,57 @@ size_t span_search(struct span text, const char *string)
 
 	return hit ? (size_t)(hit - text.ptr) : text.len;
 }
+
+bool span_any(bool (*test)(struct span, const char *), struct span text, const char *const *strings)
+{
+	while (*strings && !test(text, *strings))
+		strings++;
+	return *strings;
+}
+
+struct span span_split_at(struct span *rest, const char *separator)
+{
+	struct span field = span_until(*rest, separator);
+
+	*rest = span_from(*rest, lesser(field.len + strlen(separator), rest->len));
+	return field;
+}
+
+struct span span_take_last_word(struct span *rest)
+{
+	struct span word = span_last_word(*rest);
+
+	*rest = span_trim_end(span_before(*rest, rest->len - word.len));
+	return word;
+}
+
+bool span_is_address(struct span word)
+{
+	return span_strip_prefix(&word, "0x") && span_all(word, is_hex);
+}
+
+bool span_to_address(struct span word, uint64_t *address)
+{
+	return span_strip_prefix(&word, "0x") && span_to_hex(word, address);
+}
+
+int64_t span_to_id(struct span text)
+{
+	uint64_t id;
+
+	return (span_to_address(text, &id) || span_to_decimal(text, &id)) && id <= INT64_MAX ?
+		       (int64_t)id :
+		       -1;
+}
+
+bool span_strip_number(struct span *text, const char *mark, uint64_t *number)
+{
+	struct span rest = span_before(*text, text->len - span_trailing(*text, is_digit));
+	struct span digits = span_from(*text, rest.len);
+
+	if (!digits.len || !span_strip_suffix(&rest, mark) ||
+	    (number && !span_to_decimal(digits, number)))
+		return false;
+	*text = rest;
+	return true;
+}

@@ -93,9 +93,9 @@ static inline bool span_is(struct span text, const char *string)
 /* Orders by unsigned bytes, as memcmp() does; a prefix comes first. */
 static inline int span_compare(struct span a, struct span b)
 {
-	int order = memcmp(a.ptr, b.ptr, a.len < b.len ? a.len : b.len);
+	int order = memcmp(a.ptr, b.ptr, lesser(a.len, b.len));
 
-	return order ? order : (a.len > b.len) - (a.len < b.len);
+	return order ? order : ORDER(a.len, b.len);
 }
 
 static inline bool span_starts(struct span text, const char *prefix)
@@ -146,6 +146,11 @@ static inline size_t span_find_last(struct span text, char byte)
 
 size_t span_search(struct span text, const char *string);
 
+static inline struct span span_until(struct span text, const char *string)
+{
+	return span_before(text, span_search(text, string));
+}
+
 static inline bool span_has(struct span text, char byte)
 {
 	return span_find(text, byte) < text.len;
@@ -156,7 +161,12 @@ static inline bool span_contains(struct span text, const char *needle)
 	return span_search(text, needle) < text.len;
 }
 
-/* The length of the run of bytes of one class at the start, and at the end. */
+/* Whether a test such as span_starts() holds for any of the strings. Too slow for a hot loop. */
+#define SPAN_ANY(test, text, ...) span_any(test, text, (const char *const[]){ __VA_ARGS__, NULL })
+bool span_any(bool (*test)(struct span, const char *), struct span text,
+	      const char *const *strings);
+
+/* How many bytes of one class stand at the start, and at the end. */
 static inline size_t span_leading(struct span text, bool (*in_class)(char))
 {
 	size_t count = 0;
@@ -205,6 +215,24 @@ static inline struct span span_split(struct span *rest, char separator)
 	return field;
 }
 
+/* The same for a separator of several bytes. */
+struct span span_split_at(struct span *rest, const char *separator);
+
+/* Takes a line, and returns it without the blanks at its end. */
+static inline struct span span_take_line(struct span *rest)
+{
+	return span_trim_end(span_split(rest, '\n'));
+}
+
+/* Takes the bytes of one class off the start. */
+static inline struct span span_take(struct span *rest, bool (*in_class)(char))
+{
+	struct span taken = span_before(*rest, span_leading(*rest, in_class));
+
+	*rest = span_from(*rest, taken.len);
+	return taken;
+}
+
 /* Takes the first blank-separated word off *rest. The blanks after it stay. */
 static inline struct span span_take_word(struct span *rest)
 {
@@ -226,6 +254,9 @@ static inline struct span span_last_word(struct span text)
 		start--;
 	return span_from(text, start);
 }
+
+/* Takes that off *rest, and the blanks before it. */
+struct span span_take_last_word(struct span *rest);
 
 static inline struct span span_basename(struct span path)
 {
@@ -261,5 +292,16 @@ static inline bool span_to_hex(struct span digits, uint64_t *value)
 	*value = sum;
 	return digits.len > 0;
 }
+
+/* Hex digits after `0x`. */
+bool span_is_address(struct span word);
+bool span_to_address(struct span word, uint64_t *address);
+
+/* A pid or the like, in decimal or as an address; else -1. */
+int64_t span_to_id(struct span text);
+
+/* Removes a mark and a decimal number from the end, as in `f+12`, and says whether they were there.
+ * `number` may be NULL. */
+bool span_strip_number(struct span *text, const char *mark, uint64_t *number);
 
 #endif

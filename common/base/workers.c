@@ -1,7 +1,5 @@
 #include "common/base/workers.h"
 
-#include "common/system/threads.h"
-
 #define YIELDS_BEFORE_SLEEP 200 /* Most waits are shorter than it takes to wake a thread. */
 
 struct team {
@@ -71,11 +69,6 @@ void workers_run(unsigned threads, size_t jobs, void (*job)(void *context, size_
 	work(&team);
 	while (started > 0)
 		pthread_join(helpers[--started], NULL);
-}
-
-void workers_init_lock(pthread_mutex_t *lock)
-{
-	thread_init_brief_lock(lock);
 }
 
 void workers_lock(pthread_mutex_t *lock)

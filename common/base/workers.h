@@ -2,10 +2,11 @@
 #ifndef COMMON_BASE_WORKERS_H
 #define COMMON_BASE_WORKERS_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "common/system/threads.h"
 
 #define WORKERS_MAX 256
 
@@ -17,9 +18,6 @@ unsigned workers_count(unsigned limit);
  * for one that has not begun. */
 void workers_run(unsigned threads, size_t jobs, void (*job)(void *context, size_t index),
 		 void *context);
-
-/* Initializes a mutex that is held only briefly: a waiter spins a little before it sleeps. */
-void workers_init_lock(pthread_mutex_t *lock);
 
 /* Locks a mutex that is held for up to 0.1 ms or so: a waiter yields its CPU before it sleeps. */
 void workers_lock(pthread_mutex_t *lock);

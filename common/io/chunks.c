@@ -122,10 +122,25 @@ static void parse_slice(struct job *job, void *parser, const struct slice *slice
 
 static void *open_parser(struct job *job)
 {
+	if (!job->reader->parser_size)
+		return job->context;
+
+	void *parser = alloc_zeroed(1, job->reader->parser_size);
+
 	pthread_mutex_lock(&job->lock);
-	void *parser = job->reader->open(job->context);
+	job->reader->open(parser, job->context);
 	pthread_mutex_unlock(&job->lock);
 	return parser;
+}
+
+static void close_parser(struct job *job, void *parser)
+{
+	if (!job->reader->parser_size)
+		return;
+	pthread_mutex_lock(&job->lock);
+	job->reader->close(parser);
+	pthread_mutex_unlock(&job->lock);
+	free(parser);
 }
 
 static void work(void *context, size_t worker)
@@ -145,10 +160,7 @@ static void work(void *context, size_t worker)
 		parse_slice(job, job->relay_parser, &slice, &job->relay_chunk);
 	}
 	slice_release(&slice);
-
-	pthread_mutex_lock(&job->lock);
-	job->reader->close(parser);
-	pthread_mutex_unlock(&job->lock);
+	close_parser(job, parser);
 }
 
 static uint64_t line_number(const struct job *job, struct place place)
@@ -186,23 +198,23 @@ static void pass_on_skips(struct job *job, struct skip *sums, const char *file)
 	}
 }
 
-bool chunks_read(struct chunk_run run, struct input *in, const struct chunk_reader *reader,
+bool chunks_read(struct chunk_series series, struct input *in, const struct chunk_reader *reader,
 		 void *context, struct error *error)
 {
 	struct job job = {
 		.reader = reader,
 		.context = context,
 		.slicer = slicer_new(in, reader->cut, reader->pause, context),
-		.first_index = *run.chunks,
+		.first_index = *series.chunks,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
 
-	job.threads = slicer_useful_threads(job.slicer, workers_count(run.threads));
+	job.threads = slicer_useful_threads(job.slicer, workers_count(series.threads));
 	workers_run(job.threads, job.threads, work, &job);
 	if (job.relay_parser)
-		reader->close(job.relay_parser);
-	*run.chunks += job.chunks;
-	pass_on_skips(&job, run.skips, in->name);
+		close_parser(&job, job.relay_parser);
+	*series.chunks += job.chunks;
+	pass_on_skips(&job, series.skips, in->name);
 
 	bool ok = slicer_finish(job.slicer, error);
 

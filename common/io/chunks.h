@@ -46,28 +46,30 @@ struct chunk_reader {
 	 * paused, or 0. Without it, all the text between two cuts is held in memory. */
 	size_t (*pause)(void *context, struct span piece);
 
-	/* Makes and frees one thread's parser. These calls never overlap each other. */
-	void *(*open)(void *context);
+	/* Each thread has a parser of this size, which is zeroed, opened, and in the end closed.
+	 * These calls never overlap each other. With a size of 0, the context is the parser. */
+	size_t parser_size;
+	void (*open)(void *parser, void *context);
 	void (*close)(void *parser);
 
 	/* The text is gone after the call. */
 	void (*parse)(void *parser, struct chunk *chunk);
 };
 
-/* What the files of one run have in common. */
-struct chunk_run {
+/* What the files of one command have in common. */
+struct chunk_series {
 	unsigned threads; /* As for workers_count(). With 1, a parser sees the chunks in turn. */
 	uint64_t *chunks; /* Counts those of all files. */
 	struct skip *skips;
 };
 
-bool chunks_read(struct chunk_run run, struct input *in, const struct chunk_reader *reader,
+bool chunks_read(struct chunk_series series, struct input *in, const struct chunk_reader *reader,
 		 void *context, struct error *error);
 
 /* The cut for a format of one record to a line. */
 size_t chunks_cut_at_line(void *context, struct span piece);
 
-/* Orders the current line among all lines of the run, whichever thread reads them. */
+/* Orders the current line among all lines of all files, whichever thread reads them. */
 static inline uint64_t chunk_position(const struct chunk *chunk)
 {
 	return (chunk->index << CHUNK_LINE_BITS) + chunk->lines.number;
@@ -82,7 +84,7 @@ static inline void chunk_skip(struct chunk *chunk, const char *reason)
 	chunk_skip_from(chunk, chunk->lines.number, 1, reason);
 }
 
-/* Ends the run with an error at the current line. `cause` must outlive the parser. */
+/* Ends the reading with an error at the current line. `cause` must outlive the parser. */
 void chunk_fail(struct chunk *chunk, const char *cause);
 
 #endif

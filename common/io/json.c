@@ -85,6 +85,25 @@ size_t json_stopped_at(const struct json *json)
 	return yajl_get_bytes_consumed(json->parser);
 }
 
+static bool keep_string(void *buffer, enum json_token token, struct span text)
+{
+	buffer_set(buffer, text);
+	return token == JSON_STRING;
+}
+
+bool json_unescape(struct span body, struct buffer *text)
+{
+	struct json *json = json_new(keep_string, text);
+
+	text->len = 0;
+
+	bool ok = json_feed(json, SPAN("\"")) && json_feed(json, body) &&
+		  json_feed(json, SPAN("\""));
+
+	json_free(json);
+	return ok;
+}
+
 void json_add_string(struct buffer *out, struct span text, bool keeps_bytes)
 {
 	buffer_add_byte(out, '"');

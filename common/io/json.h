@@ -20,6 +20,9 @@ bool json_feed(struct json *json, struct span text);
 /* After a failure: how many bytes of the last text were taken. */
 size_t json_stopped_at(const struct json *json);
 
+/* Sets `text` to what stands between a string's quotes, without the escapes. */
+bool json_unescape(struct span body, struct buffer *text);
+
 /* Writes a string, with its quotes. A byte that is not UTF-8 becomes U+FFFD; or, with
  * `keeps_bytes`, one of U+DC80 to U+DCFF, which strict parsers refuse but ours turns back. */
 void json_add_string(struct buffer *out, struct span text, bool keeps_bytes);

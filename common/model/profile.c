@@ -10,7 +10,7 @@ struct profile *profile_new(void)
 	struct profile *profile = alloc_zeroed(1, sizeof(*profile));
 
 	profile->set = stack_set_new();
-	workers_init_lock(&profile->lock);
+	thread_init_brief_lock(&profile->lock);
 	profile_add_labels(profile, NULL, 0);
 	profile_add_metric(profile, (struct metric){ .name = "" });
 	return profile;

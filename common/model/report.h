@@ -42,6 +42,7 @@ void report_add(struct report *report, struct remark remark, const char *format,
 #define report_remark_on(report, on, hint, ...) \
 	report_add(report, (struct remark){ .topic = (on), .option_hint = (hint) }, __VA_ARGS__)
 #define report_remark(report, ...) report_remark_on(report, REMARK_GENERAL, "", __VA_ARGS__)
+#define report_damage(report, ...) ((report)->damaged = true, report_remark(report, __VA_ARGS__))
 
 /* Adds `'a', 'b' and more` in the order of their bytes, and returns the list. Uses the names up. */
 const char *report_list(struct buffer *list, struct intern *names);

@@ -47,7 +47,7 @@ struct stack_set *stack_set_new(void)
 
 	memset(set, 0, sizeof(*set));
 	for (size_t i = 0; i < COUNT_OF(set->shards); i++)
-		workers_init_lock(&set->shards[i].lock);
+		thread_init_brief_lock(&set->shards[i].lock);
 	return set;
 }
 

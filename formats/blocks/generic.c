@@ -94,14 +94,13 @@ static size_t pause_after_other(void *file, struct span text)
 	return 0;
 }
 
-static void *open_parser(void *file)
+static void open_parser(void *memory, void *file)
 {
-	struct parser *parser = alloc_zeroed(1, sizeof(*parser));
+	struct parser *parser = memory;
 
 	parser->file = file;
 	block_open(&parser->block, parser->file->load);
 	parser->folded.profile = parser->block.profile;
-	return parser;
 }
 
 static void close_parser(void *context)
@@ -110,7 +109,6 @@ static void close_parser(void *context)
 
 	block_close(&parser->block);
 	folded_frames_release(&parser->folded);
-	free(parser);
 }
 
 static void add_frame(struct block *block, struct chunk *chunk, struct span raw,
@@ -275,6 +273,7 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 	static const struct chunk_reader reader = {
 		.cut = cut_after_stack,
 		.pause = pause_after_other,
+		.parser_size = sizeof(struct parser),
 		.open = open_parser,
 		.close = close_parser,
 		.parse = parse,

@@ -15,31 +15,13 @@ struct leak {
 
 struct leak_report {
 	struct block block;
-	struct leak *leaks;
-	size_t count, capacity;
+	LIST_OF(struct leak) leaks;
 	bool indents; /* It has indented a frame, so a line that it does not indent is none. */
 };
 
 bool memleak_wrote(struct span head)
 {
 	return span_contains(head, REPORT_HEADING) || span_contains(head, LEAK_HEADING);
-}
-
-static void *open_parser(void *load)
-{
-	struct leak_report *report = alloc_zeroed(1, sizeof(*report));
-
-	block_open(&report->block, load);
-	return report;
-}
-
-static void close_parser(void *context)
-{
-	struct leak_report *report = context;
-
-	block_close(&report->block);
-	free(report->leaks);
-	free(report);
 }
 
 /* `96 bytes in 3 allocations from stack` */
@@ -49,8 +31,7 @@ static bool start_leak(struct leak_report *report, struct span text)
 
 	if (!span_ends(text, LEAK_HEADING) || !weight_parse(span_take_word(&text), &bytes))
 		return false;
-	ARRAY_RESERVE(report->leaks, report->capacity, report->count + 1);
-	report->leaks[report->count++] = (struct leak){ bytes, report->block.path.depth };
+	LIST_ADD(report->leaks, (struct leak){ bytes, report->block.path.depth });
 	return true;
 }
 
@@ -61,10 +42,11 @@ static void add_frame(struct leak_report *report, struct chunk *chunk, struct sp
 	struct fingerprint key = fingerprint_of(text);
 	uint32_t name;
 
-	report->indents |= report->count && text.len < line.len;
-	if (report->count == 0 || (report->indents && text.len == line.len)) {
+	report->indents |= report->leaks.count && text.len < line.len;
+	if (report->leaks.count == 0 || (report->indents && text.len == line.len)) {
 		chunk_skip(chunk, "outside any leak");
-	} else if (block->path.depth - report->leaks[report->count - 1].start == LIMIT_DEPTH) {
+	} else if (block->path.depth - report->leaks.items[report->leaks.count - 1].start ==
+		   LIMIT_DEPTH) {
 		chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
 	} else if (memo_get(&block->frames.known, key, &name)) {
 		block_add(block, chunk, name);
@@ -79,7 +61,7 @@ static void read_line(struct leak_report *report, struct chunk *chunk, struct sp
 	struct span text = span_trim_start(line);
 
 	if (span_ends(text, REPORT_HEADING))
-		report->count = report->block.path.depth = 0;
+		report->leaks.count = report->block.path.depth = 0;
 	else if (text.len && !stray_line_is(line) && !span_starts(text, "addr = ") &&
 		 !start_leak(report, text))
 		add_frame(report, chunk, line);
@@ -89,8 +71,8 @@ static void add_leaks(struct leak_report *report, struct chunk *chunk)
 {
 	struct path *all = &report->block.path;
 
-	for (; report->count; report->count--) {
-		struct leak leak = report->leaks[report->count - 1];
+	for (; report->leaks.count; report->leaks.count--) {
+		struct leak leak = report->leaks.items[report->leaks.count - 1];
 		size_t depth = all->depth - leak.start;
 		struct path path = { depth ? all->frames + leak.start : NULL, depth, depth };
 
@@ -111,12 +93,13 @@ static void parse(void *report, struct chunk *chunk)
 
 bool memleak_read(struct load *load, struct input *in, struct error *error)
 {
-	static const struct chunk_reader reader = {
-		.cut = chunks_cut_at_line,
-		.open = open_parser,
-		.close = close_parser,
-		.parse = parse,
-	};
+	struct leak_report report = { 0 };
 
-	return load_text(load, in, &reader, load, true, error);
+	block_open(&report.block, load);
+
+	bool ok = load_lines(load, in, parse, &report, error);
+
+	block_close(&report.block);
+	free(report.leaks.items);
+	return ok;
 }

@@ -202,13 +202,12 @@ static size_t cut_before_entry(void *file, struct span text)
 	return 0;
 }
 
-static void *open_parser(void *file)
+static void open_parser(void *memory, void *file)
 {
-	struct parser *parser = alloc_zeroed(1, sizeof(*parser));
+	struct parser *parser = memory;
 
 	parser->file = file;
 	block_open(&parser->block, parser->file->load);
-	return parser;
 }
 
 static void close_parser(void *context)
@@ -219,7 +218,6 @@ static void close_parser(void *context)
 	buffer_release(&parser->text);
 	for (size_t i = 0; i < PARTS; i++)
 		path_release(&parser->parts[i]);
-	free(parser);
 }
 
 bool stap_array_read(struct load *load, struct input *in, struct error *error)
@@ -227,6 +225,7 @@ bool stap_array_read(struct load *load, struct input *in, struct error *error)
 	static const struct chunk_reader reader = {
 		.cut = cut_before_entry,
 		.pause = chunks_cut_at_line,
+		.parser_size = sizeof(struct parser),
 		.open = open_parser,
 		.close = close_parser,
 		.parse = parse,

@@ -25,18 +25,14 @@ static size_t pause_after_other(void *load, struct span text)
 	return 0;
 }
 
-static void *open_parser(void *load)
+static void open_parser(void *block, void *load)
 {
-	struct block *block = alloc_zeroed(1, sizeof(*block));
-
 	block_open(block, load);
-	return block;
 }
 
 static void close_parser(void *block)
 {
 	block_close(block);
-	free(block);
 }
 
 static void read_new_line(struct block *block, struct chunk *chunk, struct span raw)
@@ -83,6 +79,7 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 	static const struct chunk_reader reader = {
 		.cut = cut_after_count,
 		.pause = pause_after_other,
+		.parser_size = sizeof(struct block),
 		.open = open_parser,
 		.close = close_parser,
 		.parse = parse,

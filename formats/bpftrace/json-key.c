@@ -10,38 +10,21 @@ static bool has_escaped_stack(struct span key)
 	return span_strip_prefix(&rest, "\\n") && span_contains(rest, "\\n");
 }
 
-static bool keep_string(void *buffer, enum json_token token, struct span text)
-{
-	buffer_add(buffer, text);
-	return token == JSON_STRING;
-}
-
-/* The strings of a nested tuple have bare quotes around them. */
-static void add_as_string(struct buffer *string, struct span text)
-{
-	bool escaped = false;
-
-	buffer_add_byte(string, '"');
-	for (size_t i = 0; i < text.len; i++) {
-		if (text.ptr[i] == '"' && !escaped)
-			buffer_add_byte(string, '\\');
-		buffer_add_byte(string, text.ptr[i]);
-		escaped = !escaped && text.ptr[i] == '\\';
-	}
-	buffer_add_byte(string, '"');
-}
-
+/* The strings of a nested tuple have bare quotes around them, which must be escaped first. */
 static struct span unescape(struct span key, struct buffer *unescaped)
 {
-	struct json *json = json_new(keep_string, unescaped);
-	struct buffer string = { 0 };
+	struct buffer body = { 0 };
+	bool escaped = false;
 
-	unescaped->len = 0;
-	add_as_string(&string, key);
-	if (json_feed(json, buffer_span(&string)) && unescaped->len)
+	for (size_t i = 0; i < key.len; i++) {
+		if (key.ptr[i] == '"' && !escaped)
+			buffer_add_byte(&body, '\\');
+		buffer_add_byte(&body, key.ptr[i]);
+		escaped = !escaped && key.ptr[i] == '\\';
+	}
+	if (json_unescape(buffer_span(&body), unescaped) && unescaped->len)
 		key = buffer_span(unescaped);
-	buffer_release(&string);
-	json_free(json);
+	buffer_release(&body);
 	return key;
 }
 

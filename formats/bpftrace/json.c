@@ -194,14 +194,13 @@ static size_t cut_after_quote(void *capture, struct span text)
 	return 0;
 }
 
-static void *open_parser(void *capture)
+static void open_parser(void *memory, void *capture)
 {
-	struct parser *parser = alloc_zeroed(1, sizeof(*parser));
+	struct parser *parser = memory;
 
 	parser->capture = capture;
 	entry_open(&parser->entry, capture, true);
 	start_afresh(parser);
-	return parser;
 }
 
 static void close_parser(void *context)
@@ -212,11 +211,11 @@ static void close_parser(void *context)
 	entry_close(&parser->entry);
 	buffer_release(&parser->map);
 	json_keys_release(&parser->keys);
-	free(parser);
 }
 
 const struct chunk_reader json_reader = {
 	.cut = cut_after_quote,
+	.parser_size = sizeof(struct parser),
 	.open = open_parser,
 	.close = close_parser,
 	.parse = parse,

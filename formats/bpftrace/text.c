@@ -332,13 +332,12 @@ static size_t cut_between_entries(void *capture, struct span text)
 	return 0;
 }
 
-static void *open_parser(void *capture)
+static void open_parser(void *memory, void *capture)
 {
-	struct parser *parser = alloc_zeroed(1, sizeof(*parser));
+	struct parser *parser = memory;
 
 	parser->capture = capture;
 	entry_open(&parser->entry, capture, false);
-	return parser;
 }
 
 static void close_parser(void *context)
@@ -346,12 +345,12 @@ static void close_parser(void *context)
 	struct parser *parser = context;
 
 	entry_close(&parser->entry);
-	free(parser);
 }
 
 const struct chunk_reader text_reader = {
 	.cut = cut_between_entries,
 	.pause = chunks_cut_at_line,
+	.parser_size = sizeof(struct parser),
 	.open = open_parser,
 	.close = close_parser,
 	.parse = parse,

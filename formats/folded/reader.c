@@ -77,14 +77,13 @@ static enum fit probe(struct span head)
 						   FIT_WEAK;
 }
 
-static void *open_parser(void *context)
+static void open_parser(void *memory, void *context)
 {
-	struct parser *parser = alloc_zeroed(1, sizeof(*parser));
+	struct parser *parser = memory;
 
 	parser->source = context;
 	parser->frames.profile = parser->source->profile;
 	parser->tally = tally_open(parser->source->profile);
-	return parser;
 }
 
 static void close_parser(void *context)
@@ -99,7 +98,6 @@ static void close_parser(void *context)
 	sum->has_stack |= parser->lines.has_stack;
 	tally_close(parser->tally);
 	folded_frames_release(&parser->frames);
-	free(parser);
 }
 
 static bool add_line(struct parser *parser, struct span stack, weight_t count)
@@ -154,6 +152,7 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 {
 	static const struct chunk_reader reader = {
 		.cut = chunks_cut_at_line,
+		.parser_size = sizeof(struct parser),
 		.open = open_parser,
 		.close = close_parser,
 		.parse = parse,

@@ -1,7 +1,5 @@
 #include "formats/json/reader.h"
 
-#include "common/base/limits.h"
-
 /* docs/limits.md states these. */
 #define FREE_FRAMES 30000000
 #define FRAMES_PER_BYTE 8

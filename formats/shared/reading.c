@@ -32,36 +32,22 @@ struct time_range load_take_time(struct load *load)
 bool load_text(struct load *load, struct input *in, const struct chunk_reader *reader,
 	       void *context, bool in_order, struct error *error)
 {
-	struct chunk_run run = {
+	struct chunk_series series = {
 		.threads = in_order || load->profile->in_sequence ? 1 : load->options->threads,
 		.chunks = &load->chunks,
 		.skips = load->report->skips,
 	};
 
 	if (input_check_text(in, error))
-		return chunks_read(run, in, reader, context, error);
+		return chunks_read(series, in, reader, context, error);
 	load->report->refused = load->profile->additions == 0;
 	return false;
-}
-
-static void *open_the_parser(void *parser)
-{
-	return parser;
-}
-
-static void close_nothing(void *parser)
-{
 }
 
 bool load_lines(struct load *load, struct input *in, void (*parse)(void *parser, struct chunk *),
 		void *parser, struct error *error)
 {
-	struct chunk_reader reader = {
-		.cut = chunks_cut_at_line,
-		.open = open_the_parser,
-		.close = close_nothing,
-		.parse = parse,
-	};
+	struct chunk_reader reader = { .cut = chunks_cut_at_line, .parse = parse };
 
 	return load_text(load, in, &reader, parser, true, error);
 }

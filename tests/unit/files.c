@@ -78,15 +78,6 @@ static void replacing_keeps_the_mode_and_the_link(void **state)
 	assert_int_equal(status.st_mode & 0777, 0640);
 }
 
-static void *open_parser(void *context)
-{
-	return context;
-}
-
-static void close_parser(void *parser)
-{
-}
-
 static void shrink_the_file(void *parser, struct chunk *chunk)
 {
 	if (truncate("file", 1000) != 0)
@@ -95,22 +86,17 @@ static void shrink_the_file(void *parser, struct chunk *chunk)
 
 static void a_file_that_shrinks_is_an_error(void **state)
 {
-	const struct chunk_reader reader = {
-		.cut = chunks_cut_at_line,
-		.open = open_parser,
-		.close = close_parser,
-		.parse = shrink_the_file,
-	};
+	const struct chunk_reader reader = { .cut = chunks_cut_at_line, .parse = shrink_the_file };
 
 	for (unsigned threads = 1; threads <= 3; threads++) {
-		struct chunk_run run = { threads, &(uint64_t){ 0 },
-					 (struct skip[SKIP_REASONS]){ { 0 } } };
+		struct chunk_series series = { threads, &(uint64_t){ 0 },
+					       (struct skip[SKIP_REASONS]){ { 0 } } };
 		struct input in;
 		struct error error;
 
 		write_file("file", "main;work 1\n", 400000);
 		assert_true(input_open(&in, "file", &error));
-		assert_false(chunks_read(run, &in, &reader, NULL, &error));
+		assert_false(chunks_read(series, &in, &reader, NULL, &error));
 		assert_string_equal(error.text, "file shrank while it was being read");
 		input_close(&in);
 	}

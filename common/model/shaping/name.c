@@ -157,3 +157,14 @@ struct span name_without_version(struct span symbol)
 	symbol.len = span_search(symbol, "@@");
 	return span_before(symbol, span_search(symbol, "@GLIBC"));
 }
+
+void name_add_module(struct buffer *name, struct span path)
+{
+	struct span base = span_basename(path);
+
+	if (span_has(base, '\\'))
+		base = span_from(base, span_find_last(base, '\\') + 1);
+	if (!base.len)
+		base = SPAN("unknown");
+	buffer_printf(name, span_starts(base, "[") ? "%.*s" : "[%.*s]", SPAN_ARG(base));
+}

@@ -24,4 +24,7 @@ size_t name_find_arrow(struct span symbol);
  * `Ljava/util/Map;::get`. */
 void name_add_java(struct buffer *name, struct span symbol);
 
+/* Adds the name for a frame that has only its module's path: `[libc.so.6]`, or `[unknown]`. */
+void name_add_module(struct buffer *name, struct span path);
+
 #endif

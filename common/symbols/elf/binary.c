@@ -255,7 +255,7 @@ struct binary *binary_open(const struct binary_request *request)
 	struct binary_parts *parts = binary->parts = alloc_zeroed(1, sizeof(*parts));
 	struct image **images = parts->images;
 
-	workers_init_lock(&binary->lock);
+	thread_init_brief_lock(&binary->lock);
 	parts->kernel = request->kernel;
 	parts->vdso = strcmp(request->path, "[vdso]") == 0;
 	parts->old_plt = request->old_plt;

@@ -28,7 +28,7 @@ static struct object *find_or_add(struct objects *objects, struct span name, str
 	object->all = objects;
 	object->name = alloc_string(name);
 	object->number = (uint32_t)objects->all.count;
-	workers_init_lock(&object->lock);
+	thread_init_brief_lock(&object->lock);
 	return LIST_ADD(objects->all, object);
 }
 

@@ -26,25 +26,6 @@ struct span log_unescape(struct span line, struct buffer *plain)
 	return buffer_span(plain);
 }
 
-static bool keep_text(void *message, enum json_token token, struct span text)
-{
-	buffer_add(message, text);
-	return true;
-}
-
-static bool unquote(struct span body, struct buffer *message)
-{
-	struct json *json = json_new(keep_text, message);
-
-	message->len = 0;
-
-	bool ok = json_feed(json, SPAN("\"")) && json_feed(json, body) &&
-		  json_feed(json, SPAN("\""));
-
-	json_free(json);
-	return ok;
-}
-
 bool log_take_message(struct span *record, struct buffer *message)
 {
 	for (;;) {
@@ -59,7 +40,7 @@ bool log_take_message(struct span *record, struct buffer *message)
 		*record = span_from(text, lesser(end + 1, text.len));
 		/* Of a string that is cut short, the whole lines are kept. */
 		if (last_line && (span_ends(key, ":") || span_ends(key, "=")) &&
-		    unquote(span_before(text, end < text.len ? end : last_line), message))
+		    json_unescape(span_before(text, end < text.len ? end : last_line), message))
 			return true;
 	}
 }

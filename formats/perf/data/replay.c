@@ -383,8 +383,8 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 		.turn_ended = PTHREAD_COND_INITIALIZER,
 	};
 
-	workers_init_lock(&replay.sequencer_lock);
-	workers_init_lock(&replay.turn_lock);
+	thread_init_brief_lock(&replay.sequencer_lock);
+	thread_init_brief_lock(&replay.turn_lock);
 	for (unsigned i = 0; i < threads; i++)
 		replay.workers[i] = (struct worker){ .turn = NO_TURN,
 						     .namer.frames = perf_run_namer(run) };

@@ -54,10 +54,10 @@ static struct span after_address(struct span line)
 		       SPAN("");
 }
 
-static void *open_parser(void *context)
+static void open_parser(void *memory, void *context)
 {
 	const struct file *file = context;
-	struct parser *parser = alloc_zeroed(1, sizeof(*parser));
+	struct parser *parser = memory;
 
 	parser->options = perf_run_options(file->run);
 	parser->layout = file->layout;
@@ -65,7 +65,6 @@ static void *open_parser(void *context)
 	parser->namer = perf_run_namer(file->run);
 	parser->ignores_addresses = !frames_need_address(parser->options);
 	parser->frame_lines.decisive_part = after_address;
-	return parser;
 }
 
 static void close_parser(void *context)
@@ -80,7 +79,6 @@ static void close_parser(void *context)
 	path_release(&parser->frames);
 	for (size_t i = 0; i < COUNT_OF(parser->held); i++)
 		free(parser->held[i]);
-	free(parser);
 }
 
 static inline void push_frame(struct parser *parser, uint32_t name, struct span line)
@@ -411,6 +409,7 @@ bool text_read(struct perf_run *run, struct load *load, struct input *in, struct
 	static const struct chunk_reader reader = {
 		.cut = cut,
 		.pause = chunks_cut_at_line,
+		.parser_size = sizeof(struct parser),
 		.open = open_parser,
 		.close = close_parser,
 		.parse = parse,
