@@ -76,6 +76,11 @@ struct span unwinding_trampoline_rule(void)
 	return SPAN("");
 }
 
+struct span unwinding_vsyscall_rule(void)
+{
+	return SPAN("");
+}
+
 struct span unwinding_frame_pointer_rule(void)
 {
 	return SPAN("");

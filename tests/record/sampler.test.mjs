@@ -39,6 +39,15 @@ const withCgroups = needsAll(needs.builtin, {
 const isolated = needsAll(needs.builtin, needs.namespaces);
 
 describe("the built-in sampler", { concurrency: 2 }, () => {
+	test("a 32-bit program's stacks are whole, also in a system call", needs.builtin, async (t) => {
+		const program = join(folder(), "i386"), source = new URL("workloads/i386.c", import.meta.url).pathname;
+
+		if (!succeeds("cc", "-m32", "-O2", "-nostdlib", "-static", "-fno-pie", "-fno-stack-protector", "-o", program, source) || !succeeds(program))
+			return t.skip("this machine runs no i386 programs");
+		assert.ok((await profile(program)).weight("_start", "run", "spin") > 0);
+		assert.ok((await profile("--mode", "offcpu", program)).weight("_start", "run", "nap") >= 90e3);
+	});
+
 	test("a stack of 40 KB and 160 frames is whole, on CPU and off it", needs.builtin, async () => {
 		for (const [mode, leaf] of [["cpu", "burn"], ["offcpu", "pause_for"]]) {
 			const stacks = await profile("--mode", mode, plain(), "deep");

@@ -17,6 +17,11 @@ struct draft {
 
 static void emit(struct draft draft, unsigned code, unsigned reg, uint64_t number)
 {
+	if (draft.machine == EM_386)
+		code = code == OP_RESTORE  ? OP_RESTORE_HALF :
+		       code == DW_OP_deref ? OP_DEREF_HALF :
+					     code;
+
 	struct operation operation = { (uint8_t)code, (uint8_t)reg, number };
 
 	buffer_add(draft.operations, (struct span){ (const char *)&operation, sizeof(operation) });
@@ -112,8 +117,16 @@ static void draft_for_no_frame(struct draft draft)
 		emit_sum(draft, OP_SET, REGISTER_IP, REGISTER_LINK, 0);
 		return;
 	}
-	emit_sum(draft, OP_SET_CFA, 0, REGISTER_SP, WORD);
+	emit_sum(draft, OP_SET_CFA, 0, REGISTER_SP, draft.machine == EM_386 ? WORD / 2 : WORD);
 	emit_sum(draft, OP_RESTORE, REGISTER_IP, REGISTER_SP, 0);
+}
+
+static void draft_for_i386_frame_pointer(struct draft draft)
+{
+	emit(draft, OP_CHECK_BP, 0, 0);
+	emit_sum(draft, OP_SET_CFA, 0, REGISTER_BP, WORD);
+	emit_sum(draft, OP_RESTORE, REGISTER_IP, REGISTER_BP, WORD / 2);
+	emit_sum(draft, OP_RESTORE, REGISTER_BP, REGISTER_BP, 0);
 }
 
 static void draft_for_sigreturn(struct draft draft)
@@ -159,6 +172,8 @@ static bool draft_without_eh_frame(struct draft draft, struct binary *binary, ui
 		goes_on = draft_from_frame(draft, frame);
 	else if (has_no_frame(binary, offset))
 		draft_for_no_frame(draft);
+	else if (draft.machine == EM_386)
+		draft_for_i386_frame_pointer(draft);
 	else
 		buffer_add(draft.operations, unwinding_frame_pointer_rule());
 	pthread_mutex_unlock(&binary->lock);
@@ -197,7 +212,8 @@ struct span binary_rule(struct binary *binary, uint64_t offset)
 	struct binary_parts *parts = binary->parts;
 	uint64_t address;
 
-	if ((binary->machine != EM_X86_64 && binary->machine != EM_AARCH64) ||
+	if ((binary->machine != EM_X86_64 && binary->machine != EM_386 &&
+	     binary->machine != EM_AARCH64) ||
 	    !image_address_of(parts->images[CODE], offset, &address))
 		return SPAN("");
 

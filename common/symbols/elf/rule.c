@@ -102,6 +102,9 @@ static void evaluate(struct evaluator *evaluator, struct operation op)
 	case DW_OP_deref:
 		push(evaluator, read_memory(evaluator, pop(evaluator)));
 		break;
+	case OP_DEREF_HALF:
+		push(evaluator, (uint32_t)read_memory(evaluator, pop(evaluator)));
+		break;
 	case DW_OP_drop:
 		pop(evaluator);
 		break;
@@ -140,6 +143,10 @@ static bool run(struct span rule, const struct unwinding *callee, struct unwindi
 		case OP_RESTORE:
 			assign(&evaluator, state, op->reg,
 			       read_memory(&evaluator, pop(&evaluator)));
+			break;
+		case OP_RESTORE_HALF:
+			assign(&evaluator, state, op->reg,
+			       (uint32_t)read_memory(&evaluator, pop(&evaluator)));
 			break;
 		case OP_INTERRUPTED:
 			state->interrupted = true;
@@ -247,6 +254,18 @@ struct span unwinding_trampoline_rule(void)
 		{ DW_OP_bregx, REGISTER_SP, 16 }, { OP_SET_CFA, 0, 0 },
 		{ DW_OP_bregx, REGISTER_SP, 8 },  { OP_RESTORE, REGISTER_IP, 0 },
 		{ OP_FOLLOW_BP, 0, 0 },
+	};
+
+	return (struct span){ (const char *)rule, sizeof(rule) };
+}
+
+/* It has pushed ecx, edx and ebp. */
+struct span unwinding_vsyscall_rule(void)
+{
+	static const struct operation rule[] = {
+		{ DW_OP_bregx, REGISTER_SP, 16 }, { OP_SET_CFA, 0, 0 },
+		{ DW_OP_bregx, REGISTER_SP, 12 }, { OP_RESTORE_HALF, REGISTER_IP, 0 },
+		{ DW_OP_bregx, REGISTER_SP, 0 },  { OP_RESTORE_HALF, REGISTER_BP, 0 },
 	};
 
 	return (struct span){ (const char *)rule, sizeof(rule) };

@@ -11,6 +11,8 @@ enum {
 	OP_SET_CFA = 0xe8, /* Pops the frame's address. */
 	OP_SET, /* Pops the caller's value of a register. */
 	OP_RESTORE, /* Pops the address at which that value was saved. */
+	OP_RESTORE_HALF, /* The same for i386, whose words have 32 bits. */
+	OP_DEREF_HALF, /* Likewise DW_OP_deref. */
 	OP_INTERRUPTED, /* This is a signal's frame. */
 	OP_UNSIGN_IP, /* Clears the signature that arm64 may keep in a return address. */
 	OP_CHECK_BP, /* Fails unless BP looks like a frame pointer. */

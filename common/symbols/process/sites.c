@@ -144,7 +144,9 @@ static void describe(struct object *object, struct code_site *site)
 	case OBJECT_NOTHING:
 		break;
 	case OBJECT_FILE:
-		if (!object->binary)
+		if (strcmp(object->name, VDSO_32) == 0)
+			site->rule = unwinding_vsyscall_rule();
+		if (!object->binary || site->rule.len)
 			break;
 		pthread_mutex_unlock(&object->lock);
 		describe_in_file(object->binary, site);

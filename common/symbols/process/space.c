@@ -65,10 +65,12 @@ void space_add_region(struct space *space, struct objects *objects, const struct
 	struct mapping mapping = { .start = region->start, .end = region->end };
 
 	if (!region_is_anonymous(region)) {
-		mapping.bias = region->start -
-			       (span_is(region->path, "[vdso]") ? 0 : region->offset);
-		mapping.object = object_of_file(objects, region->path, &region->identity,
-						container);
+		bool is_vdso = span_is(region->path, "[vdso]");
+		struct span path = is_vdso && region->start <= UINT32_MAX ? SPAN(VDSO_32) :
+									    region->path;
+
+		mapping.bias = region->start - (is_vdso ? 0 : region->offset);
+		mapping.object = object_of_file(objects, path, &region->identity, container);
 	} else if (region->executable) {
 		mapping.object = object_of_jit(objects, region->pid, container);
 	} else {

@@ -1,4 +1,4 @@
-/* unwinding.h - from the registers of one frame to those of its caller, on x86-64 and arm64.
+/* unwinding.h - from the registers of one frame to those of its caller, on x86 and arm64.
  *
  * Reading a binary's call frame information is slow. So what it says of one address is kept as a
  * rule: a few operations, which any thread may then run for every sample that passes there. */
@@ -9,7 +9,8 @@
 
 #include "common/base/span.h"
 
-/* DWARF's numbers for x86-64. Those of arm64 that a caller's frame may depend on share them. */
+/* DWARF's numbers for x86-64. Those of i386 and arm64 that a caller's frame may depend on share
+ * them. */
 enum { REGISTER_BP = 6, REGISTER_SP = 7, REGISTER_LINK = 12, REGISTER_IP = 16, REGISTERS };
 
 /* From DWARF's number on a machine. Gives REGISTERS for one that is not kept. */
@@ -19,7 +20,13 @@ static inline unsigned unwinding_register(uint16_t machine, uint64_t number)
 	static const uint8_t from_x19[] = {
 		0, 1, 2, 3, 4, 5, 8, 9, 10, 11, REGISTER_BP, REGISTER_LINK, REGISTER_SP, REGISTER_IP
 	};
+	/* eax, ecx, edx, ebx, esp, ebp, esi, edi and eip are the low halves of these. */
+	static const uint8_t of_i386[] = {
+		0, 2, 1, 3, REGISTER_SP, REGISTER_BP, 4, 5, REGISTER_IP
+	};
 
+	if (machine == EM_386)
+		return number < COUNT_OF(of_i386) ? of_i386[number] : REGISTERS;
 	if (machine == EM_AARCH64)
 		return number - 19 < COUNT_OF(from_x19) ? from_x19[number - 19] : REGISTERS;
 	return number < REGISTERS ? (unsigned)number : REGISTERS;
@@ -47,6 +54,9 @@ bool unwinding_step(struct unwinding *state, struct span rule);
 
 /* The rule for code that only calls on, from a frame of two words. */
 struct span unwinding_trampoline_rule(void);
+
+/* The rule for i386's __kernel_vsyscall, through which every system call goes. */
+struct span unwinding_vsyscall_rule(void);
 
 /* The rule for code that keeps a frame pointer. */
 struct span unwinding_frame_pointer_rule(void);
