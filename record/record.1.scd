@@ -108,7 +108,8 @@ _COMMAND_
 
 *latency*
 	Microseconds from the entry of the *--function* to its return. Recursion
-	counts once. Standard error gets the number of calls that returned, their
+	counts once, and a call left by *longjmp*(3) not at all, except with bpftrace.
+	Standard error gets the number of calls that returned, their
 	median to three digits, and their maximum.
 
 *event*
@@ -154,7 +155,7 @@ lives, must belong to that user, to root or to you.
 	Draw only the calls that take longer than this; the mode is then *latency*.
 	_TIME_ ends in _ns_, _us_, _ms_ or _s_. On top of the function, except with
 	bpftrace, are those calls' waits, marked \_[o], and samples that share out the
-	rest of their time. A call left by *longjmp*(3) does not count.
+	rest of their time.
 
 *-e*, *--event* _EVENT_
 	An event as *perf list* shows it; the mode is then *event*. Any but a

@@ -156,7 +156,7 @@ struct sink *sink_open(struct perf_run *run)
 					&sink->findings };
 	if (sink->options->latency)
 		sink->latency = latency_open(&sink->ledger);
-	if (sink->options->off_cpu || sink->options->slower_than)
+	if (sink->options->off_cpu || sink->options->latency)
 		sink->offcpu = offcpu_open(&sink->ledger, sink->latency);
 	if (sink->options->leaks)
 		sink->heap = heap_open(&sink->ledger);

@@ -100,9 +100,10 @@ void kernel_events_plan(struct plan *plan)
 	reading->samples = mode->id == MODE_CPU;
 	reading->off_cpu = reading->has_switches = mode->off_cpu;
 	reading->hot_cold = mode->on_cpu && mode->off_cpu;
-	if (mode->on_cpu || options->slower_than)
+	/* In latency these also show when a thread has left its call by longjmp(). */
+	if (mode->on_cpu || mode->id == MODE_LATENCY)
 		plan_add_event(plan, "cpu-clock")->frequency = options->frequency;
-	if (mode->off_cpu || options->slower_than)
+	if (mode->off_cpu || mode->id == MODE_LATENCY)
 		plan_add_event(plan, "context-switches")->with_switches = true;
 	if (mode->id == MODE_OFFWAKE)
 		plan_wakers(plan);

@@ -106,6 +106,13 @@ check("--slower-than does not count what follows a longjmp out of the function",
 	assert.match(stderr, /no samples/);
 });
 
+check("nor does plain latency", async () => {
+	const { stdout, stderr } = await record("--mode", "latency", "--function", "causes:attempt", causes(), "give-up");
+
+	assert.equal(stdout, "", stderr);
+	assert.match(stderr, /no samples/);
+});
+
 check("peak has the bytes that were live at the peak, and says when", async () => {
 	const capture = join(folder(), "capture");
 	const stacks = await profile("--mode", "peak", "--keep", capture, causes(), "peak");

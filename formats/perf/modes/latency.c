@@ -7,8 +7,7 @@
 /* A thread's outermost call. Under recursion, the others are a part of it. */
 struct timed_call {
 	bool open;
-	bool seems_left; /* By longjmp(), or its return was lost. It counts only if it does return.
-			  */
+	bool seems_left; /* As by longjmp(). It then counts only if it does return. */
 	uint64_t sp, since;
 	struct path path;
 	struct sample logged;
@@ -117,7 +116,7 @@ void latency_add_part(struct latency *latency, int64_t tid, struct path *path, s
 {
 	struct timed_call *call = dict_find(&latency->calls, DICT_KEY(tid));
 
-	if (call && call->open)
+	if (call && call->open && latency->ledger->options->slower_than)
 		call_parts_add(&call->parts, path, part);
 }
 
