@@ -29,8 +29,9 @@ comparing.md, in flamekit's documentation, has the method and a recipe for CI.
 
 *-n*, *--normalize*
 	Scale the counts of _BEFORE_ so that they add up to those of _AFTER_, for
-	runs of different length or load. Results are cut to whole numbers, unless
-	_AFTER_ has fractions of a unit. The totals are those of the whole files, whatever
+	runs of different length or load. Results keep the decimals that hold the sum
+	within 1%. Folded counts are cut to whole numbers, as Perl's are, unless
+	*--countname* gives them a unit. The totals are those of the whole files, whatever
 	shaping drops. A verdict scales every run to the same total.
 
 *-s*, *--strip-hex*

@@ -5,18 +5,7 @@
 #include "difffolded/program.h"
 
 #define LITTLE_IN_COMMON 0.2
-
-/* weight * to / from, cut to a whole number as Perl's is. Exact for whole numbers. */
-static weight_t scale(weight_t weight, weight_t to, weight_t from)
-{
-	if (weight % WEIGHT_ONE == 0 && to % WEIGHT_ONE == 0 && from % WEIGHT_ONE == 0)
-		return weight_of(
-			(uint64_t)(weight / WEIGHT_ONE * (to / WEIGHT_ONE) / (from / WEIGHT_ONE)));
-
-	double scaled = weight_to_double(weight) * weight_to_double(to) / weight_to_double(from);
-
-	return scaled < 0x1p64 ? weight_of((uint64_t)scaled) : WEIGHT_MAX;
-}
+#define HARMLESS_CUT 0.01 /* Of the weight. */
 
 /* The share of the weight that is in stacks of both sides, for the side where it is larger. */
 static double share_in_common(const struct view *view)
@@ -52,22 +41,44 @@ void join_check(const struct view *view, bool tidied, struct report *report)
 	buffer_release(&cure);
 }
 
-void join_scale(struct view *view, weight_t to, weight_t from)
+/* weight * to / from, cut to a multiple of `step`. Exact for whole numbers. */
+static weight_t scale(weight_t weight, weight_t to, weight_t from, weight_t step)
 {
-	bool has_fractions = false;
+	if (step == WEIGHT_ONE && !(weight % step || to % step || from % step))
+		return weight / step * (to / step) / (from / step) * step;
 
-	if (!from || from == to)
-		return;
+	double steps = weight_to_double(weight) * weight_to_double(to) / weight_to_double(from) /
+		       weight_to_double(step);
+	weight_t scaled = (weight_t)steps * step;
+
+	return scaled < WEIGHT_MAX ? scaled : WEIGHT_MAX;
+}
+
+static double share_cut_off(const struct view *view, weight_t to, weight_t from, weight_t step)
+{
+	weight_t kept = 0;
+
 	for (size_t i = 0; i < view->count; i++)
-		has_fractions |= view->stacks[i]->weight % WEIGHT_ONE != 0 &&
-				 view_metric(view, view->stacks[i])->unit.name;
-	for (size_t i = 0; i < view->count; i++) {
-		weight_t *before = &view->stacks[i]->before;
+		kept += scale(view->stacks[i]->before, to, from, step);
+	return 1 - (double)kept / (double)view->total_before * (double)from / (double)to;
+}
 
-		/* Beside fractions of a second, whole numbers would all be 0. Counts of no unit
-		 * are cut all the same, as Perl's are. */
-		*before = has_fractions ?
-				  (weight_t)round((double)*before / (double)from * (double)to) :
-				  scale(*before, to, from);
-	}
+void join_scale(struct view *view, weight_t to, weight_t from, bool has_unit, struct report *report)
+{
+	weight_t step = WEIGHT_ONE;
+	double cut;
+
+	if (!view->total_before || from == to)
+		return;
+	while ((cut = to ? share_cut_off(view, to, from, step) : 0) > HARMLESS_CUT && has_unit &&
+	       step > 1)
+		step /= 10;
+	if (cut > HARMLESS_CUT && !has_unit)
+		report_remark(
+			report,
+			"-n cuts counts to whole numbers, as Perl does, which takes %.0f%% off "
+			"the side before; '--countname samples' keeps the fractions",
+			100 * cut);
+	for (size_t i = 0; i < view->count; i++)
+		view->stacks[i]->before = scale(view->stacks[i]->before, to, from, step);
 }

@@ -8,7 +8,9 @@
 /* Remarks if the sides have too few stacks in common for a graph of their difference. */
 void join_check(const struct view *view, bool tidied, struct report *report);
 
-/* Multiplies each weight before by to / from. */
-void join_scale(struct view *view, weight_t to, weight_t from);
+/* Multiplies each weight before by to / from. Counts of no unit are cut to whole numbers, as Perl's
+ * are; others keep as many decimals as they need. */
+void join_scale(struct view *view, weight_t to, weight_t from, bool has_unit,
+		struct report *report);
 
 #endif

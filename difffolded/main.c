@@ -113,6 +113,14 @@ static bool shape(struct view *view, struct options *options, struct report *rep
 	return true;
 }
 
+static bool has_unit(const struct view *view, const struct options *options)
+{
+	for (size_t i = 0; i < view->metrics.count; i++)
+		if (view->metrics.items[i].chosen && view->metrics.items[i].unit.name)
+			return true;
+	return options->read.choice.count_name;
+}
+
 static bool join(struct view *view, struct options *options, const struct cli_operands *sides,
 		 struct report *report, struct error *error)
 {
@@ -127,7 +135,7 @@ static bool join(struct view *view, struct options *options, const struct cli_op
 	view_sort(view, ORDER_BY_STACK, options->read.threads);
 	join_check(view, options->shape.tidy, report);
 	if (options->normalize)
-		join_scale(view, to, from);
+		join_scale(view, to, from, has_unit(view, options), report);
 	else if (sides[BEFORE].count != sides[AFTER].count &&
 		 !(options->read.time_before.given && options->read.time.given))
 		report_remark(report,

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "difffolded/verdict/student.h"
+#include "difffolded/verdict/statistics.h"
 
 #define ROUNDING 1e-9 /* A smaller change is an artefact of summing doubles. */
 #define NEVER_SURE 2 /* Standard errors: too few for any risk that we take. */

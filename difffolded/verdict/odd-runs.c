@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "common/tables/id-map.h"
+#include "difffolded/verdict/statistics.h"
 
 /* An odd run's gap passes both this, and so many times the usual gap of the noisier side. */
 #define LEAST_GAP 0.2
@@ -15,27 +16,6 @@
 #define RUNS_PER_ODD_ONE 5
 #define FAR_OFF 2 /* As a factor of the median total. */
 #define SAME_SPEED 0.1
-
-static int ascending(const void *left, const void *right)
-{
-	const double *a = left, *b = right;
-
-	return ORDER(*a, *b);
-}
-
-/* The lower one of an even count, so that it is always some run's own value. */
-static double median_of(const double *values, size_t count)
-{
-	double *sorted = alloc_resize(NULL, count, sizeof(*sorted));
-
-	memcpy(sorted, values, count * sizeof(*sorted));
-	qsort(sorted, count, sizeof(*sorted), ascending);
-
-	double median = sorted[(count - 1) / 2];
-
-	free(sorted);
-	return median;
-}
 
 static double gap_of(double overlap)
 {

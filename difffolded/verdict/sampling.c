@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "difffolded/verdict/statistics.h"
+
 /* As nanoseconds, perf's shortest. The typical stack of a real profile has far fewer samples. */
 #define LEAST_PERIOD 10000
 #define MANY_STACKS 20 /* So many have no common divisor by chance. */
@@ -22,13 +24,6 @@ static weight_t common_divisor(const struct view *side)
 	return divisor;
 }
 
-static int lightest_first(const void *left, const void *right)
-{
-	const double *a = left, *b = right;
-
-	return ORDER(*a, *b);
-}
-
 static double median_weight(const struct view *side)
 {
 	double *weights = alloc_resize(NULL, side->count, sizeof(*weights));
@@ -37,9 +32,8 @@ static double median_weight(const struct view *side)
 	for (size_t i = 0; i < side->count; i++)
 		if (weight_in_run(side->stacks[i]))
 			weights[count++] = weight_to_double(weight_in_run(side->stacks[i]));
-	qsort(weights, count, sizeof(*weights), lightest_first);
 
-	double median = weights[count / 2];
+	double median = median_of(weights, count);
 
 	free(weights);
 	return median;
@@ -76,22 +70,31 @@ static double logged_period(const struct view *side, double total)
 		       0;
 }
 
+/* A time is judged in nanoseconds, so that its unit makes no difference. */
+static bool is_period(const struct view *side, size_t runs, weight_t divisor)
+{
+	if (side->unit.dimension == UNIT_TIME)
+		divisor = unit_convert(divisor, side->unit, unit_named("ns"));
+	return divisor % WEIGHT_ONE == 0 &&
+	       (divisor >= weight_of(LEAST_PERIOD) ||
+		(side->unit.dimension != UNIT_TIME && divisor > WEIGHT_ONE &&
+		 side->count >= MANY_STACKS * runs));
+}
+
 struct sampling sampling_of(const struct view *side, size_t runs)
 {
-	const char *unit = side->unit.name ? side->unit.name : "";
 	weight_t divisor = common_divisor(side);
-	bool whole = divisor % WEIGHT_ONE == 0, sampled = strcmp(unit, "bytes") != 0;
+	bool whole = divisor % WEIGHT_ONE == 0, sampled = side->unit.dimension != UNIT_BYTES;
 	double total = weight_to_double(side->total_before + side->total);
 	double logged = logged_period(side, total), median = median_weight(side);
 
-	if (strcmp(unit, "samples") == 0 && whole)
+	if (unit_is(side->unit, "samples") && whole)
 		return (struct sampling){ 1, true };
 	if (sampled && logged > 0)
 		return (struct sampling){ logged, true };
-	if (sampled && whole && divisor > WEIGHT_ONE &&
-	    (divisor >= weight_of(LEAST_PERIOD) || side->count >= MANY_STACKS * runs))
+	if (sampled && is_period(side, runs, divisor))
 		return (struct sampling){ weight_to_double(divisor), true };
-	if (!*unit && whole && median < LEAST_PERIOD)
+	if (!side->unit.name && whole && median < LEAST_PERIOD)
 		return (struct sampling){ 1, true };
 	return (struct sampling){ fmin(median, total / (double)runs / GUESSED_SAMPLES), false };
 }

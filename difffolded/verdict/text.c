@@ -155,7 +155,7 @@ static const char *caveat_of(const struct verdict *verdict)
 	const size_t *runs = verdict->runs->count;
 
 	if (verdict->basis == BASIS_NONE)
-		return "One run a side is too little: these weights are not counts of samples, so "
+		return "One run a side is too little: these weights do not act as samples do, so "
 		       "even their sampling error is unknown.";
 	if (verdict->basis == BASIS_SAMPLING)
 		return "One run a side is too little: this allows for sampling error alone, and "

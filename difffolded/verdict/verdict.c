@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "difffolded/verdict/statistics.h"
 #include "difffolded/verdict/suspects.h"
 
 /* The chances of a false alarm. They add up to less than the 5% that is promised, as real noise has
@@ -12,6 +13,9 @@
 
 #define INTERVALS_RISK 0.05 /* That any of the findings' intervals misses. */
 #define TOO_MUCH_MISSED 0.5
+
+#define FEWEST_TO_TELL 5 /* Functions, of which the median has presumably not changed. */
+#define TOO_FAR_OFF 2 /* Standard errors. By chance, the median function is 0.67 off. */
 
 /* A suspect that is to be a finding. */
 struct candidate {
@@ -162,12 +166,47 @@ static void find_missed_growth(struct verdict *verdict, const struct ledger *led
 		}
 }
 
-static enum basis basis_of(const struct runs *runs)
+/* Weights may only look like samples, as small microseconds in a folded file do. Then most
+ * functions differ by far more than sampling error, also once the usual ratio is taken out. */
+static bool varies_as_samples(const struct ledger *ledger)
+{
+	LIST_OF(struct estimate) both = { 0 };
+
+	for (uint32_t function = 0; function < view_locations(ledger->view); function++) {
+		struct estimate own = ledger_estimate(ledger, (struct account){ function, false });
+
+		if (own.before > 0 && own.after > 0)
+			LIST_ADD(both, own);
+	}
+
+	double *values = alloc_zeroed(both.count + 1, sizeof(*values));
+	bool varies = both.count < FEWEST_TO_TELL;
+
+	if (!varies) {
+		for (size_t i = 0; i < both.count; i++)
+			values[i] = both.items[i].after / both.items[i].before;
+
+		double ratio = median_of(values, both.count);
+
+		for (size_t i = 0; i < both.count; i++)
+			values[i] = fabs(both.items[i].after / sqrt(ratio) -
+					 both.items[i].before * sqrt(ratio)) /
+				    both.items[i].error;
+		varies = median_of(values, both.count) < TOO_FAR_OFF;
+	}
+	free(values);
+	free(both.items);
+	return varies;
+}
+
+static enum basis basis_of(const struct runs *runs, const struct ledger *ledger)
 {
 	if (runs_count(runs) > SIDES)
 		return BASIS_RUNS;
-	return runs->sampling[BEFORE].known && runs->sampling[AFTER].known ? BASIS_SAMPLING :
-									     BASIS_NONE;
+	return runs->sampling[BEFORE].known && runs->sampling[AFTER].known &&
+			       varies_as_samples(ledger) ?
+		       BASIS_SAMPLING :
+		       BASIS_NONE;
 }
 
 /* Without a limit, a report that lists a change does not claim that all is well. */
@@ -184,7 +223,7 @@ bool verdict_reach(struct verdict *verdict, const struct runs *runs, struct erro
 		return error_set(error, "shaping left nothing of the runs before to compare with");
 	ledger_open(&ledger, runs);
 	verdict->runs = runs;
-	verdict->basis = basis_of(runs);
+	verdict->basis = basis_of(runs, &ledger);
 	verdict->whole_before = ledger.whole_before;
 	verdict->whole = change_of(verdict, noise_estimate(&ledger.noise, ledger.wholes),
 				   WHOLE_RISK);

@@ -1,4 +1,4 @@
-#include "difffolded/verdict/student.h"
+#include "difffolded/verdict/statistics.h"
 
 #include <math.h>
 

@@ -1,9 +1,32 @@
-#include "difffolded/verdict/student.h"
+#include "difffolded/verdict/statistics.h"
 
 #include <math.h>
 
+#include "common/base/alloc.h"
+#include "common/base/span.h"
+
 #define FRACTION_TERMS 100
 #define BISECTIONS 60
+
+static int ascending(const void *left, const void *right)
+{
+	const double *a = left, *b = right;
+
+	return ORDER(*a, *b);
+}
+
+double median_of(const double *values, size_t count)
+{
+	double *sorted = alloc_resize(NULL, count, sizeof(*sorted));
+
+	memcpy(sorted, values, count * sizeof(*sorted));
+	qsort(sorted, count, sizeof(*sorted), ascending);
+
+	double median = sorted[(count - 1) / 2];
+
+	free(sorted);
+	return median;
+}
 
 /* The regularized incomplete beta function by its continued fraction, evaluated from the far end.
  * That converges quickly below the mean, and symmetry gives the rest. */
