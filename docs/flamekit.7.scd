@@ -54,7 +54,7 @@ is a file with the marks of two formats.
 
 *--countname* _UNIT_
 	Give input that has no unit, such as folded stacks, this one, and convert times
-	or sizes to it: _ns_, _us_, _ms_, _s_, _bytes_, _KiB_ or _MiB_.
+	or sizes to it: _ns_, _us_, _ms_, _s_, _min_, _h_, _bytes_, _KiB_ or _MiB_.
 
 	Without it, several inputs' times convert to the finest of their units, and so
 	do sizes. Other unlike units are refused, and so is input of no unit beside

@@ -230,7 +230,14 @@ struct summand {
 	struct unit unit;
 };
 
-static bool check_units(struct summand a, struct summand b, struct error *error)
+static bool can_count_samples(const struct chooser *chooser, struct summand summand)
+{
+	return metric_of(chooser, summand.answer.offer)->sums_periods ||
+	       unit_is(summand.unit, "samples");
+}
+
+static bool check_units(const struct chooser *chooser, struct summand a, struct summand b,
+			struct error *error)
 {
 	bool are_sides = a.input->is_before != b.input->is_before;
 	const char *or_shares = are_sides ? ", or compare shares with -n" : "";
@@ -243,11 +250,13 @@ static bool check_units(struct summand a, struct summand b, struct error *error)
 			"%s counts %s, but the counts of %s have no unit; give theirs with "
 			"--countname, as in '--countname %s'%s",
 			a.input->name, a.unit.word, b.input->name, a.unit.name, or_shares);
-	return error_set(error,
-			 "%s counts %s, but %s counts %s, which do not %s; choose a --metric that "
-			 "both have%s",
+	return error_set(error, "%s counts %s, but %s counts %s, which do not %s; %s%s",
 			 a.input->name, a.unit.word, b.input->name, b.unit.word,
-			 are_sides ? "compare" : "add up", or_shares);
+			 are_sides ? "compare" : "add up",
+			 can_count_samples(chooser, a) && can_count_samples(chooser, b) ?
+				 "count both with --samples" :
+				 "choose a --metric that both have",
+			 or_shares);
 }
 
 static bool refuse_unrelated(const struct chooser *chooser, const struct offering *input,
@@ -303,7 +312,7 @@ static bool check_summands(const struct chooser *chooser, const struct summand *
 			leader = leader_for(chooser, summands, summand);
 		if (!summand.answer.likeness && chooser->metrics->asked)
 			return refuse_unrelated(chooser, summand.input, leader.input, error);
-		if (!check_units(leader, summand, error))
+		if (!check_units(chooser, leader, summand, error))
 			return false;
 		if (summand.answer.likeness)
 			continue;

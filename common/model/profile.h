@@ -30,6 +30,7 @@ enum {
 	/* To show source: as WANTS_ADDRESSES, but a reader may leave out the address of a frame
 	 * that has no line; and a line is only ever one that ran. */
 	WANTS_SOURCE = 1 << 5,
+	WANTS_LABELS_APART = 1 << 6, /* A negative weight comes off its own labels only. */
 };
 
 /* What a weight measures: a sample type of pprof's, an event of perf's, a map of bpftrace's. */
@@ -41,6 +42,7 @@ struct metric {
 	unsigned run; /* Likewise the runs of a series. */
 	uint32_t negates; /* If not 0, this metric holds the negative weights of that one. */
 	bool is_rooted_in_threads; /* Its stacks have their thread's name as a frame. */
+	bool sums_periods; /* Of perf's samples, which --samples would count instead. */
 
 	/* In a view. */
 	bool chosen; /* It counts, and is in the view's unit. */

@@ -11,6 +11,8 @@ static const struct {
 	{ { "us", "microseconds", UNIT_TIME, 1000 }, "usec usecs micros µs μs" },
 	{ { "ms", "milliseconds", UNIT_TIME, 1000000 }, "msec msecs millis" },
 	{ { "s", "seconds", UNIT_TIME, 1000000000 }, "sec secs" },
+	{ { "min", "minutes", UNIT_TIME, 60000000000 }, "mins" },
+	{ { "h", "hours", UNIT_TIME, 3600000000000 }, "hr hrs" },
 	{ { "bytes", "bytes", UNIT_BYTES, 1 }, "B" },
 	{ { "KiB", "kilobytes", UNIT_BYTES, 1 << 10 }, "kB KB kbytes" },
 	{ { "MiB", "megabytes", UNIT_BYTES, 1 << 20 }, "MB mbytes" },

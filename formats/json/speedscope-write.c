@@ -43,7 +43,7 @@ static void write_stack(struct writer *writer, const struct stack *stack)
 
 static weight_t in_unit(const struct writer *writer, weight_t weight)
 {
-	return writer->unit.dimension == UNIT_BYTES ?
+	return unit_is_measure(writer->unit) ?
 		       unit_convert(weight, writer->view->unit, writer->unit) :
 		       weight;
 }
@@ -177,9 +177,9 @@ static void write_frame(struct output *out, const struct profile *profile, uint3
 
 static struct unit unit_for(struct unit ours)
 {
-	return ours.dimension == UNIT_TIME ?
-		       ours :
-		       unit_named(ours.dimension == UNIT_BYTES ? "bytes" : "none");
+	if (ours.dimension == UNIT_TIME)
+		return ours.size < unit_named("s").size ? ours : unit_named("s");
+	return unit_named(ours.dimension == UNIT_BYTES ? "bytes" : "none");
 }
 
 static void write_profiles(struct writer *writer, struct view *view, unsigned threads)

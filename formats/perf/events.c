@@ -125,7 +125,9 @@ uint32_t events_add(struct events *events, struct event_key key, const struct lo
 	char *name = alloc_string(key.name);
 	char *unit = alloc_string(unit_of(key.name, options, key.has_period));
 	struct metric metric = { key.hidden_from_perl ? "" : name, unit_named(unit),
-				 .is_rooted_in_threads = !options->no_comm };
+				 .is_rooted_in_threads = !options->no_comm,
+				 .sums_periods = key.has_period && !options->weight &&
+						 !events_is_tracepoint(key.name) };
 
 	ARRAY_RESERVE(events->items, events->capacity, events->keys.count);
 	events->items[id] = (struct event){ .name = span_from(events->keys.texts[id], 1),

@@ -77,12 +77,19 @@ static bool pay_debt(void *context, struct stack *stack)
 	return stack->weight || stack->before;
 }
 
-/* A negative sample comes off those that have its stack, its side and its labels. */
-static void subtract_samples(const struct load *load)
+struct label_debt {
+	weight_t weight;
+	struct stack *stack; /* The negative one. */
+};
+
+/* A negative sample comes off those that have its stack, its side and its labels. What is left of
+ * it stays with its stack, unless labels are to be kept apart. Returns how many were dropped so. */
+static size_t subtract_samples(const struct load *load)
 {
 	const struct samples *samples = &load->view->samples;
 	struct dict debts = { 0 };
 	struct buffer key = { 0 };
+	size_t left_out = 0;
 
 	for (int is_paying = false; is_paying <= true; is_paying++) {
 		for (size_t i = 0; i < samples->count; i++) {
@@ -95,20 +102,36 @@ static void subtract_samples(const struct load *load)
 			key_of(&key, negated ? negated : sample->stack->metric, sample->stack);
 			buffer_add(&key, DICT_KEY(sample->labels));
 
-			weight_t *debt = dict_add(&debts, buffer_span(&key), sizeof(*debt));
-			weight_t paid = *debt < sample->weight ? *debt : sample->weight;
+			struct label_debt *debt = dict_add(&debts, buffer_span(&key),
+							   sizeof(*debt));
+			weight_t moved = negated || sample->weight < debt->weight ? sample->weight :
+										    debt->weight;
 
-			*debt = negated ? *debt + sample->weight : *debt - paid;
-			sample->weight = negated ? 0 : sample->weight - paid;
+			if (negated)
+				*debt = (struct label_debt){ debt->weight + moved, sample->stack };
+			else
+				debt->weight -= moved;
+			sample->weight -= moved;
+		}
+	}
+	for (size_t i = 0; load->wants & WANTS_LABELS_APART && i < debts.count; i++) {
+		const struct label_debt *debt = debts.items[i];
+
+		if (debt->weight) {
+			*side_of(load, debt->stack) -= debt->weight;
+			left_out++;
 		}
 	}
 	dict_release(&debts);
 	buffer_release(&key);
+	return left_out;
 }
 
-/* A stack's samples must not weigh more than it does, so the earliest bear any other loss. */
-static void shrink_samples(struct view *view)
+/* A stack's samples must not weigh more than it does, so the earliest bear any other loss.
+ * Returns whether there was one. */
+static bool shrink_samples(struct view *view)
 {
+	bool shrank = false;
 	weight_t(*left)[2] = alloc_zeroed(view->count, sizeof(*left));
 
 	view_number_stacks(view);
@@ -120,21 +143,31 @@ static void shrink_samples(struct view *view)
 		struct sample *sample = &view->samples.items[i];
 		weight_t *room = &left[sample->stack->number][sample->is_before];
 
+		shrank |= sample->weight > *room;
 		sample->weight = sample->weight < *room ? sample->weight : *room;
 		*room -= sample->weight;
 	}
 	free(left);
+	return shrank;
+}
+
+static bool has_weight(void *unused, struct sample *sample)
+{
+	return sample->weight;
 }
 
 void negatives_subtract(struct load *load)
 {
 	struct subtraction subtraction = { .load = load };
-	size_t left_out = 0;
+	size_t left_out = subtract_samples(load);
 
-	subtract_samples(load);
 	view_filter(load->view, note_debt, &subtraction);
 	view_filter(load->view, pay_debt, &subtraction);
-	shrink_samples(load->view);
+	if (shrink_samples(load->view))
+		report_remark(
+			load->report,
+			"some labels' negative values came off their stacks' other labels; --group-by and --where keep them apart");
+	view_sift(load->view, has_weight, NULL);
 	for (size_t i = 0; i < subtraction.debts.count; i++)
 		left_out += *(const weight_t *)subtraction.debts.items[i] > 0;
 	if (left_out)

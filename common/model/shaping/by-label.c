@@ -121,6 +121,7 @@ struct grouper {
 	struct view *view;
 	struct column column;
 	size_t outer; /* How many frames of earlier keys stay below the new one. */
+	bool of_threads;
 	uint32_t no_stack;
 	uint32_t *roots; /* By value, as the column numbers them; NO_LOCATION to add none. */
 	struct rooted {
@@ -136,7 +137,9 @@ static struct stack *rooted_stack(struct grouper *grouper, const struct stack *f
 	struct rooted *rooted = &grouper->rooted[value];
 
 	if (rooted->from != from) {
-		bool adds_root = grouper->roots[value] != NO_LOCATION;
+		bool has_it = value && grouper->of_threads &&
+			      view_metric(grouper->view, from)->is_rooted_in_threads;
+		bool adds_root = !has_it && grouper->roots[value] != NO_LOCATION;
 		bool is_empty = from->depth == 1 && from->frames[0] == grouper->no_stack;
 		size_t depth = adds_root && is_empty ? 0 : from->depth;
 		struct stack *stack = view_new_stack(grouper->view, depth + adds_root,
@@ -144,7 +147,8 @@ static struct stack *rooted_stack(struct grouper *grouper, const struct stack *f
 		size_t outer = lesser(grouper->outer, depth);
 
 		memcpy(stack->frames, from->frames, outer * sizeof(uint32_t));
-		stack->frames[outer] = grouper->roots[value];
+		if (adds_root)
+			stack->frames[outer] = grouper->roots[value];
 		memcpy(stack->frames + outer + adds_root, from->frames + outer,
 		       (depth - outer) * sizeof(uint32_t));
 		LIST_ADD(grouper->stacks, stack);
@@ -178,7 +182,10 @@ static void group(struct view *view, struct column column, size_t outer, uint32_
 		  bool of_threads)
 {
 	size_t values = column.values.count + 1;
-	struct grouper grouper = { view, column, outer,
+	struct grouper grouper = { view,
+				   column,
+				   outer,
+				   of_threads,
 				   .roots = alloc_zeroed(values, sizeof(uint32_t)),
 				   .rooted = alloc_zeroed(values, sizeof(struct rooted)) };
 
@@ -187,12 +194,8 @@ static void group(struct view *view, struct column column, size_t outer, uint32_
 	for (size_t value = 1; value < values; value++)
 		grouper.roots[value] = profile_name(view->profile, column.values.texts[value - 1]);
 	grouper.samples = samples_list_by_stack(view);
-	for (size_t i = 0; i < view->count; i++) {
-		if (of_threads && view_metric(view, view->stacks[i])->is_rooted_in_threads)
-			LIST_ADD(grouper.stacks, view->stacks[i]);
-		else
-			divide_stack(&grouper, view->stacks[i]);
-	}
+	for (size_t i = 0; i < view->count; i++)
+		divide_stack(&grouper, view->stacks[i]);
 	for (size_t i = 0; i < view->metrics.count; i++)
 		view->metrics.items[i].is_rooted_in_threads |= of_threads;
 	free(view->stacks);

@@ -55,7 +55,7 @@ cli_parser shape_parse_where, shape_parse_key, shape_parse_pattern, shape_parse_
 /* What a profile must keep for it. */
 static inline unsigned shape_wants(const struct shape *shape)
 {
-	return shape->where.count || shape->group_by.count ? WANTS_LABELS : 0;
+	return shape->where.count || shape->group_by.count ? WANTS_LABELS | WANTS_LABELS_APART : 0;
 }
 
 /* Remarks on how much weight was dropped, if any, and on names that --demangle would clean. */
