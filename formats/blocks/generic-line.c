@@ -73,7 +73,7 @@ struct line line_parse(struct span raw)
 
 	if (line.text.len == 0)
 		line.kind = LINE_BLANK;
-	else if (stray_opens_run(raw))
+	else if (stray_is_banner(raw))
 		line.kind = LINE_BANNER;
 	else if (stray_line_is(raw))
 		line.kind = LINE_STRAY;

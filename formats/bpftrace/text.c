@@ -275,6 +275,8 @@ static void read_between_entries(struct parser *parser, struct chunk *chunk, str
 		open_entry(parser, chunk, map, rest);
 	else if (printed_starts_stack(line))
 		open_stack(parser, chunk, line);
+	else if (stray_is_folded_stack(line))
+		chunk_skip(chunk, "of folded stacks");
 	else if (!capture->other_text)
 		capture->other_text = true;
 }

@@ -4,6 +4,7 @@
 #include <limits.h>
 
 #include "common/base/limits.h"
+#include "common/model/shaping/name.h"
 
 #define GAP "[truncated]"
 
@@ -44,15 +45,15 @@ static void add_sample(struct dump *dump, uint64_t count)
 	collector->path.depth = 0;
 }
 
-/* Takes the collector's path for the new echo, and counts the one before. */
+/* Holds the collector's path back as the echo. One held before was never repeated, so it counts. */
 static void replace_echo(struct dump *dump)
 {
-	struct path unanswered = dump->echo;
+	struct path earlier = dump->echo;
 
 	dump->echo = dump->collector.path;
-	dump->collector.path = unanswered;
+	dump->collector.path = earlier;
 	dump->collector.labels = NO_LABELS;
-	if (unanswered.depth)
+	if (earlier.depth)
 		add_sample(dump, 1);
 }
 
@@ -96,19 +97,12 @@ static bool is_underscore(char c)
 /* Whether the latest frame is one in which threads start. */
 static bool is_at_root(const struct dump *dump)
 {
-	static const char *const roots[] = {
-		"start",	"main",		"clone",
-		"clone3",	"thread_start", "start_thread",
-		"<module>",	"bootstrap",	"run_module_as_main",
-		"runtime.main", "main.main",	"java.lang.Thread.run"
-	};
 	struct span name = buffer_span(&dump->function);
 
-	name = span_from(name, span_leading(name, is_underscore));
-	for (size_t i = 0; i < COUNT_OF(roots); i++)
-		if (span_is(name, roots[i]))
-			return true;
-	return false;
+	span_take(&name, is_underscore);
+	return SPAN_ANY(span_is, name, "start", "main", "clone", "clone3", "thread_start",
+			"start_thread", "<module>", "bootstrap", "run_module_as_main",
+			"runtime.main", "main.main", "java.lang.Thread.run");
 }
 
 void dump_end_thread(struct dump *dump)
@@ -128,7 +122,7 @@ void dump_end_thread(struct dump *dump)
 void dump_begin_thread(struct dump *dump, struct span name, int64_t id)
 {
 	dump_end_thread(dump);
-	dump_set(&dump->name, name);
+	buffer_set(&dump->name, name);
 	dump->state.len = dump->labels.len = 0;
 	dump->id = id;
 	dump->count = 1;
@@ -139,10 +133,10 @@ void dump_begin_thread(struct dump *dump, struct span name, int64_t id)
 
 void dump_begin_process(struct dump *dump, struct span pid)
 {
-	if (dump_parse_id(pid) < 0)
+	if (span_to_id(pid) < 0)
 		return;
 	dump_end_thread(dump);
-	dump->pid = dump_parse_id(pid);
+	dump->pid = span_to_id(pid);
 }
 
 void dump_add_frame(struct dump *dump, struct span function, struct span module)
@@ -151,32 +145,21 @@ void dump_add_frame(struct dump *dump, struct span function, struct span module)
 	if (++dump->depth > LIMIT_DEPTH)
 		error_set(&dump->error, LIMIT_DEPTH_MESSAGE);
 	dump->has_frame = true;
-	dump_set(&dump->function, function);
+	buffer_set(&dump->function, function);
 	if (!function.len)
-		buffer_printf(&dump->function, "[%.*s]",
-			      SPAN_ARG(module.len ? span_basename(module) : SPAN("unknown")));
-	dump_set(&dump->module, module);
+		name_add_module(&dump->function, module);
+	buffer_set(&dump->module, module);
 	dump->file.len = 0;
 	dump->line = 0;
-}
-
-static bool take_last_number(struct span *place, uint64_t *number)
-{
-	size_t colon = span_find_last(*place, ':');
-
-	if (colon == place->len || !span_to_decimal(span_from(*place, colon + 1), number))
-		return false;
-	place->len = colon;
-	return true;
 }
 
 void dump_place_frame(struct dump *dump, struct span place)
 {
 	uint64_t line = 0;
 
-	if (take_last_number(&place, &line))
-		take_last_number(&place, &line);
-	dump_set(&dump->file, place);
+	if (span_strip_number(&place, ":", &line))
+		span_strip_number(&place, ":", &line);
+	buffer_set(&dump->file, place);
 	dump->line = line <= UINT_MAX ? (unsigned)line : 0;
 }
 
@@ -190,31 +173,15 @@ bool dump_doubt_frame(struct dump *dump)
 {
 	if (is_at_root(dump))
 		return false;
-	dump_set(&dump->function, SPAN(GAP));
+	buffer_set(&dump->function, SPAN(GAP));
 	dump->module.len = dump->file.len = dump->line = 0;
 	return true;
 }
 
-void dump_remark(struct dump *dump, const char *text)
-{
-	if (dump->load)
-		report_remark(dump->load->report, "%s", text);
-}
-
 void dump_report_cut(struct dump *dump, const struct input *in)
 {
-	dump->load->report->damaged = true;
-	report_remark(dump->load->report,
+	report_damage(dump->load->report,
 		      "%s has a dump that is cut short, so threads may be missing", in->name);
-}
-
-int64_t dump_parse_id(struct span text)
-{
-	uint64_t id;
-	bool ok = span_strip_prefix(&text, "0x") ? span_to_hex(text, &id) :
-						   span_to_decimal(text, &id);
-
-	return ok && id <= INT64_MAX ? (int64_t)id : -1;
 }
 
 bool dump_close(struct dump *dump)

@@ -5,7 +5,7 @@
 
 #include "formats/shared/collector.h"
 
-/* What the inputs of one run have in common. */
+/* Shared by all the inputs of one format. */
 struct dump_totals {
 	uint64_t threads;
 	uint64_t input_threads; /* Of the input being read. */
@@ -13,22 +13,23 @@ struct dump_totals {
 };
 
 struct dump {
-	/* The reader's to set, at any time before the thread ends. */
+	/* Set by the reader, at any time before the thread ends. */
 	struct buffer name, state;
 	struct buffer labels; /* The program's own: keys and values by turns, a line for each. */
 	int64_t id; /* Negative if unknown. */
 	uint64_t count; /* How many threads have this stack. */
 	size_t most_frames; /* The producer stops at this depth, with no mark; or 0. */
-	bool is_echo; /* It may repeat a later thread, and then does not count. */
+	bool is_echo; /* A plain `bt` of gdb's. It counts unless a later thread has the same stack.
+		       */
 	uint64_t time; /* As in a collector. It holds for later threads too. */
 
+	struct load *load; /* NULL for a probe, which only counts. */
 	bool in_thread;
 	size_t depth; /* Of the thread so far. */
 	uint64_t threads; /* That have ended. */
 	struct error error; /* Empty until something fails. */
 
 	/* Private. */
-	struct load *load;
 	struct collector collector;
 	uint32_t metric;
 	int64_t pid; /* Negative if unknown. */
@@ -38,7 +39,6 @@ struct dump {
 	struct path echo;
 };
 
-/* With no load it only counts, as a probe needs. */
 void dump_open(struct dump *dump, struct load *load);
 bool dump_close(struct dump *dump);
 
@@ -48,12 +48,6 @@ void dump_end_thread(struct dump *dump);
 
 /* Gives later threads their process. Text that is no id is passed over. */
 void dump_begin_process(struct dump *dump, struct span pid);
-
-static inline void dump_set(struct buffer *field, struct span text)
-{
-	field->len = 0;
-	buffer_add(field, text);
-}
 
 /* A frame with no name is named for its module. */
 void dump_add_frame(struct dump *dump, struct span function, struct span module);
@@ -68,13 +62,8 @@ void dump_add_gap(struct dump *dump);
  * gap and returns true. */
 bool dump_doubt_frame(struct dump *dump);
 
-void dump_remark(struct dump *dump, const char *text);
-
 /* Says that the input was cut, so that the run exits with 1. */
 void dump_report_cut(struct dump *dump, const struct input *in);
-
-/* The id in decimal, or in hex after `0x`; else -1. */
-int64_t dump_parse_id(struct span text);
 
 /* Call it once an input's dumps are closed. Fails if it had threads, but not one frame. */
 bool dump_end_input(struct load *load, const struct input *in, struct error *error);

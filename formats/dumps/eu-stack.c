@@ -13,13 +13,13 @@
 static enum dump_line read_heading(struct dump_text *text, struct span line)
 {
 	if (span_strip_prefix(&line, "PID ")) {
-		dump_begin_process(&text->dump, span_before(line, span_search(line, " - ")));
+		dump_begin_process(&text->dump, span_until(line, " - "));
 		return DUMP_FOREIGN;
 	}
 	if (!span_strip_prefix(&line, "TID ") || !span_strip_suffix(&line, ":") ||
 	    !span_all(line, is_digit))
 		return DUMP_FOREIGN;
-	dump_begin_thread(&text->dump, SPAN(""), dump_parse_id(line));
+	dump_begin_thread(&text->dump, SPAN(""), span_to_id(line));
 	text->dump.most_frames = MOST_FRAMES;
 	return DUMP_READ;
 }
@@ -38,18 +38,15 @@ static enum dump_line read_line(struct dump_text *text, struct span whole)
 	}
 	if (!native_take_number(&text->dump, &line, &has_address) || !has_address)
 		return DUMP_BROKEN;
-	/* The blank is given back, since a module may follow where there is no name. */
+	/* A frame with no name goes on with ` - module`, so the blank before that is put back. */
 	if (!span_is(line, "- 1") && !span_starts(line, "- 1 "))
 		line = span_from(whole, whole.len - line.len - (line.len > 0));
 	span_strip_prefix(&line, "- 1");
 
-	struct span symbol = span_before(line, span_search(line, " - "));
-	struct span module = span_from(line, symbol.len);
+	struct span module = line, symbol = span_split_at(&module, " - ");
 
-	text->name_may_go_on = !module.len && !span_ends(symbol, ")") &&
-			       !span_ends(symbol, ") const");
-	span_strip_prefix(&module, " - ");
-	native_add_frame(text, span_trim(symbol), span_before(module, span_search(module, "   ")));
+	text->name_may_go_on = !module.len && !SPAN_ANY(span_ends, symbol, ")", ") const");
+	native_add_frame(text, span_trim(symbol), span_until(module, "   "));
 	return DUMP_READ;
 }
 

@@ -34,20 +34,15 @@ static enum dump_line read_line(struct dump_text *text, struct span whole)
 	if (span_is(line, "...")) {
 		if (line.len < whole.len)
 			dump_add_gap(&text->dump);
-		else if (text->dump.threads >= MOST_THREADS - 1)
-			dump_remark(&text->dump,
-				    "faulthandler left out the threads after the first hundred");
+		else if (text->dump.load && text->dump.threads >= MOST_THREADS - 1)
+			report_remark(text->dump.load->report,
+				      "faulthandler left out the threads after the first hundred");
 		return DUMP_READ;
 	}
 	if (!span_strip_prefix(&line, "File "))
 		return DUMP_FOREIGN;
 
-	struct span file = span_before(line, span_search(line, ", line "));
-
-	line = span_from(line, file.len);
-	span_strip_prefix(&line, ", line ");
-
-	struct span number = span_take_word(&line);
+	struct span file = span_split_at(&line, ", line "), number = span_take_word(&line);
 
 	if (!span_strip_prefix(&line, " in "))
 		return DUMP_BROKEN;
@@ -55,7 +50,7 @@ static enum dump_line read_line(struct dump_text *text, struct span whole)
 		return DUMP_FOREIGN;
 	span_strip_prefix(&file, "\"");
 	span_strip_suffix(&file, "\"");
-	dump_set(&text->scratch, file);
+	buffer_set(&text->scratch, file);
 	if (span_all(number, is_digit))
 		buffer_printf(&text->scratch, ":%.*s", SPAN_ARG(number));
 	text->name_may_go_on = !span_ends(line, ">");

@@ -23,11 +23,9 @@ static struct span take_after_last(struct span *line, const char *separator)
 
 static struct span take_place(struct span *line)
 {
-	struct span before_number = span_before(*line, line->len - span_trailing(*line, is_digit));
+	struct span file = *line;
 
-	return before_number.len < line->len && span_ends(before_number, ":") ?
-		       take_after_last(line, " at ") :
-		       SPAN("");
+	return span_strip_number(&file, ":", NULL) ? take_after_last(line, " at ") : SPAN("");
 }
 
 /* In a terminal, gdb wraps a long frame. The locals of `bt full` are indented further. */
@@ -52,7 +50,7 @@ static enum dump_line read_line(struct dump_text *text, struct span whole)
 		dump_add_gap(&text->dump);
 		return DUMP_READ;
 	}
-	if (span_is(line, "No locals.") || span_is(line, "No symbol table info available."))
+	if (SPAN_ANY(span_is, line, "No locals.", "No symbol table info available."))
 		return DUMP_READ;
 	if (!span_starts(span_trim_start(line), "#"))
 		return read_continuation(&text->dump, line);
@@ -95,11 +93,11 @@ static enum dump_line read_heading(struct dump_text *text, struct span line)
 
 	if (!span_leading(id, is_digit) || !span_starts(target, " ("))
 		return DUMP_FOREIGN;
-	target = span_from(target, span_search(target, "LWP "));
-	if (span_strip_prefix(&target, "LWP "))
-		id = span_before(target, span_leading(target, is_digit));
+	span_split_at(&target, "LWP ");
+	if (target.len)
+		id = span_take(&target, is_digit);
 	dump_begin_thread(&text->dump, span_before(line, span_find_last(line, '"')),
-			  dump_parse_id(id));
+			  span_to_id(id));
 	return DUMP_UNFINISHED;
 }
 

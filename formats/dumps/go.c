@@ -55,9 +55,8 @@ static enum dump_line begin_goroutine(struct dump_text *text, struct span line)
 	dump_begin_thread(&text->dump, span_before(line, strlen("goroutine ") + id.len), -1);
 	span_split(&rest, '[');
 	read_labels(&text->dump, rest);
-	rest = span_split(&rest, ']');
-	rest.len = span_search(rest, " labels:");
-	dump_set(&text->dump.state, span_split(&rest, ','));
+	rest = span_until(span_split(&rest, ']'), " labels:");
+	buffer_set(&text->dump.state, span_split(&rest, ','));
 	text->scratch.len = 0;
 	return DUMP_UNFINISHED;
 }
@@ -84,7 +83,7 @@ static enum dump_line read_heading(struct dump_text *text, struct span line)
 		return DUMP_FOREIGN;
 	dump_begin_thread(&text->dump, SPAN(""), -1);
 	text->dump.count = count;
-	text->awaited -= count < text->awaited ? count : text->awaited;
+	text->awaited -= lesser(count, text->awaited);
 	return line.len ? DUMP_UNFINISHED : DUMP_READ;
 }
 
@@ -105,8 +104,7 @@ static enum dump_line read_profile_frame(struct dump_text *text, struct span lin
 
 static enum dump_line read_place(struct dump_text *text, struct span line)
 {
-	line.len = span_search(line, " +0x");
-	line.len = span_search(line, " fp=0x");
+	line = span_until(span_until(line, " +0x"), " fp=0x");
 	if (!span_has(line, ':') || !span_trailing(line, is_digit))
 		return DUMP_BROKEN;
 	dump_add_frame(&text->dump, buffer_span(&text->scratch), SPAN(""));
@@ -139,7 +137,7 @@ static enum dump_line read_line(struct dump_text *text, struct span whole)
 	} else if (span_starts(line, "pc=0x")) {
 		return DUMP_READ;
 	} else if (name.len && name.len < line.len && !span_has(name, ' ')) {
-		dump_set(&text->scratch, name);
+		buffer_set(&text->scratch, name);
 		return DUMP_UNFINISHED;
 	} else {
 		text->name_may_go_on = is_letter(line.ptr[0]) && !span_has(line, ' ') &&

@@ -7,19 +7,13 @@
  * part is always there. */
 static void add_android_frame(struct dump_text *text, struct span line)
 {
-	struct span module = span_before(line, span_search(line, " ("));
-	struct span symbol = span_from(line, module.len);
-
-	symbol.len = span_search(symbol, " (BuildId: ");
+	struct span module = span_until(line, " (");
+	struct span symbol = span_until(span_from(line, module.len), " (BuildId: ");
 	while (span_starts(symbol, " (offset ") || span_starts(symbol, " (deleted)"))
 		span_split(&symbol, ')');
 	span_strip_prefix(&symbol, " (");
 	span_strip_suffix(&symbol, ")");
-
-	struct span stem = span_before(symbol, symbol.len - span_trailing(symbol, is_digit));
-
-	if (span_strip_suffix(&stem, "+"))
-		symbol = stem;
+	span_strip_number(&symbol, "+", NULL);
 	native_add_frame(text, symbol, span_is(module, "???") ? SPAN("") : module);
 }
 
@@ -45,8 +39,8 @@ static enum dump_line read_android_line(struct dump_text *text, struct span line
 
 enum dump_line java_read_native_line(struct dump_text *text, struct span whole)
 {
-	struct span line = whole, address = span_take_word(&line);
-	bool has_address = span_strip_prefix(&address, "0x") && span_all(address, is_hex);
+	struct span line = whole;
+	bool has_address = span_is_address(span_take_word(&line));
 
 	/* An inlined method has no address. */
 	line = has_address ? span_trim_start(line) : whole;
@@ -56,8 +50,8 @@ enum dump_line java_read_native_line(struct dump_text *text, struct span whole)
 			       DUMP_BROKEN;
 	if (!has_address || text->dump.id < 0)
 		return read_android_line(text, whole);
-	text->name_may_go_on = !span_contains(line, " + 0x") && !span_ends(line, ">") &&
-			       !span_ends(line, "?");
-	native_add_frame(text, span_before(line, span_search(line, " + 0x")), SPAN(""));
+	text->name_may_go_on = !span_contains(line, " + 0x") &&
+			       !SPAN_ANY(span_ends, line, ">", "?");
+	native_add_frame(text, span_until(line, " + 0x"), SPAN(""));
 	return DUMP_READ;
 }

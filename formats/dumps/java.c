@@ -1,8 +1,6 @@
 #include "formats/dumps/java.h"
 
-#include <time.h>
-
-#define NS_PER_SECOND 1000000000
+#include "common/cli/clock.h"
 
 /* Takes `loader/module@version/` off the text, and returns the module's name. */
 static struct span take_module(struct span *text)
@@ -25,11 +23,11 @@ static struct span take_stable_class(struct span *name)
 	*name = span_from(*name, class.len);
 	if (hidden.len && hidden.len < class.len && is_digit(hidden.ptr[0]))
 		class.len -= hidden.len + 1;
-	class.len = span_search(class, "+0x");
+	class = span_until(class, "+0x");
 
-	struct span stem = span_before(class, class.len - span_trailing(class, is_digit));
+	struct span stem = class;
 
-	return span_strip_suffix(&stem, "$") && span_ends(stem, "$$Lambda") ? stem : class;
+	return span_strip_number(&stem, "$", NULL) && span_ends(stem, "$$Lambda") ? stem : class;
 }
 
 bool java_add_frame(struct dump *dump, struct span text, struct buffer *scratch)
@@ -42,7 +40,7 @@ bool java_add_frame(struct dump *dump, struct span text, struct buffer *scratch)
 	struct span name = take_stable_class(&method);
 	struct span before = take_module(&name), within = take_module(&source);
 
-	dump_set(scratch, name);
+	buffer_set(scratch, name);
 	buffer_add(scratch, method);
 	dump_add_frame(dump, buffer_span(scratch), before.len ? before : within);
 	if (span_has(source, '.') && !span_has(source, ' '))
@@ -50,23 +48,14 @@ bool java_add_frame(struct dump *dump, struct span text, struct buffer *scratch)
 	return true;
 }
 
+/* One with no zone is taken for UTC, so that the result does not depend on who reads it. */
 void java_note_time(struct dump *dump, struct span text)
 {
-	char copy[sizeof("2024-05-01 12:00:00")] = "";
-	struct tm parts = { 0 };
-	weight_t seconds = 0;
+	struct clock_reading reading;
 
-	if (text.len < sizeof(copy) - 1 || text.ptr[strlen("2024")] != '-')
+	if (text.len < strlen("2024-05-01 12:00:00") || !clock_parse(text, &reading) ||
+	    !reading.year)
 		return;
-	memcpy(copy, text.ptr, sizeof(copy) - 1);
-	copy[strlen("2024-05-01")] = ' ';
-
-	struct span fraction = span_from(text, sizeof(copy) - 1);
-
-	span_strip_suffix(&fraction, "Z");
-	if (!strptime(copy, "%Y-%m-%d %H:%M:%S", &parts) || timegm(&parts) < 0 ||
-	    (fraction.len && (fraction.ptr[0] != '.' || !weight_parse(fraction, &seconds))))
-		return;
-	seconds += weight_of((uint64_t)timegm(&parts));
-	dump->time = (uint64_t)(seconds / (WEIGHT_ONE / NS_PER_SECOND));
+	reading.has_zone = true;
+	clock_find_last(&reading, 0, &dump->time);
 }

@@ -1,17 +1,15 @@
 /* json.c - the dumps in JSON: of `jcmd Thread.dump_to_file -format=json`, and of `py-spy dump -j`.
  *
  *	{"threadDump": {"time": "...", "threadContainers": [{"threads": [
- *		{"tid": "3", "name": "main", "state": "RUNNABLE", "stack":
- *["Shop.main(Shop.java:5)"]}
+ *		{"tid": "3", "name": "main", "state": "RUNNABLE",
+ *		 "stack": ["Shop.main(Shop.java:5)"]}
  *
  *	[{"thread_name": "main", "active": true, "frames": [{"name": "f", "filename": "a.py"}]}]
  */
 
 #include "common/io/json.h"
-
+#include "common/base/limits.h"
 #include "formats/dumps/java.h"
-
-#define DEEPEST_NESTING 100
 
 struct parser {
 	struct dump dump;
@@ -35,11 +33,11 @@ static void read_jcmd_value(struct parser *parser, struct span key, struct span 
 	if (span_is(key, "time"))
 		java_note_time(dump, text);
 	else if (span_is(key, "name"))
-		dump_set(&dump->name, text);
+		buffer_set(&dump->name, text);
 	else if (span_is(key, "state"))
-		dump_set(&dump->state, text);
+		buffer_set(&dump->state, text);
 	else if (span_is(key, "tid"))
-		dump->id = dump_parse_id(text);
+		dump->id = span_to_id(text);
 }
 
 static void read_py_spy_value(struct parser *parser, struct span key, struct span text)
@@ -47,11 +45,11 @@ static void read_py_spy_value(struct parser *parser, struct span key, struct spa
 	struct dump *dump = &parser->dump;
 
 	if (span_is(key, "thread_name"))
-		dump_set(&dump->name, text);
+		buffer_set(&dump->name, text);
 	else if (span_is(key, "os_thread_id"))
-		dump->id = dump_parse_id(text);
+		dump->id = span_to_id(text);
 	else if (span_is(key, "active"))
-		dump_set(&dump->state, span_is(text, "true") ? SPAN("active") : SPAN("idle"));
+		buffer_set(&dump->state, span_is(text, "true") ? SPAN("active") : SPAN("idle"));
 	else if (span_is(key, "owns_gil") && span_is(text, "true"))
 		buffer_add_string(&dump->state, "+gil");
 }
@@ -59,17 +57,17 @@ static void read_py_spy_value(struct parser *parser, struct span key, struct spa
 static void read_frame_value(struct parser *parser, struct span key, struct span text)
 {
 	if (span_is(key, "name") && !span_starts(text, "0x"))
-		dump_set(&parser->name, text);
+		buffer_set(&parser->name, text);
 	else if (span_is(key, "filename"))
-		dump_set(&parser->file, text);
+		buffer_set(&parser->file, text);
 	else if (span_is(key, "line"))
-		dump_set(&parser->line, text);
+		buffer_set(&parser->line, text);
 }
 
 /* A native frame has its library for a file, and no line. */
 static void end_frame(struct parser *parser)
 {
-	bool has_line = dump_parse_id(buffer_span(&parser->line)) > 0;
+	bool has_line = span_to_id(buffer_span(&parser->line)) > 0;
 
 	dump_add_frame(&parser->dump, buffer_span(&parser->name),
 		       has_line ? SPAN("") : buffer_span(&parser->file));
@@ -89,8 +87,8 @@ static bool on_token(void *context, enum json_token token, struct span text)
 	bool in_stack = dump->in_thread && span_is(key, parser->layout->frames_key);
 
 	if (token == JSON_OPEN) {
-		if (depth > DEEPEST_NESTING)
-			error_set(&dump->error, "JSON is nested past the limit of 100 levels");
+		if (depth > LIMIT_NESTING)
+			error_set(&dump->error, LIMIT_NESTING_MESSAGE);
 		else if (depth == thread && span_is(text, "{"))
 			dump_begin_thread(dump, SPAN(""), -1);
 	} else if (token == JSON_CLOSE) {
@@ -100,7 +98,7 @@ static bool on_token(void *context, enum json_token token, struct span text)
 			dump_end_thread(dump);
 		parser->depth--;
 	} else if (token == JSON_KEY) {
-		dump_set(&parser->keys[depth > thread], text);
+		buffer_set(&parser->keys[depth > thread], text);
 	} else if (token == JSON_LITERAL && span_is(text, "null")) {
 		return true;
 	} else if (depth <= thread) {
@@ -155,7 +153,7 @@ static bool read_file(const struct layout *layout, struct load *load, struct inp
 static bool opens_with(struct span head, const char *start)
 {
 	for (size_t at = 0; *start && at < head.len; at++)
-		if (!is_blank(head.ptr[at]) && head.ptr[at] != '\n' && head.ptr[at] != *start++)
+		if (!is_space(head.ptr[at]) && head.ptr[at] != *start++)
 			return false;
 	return !*start;
 }

@@ -23,8 +23,7 @@ static bool take_name(struct span *line, struct span *name)
 	size_t end = line->len;
 
 	for (size_t i = 0; i < COUNT_OF(fields); i++)
-		if (span_search(*line, fields[i]) < end)
-			end = span_search(*line, fields[i]);
+		end = lesser(end, span_search(*line, fields[i]));
 	*name = span_before(*line, end);
 	*line = span_from(*line, end);
 	return line->len;
@@ -37,19 +36,17 @@ static struct span find_state(struct span fields)
 	while ((word = span_take_word(&fields)).len) {
 		span_strip_prefix(&word, "state=");
 		span_strip_suffix(&word, ",");
-		if (span_is(word, "RUNNABLE") || span_is(word, "BLOCKED") ||
-		    span_is(word, "WAITING") || span_is(word, "TIMED_WAITING") ||
-		    span_is(word, "NEW") || span_is(word, "TERMINATED"))
+		if (SPAN_ANY(span_is, word, "RUNNABLE", "BLOCKED", "WAITING", "TIMED_WAITING",
+			     "NEW", "TERMINATED"))
 			break;
 	}
 	return word;
 }
 
-/* Takes off the fields all up to the value of this one, and that value. */
+/* Returns the value of a field, and leaves in *fields what follows it. */
 static struct span take_field(struct span *fields, const char *key)
 {
-	*fields = span_from(*fields, span_search(*fields, key));
-	span_strip_prefix(fields, key);
+	span_split_at(fields, key);
 	return span_split(fields, ' ');
 }
 
@@ -66,7 +63,7 @@ static struct span find_android_state(struct span fields)
 
 static int64_t find_id(struct span fields, const char *key)
 {
-	return dump_parse_id(take_field(&fields, key));
+	return span_to_id(take_field(&fields, key));
 }
 
 static enum dump_line read_quoted_heading(struct dump_text *text, struct span fields)
@@ -86,36 +83,38 @@ static enum dump_line read_quoted_heading(struct dump_text *text, struct span fi
 	/* jhsdb may have begun this very thread, with a rule. */
 	if (!dump->in_thread || dump->depth || dump->name.len || dump->id != id)
 		dump_begin_thread(dump, name, id);
-	dump_set(&dump->name, name);
-	dump_set(&dump->state, state.len ? state : find_android_state(fields));
-	/* Only HotSpot itself prints this field, and it closes a dump with its JNI references. */
-	if (span_contains(fields, " os_prio=")) {
+	buffer_set(&dump->name, name);
+	buffer_set(&dump->state, state.len ? state : find_android_state(fields));
+	/* Others copy the banner, but only HotSpot and Android, known by these fields, end a dump.
+	 */
+	bool is_hotspot = span_contains(fields, " os_prio=");
+
+	if (is_hotspot || span_contains(fields, " sysTid=") || find_android_state(fields).len)
 		text->awaited |= text->has_banner;
+	if (is_hotspot)
 		dump->most_frames = MOST_FRAMES;
-	}
 	return DUMP_READ;
 }
 
 /* `Thread 830: (state = BLOCKED)` from `jstack -F`, and `----- 830 -----` with native frames. */
 static enum dump_line read_agent_heading(struct dump *dump, struct span line)
 {
-	size_t digits = span_leading(line, is_digit);
-	struct span state = span_from(line, digits);
+	struct span state = line, id = span_take(&state, is_digit);
 
 	if (span_starts(state, " -----"))
 		state = SPAN("");
 	else if (!span_strip_prefix(&state, ": (state = "))
 		return DUMP_FOREIGN;
-	if (!digits)
+	if (!id.len)
 		return DUMP_FOREIGN;
-	dump_begin_thread(dump, SPAN(""), dump_parse_id(span_before(line, digits)));
-	dump_set(&dump->state, span_split(&state, ')'));
+	dump_begin_thread(dump, SPAN(""), span_to_id(id));
+	buffer_set(&dump->state, span_split(&state, ')'));
 	return DUMP_READ;
 }
 
 static enum dump_line read_numbered_heading(struct dump *dump, struct span line)
 {
-	int64_t id = dump_parse_id(span_split(&line, ' '));
+	int64_t id = span_to_id(span_split(&line, ' '));
 
 	if (id < 0 || !span_strip_prefix(&line, "\"") || !span_has(line, '"'))
 		return DUMP_FOREIGN;
@@ -123,17 +122,19 @@ static enum dump_line read_numbered_heading(struct dump *dump, struct span line)
 	size_t end = span_find_last(line, '"');
 
 	dump_begin_thread(dump, span_before(line, end), id);
-	dump_set(&dump->state, find_state(span_from(line, end)));
+	buffer_set(&dump->state, find_state(span_from(line, end)));
 	java_note_time(dump, span_last_word(line));
 	return DUMP_READ;
 }
 
 static enum dump_line read_heading(struct dump_text *text, struct span line)
 {
-	if (span_starts(line, "Full thread dump ") || span_starts(line, "JNI global ref")) {
+	bool opens = span_starts(line, "Full thread dump ") || span_starts(line, "----- pid ");
+
+	if (opens || span_starts(line, "JNI global ref") || span_starts(line, "----- end ")) {
 		dump_end_thread(&text->dump);
-		text->has_banner = line.ptr[0] == 'F';
-		text->is_cut |= text->has_banner && text->awaited;
+		text->has_banner = opens;
+		text->is_cut |= opens && text->awaited;
 		text->awaited = 0;
 		return DUMP_READ;
 	}
@@ -158,14 +159,14 @@ static enum dump_line read_line(struct dump_text *text, struct span indented)
 	if (span_strip_prefix(&line, "at "))
 		return java_add_frame(dump, line, &text->scratch) ? DUMP_READ : DUMP_BROKEN;
 	if (span_strip_prefix(&line, "java.lang.Thread.State: ")) {
-		dump_set(&dump->state, span_take_word(&line));
+		buffer_set(&dump->state, span_take_word(&line));
 	} else if (span_starts(line, "Carrying virtual thread #")) {
-		dump_set(&dump->state, SPAN("RUNNABLE"));
+		buffer_set(&dump->state, SPAN("RUNNABLE"));
 	} else if (span_strip_prefix(&line, "Mounted virtual thread ")) {
-		dump_begin_thread(dump, SPAN(""),
-				  dump_parse_id(span_from(
-					  line, lesser(line.len, span_find_last(line, '#') + 1))));
-		dump_set(&dump->state, SPAN("RUNNABLE"));
+		line = span_from(line, span_find_last(line, '#'));
+		span_strip_prefix(&line, "#");
+		dump_begin_thread(dump, SPAN(""), span_to_id(line));
+		buffer_set(&dump->state, SPAN("RUNNABLE"));
 	} else if (span_starts(line, "| sysTid=")) {
 		dump->id = find_id(line, " sysTid=");
 	} else if (span_strip_prefix(&line, "- ")) {

@@ -5,10 +5,10 @@
 
 bool native_take_number(const struct dump *dump, struct span *line, bool *has_address)
 {
-	struct span number = span_take_word(line), rest = *line, address = span_take_word(&rest);
+	struct span number = span_take_word(line), rest = *line;
 	uint64_t level;
 
-	*has_address = span_strip_prefix(&address, "0x") && span_all(address, is_hex);
+	*has_address = span_is_address(span_take_word(&rest));
 	*line = span_trim_start(*has_address ? rest : *line);
 	return span_strip_prefix(&number, "#") && span_to_decimal(number, &level) &&
 	       level >= dump->depth;

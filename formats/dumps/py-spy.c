@@ -16,16 +16,15 @@ static enum dump_line read_heading(struct dump_text *text, struct span line)
 	if (!span_strip_prefix(&line, "Thread "))
 		return DUMP_FOREIGN;
 
-	int64_t id = dump_parse_id(span_split(&line, ' '));
+	int64_t id = span_to_id(span_split(&line, ' '));
 	struct span state = span_split(&line, ')');
 
-	if (!span_starts(state, "(idle") && !span_starts(state, "(active") &&
-	    !span_starts(state, "(gil"))
+	if (!SPAN_ANY(span_starts, state, "(idle", "(active", "(gil"))
 		return DUMP_FOREIGN;
 	span_strip_prefix(&line, ": \"");
 	span_strip_suffix(&line, "\"");
 	dump_begin_thread(&text->dump, line, id);
-	dump_set(&text->dump.state, span_from(state, 1));
+	buffer_set(&text->dump.state, span_from(state, 1));
 	return DUMP_READ;
 }
 
@@ -40,10 +39,9 @@ static enum dump_line read_line(struct dump_text *text, struct span whole)
 	if (indent > strlen("    ") || span_starts(whole, "\t\t"))
 		return DUMP_READ;
 
-	struct span name = span_before(line, span_search(line, " ("));
-	struct span place = span_from(line, name.len);
+	struct span place = line, name = span_split_at(&place, " (");
 
-	if (!span_strip_prefix(&place, " (") || !span_strip_suffix(&place, ")"))
+	if (!span_strip_suffix(&place, ")"))
 		return span_has(name, ' ') ? DUMP_FOREIGN : DUMP_BROKEN;
 
 	bool is_library = !span_has(place, ':') && !span_ends(place, ".py");

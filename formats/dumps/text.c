@@ -1,43 +1,45 @@
 #include "formats/dumps/text.h"
 
 #include "formats/dumps/logs/log.h"
+#include "formats/dumps/logs/prefix.h"
 #include "formats/dumps/logs/strays.h"
 
 #define LONGEST_PREFIX 256
-#define MOST_WRITERS 64 /* docs/limits.md states it. */
 
 /* One of the programs that write to a log, known by the prefix of its lines. */
-struct writer {
+struct program {
 	struct dump_text text;
 	struct buffer prefix;
-	bool repeats_prefix; /* Not only the thread's heading has it. */
+	bool repeats_prefix; /* The frames have it too, and not the heading alone. */
 	bool after_blank, in_aside;
 	enum dump_line latest; /* What the last line was that was not blank. */
 };
 
 struct parser {
 	const struct dump_dialect *dialect;
-	struct load *load; /* NULL for a probe, and so are the next two. */
+	struct load *load; /* NULL for a probe, as are `in` and `chunk`. */
 	const struct input *in;
 	struct chunk *chunk;
 
-	struct writer *writers[MOST_WRITERS]; /* That of the latest line comes first. */
-	size_t writer_count;
-	struct dump_text trial; /* Tries a heading while its writer is not yet known. */
+	struct program *programs[LOG_MOST_PROGRAMS]; /* That of the latest line comes first. */
+	size_t program_count;
+	struct prefixes prefixes;
+	struct dump_text trial; /* Tries a heading while its program is not yet known. */
 	struct buffer message, unescaped;
-	bool lacks_newline; /* The latest line does. */
-	bool found; /* A thread that is sure to be one. */
+	bool lacks_newline; /* The latest line has none. */
+	bool found; /* A thread has been read that could be nothing else. */
 	struct error error;
 };
 
-static void check_ending(struct parser *parser, struct writer *writer, bool lacks_newline)
+/* Reports a dump that breaks off, and marks the stack that lost its root by that. */
+static void check_ending(struct parser *parser, struct program *program, bool lacks_newline)
 {
-	struct dump_text *text = &writer->text;
+	struct dump_text *text = &program->text;
 	bool within_name = lacks_newline && text->name_may_go_on &&
-			   (writer->latest == DUMP_FOREIGN || dump_doubt_frame(&text->dump));
-	bool within_stack = within_name || writer->latest == DUMP_UNFINISHED ||
-			    writer->latest == DUMP_BROKEN ||
-			    (text->awaited && !writer->after_blank);
+			   (program->latest == DUMP_FOREIGN || dump_doubt_frame(&text->dump));
+	bool within_stack = within_name || program->latest == DUMP_UNFINISHED ||
+			    program->latest == DUMP_BROKEN ||
+			    (text->awaited && !program->after_blank);
 
 	if (within_stack && text->dump.in_thread)
 		dump_add_gap(&text->dump);
@@ -51,75 +53,86 @@ static bool close_text(struct dump_text *text)
 	return dump_close(&text->dump);
 }
 
-static void drop_oldest_writer(struct parser *parser, bool lacks_newline)
+static void drop_oldest_program(struct parser *parser, bool lacks_newline)
 {
-	struct writer *writer = parser->writers[--parser->writer_count];
+	struct program *program = parser->programs[--parser->program_count];
 
 	if (parser->load)
-		check_ending(parser, writer, lacks_newline);
-	if (!close_text(&writer->text))
-		parser->error = writer->text.dump.error;
-	buffer_release(&writer->prefix);
-	free(writer);
+		check_ending(parser, program, lacks_newline);
+	if (!close_text(&program->text))
+		parser->error = program->text.dump.error;
+	buffer_release(&program->prefix);
+	free(program);
 }
 
-static struct writer *bring_forward(struct parser *parser, size_t index)
+static struct program *bring_forward(struct parser *parser, size_t index)
 {
-	struct writer *writer = parser->writers[index];
+	struct program *program = parser->programs[index];
 
-	memmove(parser->writers + 1, parser->writers, index * sizeof(struct writer *));
-	return parser->writers[0] = writer;
+	memmove(parser->programs + 1, parser->programs, index * sizeof(struct program *));
+	return parser->programs[0] = program;
 }
 
-static struct writer *add_writer(struct parser *parser)
+static struct program *add_program(struct parser *parser)
 {
-	struct writer *writer = alloc_zeroed(1, sizeof(*writer));
+	struct program *program = alloc_zeroed(1, sizeof(*program));
 
-	if (parser->writer_count == MOST_WRITERS)
-		drop_oldest_writer(parser, false);
-	dump_open(&writer->text.dump, parser->load);
-	parser->writers[parser->writer_count++] = writer;
-	return bring_forward(parser, parser->writer_count - 1);
+	if (parser->program_count == LOG_MOST_PROGRAMS)
+		drop_oldest_program(parser, false);
+	dump_open(&program->text.dump, parser->load);
+	parser->programs[parser->program_count++] = program;
+	return bring_forward(parser, parser->program_count - 1);
 }
 
-/* Finds the writer by the longest prefix, which it takes off the line. A line with none goes on
+/* Finds the program by the longest prefix, which it takes off the line. A line with none goes on
  * with the thread before it, unless that has a prefix on every line. */
-static struct writer *find_writer(struct parser *parser, struct span *line, bool *has_prefix)
+static struct program *find_program(struct parser *parser, struct span *line, bool *has_prefix)
 {
-	size_t count = parser->writer_count, best = count, longest = 0;
+	size_t count = parser->program_count, best = count, longest = 0;
 	struct span whole = *line;
 
 	for (size_t i = 0; i < count; i++) {
-		struct span prefix = buffer_span(&parser->writers[i]->prefix), rest = whole;
+		struct span prefix = buffer_span(&parser->programs[i]->prefix), rest = whole;
 		size_t len = span_trim_end(prefix).len;
-		bool matches = (best == count || len > longest) && log_strip_prefix(&rest, prefix);
+		bool matches = (best == count || len > longest) &&
+			       prefixes_strip(&parser->prefixes, &rest, prefix);
 
 		if (matches ||
-		    (best == count && !parser->writers[i]->repeats_prefix && (!i || !len))) {
+		    (best == count && !parser->programs[i]->repeats_prefix && (!i || !len))) {
 			best = i;
 			longest = matches ? len : 0;
 			*line = rest;
 		}
 	}
 	*has_prefix = longest > 0;
-	return best < count ? bring_forward(parser, best) : add_writer(parser);
+	return best < count ? bring_forward(parser, best) : add_program(parser);
 }
 
-/* A heading with a new prefix is another writer's, unless the frames before it came with none. */
-static struct writer *writer_for_heading(struct parser *parser, struct writer *writer)
+/* A heading with a new prefix is another program's, unless the frames before it came with none. */
+static struct program *program_for_heading(struct parser *parser, struct program *program)
 {
-	return writer->text.dump.depth && !writer->repeats_prefix ? writer : add_writer(parser);
+	return program->text.dump.depth && !program->repeats_prefix ? program : add_program(parser);
 }
 
-/* `expected` is where the line starts, after the writer's prefix. */
-static bool read_heading(struct parser *parser, struct writer *writer, struct span line,
+/* The first heading with a prefix shows what the log's prefixes are like. */
+static void note_prefix(struct parser *parser, struct span prefix)
+{
+	if (!parser->chunk || parser->prefixes.model.len)
+		return;
+	buffer_set(&parser->prefixes.model, span_trim(prefix).len ? prefix : SPAN(""));
+	prefixes_study(&parser->prefixes,
+		       span_from(parser->chunk->lines.text, parser->chunk->lines.latest));
+}
+
+/* `expected` is where the line starts, after the program's prefix. */
+static bool read_heading(struct parser *parser, struct program *program, struct span line,
 			 size_t expected)
 {
 	for (size_t at = 0; at < line.len && at < LONGEST_PREFIX; at++) {
 		if (is_blank(line.ptr[at]) || (at && !is_blank(line.ptr[at - 1])))
 			continue;
 
-		struct dump_text *text = at == expected ? &writer->text : &parser->trial;
+		struct dump_text *text = at == expected ? &program->text : &parser->trial;
 		struct span heading = span_from(line, at);
 
 		text->has_prefix = at > 0;
@@ -129,25 +142,26 @@ static bool read_heading(struct parser *parser, struct writer *writer, struct sp
 		if (kind == DUMP_FOREIGN)
 			continue;
 		if (text == &parser->trial) {
-			writer = writer_for_heading(parser, writer);
-			writer->text.has_prefix = at > 0;
+			program = program_for_heading(parser, program);
+			program->text.has_prefix = at > 0;
 			if (text->dump.time != SAMPLE_NO_TIME)
-				writer->text.dump.time = text->dump.time;
+				program->text.dump.time = text->dump.time;
 			close_text(text);
 			*text = (struct dump_text){ 0 };
 			dump_open(&text->dump, NULL);
-			kind = parser->dialect->read_heading(&writer->text, heading);
+			kind = parser->dialect->read_heading(&program->text, heading);
 		}
-		dump_set(&writer->prefix, span_before(line, at));
-		writer->repeats_prefix = writer->after_blank = writer->in_aside = false;
-		writer->latest = kind;
+		buffer_set(&program->prefix, span_before(line, at));
+		note_prefix(parser, span_before(line, at));
+		program->repeats_prefix = program->after_blank = program->in_aside = false;
+		program->latest = kind;
 		return true;
 	}
 	return false;
 }
 
 /* Frames after an unknown heading, or after an exception, must not join the thread before. */
-static void note_stray(struct parser *parser, struct writer *writer, struct span line)
+static void note_stray(struct parser *parser, struct program *program, struct span line)
 {
 	enum stray stray = stray_classify(line);
 
@@ -158,10 +172,10 @@ static void note_stray(struct parser *parser, struct writer *writer, struct span
 			  "folded stacks stand beside a thread dump; put them in two files, or "
 			  "choose one with --input-format");
 	if (stray == STRAY_HEADING || stray == STRAY_ASIDE) {
-		writer->in_aside = stray == STRAY_ASIDE && !writer->text.dump.in_thread;
-		dump_end_thread(&writer->text.dump);
+		program->in_aside = stray == STRAY_ASIDE && !program->text.dump.in_thread;
+		dump_end_thread(&program->text.dump);
 	}
-	if (stray == STRAY_HEADING || (stray == STRAY_FRAME && !writer->in_aside))
+	if (stray == STRAY_HEADING || (stray == STRAY_FRAME && !program->in_aside))
 		chunk_skip(parser->chunk,
 			   "of threads or frames in a form or a place that is not known");
 }
@@ -170,46 +184,40 @@ static void read_line(struct parser *parser, struct span whole)
 {
 	struct span line = whole;
 	bool has_prefix;
-	struct writer *writer = find_writer(parser, &line, &has_prefix);
-	struct dump *dump = &writer->text.dump;
-	bool after_blank = writer->after_blank;
-	bool awaits_first_frame = writer->latest == DUMP_UNFINISHED && !dump->depth && !after_blank;
-	uint64_t threads = dump->threads;
+	struct program *program = find_program(parser, &line, &has_prefix);
+	struct dump *dump = &program->text.dump;
+	bool after_blank = program->after_blank;
 
-	writer->after_blank = !line.len;
-	writer->text.name_may_go_on = false;
+	program->after_blank = !line.len;
+	program->text.name_may_go_on = false;
 	if (!line.len)
 		return;
-	writer->latest = dump->in_thread ? parser->dialect->read_line(&writer->text, line) :
-					   DUMP_FOREIGN;
-	if (writer->latest != DUMP_FOREIGN) {
-		writer->repeats_prefix |= has_prefix;
-		writer->in_aside = writer->latest == DUMP_ASIDE;
-		if (writer->in_aside)
+	program->latest = dump->in_thread ? parser->dialect->read_line(&program->text, line) :
+					    DUMP_FOREIGN;
+	if (program->latest != DUMP_FOREIGN) {
+		program->repeats_prefix |= has_prefix;
+		program->in_aside = program->latest == DUMP_ASIDE;
+		if (program->in_aside)
 			dump_end_thread(dump);
-		if (writer->latest == DUMP_BROKEN && parser->chunk)
+		if (program->latest == DUMP_BROKEN && parser->chunk)
 			chunk_skip(parser->chunk, "of what starts as a frame but is none");
 	} else {
 		if (after_blank && !is_blank(line.ptr[0])) {
 			dump_end_thread(dump);
-			writer->in_aside = false;
+			program->in_aside = false;
 		}
-		if (!read_heading(parser, writer, whole, whole.len - span_trim_start(line).len) &&
+		if (!read_heading(parser, program, whole, whole.len - span_trim_start(line).len) &&
 		    parser->load)
-			note_stray(parser, writer, line);
-		if (has_prefix && awaits_first_frame && dump->threads > threads)
-			dump_remark(
-				dump,
-				"a thread breaks off at its heading: if the log mixes programs whose prefixes differ only in a number, part them first");
+			note_stray(parser, program, line);
 	}
-	dump = &parser->writers[0]->text.dump;
+	dump = &parser->programs[0]->text.dump;
 	parser->found |= dump->depth > (dump->is_echo ? 1 : 0) ||
 			 (dump->threads && dump->state.len);
 	if (*dump->error.text)
 		parser->error = dump->error;
 }
 
-/* A record of several lines holds its last thread whole. */
+/* A log's record of several lines ends with a whole thread, as if a blank line followed. */
 static void read_record(struct parser *parser, struct span text)
 {
 	struct lines lines;
@@ -217,7 +225,7 @@ static void read_record(struct parser *parser, struct span text)
 	lines_init(&lines, text);
 	for (struct span line; lines_next(&lines, &line);)
 		read_line(parser, line);
-	if (lines.number > 1 && parser->writers[0]->latest != DUMP_UNFINISHED)
+	if (lines.number > 1 && parser->programs[0]->latest != DUMP_UNFINISHED)
 		read_line(parser, SPAN(""));
 }
 
@@ -249,9 +257,10 @@ static void read_lines(struct parser *parser, struct lines *lines)
 
 static bool close_parser(struct parser *parser)
 {
-	while (parser->writer_count)
-		drop_oldest_writer(parser, parser->lacks_newline && parser->writer_count == 1);
+	while (parser->program_count)
+		drop_oldest_program(parser, parser->lacks_newline && parser->program_count == 1);
 	close_text(&parser->trial);
+	buffer_release(&parser->prefixes.model);
 	buffer_release(&parser->message);
 	buffer_release(&parser->unescaped);
 	return !*parser->error.text;
@@ -259,11 +268,7 @@ static bool close_parser(struct parser *parser)
 
 enum fit dump_text_probe(const struct dump_dialect *dialect, struct span head)
 {
-	const char *const *mark = dialect->marks;
-
-	while (*mark && !span_contains(head, *mark))
-		mark++;
-	if (!*mark)
+	if (!span_any(span_contains, head, dialect->marks))
 		return FIT_NONE;
 
 	struct parser parser = { .dialect = dialect };
@@ -281,6 +286,7 @@ static void parse(void *context, struct chunk *chunk)
 	struct parser *parser = context;
 
 	parser->chunk = chunk;
+	prefixes_study(&parser->prefixes, chunk->lines.text);
 	read_lines(parser, &chunk->lines);
 	if (*parser->error.text)
 		chunk_fail(chunk, parser->error.text);

@@ -2,7 +2,7 @@
  *
  * A thread starts at its heading. It lasts until the next one, or until a blank line is followed
  * by a foreign one that is not indented. Whatever stands before the heading on its line is the
- * log's prefix, such as a time and a host. Each prefix has its own dump, so the lines of several
+ * log's prefix (logs/prefix.h). Each prefix has its own dump, so the lines of several
  * programs may be mixed. Foreign lines that look like a thread or a frame are reported. */
 #ifndef FORMATS_DUMPS_TEXT_H
 #define FORMATS_DUMPS_TEXT_H
@@ -21,18 +21,18 @@ struct dump_text {
 	struct dump dump;
 	bool has_prefix; /* Something stands before what read_heading() is given. */
 
-	/* The dialect's own. */
+	/* For the dialect to keep its state in. */
 	struct buffer scratch;
 	uint64_t awaited; /* Not 0 while a dump has promised more than it has given. */
 	bool has_banner;
 
-	/* The dialect's to set. */
+	/* Set by the dialect. */
 	bool is_cut; /* A dump breaks off before the text does. */
 	bool name_may_go_on; /* Nothing in this line shows that its function's name is whole. */
 };
 
 struct dump_dialect {
-	/* Gets a foreign line from each of its first words on, until it knows a heading. */
+	/* Is tried at each word of a foreign line, since a prefix may stand before a heading. */
 	enum dump_line (*read_heading)(struct dump_text *text, struct span line);
 	/* Gets the lines within a thread, with their indent. None is blank. */
 	enum dump_line (*read_line)(struct dump_text *text, struct span line);

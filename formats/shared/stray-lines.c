@@ -1,5 +1,7 @@
 #include "formats/shared/stray-lines.h"
 
+#include "common/model/weight.h"
+
 static bool is_message(struct span text)
 {
 	static const char *const openings[] = {
@@ -89,25 +91,37 @@ static bool is_probe_table(struct span text)
 }
 
 /* A root frame may be named anything, but prose has a blank after its ';'. */
-static bool is_folded(struct span line)
+static bool may_be_folded(struct span line)
 {
 	size_t after = span_find(line, ';') + 1;
 
 	return after < line.len && !is_blank(line.ptr[after]) && is_digit(line.ptr[line.len - 1]);
 }
 
-bool stray_opens_run(struct span line)
+/* A log's semicolons come before a blank, or after a time or a setting. */
+bool stray_is_folded_stack(struct span line)
+{
+	struct span count = span_last_word(line), stack = span_before(line, line.len - count.len);
+	struct span root = span_before(stack, span_find(stack, ';'));
+	weight_t weight;
+
+	return root.len && root.len < stack.len && !is_blank(root.ptr[0]) &&
+	       !is_digit(root.ptr[0]) && !span_has(root, '=') && !span_contains(root, ": ") &&
+	       !span_contains(stack, "; ") && weight_parse(count, &weight);
+}
+
+bool stray_is_banner(struct span line)
 {
 	if (span_starts(line, "Tracing ") || span_starts(line, "Sampling "))
 		return span_ends(line, ".");
 	/* The table's CPU column is padded, so `1 2 JS:run 700` is a stack and its count. */
-	return is_probe_table(line) && !is_folded(line) &&
+	return is_probe_table(line) && !may_be_folded(line) &&
 	       (is_blank(line.ptr[0]) || !span_all(span_last_word(line), is_digit));
 }
 
 bool stray_line_is(struct span line)
 {
-	if (stray_opens_run(line) || (is_message(span_trim_start(line)) && !is_folded(line)))
+	if (stray_is_banner(line) || (is_message(span_trim_start(line)) && !may_be_folded(line)))
 		return true;
 	return line.len && !is_blank(line.ptr[0]) &&
 	       (is_sentence(line) || is_prompt(line) || is_time_of_day(line));

@@ -9,7 +9,10 @@
 bool stray_line_is(struct span line);
 
 /* Whether it is the notice with which DTrace or a tool of bcc starts its output. */
-bool stray_opens_run(struct span line);
+bool stray_is_banner(struct span line);
+
+/* Whether it is surely a folded stack, such as `main;work 7`, though it stands in other text. */
+bool stray_is_folded_stack(struct span line);
 
 /* Whether the first word has only letters, and the first of them is not in lower case. */
 bool stray_starts_as_sentence(struct span line);

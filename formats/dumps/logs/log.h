@@ -1,5 +1,5 @@
-/* log.h - undoes what a log does to the lines of a dump: it escapes them, quotes them in its
- * records, and puts a prefix before each. */
+/* log.h - undoes what a log does to the lines of a dump: it escapes them, and quotes them in its
+ * records. */
 #ifndef FORMATS_DUMPS_LOGS_LOG_H
 #define FORMATS_DUMPS_LOGS_LOG_H
 
@@ -11,9 +11,5 @@ struct span log_unescape(struct span line, struct buffer *plain);
 
 /* Takes off a record, in JSON or as key="value", the next of its strings that holds lines. */
 bool log_take_message(struct span *record, struct buffer *message);
-
-/* Takes the prefix off a line that has it. A time or a serial number in it may differ, but not a
- * number that is part of a name, as in `web-1` or `shop[812]`. */
-bool log_strip_prefix(struct span *line, struct span prefix);
 
 #endif
