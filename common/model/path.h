@@ -18,8 +18,11 @@ static inline void path_push(struct path *path, uint32_t location)
 
 static inline void path_append(struct path *path, const uint32_t *frames, size_t count)
 {
-	for (size_t i = 0; i < count; i++)
-		path_push(path, frames[i]);
+	if (!count)
+		return;
+	ARRAY_RESERVE(path->frames, path->capacity, path->depth + count);
+	memcpy(path->frames + path->depth, frames, count * sizeof(*frames));
+	path->depth += count;
 }
 
 /* Reverses the frames from `start` on. Tracers print the leaf first; a profile wants the root. */

@@ -18,14 +18,9 @@ static struct reading reading_of(const struct jfr_record *event, enum jfr_role r
 				 true };
 }
 
-static uint64_t thread_key(const struct jfr_record *event)
-{
-	return jfr_field_of(event->type, JFR_THREAD) ? event->values[JFR_THREAD] : 0;
-}
-
 static struct thread *thread_of(struct jfr_allocations *all, const struct jfr_record *event)
 {
-	uint64_t key = thread_key(event);
+	uint64_t key = jfr_key(event, JFR_THREAD);
 
 	return dict_add(&all->threads, DICT_KEY(key), sizeof(struct thread));
 }
@@ -80,7 +75,7 @@ static uint64_t most_for_first(const struct jfr_allocations *all, const struct t
 
 uint64_t jfr_allocations_weigh(const struct jfr_allocations *all, const struct jfr_record *sample)
 {
-	uint64_t key = thread_key(sample);
+	uint64_t key = jfr_key(sample, JFR_THREAD);
 	const struct thread *thread = dict_find(&all->threads, DICT_KEY(key));
 	struct reading reading = reading_of(sample, JFR_WEIGHT);
 

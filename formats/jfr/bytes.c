@@ -2,28 +2,50 @@
 
 #include <endian.h>
 
-#define EACH_BYTE 0x0101010101010101ULL
+#define TOP_BITS 0x8080808080808080ULL
+#define BLOCK 64
 
 enum { STRING_NULL, STRING_EMPTY, STRING_POOLED, STRING_UTF8, STRING_UTF16, STRING_LATIN1 };
 
-/* Eight bytes at a time: each without its top bit ends a number. With none, a ninth does. */
+/* A bit for each byte of a block, which is set if the byte has its top bit. */
+static uint64_t top_bits(const char *block)
+{
+	uint64_t bits = 0, word;
+
+#pragma GCC unroll 8
+	for (unsigned at = 0; at < BLOCK; at += sizeof(word)) {
+		memcpy(&word, block + at, sizeof(word));
+		/* The product has all eight in its highest byte. */
+		bits |= (le64toh(word) & TOP_BITS) * 0x0002040810204081 >> 56 << at;
+	}
+	return bits;
+}
+
+/* Each byte without its top bit ends a number, so they can be counted a block at a time. Only a
+ * number of nine bytes may end otherwise. */
 void jfr_skip_numbers(struct cursor *cursor, uint64_t count)
 {
-	struct span rest = cursor->rest;
+	while (count && !cursor->overrun) {
+		uint64_t goes_on = cursor->rest.len >= BLOCK ? top_bits(cursor->rest.ptr) :
+							       UINT64_MAX;
+		uint64_t eight_in_a_row = goes_on;
 
-	while (count >= 8 && rest.len > 8) {
-		uint64_t word;
+		for (unsigned shift = 1; shift < 8; shift *= 2)
+			eight_in_a_row &= eight_in_a_row >> shift;
 
-		memcpy(&word, rest.ptr, sizeof(word));
+		/* Those before the first long number. */
+		uint64_t ends = ~goes_on & ((eight_in_a_row & -eight_in_a_row) - 1);
+		uint64_t found = (uint64_t)__builtin_popcountll(ends);
 
-		uint64_t ends = ~le64toh(word) >> 7 & EACH_BYTE;
-
-		count -= ends ? ends * EACH_BYTE >> 56 : 1;
-		rest = span_from(rest, ends ? 8 - (size_t)__builtin_clzll(ends) / 8 : 9);
+		for (; found > count; found--)
+			ends ^= 1ULL << (63 - __builtin_clzll(ends));
+		if (found)
+			cursor->rest = span_from(cursor->rest,
+						 BLOCK - (size_t)__builtin_clzll(ends));
+		else
+			jfr_take_number(cursor);
+		count -= found ? found : 1;
 	}
-	cursor->rest = rest;
-	for (; count && !cursor->overrun; count--)
-		jfr_take_number(cursor);
 }
 
 static void add_character(struct buffer *text, uint32_t code)

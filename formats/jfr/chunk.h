@@ -20,13 +20,25 @@ struct jfr_chunk {
 	const struct jfr_type *strings; /* May be NULL. */
 	uint64_t start_time, start_ticks;
 	double tick; /* In nanoseconds. */
-	bool unfinished; /* The JVM was still writing it. */
 	struct allowance allowance;
 	const char *fault; /* The first thing that was found wrong with it. */
+
+	/* Private. */
+	uint64_t offset, size, metadata_at;
+	unsigned major, minor;
 };
 
-/* Reads the next one, with its metadata. */
-bool jfr_chunk_read(struct jfr_chunk *chunk, struct input *in, struct error *error);
+/* An input that is being cut into chunks. Set `in` and zero the rest. */
+struct jfr_input {
+	struct input *in;
+	uint64_t offset; /* Of the next chunk. */
+	bool unfinished; /* The JVM was still writing some chunk. */
+};
+
+/* Reading has two steps. The first claims the input's next chunk, for one thread at a time. The
+ * second brings in all of it, with its metadata, and threads may do that at the same time. */
+bool jfr_chunk_claim(struct jfr_chunk *chunk, struct jfr_input *input, struct error *error);
+bool jfr_chunk_load(struct jfr_chunk *chunk, const struct input *in, struct error *error);
 void jfr_chunk_release(struct jfr_chunk *chunk);
 
 /* Both return false if the chunk has a fault by now. */

@@ -26,7 +26,6 @@ enum trait {
 	ALLOCATION_COUNT,
 };
 
-#define MILESTONE_EVENTS 4096
 #define SECOND 1000000000
 /* A throttle aims at its rate, and reaches it only roughly. */
 #define NEAR_THROTTLE 0.8
@@ -64,39 +63,32 @@ static const struct jfr_event_kind {
 	{ .name = "jdk.CPUTimeSamplesLost", .trait = LOSS },
 };
 
-static const struct jfr_event_kind *kind_of(const struct jfr_events *events, uint64_t type_id,
-					    const struct jfr_type **type)
+static inline struct jfr_event_type type_of(struct jfr_events *events, uint64_t id)
 {
-	const struct jfr_types *types = &events->chunk->types;
+	if (id != events->latest.id) {
+		const struct jfr_types *types = &events->chunk->types;
+		const struct jfr_type *type = id > JFR_CHECKPOINT_EVENT ? jfr_type_of(types, id) :
+									  NULL;
 
-	*type = jfr_type_of(types, type_id);
-	return *type && type_id > JFR_CHECKPOINT_EVENT ? events->kinds[*type - types->items] : NULL;
-}
-
-static struct span text_of(struct jfr_events *events, const struct jfr_record *record,
-			   enum jfr_role role)
-{
-	events->text.len = 0;
-	jfr_add_text(events->chunk, record, role, &events->text);
-	return buffer_span(&events->text);
+		events->latest = (struct jfr_event_type){
+			id, type, type ? events->kinds[type - types->items] : NULL
+		};
+	}
+	return events->latest;
 }
 
 static void note_setting(struct jfr_events *events, const struct jfr_record *setting)
 {
-	const struct jfr_type *type;
-	const struct jfr_event_kind *kind = kind_of(events, jfr_number(setting, JFR_ID), &type);
-	struct buffer name = { 0 };
-	struct span value = text_of(events, setting, JFR_VALUE);
+	const struct jfr_event_kind *kind = type_of(events, jfr_number(setting, JFR_ID)).kind;
+	struct buffer room = { 0 };
+	struct span value = jfr_text(events->chunk, setting, JFR_VALUE, &events->text);
+	struct span name = jfr_text(events->chunk, setting, JFR_NAME, &room);
 
-	jfr_add_text(events->chunk, setting, JFR_NAME, &name);
-	/* Settings come all at once, so these are of another recording than any before them. */
-	if (!events->has_settings)
-		*events->settings = (struct jfr_settings){ 0 };
 	events->has_settings = true;
-	jfr_settings_note(events->settings, buffer_span(&name), value);
-	if (kind && span_is(buffer_span(&name), "throttle"))
+	jfr_settings_note(&events->settings, name, value);
+	if (kind && span_is(name, "throttle"))
 		events->rates[kind - kinds].allowed = jfr_throttle_rate(value);
-	buffer_release(&name);
+	buffer_release(&room);
 }
 
 /* A throttle acts as an event ends. */
@@ -123,8 +115,8 @@ static void find_throttled(struct jfr_events *events)
 
 static void survey(struct jfr_events *events, struct jfr_event *event)
 {
-	const struct jfr_type *type;
-	const struct jfr_event_kind *kind = kind_of(events, event->type_id, &type);
+	struct jfr_event_type known = type_of(events, event->type_id);
+	const struct jfr_event_kind *kind = known.kind;
 	struct jfr_record record;
 
 	if (event->type_id == JFR_CHECKPOINT_EVENT)
@@ -134,7 +126,7 @@ static void survey(struct jfr_events *events, struct jfr_event *event)
 	events->has_tlabs |= kind->trait == OF_TLABS;
 	if (kind->trait < OVERLAPS_TLABS)
 		return;
-	jfr_take_record(events->chunk, &event->fields, type, &record);
+	jfr_take_record(events->chunk, &event->fields, known.type, &record);
 	if (!record.type)
 		return;
 	if (kind->trait == SETTING)
@@ -154,7 +146,7 @@ static struct span name_of(struct jfr_events *events, const struct jfr_type *typ
 	struct jfr_record constant;
 
 	jfr_constant(events->chunk, type, index, &constant);
-	return text_of(events, &constant, JFR_NAME);
+	return jfr_text(events->chunk, &constant, JFR_NAME, &events->text);
 }
 
 /* async-profiler writes samples by the wall clock as execution samples too. Its newer versions give
@@ -164,7 +156,7 @@ static void learn_states(struct jfr_events *events)
 	events->states = jfr_type_named(&events->chunk->types, "jdk.types.ThreadState");
 	events->state_metrics = alloc_zeroed(jfr_pool_size(events->states), 1);
 
-	unsigned usual = events->settings->samples_by_wall ? 1 << JFR_WALL : 1 << JFR_CPU;
+	unsigned usual = events->settings.samples_by_wall ? 1 << JFR_WALL : 1 << JFR_CPU;
 
 	for (uint32_t i = 0; i < jfr_pool_size(events->states); i++)
 		if (span_is(name_of(events, events->states, i), "STATE_DEFAULT"))
@@ -178,8 +170,7 @@ static void learn_states(struct jfr_events *events)
 	}
 }
 
-void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk,
-		     struct jfr_settings *settings)
+void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk)
 {
 	const struct jfr_types *types = &chunk->types;
 	struct cursor cursor = jfr_cursor_at(chunk, JFR_HEADER_SIZE);
@@ -188,7 +179,6 @@ void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk,
 	*events = (struct jfr_events){
 		.by_jdk = jfr_type_named(types, "jdk.NativeMethodSample"),
 		.chunk = chunk,
-		.settings = settings,
 		.rates = alloc_zeroed(COUNT_OF(kinds), sizeof(*events->rates)),
 		.kinds = alloc_zeroed(types->ids.count, sizeof(*events->kinds)),
 		.classes = jfr_type_named(types, "java.lang.Class"),
@@ -199,30 +189,20 @@ void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk,
 		if (type)
 			events->kinds[type - types->items] = &kinds[i];
 	}
-	for (size_t count = 1; !chunk->fault && jfr_next_event(&cursor, &event); count++) {
+	while (!chunk->fault && jfr_next_event(&cursor, &event))
 		survey(events, &event);
-		if (count % MILESTONE_EVENTS == 0)
-			LIST_ADD(events->milestones, jfr_position(chunk, &cursor));
-	}
 	if (cursor.rest.len)
 		jfr_fault(chunk, "the size of an event is wrong");
-	learn_states(events);
+	events->class_metrics = alloc_zeroed(jfr_pool_size(events->classes), 1);
 	find_throttled(events);
 }
 
-void jfr_events_copy(struct jfr_events *copy, const struct jfr_events *events,
-		     struct jfr_chunk *chunk)
+void jfr_events_pass_settings(struct jfr_events *events, struct jfr_settings *latest)
 {
-	*copy = *events;
-	copy->chunk = chunk;
-	copy->class_metrics = alloc_zeroed(jfr_pool_size(events->classes), 1);
-	copy->text = (struct buffer){ 0 };
-}
-
-void jfr_events_release_copy(struct jfr_events *copy)
-{
-	free(copy->class_metrics);
-	buffer_release(&copy->text);
+	if (events->has_settings)
+		*latest = events->settings;
+	events->settings = *latest;
+	learn_states(events);
 }
 
 void jfr_events_close(struct jfr_events *events)
@@ -232,7 +212,7 @@ void jfr_events_close(struct jfr_events *events)
 	dict_release(&events->seconds);
 	jfr_allocations_release(&events->allocations);
 	free(events->state_metrics);
-	free(events->milestones.items);
+	free(events->class_metrics);
 	buffer_release(&events->text);
 }
 
@@ -288,20 +268,22 @@ static uint64_t length_of_batch(const struct jfr_events *events, const struct jf
 		return 0;
 
 	uint64_t span = jfr_nanoseconds(events->chunk, jfr_number(&batch->record, JFR_TIME_SPAN));
-	uint64_t interval = span ? span / (batch->weight - 1) : jfr_wall_interval(events->settings);
+	uint64_t interval = span ? span / (batch->weight - 1) :
+				   jfr_wall_interval(&events->settings);
 
 	return interval < INT64_MAX / batch->weight ? interval * batch->weight : 0;
 }
 
-bool jfr_events_weigh(struct jfr_events *events, struct jfr_event *event, struct jfr_sample *sample)
+/* Returns false for an event that counts for nothing. */
+static bool weigh(struct jfr_events *events, struct jfr_event *event, struct jfr_sample *sample)
 {
-	const struct jfr_type *type;
-	const struct jfr_event_kind *kind = kind_of(events, event->type_id, &type);
+	struct jfr_event_type known = type_of(events, event->type_id);
+	const struct jfr_event_kind *kind = known.kind;
 	struct jfr_record *record = &sample->record;
 
 	if (!kind || kind->trait >= SETTING || (kind->trait == OVERLAPS_TLABS && events->has_tlabs))
 		return false;
-	jfr_take_record(events->chunk, &event->fields, type, record);
+	jfr_take_record(events->chunk, &event->fields, known.type, record);
 	sample->weight = kind->trait == OVERLAPS_TLABS ?
 				 jfr_allocations_weigh(&events->allocations, record) :
 				 weight_of_event(events->chunk, record, kind->weight);
@@ -314,4 +296,17 @@ bool jfr_events_weigh(struct jfr_events *events, struct jfr_event *event, struct
 	if (kind->metric == JFR_LOCK)
 		sample->metrics |= 1 << JFR_OFF_CPU;
 	return record->type;
+}
+
+bool jfr_events_next(struct jfr_events *events, struct cursor *cursor, struct jfr_sample *sample)
+{
+	struct jfr_event event;
+
+	do {
+		sample->event = cursor->rest;
+		if (events->chunk->fault || !jfr_next_event(cursor, &event))
+			return false;
+	} while (!weigh(events, &event, sample));
+	sample->event.len -= cursor->rest.len;
+	return true;
 }

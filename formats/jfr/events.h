@@ -35,15 +35,19 @@ struct jfr_events {
 	bool lost; /* The recorder says that it dropped some. */
 	bool by_jdk; /* Its samples are only of threads that run Java or native code. */
 	const struct jfr_type *states; /* Of threads. */
-	LIST_OF(uint32_t) milestones; /* Where some events start, at even steps of many. */
 	struct jfr_chunk *chunk;
 
 	/* Private. */
 	const struct jfr_event_kind **kinds; /* By the type's index. */
+	struct jfr_event_type {
+		uint64_t id;
+		const struct jfr_type *type;
+		const struct jfr_event_kind *kind; /* NULL for events that we do not read. */
+	} latest; /* Events of one type come in runs. */
 	const struct jfr_type *classes;
 	unsigned char *state_metrics, *class_metrics; /* By index; 0 until worked out. */
 	bool has_tlabs, has_settings;
-	struct jfr_settings *settings;
+	struct jfr_settings settings;
 	struct jfr_allocations allocations;
 	struct jfr_rate {
 		double allowed; /* In a second; 0 for any number. */
@@ -53,26 +57,23 @@ struct jfr_events {
 	struct buffer text;
 };
 
-/* Goes over the chunk once, to index its pools and learn how it was recorded. The settings
- * are those of the chunks before it, and are brought up to date. */
-void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk,
-		     struct jfr_settings *settings);
+/* Goes over the chunk once, to index its pools and learn how it was recorded. */
+void jfr_events_open(struct jfr_events *events, struct jfr_chunk *chunk);
 void jfr_events_close(struct jfr_events *events);
 
-/* One for another thread, with a copy of the chunk for its faults. It borrows from the original. */
-void jfr_events_copy(struct jfr_events *copy, const struct jfr_events *events,
-		     struct jfr_chunk *chunk);
-void jfr_events_release_copy(struct jfr_events *copy);
+/* Call it next, for each chunk in turn. One without settings takes the latest; any other's become
+ * the latest. */
+void jfr_events_pass_settings(struct jfr_events *events, struct jfr_settings *latest);
 
 struct jfr_sample {
+	struct span event; /* All its bytes. */
 	struct jfr_record record;
 	unsigned metrics; /* A bit for each. */
 	uint64_t weight;
 	uint64_t length; /* In nanoseconds, or 0 for a moment. */
 };
 
-/* Takes a copy. Returns false for an event that counts for nothing. */
-bool jfr_events_weigh(struct jfr_events *events, struct jfr_event *event,
-		      struct jfr_sample *sample);
+/* Takes the next event that counts. False at the end, or once the chunk has a fault. */
+bool jfr_events_next(struct jfr_events *events, struct cursor *cursor, struct jfr_sample *sample);
 
 #endif

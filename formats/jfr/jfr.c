@@ -2,7 +2,41 @@
 
 #include <inttypes.h>
 
+#include "common/base/workers.h"
 #include "formats/jfr/samples.h"
+
+#define MOST_THREADS 4 /* Each holds a chunk in memory. */
+
+/* What all the inputs have held. */
+struct state {
+	struct jfr_summary summary;
+	struct jfr_throttled throttled;
+	bool lost;
+};
+
+/* Of those that the chunks have, the first counts, whichever thread found it first. */
+struct trouble {
+	uint64_t chunk;
+	struct error error;
+};
+
+/* The reading of one input. Chunks stand alone, so each thread takes whole ones. */
+struct job {
+	struct load *load;
+	struct jfr_adder *adders[MOST_THREADS];
+
+	pthread_mutex_t input_lock; /* Guards the next three. */
+	struct jfr_input input;
+	uint64_t chunks;
+	struct error cut; /* Why the input could not be read to its end. */
+	atomic_bool ended;
+
+	struct turns turns; /* One for each chunk. They guard the settings and the load's state. */
+	struct jfr_settings settings;
+
+	pthread_mutex_t lock; /* Guards the load's metrics, and these. */
+	struct trouble fault, failure;
+};
 
 static enum fit probe(struct span head)
 {
@@ -13,42 +47,121 @@ static enum fit probe(struct span head)
 		       FIT_NONE;
 }
 
-/* The chunks before a bad one are worth having. */
-static bool keep_what_is_whole(struct load *load, struct error *error)
+static bool take_chunk(struct job *job, struct jfr_chunk *chunk, uint64_t *number)
 {
+	pthread_mutex_lock(&job->input_lock);
+
+	bool taken = !job->ended && jfr_chunk_claim(chunk, &job->input, &job->cut) &&
+		     chunk->bytes.len;
+
+	if (!taken)
+		job->ended = true;
+	*number = job->chunks++;
+	pthread_mutex_unlock(&job->input_lock);
+	return taken;
+}
+
+static void note_trouble(struct job *job, struct trouble *first, const struct trouble *found)
+{
+	pthread_mutex_lock(&job->lock);
+	if (!*first->error.text || found->chunk < first->chunk)
+		*first = *found;
+	pthread_mutex_unlock(&job->lock);
+}
+
+/* What depends on the order of the chunks. One that could not be loaded has no events. */
+static void take_turn(struct job *job, uint64_t number, struct jfr_events *events)
+{
+	struct state *state = job->load->state;
+
+	turns_wait(&job->turns, number);
+	if (events) {
+		jfr_events_pass_settings(events, &job->settings);
+		state->throttled = events->throttled.name ? events->throttled : state->throttled;
+		state->lost |= events->lost;
+	}
+	turns_pass(&job->turns, number + 1);
+}
+
+static void add_chunk(struct job *job, struct jfr_adder *adder, struct jfr_chunk *chunk,
+		      uint64_t number)
+{
+	struct trouble trouble = { .chunk = number };
+	struct jfr_events events;
+
+	if (!jfr_chunk_load(chunk, job->input.in, &trouble.error)) {
+		take_turn(job, number, NULL);
+		note_trouble(job, &job->fault, &trouble);
+		return;
+	}
+	jfr_events_open(&events, chunk);
+	take_turn(job, number, &events);
+	if (!jfr_adder_add(adder, &events, &trouble.error)) {
+		note_trouble(job, &job->failure, &trouble);
+		job->ended = true;
+	} else if (!jfr_chunk_check(chunk, job->input.in, &trouble.error)) {
+		note_trouble(job, &job->fault, &trouble);
+	}
+	jfr_events_close(&events);
+}
+
+static void work(void *context, size_t index)
+{
+	struct job *job = context;
+	struct jfr_chunk chunk = { 0 };
+
+	job->adders[index] = jfr_adder_open(job->load, &job->lock);
+	for (uint64_t number; take_chunk(job, &chunk, &number);)
+		add_chunk(job, job->adders[index], &chunk, number);
+	jfr_chunk_release(&chunk);
+}
+
+/* Without samples to log, a chunk is most of the memory in use, and a second would double it. */
+static unsigned threads_for(const struct load *load)
+{
+	if (load->profile->in_sequence || !(load->profile->wants & WANTS_SAMPLES))
+		return 1;
+	return (unsigned)lesser(workers_count(load->options->threads), MOST_THREADS);
+}
+
+/* What could be read in spite of some damage is worth having. */
+static bool keep_the_rest(struct load *load, const struct error *damage, const char *outcome,
+			  struct error *error)
+{
+	if (!*damage->text)
+		return true;
 	if (!load->profile->additions)
-		return false;
-	report_remark(load->report, "%s; only the samples before that were kept", error->text);
+		return error_set(error, "%s", damage->text);
+	report_remark(load->report, "%s; %s", damage->text, outcome);
 	load->report->damaged = true;
-	*error = ERROR_INIT;
 	return true;
 }
 
 static bool read_file(struct load *load, struct input *in, struct error *error)
 {
-	struct jfr_summary *summary = load->state;
-	struct jfr_chunk chunk = { 0 };
-	bool ok = true, whole = true, unfinished = false;
+	struct jfr_summary *summary = &((struct state *)load->state)->summary;
+	struct job job = { load, .input_lock = PTHREAD_MUTEX_INITIALIZER, .input.in = in,
+			   .turns = TURNS_INIT, .lock = PTHREAD_MUTEX_INITIALIZER };
+	unsigned threads = threads_for(load), met = 0;
 
-	while (ok && whole && (whole = jfr_chunk_read(&chunk, in, error)) && chunk.bytes.len) {
-		ok = jfr_add_samples(load, &chunk, summary, error);
-		whole = ok && jfr_chunk_check(&chunk, in, error);
-		unfinished |= chunk.unfinished;
-	}
-	if (whole && unfinished)
-		whole = error_set(error, "%s: the JFR recording is cut short: it was still running",
-				  in->name);
-	if (summary->in_input)
-		metrics_prefer(&load->metrics,
-			       summary->metrics[__builtin_ctz(summary->in_input)].number);
-	summary->in_input = 0;
-	summary->settings = (struct jfr_settings){ 0 };
-	jfr_chunk_release(&chunk);
-	return ok && (whole || keep_what_is_whole(load, error));
+	workers_run(threads, threads, work, &job);
+	for (unsigned i = 0; i < threads; i++)
+		met |= jfr_adder_close(job.adders[i], summary);
+	if (met)
+		metrics_prefer(&load->metrics, summary->metrics[__builtin_ctz(met)].id);
+	if (*job.failure.error.text)
+		return error_set(error, "%s", job.failure.error.text);
+	if (job.input.unfinished && !*job.cut.text)
+		error_set(&job.cut, "%s: the JFR recording is cut short: it was still running",
+			  in->name);
+	return keep_the_rest(load, &job.fault.error, "the rest of that chunk was left out",
+			     error) &&
+	       keep_the_rest(load, &job.cut, "only the samples before that were kept", error);
 }
 
-static void remark(struct report *report, const struct jfr_summary *summary, enum jfr_metric metric)
+static void remark(struct report *report, const struct state *state, enum jfr_metric metric)
 {
+	const struct jfr_summary *summary = &state->summary;
 	const struct jfr_totals *totals = &summary->metrics[metric];
 
 	if (totals->truncated)
@@ -67,14 +180,13 @@ static void remark(struct report *report, const struct jfr_summary *summary, enu
 	if (metric == JFR_WALL && summary->wall_by_jdk)
 		report_remark(report, "the JDK samples only the threads that are in Java or native "
 				      "code, so 'wall' lacks those that sleep or wait for a lock");
-	if (metric == JFR_OFF_CPU && summary->throttled.name)
+	if (metric == JFR_OFF_CPU && state->throttled.name)
 		report_remark(
 			report,
 			"'offcpu' is likely too low: the JVM reached its limit of %g events of %s "
 			"a second, and left out the rest; for all of them, record with '%s#throttle=off'",
-			summary->throttled.per_second, summary->throttled.name,
-			summary->throttled.name);
-	if (summary->lost) {
+			state->throttled.per_second, state->throttled.name, state->throttled.name);
+	if (state->lost) {
 		report->lost.tracer = "the JVM";
 		report->lost.cure = "so the shares may be off";
 	}
@@ -82,15 +194,15 @@ static void remark(struct report *report, const struct jfr_summary *summary, enu
 
 static bool finish(struct load *load, struct error *error)
 {
-	const struct jfr_summary *summary = load->state;
+	const struct state *state = load->state;
 	bool has_events = false;
 
 	for (enum jfr_metric metric = 0; metric < JFR_METRICS; metric++) {
-		const struct jfr_totals *totals = &summary->metrics[metric];
+		const struct jfr_totals *totals = &state->summary.metrics[metric];
 
 		has_events |= totals->events > 0;
-		if (totals->events && load->view->metrics.items[totals->number].chosen)
-			remark(load->report, summary, metric);
+		if (totals->events && load->view->metrics.items[totals->id].chosen)
+			remark(load->report, state, metric);
 	}
 	if (!has_events)
 		report_remark_on(load->report, REMARK_ON_OPTIONS, "",
@@ -105,6 +217,6 @@ const struct format jfr_format = {
 	.probe = probe,
 	.read = read_file,
 	.wanted = "sample",
-	.state_size = sizeof(struct jfr_summary),
+	.state_size = sizeof(struct state),
 	.finish = finish,
 };

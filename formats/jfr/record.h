@@ -29,6 +29,12 @@ static inline uint64_t jfr_number(const struct jfr_record *record, enum jfr_role
 	return field && !field->is_array && field->encoding <= JFR_BYTE ? record->values[role] : 0;
 }
 
+/* What a field holds, without a look at the pool that it refers to. */
+static inline uint64_t jfr_key(const struct jfr_record *record, enum jfr_role role)
+{
+	return jfr_field_of(record->type, role) ? record->values[role] : 0;
+}
+
 /* The index, in the pool of `type`, of the constant that a field refers to. */
 static inline bool jfr_find(const struct jfr_record *record, enum jfr_role role,
 			    const struct jfr_type *type, uint32_t *index)
@@ -42,5 +48,14 @@ static inline bool jfr_find(const struct jfr_record *record, enum jfr_role role,
 /* Adds a field's text: a string, or the name of the constant that it refers to, such as a class. */
 void jfr_add_text(struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_role role,
 		  struct buffer *text);
+
+/* The same text alone, in a buffer that is reused. */
+static inline struct span jfr_text(struct jfr_chunk *chunk, const struct jfr_record *record,
+				   enum jfr_role role, struct buffer *room)
+{
+	room->len = 0;
+	jfr_add_text(chunk, record, role, room);
+	return buffer_span(room);
+}
 
 #endif

@@ -1,24 +1,26 @@
-/* samples.h - adds the events of JFR chunks to a profile. */
+/* samples.h - adds the events of JFR chunks to a profile, through one adder on each thread. */
 #ifndef FORMATS_JFR_SAMPLES_H
 #define FORMATS_JFR_SAMPLES_H
 
 #include "formats/jfr/events.h"
 #include "formats/shared/reading.h"
 
-/* What the chunks so far have held. It starts zeroed. */
+/* What the events so far have held. It starts zeroed. */
 struct jfr_summary {
 	struct jfr_totals {
-		uint32_t number; /* From metrics_add(), once there are events. */
+		uint32_t id; /* From metrics_add(), once there are events. */
 		uint64_t events, truncated, unresolved;
 	} metrics[JFR_METRICS];
-	unsigned in_input; /* A bit for each metric that the input in hand has. */
-	struct jfr_settings settings; /* Of the input in hand. */
-	struct jfr_throttled throttled;
-	bool wall_by_jdk, lost, lacks_methods;
+	bool wall_by_jdk, lacks_methods;
 };
 
+/* The adders of one input share the lock, which guards the load's metrics. */
+struct jfr_adder *jfr_adder_open(struct load *load, pthread_mutex_t *lock);
+
 /* A fault in the chunk ends it early, and is left there to be checked. */
-bool jfr_add_samples(struct load *load, struct jfr_chunk *chunk, struct jfr_summary *summary,
-		     struct error *error);
+bool jfr_adder_add(struct jfr_adder *adder, struct jfr_events *events, struct error *error);
+
+/* Call it once no adder adds any more. Returns a bit for each metric that this one has met. */
+unsigned jfr_adder_close(struct jfr_adder *adder, struct jfr_summary *summary);
 
 #endif

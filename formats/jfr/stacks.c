@@ -1,6 +1,7 @@
 #include "formats/jfr/stacks.h"
 
 #include "common/base/limits.h"
+#include "common/base/scan.h"
 
 #define LAMBDA "$$Lambda"
 #define RECENT_BITS 13
@@ -21,6 +22,8 @@ void jfr_stacks_close(struct jfr_stacks *stacks)
 	free(stacks->recent);
 	id_map_release(&stacks->places);
 	path_release(&stacks->frames);
+	path_release(&stacks->latest);
+	free(stacks->tails.items);
 	buffer_release(&stacks->owner);
 	buffer_release(&stacks->name);
 	buffer_release(&stacks->other);
@@ -44,14 +47,6 @@ static struct span without_serial(struct span class_name)
 	return span_strip_suffix(&stem, "$") && span_ends(stem, LAMBDA) ? stem : class_name;
 }
 
-static struct span text_of(struct jfr_stacks *stacks, const struct jfr_record *record,
-			   enum jfr_role role, struct buffer *text)
-{
-	text->len = 0;
-	jfr_add_text(stacks->chunk, record, role, text);
-	return buffer_span(text);
-}
-
 /* async-profiler passes a C function off as a method, with its library for a class. It shows in a
  * descriptor that no Java method has. */
 static struct frame describe(struct jfr_stacks *stacks, const struct jfr_record *frame,
@@ -62,18 +57,18 @@ static struct frame describe(struct jfr_stacks *stacks, const struct jfr_record 
 
 	jfr_constant(stacks->chunk, stacks->methods, method_index, &method);
 
-	struct span owner = text_of(stacks, &method, JFR_TYPE, &stacks->owner);
+	struct span owner = jfr_text(stacks->chunk, &method, JFR_TYPE, &stacks->owner);
 
 	stacks->name.len = 0;
-	if (span_ends(text_of(stacks, &method, JFR_DESCRIPTOR, &stacks->other), ")L;")) {
+	if (span_ends(jfr_text(stacks->chunk, &method, JFR_DESCRIPTOR, &stacks->other), ")L;")) {
 		result.module = owner;
-		if (span_is(text_of(stacks, frame, JFR_TYPE, &stacks->other), "Kernel"))
+		if (span_is(jfr_text(stacks->chunk, frame, JFR_TYPE, &stacks->other), "Kernel"))
 			result.kind = FRAME_KERNEL;
 	} else if (owner.len) {
 		buffer_add_replacing(&stacks->name, without_serial(owner), '/', '.');
 	}
 
-	struct span name = text_of(stacks, &method, JFR_NAME, &stacks->other);
+	struct span name = jfr_text(stacks->chunk, &method, JFR_NAME, &stacks->other);
 
 	if (stacks->name.len && name.len)
 		buffer_add_byte(&stacks->name, '.');
@@ -107,7 +102,7 @@ static uint32_t frame_id(struct jfr_stacks *stacks, const struct jfr_record *fra
 {
 	bool wants_line = stacks->profile->wants & WANTS_PLACES;
 	int32_t line = wants_line ? (int32_t)jfr_number(frame, JFR_LINE) : 0;
-	uint64_t key = frame->values[JFR_METHOD];
+	uint64_t key = jfr_key(frame, JFR_METHOD);
 	uint64_t hash = (key ^ (uint64_t)line << 40) * 0x9e3779b97f4a7c15;
 	struct jfr_recent_frame *recent = &stacks->recent[hash >> (64 - RECENT_BITS)];
 
@@ -116,24 +111,42 @@ static uint32_t frame_id(struct jfr_stacks *stacks, const struct jfr_record *fra
 	return recent->id_plus_one - 1;
 }
 
-/* A trace shares most of its callers with the one before, byte for byte. */
-static uint32_t take_frame(struct jfr_stacks *stacks, struct cursor *cursor,
-			   const struct jfr_type *type, struct jfr_latest_frame *latest)
+/* Makes a trace the latest. It mostly ends in the same bytes as the one before, since they share
+ * their callers, and then those frames stay as they are. */
+static void take_frames(struct jfr_stacks *stacks, struct cursor *cursor,
+			const struct jfr_type *type)
 {
-	struct span rest = cursor->rest;
+	size_t depth = lesser(jfr_take_count(cursor), LIMIT_DEPTH + 1), left = depth;
+	const char *start = cursor->rest.ptr, *compared = start;
 
-	if (latest->bytes.len && latest->bytes.len <= rest.len &&
-	    span_equal(span_before(rest, latest->bytes.len), latest->bytes)) {
-		cursor->rest = span_from(rest, latest->bytes.len);
-	} else {
-		struct jfr_record frame;
+	ARRAY_RESERVE(stacks->latest.frames, stacks->latest.capacity, depth);
+	ARRAY_RESERVE(stacks->tails.items, stacks->tails.capacity, depth);
 
-		frame.values[JFR_METHOD] = 0; /* For a type that lacks the field. */
+	size_t *tails = stacks->tails.items;
+
+	for (struct jfr_record frame; left && !stacks->chunk->fault; left--) {
+		if (left <= stacks->latest.depth && cursor->rest.ptr >= compared) {
+			struct span tail = { stacks->latest_end - tails[left - 1],
+					     tails[left - 1] };
+			size_t shared = scan_shared(tail, cursor->rest);
+
+			if (shared == tail.len) {
+				take_bytes(cursor, shared);
+				break;
+			}
+			compared = cursor->rest.ptr + shared + 1;
+		}
+		tails[left - 1] = (size_t)(cursor->rest.ptr - start); /* Until the end is known. */
 		jfr_take_record(stacks->chunk, cursor, type, &frame);
-		latest->bytes = span_before(rest, rest.len - cursor->rest.len);
-		latest->id = frame_id(stacks, &frame);
+		stacks->latest.frames[left - 1] = frame_id(stacks, &frame);
 	}
-	return latest->id;
+	stacks->latest_end = cursor->rest.ptr;
+	stacks->latest.depth = jfr_spend(stacks->chunk,
+					 cursor->overrun ? 0 : (size_t)(cursor->rest.ptr - start)) ?
+				       depth :
+				       0;
+	for (; left < stacks->latest.depth; left++)
+		tails[left] = (size_t)(stacks->latest_end - start) - tails[left];
 }
 
 bool jfr_stacks_push(struct jfr_stacks *stacks, uint32_t index, struct path *path)
@@ -141,23 +154,17 @@ bool jfr_stacks_push(struct jfr_stacks *stacks, uint32_t index, struct path *pat
 	const struct jfr_field *list = jfr_field_of(stacks->type, JFR_FRAMES);
 	struct jfr_chunk *chunk = stacks->chunk;
 	struct jfr_record trace;
-	size_t start = path->depth;
 
 	jfr_constant(chunk, stacks->type, index, &trace);
 	if (!trace.type || !list || !list->is_array || list->encoding != JFR_STRUCT)
 		return true;
 
 	struct cursor cursor = jfr_cursor_at(chunk, trace.values[JFR_FRAMES]);
-	size_t before = cursor.rest.len;
 	bool truncated = jfr_number(&trace, JFR_TRUNCATED);
 
-	for (size_t count = jfr_take_count(&cursor);
-	     count && !chunk->fault && path->depth <= LIMIT_DEPTH; count--)
-		path_push(path, take_frame(stacks, &cursor, list->type,
-					   &stacks->latest[count % JFR_LATEST_FRAMES]));
-	jfr_spend(chunk, before - cursor.rest.len);
+	take_frames(stacks, &cursor, list->type);
 	if (truncated)
 		path_push(path, profile_name(stacks->profile, SPAN("[truncated]")));
-	path_reverse(path, start);
+	path_append(path, stacks->latest.frames, stacks->latest.depth);
 	return !truncated;
 }

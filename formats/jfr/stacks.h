@@ -6,8 +6,6 @@
 #include "common/model/profile.h"
 #include "formats/jfr/record.h"
 
-#define JFR_LATEST_FRAMES 512
-
 struct jfr_stacks {
 	const struct jfr_type *type; /* That of stack traces; may be NULL. */
 	bool lacks_methods; /* Some frame's method was in no pool. */
@@ -23,10 +21,9 @@ struct jfr_stacks {
 		int32_t line;
 		uint32_t id_plus_one;
 	} * recent;
-	struct jfr_latest_frame {
-		struct span bytes;
-		uint32_t id;
-	} latest[JFR_LATEST_FRAMES]; /* By the distance from the root. */
+	struct path latest; /* The frames of the latest trace, the root first. */
+	const char *latest_end; /* Of its bytes, which have the root last. */
+	LIST_OF(size_t) tails; /* By frame: the number of bytes from its start to that end. */
 	struct buffer owner, name, other;
 };
 

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { folded } from "../support/captures.mjs";
 import { seeded } from "../support/random.mjs";
-import { bash } from "../support/shell.mjs";
+import { bash, folderWith } from "../support/shell.mjs";
 import { Chunk, counted, TYPES } from "./jfr-file.mjs";
 
 const bytesOf = (...parts) => Buffer.concat(parts.map((part) => part.bytes?.() ?? part));
@@ -197,6 +197,24 @@ test("a cut file says so, and gives its whole chunks", () => {
 
 		assert.match(stderr, /cut short/);
 		assert.deepEqual([status, stdout], [1, "A.f 1\n"]);
+	}
+});
+
+test("a corrupt chunk costs only itself, and chunks give one profile on any number of threads", (t) => {
+	const chunks = Array.from({ length: 40 }, (_, i) => sampled([`A f${i % 4}`]));
+
+	chunks[5] = new Chunk().add("jdk.ExecutionSample", 0);
+	chunks[6] = chunks[6].bytes().fill(0, 68, 69);
+
+	const cwd = folderWith(t, { "many.jfr": bytesOf(...chunks) });
+
+	for (const threads of [1, 4]) {
+		for (const source of ["many.jfr", "<(cat many.jfr)"]) {
+			const { status, stdout, stderr } = bash(`flamegraph --format folded --by-thread --threads ${threads} ${source}`, { cwd });
+
+			assert.match(stderr, /an event does not fit.*the rest of that chunk was left out/);
+			assert.deepEqual([status, stdout.match(/f\d \d+/g)], [1, ["f0 10", "f1 9", "f2 9", "f3 10"]]);
+		}
 	}
 });
 
