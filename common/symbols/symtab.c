@@ -200,14 +200,15 @@ static bool is_overlapped(const struct symtab *table, const struct symtab_entry 
 	return entry > table->entries.items && address <= entry[-1].reach;
 }
 
-uint64_t symtab_representative(const struct symtab *table, uint64_t address)
+struct symtab_group symtab_group_of(const struct symtab *table, uint64_t address)
 {
 	const struct symtab_entry *entry = entry_before(table, address);
 
 	if (!entry || (address > entry->reach && table->entries.items[0].start > 0))
-		return 0;
-	return address > entry->reach || is_overlapped(table, entry, entry->start) ? address :
-										     entry->start;
+		return (struct symtab_group){ table->entries.count, 0 };
+	if (address > entry->reach || is_overlapped(table, entry, entry->start))
+		return (struct symtab_group){ SYMTAB_NO_GROUP, address };
+	return (struct symtab_group){ (size_t)(entry - table->entries.items), entry->start };
 }
 
 static struct symbol *ask_tree(struct symtab *table, uint64_t address)

@@ -58,9 +58,17 @@ void symtab_settle(struct symtab *table);
 /* Returns NULL where no symbol lies. */
 struct symbol *symtab_find(struct symtab *table, uint64_t address);
 
-/* An address for which symtab_find() gives the same, and that many others lead to. Once the table
- * is sorted for good, any thread may ask this at any time. */
-uint64_t symtab_representative(const struct symtab *table, uint64_t address);
+/* The addresses for which symtab_find() is sure to give the same: those of one symbol, or of none.
+ */
+struct symtab_group {
+	size_t number; /* Up to the count of entries; SYMTAB_NO_GROUP where symbols overlap. */
+	uint64_t address; /* One that stands for them all. */
+};
+
+#define SYMTAB_NO_GROUP SIZE_MAX
+
+/* Once the table is sorted for good, any thread may ask this at any time. */
+struct symtab_group symtab_group_of(const struct symtab *table, uint64_t address);
 
 void symtab_release(struct symtab *table);
 

@@ -111,7 +111,7 @@ static void a_sorted_table_answers_as_the_tree_does(void **state)
 
 			assert_ptr_equal(symtab_find(&table, address), expected);
 			assert_ptr_equal(
-				symtab_find(&table, symtab_representative(&table, address)),
+				symtab_find(&table, symtab_group_of(&table, address).address),
 				expected);
 		}
 		symtab_release(&table);

@@ -132,3 +132,21 @@ const struct mapping *maps_find(const struct maps *maps, uint64_t address)
 		maps = address < maps->mapping.start ? maps->below : maps->above;
 	return maps ? &maps->mapping : NULL;
 }
+
+struct mapping maps_around(const struct maps *maps, uint64_t address)
+{
+	struct mapping gap = { .end = UINT64_MAX };
+
+	while (maps) {
+		if (address < maps->mapping.start) {
+			gap.end = maps->mapping.start;
+			maps = maps->below;
+		} else if (address >= maps->mapping.end) {
+			gap.start = maps->mapping.end;
+			maps = maps->above;
+		} else {
+			return maps->mapping;
+		}
+	}
+	return gap;
+}

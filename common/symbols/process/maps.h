@@ -26,6 +26,9 @@ void maps_drop(struct maps *maps);
 /* Returns NULL where nothing is mapped. */
 const struct mapping *maps_find(const struct maps *maps, uint64_t address);
 
+/* The same, but where nothing is mapped it gives the whole gap, with no object. */
+struct mapping maps_around(const struct maps *maps, uint64_t address);
+
 void maps_visit(const struct maps *maps, void (*visit)(struct object *object));
 
 #endif

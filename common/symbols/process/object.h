@@ -19,12 +19,18 @@ enum object_kind {
 	OBJECT_KERNEL_SYMBOL,
 };
 
+/* For an object in which all the addresses of a symbol may share one site. Threads fill it in
+ * together, with no lock. */
+struct symbol_sites {
+	const struct symtab *symbols;
+	struct code_site *_Atomic by_group[];
+};
+
 struct object {
 	struct objects *all;
 	enum object_kind kind;
 	uint32_t number;
-	/* Set once it is loaded, if all the addresses of a symbol may share one site. */
-	const struct symtab *_Atomic shared_symbols;
+	struct symbol_sites *_Atomic symbol_sites; /* Set when it is loaded, or never. */
 	char *name; /* As perf prints it. */
 	char *module; /* Of a module: as kallsyms has it. */
 	struct file_identity identity;

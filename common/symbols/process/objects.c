@@ -51,6 +51,7 @@ static void object_free(struct object *object)
 {
 	symtab_release(&object->jit_symbols);
 	dict_release(&object->sites);
+	free(object->symbol_sites);
 	free(object->name);
 	free(object->module);
 	free(object);

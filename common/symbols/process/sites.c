@@ -18,6 +18,16 @@ static void load_jit(struct object *object)
 		symtab_sort(&object->jit_symbols);
 }
 
+static struct symbol_sites *symbol_sites_new(const struct symtab *symbols)
+{
+	size_t groups = symbols->entries.count + 1;
+	struct symbol_sites *sites =
+		alloc_zeroed(1, sizeof(*sites) + groups * sizeof(*sites->by_group));
+
+	sites->symbols = symbols;
+	return sites;
+}
+
 static void load(struct object *object)
 {
 	struct binary *binary = object_binary(object);
@@ -34,7 +44,7 @@ static void load(struct object *object)
 	if ((object->kind == OBJECT_FILE || object->kind == OBJECT_JIT) &&
 	    !(binary && binary->named_by_go) && !object->all->host.parts_addresses &&
 	    !(binary && binary->has_debug_info && object->all->host.parts_lines))
-		object->shared_symbols = symbols;
+		object->symbol_sites = symbol_sites_new(symbols);
 	object->loaded = true;
 }
 

@@ -2,7 +2,7 @@
 
 #include "common/symbols/process/object.h"
 
-#define MAPPING_BITS 8
+#define MAPPING_BITS 9
 #define SITE_BITS 15
 
 /* Nearly every address is answered from these, with no search and no lock. */
@@ -34,53 +34,67 @@ static size_t slot_of(uint64_t number, uint64_t context, unsigned bits)
 	return (size_t)((number + (context << 40)) * 0x9e3779b97f4a7c15 >> (64 - bits));
 }
 
-static struct mapping find_mapping(const struct walker *walker, const struct space *space,
-				   uint64_t address)
+static const struct mapping *find_mapping(const struct walker *walker, const struct space *space,
+					  uint64_t address)
 {
 	struct recent_mapping *recent =
 		&walker->cache->mappings[slot_of(address >> 20, space->version, MAPPING_BITS)];
 
 	if (recent->version != space->version ||
 	    address - recent->mapping.start >= recent->mapping.end - recent->mapping.start) {
-		const struct mapping *mapping = maps_find(space->maps, address);
-
-		if (!mapping)
-			return (struct mapping){ .object = walker->objects->nowhere };
-		*recent = (struct recent_mapping){ space->version, *mapping };
+		*recent = (struct recent_mapping){ space->version,
+						   maps_around(space->maps, address) };
+		if (!recent->mapping.object)
+			recent->mapping.object = walker->objects->nowhere;
 	}
-	return recent->mapping;
+	return &recent->mapping;
+}
+
+static struct code_site *find_site(const struct walker *walker, struct object *object,
+				   struct site_key key)
+{
+	struct recent_site *recent = &walker->cache->sites[slot_of(
+		key.offset, 4ULL * key.object + 2ULL * key.unwound + key.returned_to, SITE_BITS)];
+
+	if (memcmp(&recent->key, &key, sizeof(key)) != 0 || !recent->site)
+		*recent = (struct recent_site){ key, object_site(object, key, !walker->hurried) };
+	return recent->site;
+}
+
+static struct code_site *find_symbol_site(const struct walker *walker, struct object *object,
+					  struct symbol_sites *sites, uint64_t offset)
+{
+	struct symtab_group group = symtab_group_of(sites->symbols, offset);
+	struct site_key key = { object->number, .offset = group.address, .shown = group.address };
+
+	if (group.number == SYMTAB_NO_GROUP)
+		return find_site(walker, object, key);
+
+	struct code_site *site = sites->by_group[group.number];
+
+	if (!site && (site = object_site(object, key, !walker->hurried)))
+		sites->by_group[group.number] = site;
+	return site;
 }
 
 struct code_site *walker_search(const struct walker *walker, const struct space *space,
 				uint64_t address, enum address_source source)
 {
-	struct mapping mapping = find_mapping(walker, space, address);
-	struct object *object = mapping.object;
-	const struct symtab *symbols = object->shared_symbols;
-	uint64_t offset = address - mapping.bias;
-	uint64_t shown = walker->shows_address[source] ? address : offset;
-	bool unwound = source == FROM_UNWINDING, returned_to = source == FROM_CHAIN;
+	const struct mapping *mapping = find_mapping(walker, space, address);
+	struct object *object = mapping->object;
+	struct symbol_sites *sites = object->symbol_sites;
+	uint64_t offset = address - mapping->bias;
+	struct site_key key = { object->number, .unwound = source == FROM_UNWINDING };
 
-	if (symbols && !unwound && !walker->parts_addresses) {
-		offset = shown = symtab_representative(symbols, offset);
-		returned_to = false;
-	} else if (object->kind == OBJECT_NOTHING && !walker->objects->host.keeps_junk) {
-		/* A broken chain of frame pointers yields endless junk, all of it one frame. */
-		offset = shown = returned_to = 0;
+	if (sites && !key.unwound && !walker->parts_addresses)
+		return find_symbol_site(walker, object, sites, offset);
+	/* A broken chain of frame pointers yields endless junk, all of it one frame. */
+	if (object->kind != OBJECT_NOTHING || walker->objects->host.keeps_junk) {
+		key.returned_to = source == FROM_CHAIN;
+		key.offset = offset;
+		key.shown = walker->shows_address[source] ? address : offset;
 	}
-
-	struct recent_site *recent = &walker->cache->sites[slot_of(
-		offset, 4ULL * object->number + 2ULL * unwound + returned_to, SITE_BITS)];
-	const struct site_key *key = &recent->key;
-
-	if (key->offset != offset || key->shown != shown || key->object != object->number ||
-	    key->unwound != unwound || key->returned_to != returned_to || !recent->site) {
-		recent->key = (struct site_key){ object->number, unwound, returned_to, offset,
-						 shown };
-		recent->site = object_site(object, recent->key, !walker->hurried);
-	}
-	__builtin_prefetch(recent->site);
-	return recent->site;
+	return find_site(walker, object, key);
 }
 
 /* Call frame information marks the root with an empty rule. Code without it clears the frame

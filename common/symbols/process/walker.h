@@ -40,8 +40,11 @@ struct code_site *walker_search(const struct walker *walker, const struct space 
 static inline struct code_site *walker_add(struct walker *walker, const struct space *space,
 					   uint64_t address, enum address_source source)
 {
+	struct code_site *site = walker_search(walker, space, address, source);
+
+	__builtin_prefetch(site);
 	ARRAY_RESERVE(walker->sites, walker->capacity, walker->count + 1);
-	return walker->sites[walker->count++] = walker_search(walker, space, address, source);
+	return walker->sites[walker->count++] = site;
 }
 
 /* Adds the state's own frame and its callers, `depth` at most. Leaves the state where that ends. */
