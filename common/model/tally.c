@@ -22,6 +22,8 @@ struct waiting {
 	uint32_t metric;
 	struct fingerprint print;
 	weight_t before, weight;
+	bool has_sample; /* It is logged once its stack is known. */
+	struct sample sample;
 };
 
 struct tally {
@@ -103,72 +105,6 @@ static struct stack *merge(struct tally *tally, const struct stack_key *key, str
 	return stack;
 }
 
-static void settle(struct tally *tally)
-{
-	struct waiting *waiting = &tally->waiting;
-	struct stack_key key = { waiting->path.frames, (uint32_t)waiting->path.depth,
-				 waiting->metric, waiting->print.high };
-	bool is_pair = waiting->before &&
-		       !tally->adds_before; /* A recent one has a single weight. */
-
-	if (key.depth)
-		tally->latest = merge(tally, &key, is_pair ? NULL : pair_of(tally, waiting->print),
-				      waiting->before, waiting->weight);
-	waiting->path.depth = 0;
-}
-
-static void add_waiting(struct tally *tally, const struct stack_key *key, weight_t before,
-			weight_t weight)
-{
-	struct span bytes = { (const char *)key->frames, key->depth * sizeof(*key->frames) };
-	struct fingerprint print = fingerprint_with(fingerprint_of(bytes), key->metric);
-	struct path *path = &tally->waiting.path;
-
-	if (!tally->recent && tally->additions >= RECENT_WORTH_AFTER)
-		tally->recent = memset(alloc_aligned(RECENT_SIZE), 0, RECENT_SIZE);
-	__builtin_prefetch(pair_of(tally, print));
-	stack_set_prefetch(tally->set, print.high);
-	settle(tally);
-	ARRAY_RESERVE(path->frames, path->capacity, key->depth);
-	memcpy(path->frames, bytes.ptr, bytes.len);
-	path->depth = key->depth;
-	tally->waiting = (struct waiting){ *path, key->metric, print, before, weight };
-}
-
-static void count_addition(struct tally *tally, weight_t before, weight_t weight)
-{
-	tally->additions++;
-	tally->total = weight_add(tally->total, weight);
-	tally->total_before = weight_add(tally->total_before, before);
-}
-
-bool tally_add_pair(struct tally *tally, const struct path *path, uint32_t metric, weight_t before,
-		    weight_t weight)
-{
-	struct stack_key key = { path->frames, (uint32_t)path->depth, metric, 0 };
-	uint32_t no_stack;
-
-	if (path->depth > LIMIT_DEPTH)
-		return false;
-	if (path->depth == 0) {
-		no_stack = profile_name(tally->profile, SPAN(PROFILE_NO_STACK));
-		key.frames = &no_stack;
-		key.depth = 1;
-	}
-	count_addition(tally, before, weight);
-	if (tally->profile->in_sequence)
-		tally->latest = append(tally, &key, before, weight);
-	else
-		add_waiting(tally, &key, before, weight);
-	return true;
-}
-
-bool tally_add(struct tally *tally, const struct path *path, uint32_t metric, weight_t weight)
-{
-	return tally->adds_before ? tally_add_pair(tally, path, metric, weight, 0) :
-				    tally_add_pair(tally, path, metric, 0, weight);
-}
-
 /* Without their times, the samples that have one stack and one set of labels become one. */
 static inline void log_sample(struct samples *log, struct table *merged, unsigned wants,
 			      struct sample sample)
@@ -193,15 +129,92 @@ static inline void log_sample(struct samples *log, struct table *merged, unsigne
 	LIST_ADD(*log, sample);
 }
 
+static void settle(struct tally *tally)
+{
+	struct waiting *waiting = &tally->waiting;
+	struct stack_key key = { waiting->path.frames, (uint32_t)waiting->path.depth,
+				 waiting->metric, waiting->print.high };
+	bool is_pair = waiting->before &&
+		       !tally->adds_before; /* A recent one has a single weight. */
+
+	if (key.depth)
+		tally->latest = merge(tally, &key, is_pair ? NULL : pair_of(tally, waiting->print),
+				      waiting->before, waiting->weight);
+	if (waiting->has_sample) {
+		waiting->sample.stack = tally->latest;
+		log_sample(&tally->samples, &tally->merged_samples, tally->profile->wants,
+			   waiting->sample);
+	}
+	waiting->path.depth = 0;
+	waiting->has_sample = false;
+}
+
+static void add_waiting(struct tally *tally, const struct stack_key *key, weight_t before,
+			weight_t weight)
+{
+	struct span bytes = { (const char *)key->frames, key->depth * sizeof(*key->frames) };
+	struct fingerprint print = fingerprint_with(fingerprint_of(bytes), key->metric);
+	struct path *path = &tally->waiting.path;
+
+	if (!tally->recent && tally->additions >= RECENT_WORTH_AFTER)
+		tally->recent = memset(alloc_aligned(RECENT_SIZE), 0, RECENT_SIZE);
+	__builtin_prefetch(pair_of(tally, print));
+	stack_set_prefetch(tally->set, print.high);
+	settle(tally);
+	ARRAY_RESERVE(path->frames, path->capacity, key->depth);
+	memcpy(path->frames, bytes.ptr, bytes.len);
+	path->depth = key->depth;
+	tally->waiting.metric = key->metric;
+	tally->waiting.print = print;
+	tally->waiting.before = before;
+	tally->waiting.weight = weight;
+}
+
+static void count_addition(struct tally *tally, weight_t before, weight_t weight)
+{
+	tally->additions++;
+	tally->total = weight_add(tally->total, weight);
+	tally->total_before = weight_add(tally->total_before, before);
+}
+
+bool tally_add_pair(struct tally *tally, const struct path *path, uint32_t metric, weight_t before,
+		    weight_t weight)
+{
+	struct stack_key key = { path->frames, (uint32_t)path->depth, metric, 0 };
+	uint32_t no_stack;
+
+	if (path->depth > LIMIT_DEPTH)
+		return false;
+	if (path->depth == 0) {
+		no_stack = profile_name(tally->profile, SPAN(PROFILE_NO_STACK));
+		key.frames = &no_stack;
+		key.depth = 1;
+	}
+	count_addition(tally, before, weight);
+	if (tally->profile->in_sequence) {
+		settle(tally);
+		tally->latest = append(tally, &key, before, weight);
+	} else {
+		add_waiting(tally, &key, before, weight);
+	}
+	return true;
+}
+
+bool tally_add(struct tally *tally, const struct path *path, uint32_t metric, weight_t weight)
+{
+	return tally->adds_before ? tally_add_pair(tally, path, metric, weight, 0) :
+				    tally_add_pair(tally, path, metric, 0, weight);
+}
+
 bool tally_add_sample(struct tally *tally, const struct path *path, uint32_t metric,
 		      struct sample sample)
 {
 	if (!tally_add(tally, path, metric, sample.weight))
 		return false;
 	if (tally->profile->wants & WANTS_SAMPLES) {
-		sample.stack = tally_latest(tally);
-		sample.is_before = tally->adds_before;
-		log_sample(&tally->samples, &tally->merged_samples, tally->profile->wants, sample);
+		tally->waiting.sample = sample;
+		tally->waiting.sample.is_before = tally->adds_before;
+		tally->waiting.has_sample = true;
 	}
 	return true;
 }
@@ -221,6 +234,8 @@ void tally_weigh_repeats(struct tally *tally, struct stack *stack, weight_t weig
 
 void tally_log_repeat(struct tally *tally, struct sample sample)
 {
+	if (tally->waiting.has_sample)
+		settle(tally);
 	sample.is_before = tally->adds_before;
 	count_addition(tally, sample.is_before ? sample.weight : 0,
 		       sample.is_before ? 0 : sample.weight);

@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "common/base/workers.h"
+#include "common/io/unpack/isal.h"
 
 /* Higher levels take several times as long, to save a few percent. */
 #define DEFLATE_LEVEL 4
@@ -40,20 +41,23 @@ static void deflate_block(void *context, size_t index)
 	const struct deflation *job = context;
 	size_t start = index * BLOCK_SIZE, end = lesser(start + BLOCK_SIZE, job->bytes.len);
 	size_t window = lesser(start, (size_t)1 << MAX_WBITS);
-	bool is_noise = start >= job->noise_from;
+	bool is_noise = start >= job->noise_from, is_last = end == job->bytes.len;
 	const Bytef *bytes = (const Bytef *)job->bytes.ptr;
-	z_stream stream = { .next_in = (Bytef *)bytes + start, .avail_in = (uInt)(end - start) };
+	z_stream stream = { .next_in = (Bytef *)bytes + start,
+			    .avail_in = (uInt)(end - start),
+			    .avail_out = (uInt)compressBound(end - start) + FLUSH_ROOM };
 
-	if (deflateInit2(&stream, is_noise ? Z_BEST_SPEED : DEFLATE_LEVEL, Z_DEFLATED, -MAX_WBITS,
-			 MAX_MEM_LEVEL - 1, Z_DEFAULT_STRATEGY) != Z_OK)
-		alloc_failed();
-	if (window && !is_noise)
-		deflateSetDictionary(&stream, bytes + start - window, (uInt)window);
-	stream.avail_out = (uInt)deflateBound(&stream, end - start) + FLUSH_ROOM;
 	stream.next_out = (Bytef *)buffer_reserve(&job->blocks[index], stream.avail_out);
-	deflate(&stream, end < job->bytes.len ? Z_SYNC_FLUSH : Z_FINISH);
+	if (!is_noise || !isal_pack(&stream, is_last)) {
+		if (deflateInit2(&stream, is_noise ? Z_BEST_SPEED : DEFLATE_LEVEL, Z_DEFLATED,
+				 -MAX_WBITS, MAX_MEM_LEVEL - 1, Z_DEFAULT_STRATEGY) != Z_OK)
+			alloc_failed();
+		if (window && !is_noise)
+			deflateSetDictionary(&stream, bytes + start - window, (uInt)window);
+		deflate(&stream, is_last ? Z_FINISH : Z_SYNC_FLUSH);
+		deflateEnd(&stream);
+	}
 	job->blocks[index].len = stream.total_out;
-	deflateEnd(&stream);
 }
 
 struct buffer column_deflate(struct span bytes, size_t noise_from, unsigned threads)

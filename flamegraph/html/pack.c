@@ -1,10 +1,14 @@
 #include "flamegraph/html/pack.h"
 
 #include "common/base/alloc.h"
+#include "common/base/workers.h"
+#include "common/model/view/sort.h"
 #include "flamegraph/html/column.h"
 #include "flamegraph/html/timeline.h"
 #include "flamegraph/label.h"
 #include "flamegraph/number.h"
+
+#define PREFETCH_AHEAD 12
 
 struct packer {
 	struct buffer *out;
@@ -14,6 +18,13 @@ struct packer {
 	struct painter *painter;
 	const struct graph_options *options;
 	uint32_t *metric_order;
+};
+
+/* The tree and the metrics are packed at the same time. */
+struct half {
+	_Alignas(CACHE_LINE) struct packer packer;
+	struct buffer counts, bytes;
+	size_t noise_from;
 };
 
 /* A metric's weights by row. */
@@ -123,6 +134,8 @@ static size_t add_shape(const struct packer *packer)
 	for (size_t i = 0; i < rows->count; i++) {
 		const struct row *row = &rows->items[i];
 
+		if (i + PREFETCH_AHEAD < rows->count)
+			__builtin_prefetch(&row[PREFETCH_AHEAD].frames[row[PREFETCH_AHEAD].shared]);
 		column_add_number(&drops, i > 0 ? row[-1].depth - row->shared : 0);
 		column_add_number(&pushes, row->depth - row->shared);
 		for (uint32_t depth = row->shared; depth < row->depth; depth++)
@@ -188,8 +201,9 @@ static struct weights weigh_rows(const struct packer *packer, uint32_t metric)
 	weights.before = weights.after + rows->count;
 	for (size_t i = 0; i < packer->view->count; i++) {
 		const struct stack *stack = packer->view->stacks[i];
-		uint32_t row = rows_number(rows, stack);
+		uint32_t row = rows->row_of[i];
 
+		view_prefetch(packer->view, i);
 		if (rows_metric(packer->view, stack) != metric)
 			continue;
 		weights.after[row] = weight_add(weights.after[row], stack->weight);
@@ -264,36 +278,60 @@ static size_t add_metrics(const struct packer *packer)
 	return count;
 }
 
+static void pack_tree(struct half *half)
+{
+	const struct packer *packer = &half->packer;
+
+	column_add_number(&half->counts, packer->view->differential);
+	column_add_number(&half->counts, add_names(packer));
+	add_colors(packer);
+	add_sites(packer);
+	column_add_number(&half->counts, packer->rows->sites.depth);
+	column_add_number(&half->counts, add_shape(packer));
+	column_add_number(&half->counts, packer->rows->count);
+}
+
+static void pack_metrics(struct half *half)
+{
+	struct packer packer = half->packer;
+	struct label_table labels = label_table_build(packer.view);
+	struct sample_index samples = sample_index_build(packer.view, packer.rows, &labels);
+
+	packer.samples = &samples;
+	packer.metric_order = order_metrics(packer.view);
+	label_table_pack(packer.out, &labels, packer.view->profile);
+	half->noise_from = packer.out->len;
+	column_add_number(&half->counts, add_metrics(&packer));
+	free(packer.metric_order);
+	sample_index_release(&samples);
+	label_table_release(&labels);
+}
+
+static void pack_half(void *halves, size_t index)
+{
+	(index == 0 ? pack_metrics : pack_tree)((struct half *)halves + index);
+}
+
 struct buffer pack_profile(const struct view *view, const struct rows *rows,
 			   struct painter *painter, const struct graph_options *options)
 {
-	struct buffer head = { 0 }, body = { 0 };
-	struct label_table labels = label_table_build(view);
-	struct sample_index samples = sample_index_build(view, rows, &labels);
-	const struct packer packer = {
-		&body, view, rows, &samples, painter, options, order_metrics(view)
-	};
+	struct half halves[2], *metrics = &halves[0], *tree = &halves[1];
+	struct buffer all = { 0 };
 
-	column_add_number(&head, view->differential);
-	column_add_number(&head, add_names(&packer));
-	add_colors(&packer);
-	add_sites(&packer);
-	column_add_number(&head, rows->sites.depth);
-	column_add_number(&head, add_shape(&packer));
-	column_add_number(&head, rows->count);
-	label_table_pack(&body, &labels, view->profile);
+	for (size_t i = 0; i < COUNT_OF(halves); i++)
+		halves[i] = (struct half){ .packer = { &halves[i].bytes, view, rows,
+						       .painter = painter, .options = options } };
+	workers_run(workers_count(options->threads), COUNT_OF(halves), pack_half, halves);
+	column_move(&all, &tree->counts);
+	column_move(&all, &metrics->counts);
+	column_move(&all, &tree->bytes);
 
-	size_t metrics_from = body.len;
+	size_t noise_from = all.len + metrics->noise_from;
 
-	column_add_number(&head, add_metrics(&packer));
-	sample_index_release(&samples);
-	metrics_from += head.len;
-	column_move(&head, &body);
+	column_move(&all, &metrics->bytes);
 
-	struct buffer deflated = column_deflate(buffer_span(&head), metrics_from, options->threads);
+	struct buffer deflated = column_deflate(buffer_span(&all), noise_from, options->threads);
 
-	buffer_release(&head);
-	free(packer.metric_order);
-	label_table_release(&labels);
+	buffer_release(&all);
 	return deflated;
 }

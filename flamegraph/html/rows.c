@@ -22,13 +22,14 @@ void rows_build(struct rows *rows, struct view *view, bool in_input_order, unsig
 
 	*rows = (struct rows){ .row_of = alloc_resize(NULL, view->count, sizeof(*rows->row_of)) };
 	view_sort(view, in_input_order ? ORDER_BY_ARRIVAL_UNMERGED : ORDER_BY_LOCATIONS, threads);
-	view_number_stacks(view);
 	number_sites(rows, view);
 	for (size_t i = 0; i < view->count; i++) {
-		const struct stack *stack = view->stacks[i];
+		struct stack *stack = view->stacks[i];
 		uint32_t depth = (uint32_t)tree_named_depth(view->profile, stack);
 		uint32_t shared = (uint32_t)lesser(stack->shared, lesser(depth, previous_depth));
 
+		view_prefetch(view, i);
+		stack->number = (uint32_t)i;
 		if (i == 0 || shared < depth || shared < previous_depth)
 			LIST_ADD(*rows, (struct row){ stack->frames, depth, shared });
 		rows->row_of[i] = (uint32_t)rows->count - 1;

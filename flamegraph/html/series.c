@@ -35,9 +35,8 @@ static inline bool in_order(const struct sample *log, struct moment a, struct mo
 		return a.time < b.time;
 	if (a.row != b.row)
 		return a.row < b.row;
-	return log[a.sample].weight != log[b.sample].weight ?
-		       log[a.sample].weight < log[b.sample].weight :
-		       log[a.sample].length <= log[b.sample].length;
+	return log[a.like].weight != log[b.like].weight ? log[a.like].weight < log[b.like].weight :
+							  log[a.like].length <= log[b.like].length;
 }
 
 static size_t end_of_stretch(const struct sample *log, const struct moment *moments, size_t at,
@@ -86,8 +85,8 @@ static weight_t total_of(const struct view *view, uint32_t metric)
 static struct series_list survey(const struct sample_index *index, uint32_t metric, size_t *counts)
 {
 	const struct view *view = index->view;
-	struct series_list series = { .is_timed = true, .is_uniform = true };
-	weight_t sampled = 0, latest = 0;
+	struct series_list series = { .is_timed = true };
+	weight_t sampled = 0;
 
 	for (size_t i = 0; i < view->samples.count; i++) {
 		const struct sample *sample = &view->samples.items[i];
@@ -97,8 +96,6 @@ static struct series_list survey(const struct sample_index *index, uint32_t metr
 		counts[index->labels->number_of[sample->labels]]++;
 		sampled = weight_add(sampled, sample->weight);
 		series.is_timed &= sample->time != SAMPLE_NO_TIME;
-		series.is_uniform &= !sample->length && (!latest || sample->weight == latest);
-		latest = sample->weight;
 	}
 	series.is_whole = sampled > 0 && !view->differential && sampled == total_of(view, metric);
 	series.is_timed &= series.is_whole;
@@ -120,10 +117,17 @@ struct series_list series_gather(const struct sample_index *index, uint32_t metr
 		series.count = series.ends.frames[series.ends.depth - 1];
 	}
 	series.moments = alloc_resize(NULL, series.count, sizeof(*series.moments));
-	for (uint32_t i = 0; series.count && i < log->count; i++)
-		if (index->places[i].metric == metric && log->items[i].weight)
-			series.moments[next[index->labels->number_of[log->items[i].labels]]++] =
-				(struct moment){ log->items[i].time, index->places[i].row, i };
+	for (uint32_t i = 0, like = 0; series.count && i < log->count; i++) {
+		const struct sample *sample = &log->items[i];
+
+		if (index->places[i].metric != metric || !sample->weight)
+			continue;
+		if (sample->weight != log->items[like].weight ||
+		    sample->length != log->items[like].length)
+			like = i;
+		series.moments[next[index->labels->number_of[sample->labels]]++] =
+			(struct moment){ sample->time, index->places[i].row, like };
+	}
 	for (size_t i = 0, start = 0; i < series.ends.depth; start = series.ends.frames[i++])
 		sort_series(log->items, series.moments + start, series.ends.frames[i] - start);
 	free(next);

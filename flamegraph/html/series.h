@@ -22,7 +22,9 @@ void sample_index_release(struct sample_index *index);
 
 struct moment {
 	uint64_t time;
-	uint32_t row, sample;
+	uint32_t row;
+	uint32_t like; /* A sample with its weight and length. Most share a few, which stay in the
+			  cache. */
 };
 
 /* One metric's samples that have some weight. */
@@ -32,7 +34,6 @@ struct series_list {
 	struct path sets, ends; /* By series: its set's number, and where its moments end. */
 	bool is_whole; /* They make up all of the metric's weight. */
 	bool is_timed; /* That, and all have times. */
-	bool is_uniform; /* All have one weight and no length. */
 };
 
 struct series_list series_gather(const struct sample_index *index, uint32_t metric);

@@ -13,7 +13,6 @@
 #define FREE_BYTES 1024
 /* A rounded time moves weight only in a sample that lasts, so those are worth more room. */
 #define FREE_BYTES_IF_LASTING (1 << 20)
-#define TRIAL_SAMPLES 200000
 
 struct precision {
 	unsigned ticks_merged; /* 0 keeps every time as it is, for samples that last. */
@@ -52,9 +51,16 @@ bool timeline_exists(const struct view *view)
 	return timed > 0 && timed == view->total && !view->differential;
 }
 
+/* Only its weight and its length are the moment's. */
 static const struct sample *sample_at(const struct timeline *timeline, size_t index)
 {
-	return &timeline->log[timeline->series.moments[index].sample];
+	return &timeline->log[timeline->series.moments[index].like];
+}
+
+static bool is_like_the_last(const struct timeline *timeline, size_t index)
+{
+	return index > 0 &&
+	       timeline->series.moments[index].like == timeline->series.moments[index - 1].like;
 }
 
 /* All metrics share the clock, so that a span means the same in each. */
@@ -73,12 +79,13 @@ static void measure_lengths(struct timeline *timeline)
 	const struct sample *first = sample_at(timeline, 0);
 	weight_t pace = weight_of(first->length) / first->weight, grain = 0, product;
 
-	for (size_t i = 0; !timeline->series.is_uniform && i < timeline->series.count; i++)
+	for (size_t i = 0; i < timeline->series.count; i++)
 		timeline->lasts |= sample_at(timeline, i)->length > 0;
 	for (size_t i = 0; timeline->lasts && i < timeline->series.count; i++) {
 		const struct sample *sample = sample_at(timeline, i);
 
-		grain = weight_common_divisor(grain, sample->time - timeline->origin);
+		grain = weight_common_divisor(grain,
+					      timeline->series.moments[i].time - timeline->origin);
 		grain = weight_common_divisor(grain, sample->length);
 		if (__builtin_mul_overflow(pace, sample->weight, &product) ||
 		    product != weight_of(sample->length))
@@ -90,11 +97,11 @@ static void measure_lengths(struct timeline *timeline)
 
 static weight_t common_unit(const struct timeline *timeline)
 {
-	size_t count = timeline->series.is_uniform ? 1 : timeline->series.count;
 	weight_t unit = 0;
 
-	for (size_t i = 0; i < count; i++)
-		unit = weight_common_divisor(unit, sample_at(timeline, i)->weight);
+	for (size_t i = 0; i < timeline->series.count; i++)
+		if (!is_like_the_last(timeline, i))
+			unit = weight_common_divisor(unit, sample_at(timeline, i)->weight);
 	return unit ? unit : 1;
 }
 
@@ -141,12 +148,8 @@ static void add_rows(struct buffer *out, const struct timeline *timeline)
 
 static void add_series(struct buffer *out, const struct series_list *series)
 {
-	size_t count = 0;
-
-	while (count < series->ends.depth && series->ends.frames[count] <= series->count)
-		count++; /* A trial has only the first of them. */
-	column_add_number(out, count);
-	for (size_t i = 0; i < count; i++) {
+	column_add_number(out, series->ends.depth);
+	for (size_t i = 0; i < series->ends.depth; i++) {
 		column_add_number(out, series->sets.frames[i]);
 		column_add_number(out,
 				  series->ends.frames[i] - (i ? series->ends.frames[i - 1] : 0));
@@ -161,9 +164,7 @@ static bool add_weights(struct buffer *out, const struct timeline *timeline, uns
 
 	column_add_number(out, bits);
 	for (size_t i = 0; i < timeline->series.count; i++) {
-		if (i > 0 &&
-		    (timeline->series.is_uniform ||
-		     sample_at(timeline, i)->weight == sample_at(timeline, i - 1)->weight)) {
+		if (is_like_the_last(timeline, i)) {
 			column_add_signed(out, 0);
 			continue;
 		}
@@ -240,31 +241,17 @@ static bool fits(const struct timeline *timeline, struct span bytes, size_t free
 	       (double)size <= BYTES_A_SAMPLE * (double)timeline->series.count;
 }
 
-/* Packing millions of samples takes long, so a precision is tried on some of them first. */
-static bool fits_in_trial(struct timeline trial, struct precision precision)
-{
-	trial.series.count = TRIAL_SAMPLES;
-
-	struct buffer bytes = packed(&trial, precision);
-	bool fit = fits(&trial, buffer_span(&bytes), 0);
-
-	buffer_release(&bytes);
-	return fit;
-}
-
 /* Samples without times are few, since equal ones were merged, so they are never rounded. */
 static struct buffer packed_to_fit(const struct timeline *timeline)
 {
 	const struct precision *last = &precisions[COUNT_OF(precisions) - 1];
 	size_t free_bytes = timeline->lasts ? FREE_BYTES_IF_LASTING : FREE_BYTES;
-	bool has_trials = timeline->series.count > 2 * (size_t)TRIAL_SAMPLES;
 
 	if (!timeline->series.is_timed)
 		return packed(timeline, (struct precision){ 1, EXACT_BITS });
 	for (const struct precision *precision = precisions; precision < last; precision++) {
-		if ((!precision->ticks_merged &&
-		     !(timeline->lasts && timeline->length < LONGEST_CHAIN)) ||
-		    (has_trials && !fits_in_trial(*timeline, *precision)))
+		if (!precision->ticks_merged &&
+		    !(timeline->lasts && timeline->length < LONGEST_CHAIN))
 			continue;
 
 		struct buffer bytes = packed(timeline, *precision);

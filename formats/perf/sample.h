@@ -9,6 +9,13 @@
 /* The comm of record's command until it may start. What it does then is not the command's doing. */
 #define LAUNCH_NAME "record-launcher"
 
+/* What the sink has worked out from a sample's thread, CPU and event. A reader starts it zeroed,
+ * and may leave it as it is for the next sample that has the same. */
+struct sample_ids {
+	uint32_t root, labels, event;
+	bool has_root, has_labels, has_event;
+};
+
 /* All as `perf script` prints it. What it leaves out is an empty span, or SAMPLE_NO_ID. */
 struct perf_sample {
 	struct span comm, event;
@@ -25,6 +32,7 @@ struct perf_sample {
 	bool has_cpu, has_time, has_period;
 	bool has_chain; /* Recorded with -g, even if this chain is empty. */
 	bool is_unwound; /* From a copy of the stack. Only perf.data tells. */
+	struct sample_ids ids;
 };
 
 enum context_switch { SWITCH_IN, SWITCH_OUT, SWITCH_PREEMPTED };

@@ -235,54 +235,75 @@ static uint32_t name_root(struct sink *sink, struct span comm, int64_t pid, int6
 	return profile_add_frame(sink->profile, (struct frame){ .name = buffer_span(root) });
 }
 
-/* Completes a leaf-first path and turns it around. Returns whether it has a root. */
-static bool add_root(struct sink *sink, const struct perf_sample *sample, struct path *path)
+static uint32_t find_root(struct sink *sink, const struct perf_sample *sample)
 {
 	struct span comm = span_trim(sample->comm);
-	bool rooted = comm.len && !sink->options->no_comm;
 
-	if (rooted) {
-		struct fingerprint key = fingerprint_of(comm);
-		uint32_t root;
+	if (!comm.len || sink->options->no_comm)
+		return NO_LOCATION;
 
-		if (sink->options->pid || sink->options->tid) {
-			const int64_t ids[] = { sample->pid, sample->tid };
+	struct fingerprint key = fingerprint_of(comm);
+	uint32_t root;
 
-			key = fingerprint_with(key, hash_bytes(ids, sizeof(ids)));
-		}
-		if (!memo_get(&sink->roots, key, &root)) {
-			root = name_root(sink, comm, sample->pid, sample->tid);
-			memo_put(&sink->roots, key, root);
-		}
-		path_push(path, root);
+	if (sink->options->pid || sink->options->tid) {
+		const int64_t ids[] = { sample->pid, sample->tid };
+
+		key = fingerprint_with(key, hash_bytes(ids, sizeof(ids)));
 	}
-	path_reverse(path, 0);
-	return rooted;
+	if (!memo_get(&sink->roots, key, &root)) {
+		root = name_root(sink, comm, sample->pid, sample->tid);
+		memo_put(&sink->roots, key, root);
+	}
+	return root;
 }
 
-/* Returns the event's metric. */
-static uint32_t sight_event(struct sink *sink, const struct perf_sample *sample,
-			    bool hidden_from_perl)
+/* Completes a leaf-first path and turns it around. Returns whether it has a root. */
+static bool add_root(struct sink *sink, struct perf_sample *sample, struct path *path)
+{
+	if (!sample->ids.has_root)
+		sample->ids.root = find_root(sink, sample);
+	sample->ids.has_root = true;
+	if (sample->ids.root != NO_LOCATION)
+		path_push(path, sample->ids.root);
+	path_reverse(path, 0);
+	return sample->ids.root != NO_LOCATION;
+}
+
+static uint32_t find_event(struct sink *sink, struct event_key event)
 {
 	struct perf_run *run = sink->run;
-	struct event_key event = { sample->event, sample->has_period, hidden_from_perl };
 	struct fingerprint key = fingerprint_with(fingerprint_of(event.name),
 						  2 * event.hidden_from_perl + event.has_period);
 	uint32_t id;
 
-	if (!memo_get(&sink->event_ids, key, &id)) {
-		pthread_mutex_lock(&run->lock);
-		id = events_add(&run->events, event, run->load, sink->options);
-		while (sink->events.count <= id) {
-			uint32_t metric = events_metric(&run->events, (uint32_t)sink->events.count);
+	if (memo_get(&sink->event_ids, key, &id))
+		return id;
+	pthread_mutex_lock(&run->lock);
+	id = events_add(&run->events, event, run->load, sink->options);
+	while (sink->events.count <= id) {
+		uint32_t metric = events_metric(&run->events, (uint32_t)sink->events.count);
 
-			LIST_ADD(sink->events, (struct sighted){ .metric = metric });
-		}
-		pthread_mutex_unlock(&run->lock);
-		memo_put(&sink->event_ids, key, id);
+		LIST_ADD(sink->events, (struct sighted){ .metric = metric });
 	}
-	sighting_add(&sink->events.items[id].sighting, (struct sighting){ 1, sample->position });
-	return sink->events.items[id].metric;
+	pthread_mutex_unlock(&run->lock);
+	memo_put(&sink->event_ids, key, id);
+	return id;
+}
+
+/* Returns the event's metric. */
+static uint32_t sight_event(struct sink *sink, struct perf_sample *sample, bool hidden_from_perl)
+{
+	/* Whether Perl sees it goes by more than the event. */
+	if (!sample->ids.has_event || sink->options->compat)
+		sample->ids.event = find_event(
+			sink,
+			(struct event_key){ sample->event, sample->has_period, hidden_from_perl });
+	sample->ids.has_event = true;
+
+	struct sighted *event = &sink->events.items[sample->ids.event];
+
+	sighting_add(&event->sighting, (struct sighting){ 1, sample->position });
+	return event->metric;
 }
 
 static void note_time(struct sink *sink, const struct perf_sample *sample)
@@ -303,11 +324,8 @@ static bool is_in_range(struct sink *sink, const struct perf_sample *sample)
 	return false;
 }
 
-static uint32_t labels_of(struct sink *sink, const struct perf_sample *sample)
+static uint32_t find_labels(struct sink *sink, const struct perf_sample *sample)
 {
-	if (!(sink->profile->wants & WANTS_LABELS))
-		return NO_LABELS;
-
 	const int64_t ids[] = { sample->tid, sample->pid,
 				sample->has_cpu ? (int64_t)sample->cpu : -1 };
 	struct fingerprint key = fingerprint_with(fingerprint_of(sample->comm),
@@ -332,15 +350,25 @@ static uint32_t labels_of(struct sink *sink, const struct perf_sample *sample)
 	return id;
 }
 
+static uint32_t labels_of(struct sink *sink, struct perf_sample *sample)
+{
+	if (!(sink->profile->wants & WANTS_LABELS))
+		return NO_LABELS;
+	if (!sample->ids.has_labels)
+		sample->ids.labels = find_labels(sink, sample);
+	sample->ids.has_labels = true;
+	return sample->ids.labels;
+}
+
 /* What the profile logs of a sample. */
-static struct sample logged(struct sink *sink, const struct perf_sample *sample, weight_t weight)
+static struct sample logged(struct sink *sink, struct perf_sample *sample, weight_t weight)
 {
 	return (struct sample){ .weight = weight,
 				.time = sample->has_time ? sample->time * 1000 : SAMPLE_NO_TIME,
 				.labels = labels_of(sink, sample) };
 }
 
-static bool add_wakeup(struct sink *sink, const struct perf_sample *sample, struct path *path)
+static bool add_wakeup(struct sink *sink, struct perf_sample *sample, struct path *path)
 {
 	add_root(sink, sample, path);
 	path_reverse(path, 0);
@@ -348,7 +376,7 @@ static bool add_wakeup(struct sink *sink, const struct perf_sample *sample, stru
 	return true;
 }
 
-static bool add_timed(struct sink *sink, const struct perf_sample *sample, struct path *path)
+static bool add_timed(struct sink *sink, struct perf_sample *sample, struct path *path)
 {
 	enum event_role role = events_role(sample->event);
 	bool rooted = add_root(sink, sample, path);
@@ -373,7 +401,7 @@ static bool add_timed(struct sink *sink, const struct perf_sample *sample, struc
 }
 
 /* perf turns its events off one by one, so after --until a free may go unseen. */
-static bool add_heap_event(struct sink *sink, const struct perf_sample *sample, struct path *path)
+static bool add_heap_event(struct sink *sink, struct perf_sample *sample, struct path *path)
 {
 	add_root(sink, sample, path);
 	if (!sink->options->until || sample->time <= sink->options->until)
@@ -381,7 +409,7 @@ static bool add_heap_event(struct sink *sink, const struct perf_sample *sample, 
 	return true;
 }
 
-static bool add_call_event(struct sink *sink, const struct perf_sample *sample, struct path *path)
+static bool add_call_event(struct sink *sink, struct perf_sample *sample, struct path *path)
 {
 	add_root(sink, sample, path);
 	latency_add(sink->latency, sample, path, logged(sink, sample, 0));
@@ -393,7 +421,7 @@ static bool is_of_launcher(const struct sink *sink, const struct perf_sample *sa
 	return sink->options->is_by_record && span_is(sample->comm, LAUNCH_NAME);
 }
 
-bool sink_add(struct sink *sink, const struct perf_sample *sample, struct path *frames)
+bool sink_add(struct sink *sink, struct perf_sample *sample, struct path *frames)
 {
 	const struct perf_options *options = sink->options;
 	uint64_t *counts = sink->findings.counts;
@@ -446,13 +474,14 @@ void sink_switch(struct sink *sink, const struct perf_sample *thread, enum conte
 	} else if (!is_of_launcher(sink, thread) &&
 		   !offcpu_confirm(sink->offcpu, thread->tid, kind == SWITCH_PREEMPTED)) {
 		/* The sample was lost, but the time is still known. */
+		struct perf_sample lost = *thread;
 		struct path path = { 0 };
 
 		path_push(&path, profile_name(sink->profile, SPAN("[unknown]")));
 
-		bool rooted = add_root(sink, thread, &path);
+		bool rooted = add_root(sink, &lost, &path);
 
-		offcpu_block_unsampled(sink->offcpu, thread, labels_of(sink, thread), &path, rooted,
+		offcpu_block_unsampled(sink->offcpu, thread, labels_of(sink, &lost), &path, rooted,
 				       kind == SWITCH_PREEMPTED);
 		path_release(&path);
 	}

@@ -34,8 +34,8 @@ struct cutter;
 void sink_cut(struct sink *sink, struct cutter *cutter, uint64_t time, uint64_t lost);
 
 /* `frames` has the leaf first, and is left in any state. Fails for a stack past LIMIT_DEPTH. */
-__attribute__((warn_unused_result)) bool
-sink_add(struct sink *sink, const struct perf_sample *sample, struct path *frames);
+__attribute__((warn_unused_result)) bool sink_add(struct sink *sink, struct perf_sample *sample,
+						  struct path *frames);
 
 /* Of `thread`, only the comm, the ids and the time are used. */
 void sink_switch(struct sink *sink, const struct perf_sample *thread, enum context_switch kind);

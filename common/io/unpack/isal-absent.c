@@ -18,3 +18,8 @@ bool isal_unpack_zlib(struct span packed, char *room, size_t size)
 {
 	return false;
 }
+
+bool isal_pack(z_stream *stream, bool is_last)
+{
+	return false;
+}

@@ -6,7 +6,9 @@
 #include "common/base/alloc.h"
 #include "common/base/dynlib.h"
 
-#define ISAL_FUNCTIONS(X) X(isal_inflate_init) X(isal_inflate)
+#define ISAL_FUNCTIONS(X)    \
+	X(isal_inflate_init) \
+	X(isal_inflate) X(isal_deflate_stateless_init) X(isal_deflate_stateless)
 
 static struct {
 	ISAL_FUNCTIONS(DYNLIB_POINTER)
@@ -19,12 +21,17 @@ static void load(void)
 	loaded = DYNLIB_LOAD("libisal.so.2", ISAL_FUNCTIONS, libisal);
 }
 
-struct inflate_state *isal_new(void)
+static bool is_at_hand(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
 	pthread_once(&once, load);
-	return loaded ? alloc_aligned(sizeof(struct inflate_state)) : NULL;
+	return loaded;
+}
+
+struct inflate_state *isal_new(void)
+{
+	return is_at_hand() ? alloc_aligned(sizeof(struct inflate_state)) : NULL;
 }
 
 void isal_begin(struct inflate_state *state)
@@ -68,4 +75,34 @@ bool isal_unpack_zlib(struct span packed, char *room, size_t size)
 
 	free(state);
 	return whole;
+}
+
+bool isal_pack(z_stream *stream, bool is_last)
+{
+	if (!is_at_hand())
+		return false;
+
+	struct {
+		struct isal_zstream stream;
+		uint8_t tables[ISAL_DEF_LVL2_DEFAULT];
+	} *work = alloc_aligned(sizeof(*work));
+	struct isal_zstream *state = &work->stream;
+
+	libisal.isal_deflate_stateless_init(state);
+	state->hist_bits = ISAL_DEF_MAX_HIST_BITS; /* Version 2.30 leaves it unset. */
+	state->level = 2;
+	state->level_buf = work->tables;
+	state->level_buf_size = sizeof(work->tables);
+	state->next_in = stream->next_in;
+	state->avail_in = stream->avail_in;
+	state->next_out = stream->next_out;
+	state->avail_out = stream->avail_out;
+	state->flush = is_last ? NO_FLUSH : FULL_FLUSH;
+	state->end_of_stream = is_last;
+
+	bool ok = libisal.isal_deflate_stateless(state) == COMP_OK;
+
+	stream->total_out = ok ? state->total_out : 0;
+	free(work);
+	return ok;
 }

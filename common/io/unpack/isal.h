@@ -1,4 +1,4 @@
-/* isal.h - inflates with ISA-L, which is loaded on first use. */
+/* isal.h - inflates and deflates with ISA-L, which is loaded on first use. */
 #ifndef COMMON_IO_UNPACK_ISAL_H
 #define COMMON_IO_UNPACK_ISAL_H
 
@@ -19,5 +19,9 @@ int isal_continue(struct inflate_state *state, z_stream *stream);
 
 /* Fails unless the zlib stream gives exactly `size` bytes, and also without the library. */
 bool isal_unpack_zlib(struct span packed, char *room, size_t size);
+
+/* Deflates all the stream's input quickly into its room, as blocks that end on a whole byte. Fails
+ * without the library, or if the room is too small. */
+bool isal_pack(z_stream *stream, bool is_last);
 
 #endif

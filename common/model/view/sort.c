@@ -272,32 +272,45 @@ static int by_location(const void *left, const void *right, void *table)
 	return locations_compare(table, *(const uint32_t *)left, *(const uint32_t *)right);
 }
 
+static void order_locations(const struct view *view, struct path *locations)
+{
+	if (locations->depth)
+		qsort_r(locations->frames, locations->depth, sizeof(*locations->frames),
+			by_location, &view->profile->locations);
+}
+
 struct path view_rank_locations(const struct view *view)
 {
 	bool *is_used = alloc_zeroed(view_locations(view), sizeof(*is_used));
 	struct path used = { 0 };
 
-	for (size_t i = 0; i < view->count; i++)
-		for (size_t frame = 0; frame < view->stacks[i]->depth; frame++)
-			is_used[view->stacks[i]->frames[frame]] = true;
+	for (size_t i = 0; i < view->count; i++) {
+		const struct stack *stack = view->stacks[i];
+
+		view_prefetch(view, i);
+		for (size_t frame = stack->shared; frame < stack->depth; frame++)
+			is_used[stack->frames[frame]] = true;
+	}
 	for (uint32_t id = 0; id < view_locations(view); id++)
 		if (is_used[id])
 			path_push(&used, id);
-	if (used.depth)
-		qsort_r(used.frames, used.depth, sizeof(*used.frames), by_location,
-			&view->profile->locations);
+	order_locations(view, &used);
 	free(is_used);
 	return used;
 }
 
+/* Of all locations, since to find those in use would take longer. */
 static uint32_t *ranks_by_location(const struct view *view)
 {
-	uint32_t *ranks = alloc_zeroed(view_locations(view), sizeof(*ranks));
-	struct path ranked = view_rank_locations(view);
+	uint32_t *ranks = alloc_resize(NULL, view_locations(view), sizeof(*ranks));
+	struct path all = { 0 };
 
-	for (uint32_t rank = 0; rank < ranked.depth; rank++)
-		ranks[ranked.frames[rank]] = rank;
-	path_release(&ranked);
+	for (uint32_t id = 0; id < view_locations(view); id++)
+		path_push(&all, id);
+	order_locations(view, &all);
+	for (uint32_t rank = 0; rank < all.depth; rank++)
+		ranks[all.frames[rank]] = rank;
+	path_release(&all);
 	return ranks;
 }
 

@@ -28,7 +28,8 @@ static inline bool view_repeats(const struct view *view, size_t index)
 	       stack->shared == view->stacks[index - 1]->depth;
 }
 
-/* The locations that the stacks have, in the order of locations_compare(). Release the result. */
+/* The locations that a sorted view's stacks have, in the order of locations_compare(). Release the
+ * result. */
 struct path view_rank_locations(const struct view *view);
 
 /* Sorted stacks lie all over memory. For a walk that has reached `index`, this starts to fetch

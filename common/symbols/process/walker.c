@@ -50,13 +50,16 @@ static const struct mapping *find_mapping(const struct walker *walker, const str
 	return &recent->mapping;
 }
 
-static struct code_site *find_site(const struct walker *walker, struct object *object,
-				   struct site_key key)
+static inline struct code_site *find_site(const struct walker *walker, struct object *object,
+					  struct site_key key)
 {
 	struct recent_site *recent = &walker->cache->sites[slot_of(
 		key.offset, 4ULL * key.object + 2ULL * key.unwound + key.returned_to, SITE_BITS)];
+	const struct site_key *known = &recent->key;
 
-	if (memcmp(&recent->key, &key, sizeof(key)) != 0 || !recent->site)
+	if (known->offset != key.offset || known->shown != key.shown ||
+	    known->object != key.object || known->unwound != key.unwound ||
+	    known->returned_to != key.returned_to || !recent->site)
 		*recent = (struct recent_site){ key, object_site(object, key, !walker->hurried) };
 	return recent->site;
 }

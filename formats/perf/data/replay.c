@@ -14,12 +14,20 @@
 #define PERCENT_WORTH_A_WORD 5
 
 #define NO_TURN UINT64_MAX
+#define RECENT_THREADS 16
 
 /* Where one sample's sites are among the walker's. */
 struct site_range {
 	size_t start, end;
 	const char *missing_root; /* Or NULL. */
 	bool done;
+};
+
+/* A thread's latest sample, most of which holds for its next. */
+struct recent_thread {
+	const struct event_spec *spec; /* NULL if there is none. */
+	bool is_java;
+	struct perf_sample sample;
 };
 
 struct worker {
@@ -32,6 +40,7 @@ struct worker {
 	struct site_namer namer;
 	struct path path;
 	struct sink *sink;
+	struct recent_thread recent[RECENT_THREADS];
 	uint64_t samples, malformed, stopped_at_jit;
 };
 
@@ -124,11 +133,16 @@ static void walk_batch(const struct replay *replay, struct worker *worker)
 	}
 }
 
+static void set_time(struct perf_sample *sample, uint64_t time)
+{
+	sample->time = time / 1000;
+	sample->nanoseconds = (uint32_t)(time % 1000);
+	sample->has_time = time != 0;
+}
+
 static struct perf_sample thread_of(const struct sequenced_record *entry)
 {
-	struct origin origin = entry->sample.origin;
-
-	return (struct perf_sample){
+	struct perf_sample sample = {
 		.comm = entry->task.comm,
 		.event = SPAN(""),
 		.text = SPAN(""),
@@ -136,12 +150,42 @@ static struct perf_sample thread_of(const struct sequenced_record *entry)
 		.cgroup = entry->task.cgroup,
 		.cpu = entry->sample.cpu,
 		.has_cpu = entry->sample.cpu != NO_CPU,
-		.pid = origin.pid,
-		.tid = origin.tid,
-		.time = origin.time / 1000,
-		.nanoseconds = (uint32_t)(origin.time % 1000),
-		.has_time = origin.time != 0,
+		.pid = entry->sample.origin.pid,
+		.tid = entry->sample.origin.tid,
 	};
+
+	set_time(&sample, entry->sample.origin.time);
+	return sample;
+}
+
+/* The tasks keep each name once, so its address tells it. */
+static bool is_same_thread(const struct perf_sample *sample, const struct sequenced_record *entry)
+{
+	return sample->tid == entry->sample.origin.tid && sample->pid == entry->sample.origin.pid &&
+	       sample->cpu == entry->sample.cpu && sample->comm.ptr == entry->task.comm.ptr &&
+	       sample->process.ptr == entry->task.process.ptr &&
+	       sample->cgroup.ptr == entry->task.cgroup.ptr;
+}
+
+static struct recent_thread *recall_thread(const struct replay *replay, struct worker *worker,
+					   const struct sequenced_record *entry)
+{
+	const struct event_spec *spec = entry->spec;
+	struct recent_thread *recent =
+		&worker->recent[(uint32_t)entry->sample.origin.tid % RECENT_THREADS];
+	struct perf_sample *sample = &recent->sample;
+
+	if (recent->spec == spec && is_same_thread(sample, entry))
+		return recent;
+	*recent = (struct recent_thread){ spec, frames_are_java(entry->task.comm),
+					  thread_of(entry) };
+	sample->event = span_of(spec->name);
+	sample->has_chain = event_spec_has(spec, PERF_SAMPLE_CALLCHAIN);
+	/* For a tracepoint, perf prints its fields in place of the period. */
+	sample->has_period = spec->attr.type != PERF_TYPE_TRACEPOINT;
+	if (!sample->has_period)
+		sample->layout = tracepoints_layout(&replay->tracepoints, spec->attr.config);
+	return recent;
 }
 
 static void count_switch(struct sink *sink, const struct sequenced_record *entry)
@@ -173,24 +217,20 @@ static struct code_site *const *walk_closely(const struct replay *replay, struct
 static void count_sample(struct replay *replay, struct worker *worker, size_t index)
 {
 	const struct sequenced_record *entry = &worker->batch.items[index];
-	const struct event_spec *spec = entry->spec;
 	struct site_range range = worker->ranges[index];
 	size_t count = range.end - range.start;
 	struct code_site *const *sites = count ? worker->walker.sites + range.start : NULL;
-	struct perf_sample sample = thread_of(entry);
-	bool java = frames_are_java(sample.comm);
+	struct recent_thread *thread = recall_thread(replay, worker, entry);
+	struct perf_sample *sample = &thread->sample;
+	bool java = thread->is_java;
 
-	sample.event = span_of(spec->name);
-	sample.period = entry->sample.period;
-	sample.position = replay->first_position + worker->turn + index;
-	sample.has_chain = event_spec_has(spec, PERF_SAMPLE_CALLCHAIN);
-	/* For a tracepoint, perf prints its fields in place of the period. */
-	sample.has_period = spec->attr.type != PERF_TYPE_TRACEPOINT;
-	if (!sample.has_period)
-		sample.layout = tracepoints_layout(&replay->tracepoints, spec->attr.config);
-	sample.is_unwound = entry->sample.stack.len > 0;
-	sample.bytes = entry->sample.fields;
-	if (count > 0 && sites[count - 1]->key.unwound && !replay->recording->is_builtin)
+	set_time(sample, entry->sample.origin.time);
+	sample->period = entry->sample.period;
+	sample->position = replay->first_position + worker->turn + index;
+	sample->is_unwound = entry->sample.stack.len > 0;
+	sample->bytes = entry->sample.fields;
+	if (sample->is_unwound && !replay->recording->is_builtin && count > 0 &&
+	    sites[count - 1]->key.unwound)
 		worker->stopped_at_jit += module_is_jit(span_of(sites[count - 1]->module));
 	if (!worker->is_first && site_namer_needs_order(sites, count, java))
 		await_earlier_batches(replay, worker);
@@ -200,7 +240,7 @@ static void count_sample(struct replay *replay, struct worker *worker, size_t in
 	site_namer_add(&worker->namer, sites, count, java, &worker->path);
 	if (range.missing_root)
 		site_namer_add_mark(&worker->namer, range.missing_root, &worker->path);
-	worker->malformed += !sink_add(worker->sink, &sample, &worker->path);
+	worker->malformed += !sink_add(worker->sink, sample, &worker->path);
 	worker->samples++;
 }
 
@@ -222,6 +262,7 @@ static void begin_walking(struct replay *replay, struct worker *worker)
 	bool prints_offsets = recording_perf_before(replay->recording, PERF_VERSION(6, 5)) &&
 			      !recording_perf_before(replay->recording, PERF_VERSION(5, 3));
 
+	memset(worker->recent, 0, sizeof(worker->recent));
 	worker->walker = walker_open(replay->objects);
 	worker->walker.goes_deep = worker->namer.counts_leaves = replay->recording->is_builtin;
 	for (enum address_source source = 0; source < ADDRESS_SOURCES; source++)
