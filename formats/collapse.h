@@ -12,15 +12,15 @@ struct collapse {
 };
 
 /* clang-format off */
-#define COLLAPSE_OPTIONS(run)                                                                      \
-	SHAPE_OPTIONS(&(run)->shape),                                                              \
+#define COLLAPSE_OPTIONS(collapse)                                                                      \
+	SHAPE_OPTIONS(&(collapse)->shape),                                                              \
 	CLI_HEADING("General"),                                                                    \
-	CLI_FLAG("compat", &(run)->read.compat,                                                    \
+	CLI_FLAG("compat", &(collapse)->read.compat,                                                    \
 		 "print what the Perl script prints, faults included"),                            \
-	THREADS_OPTION(&(run)->read)
+	THREADS_OPTION(&(collapse)->read)
 /* clang-format on */
 
 /* Reads the files, or stdin, writes stdout and reports any failure. Returns the exit status. */
-int collapse_run(struct collapse *run, struct cli_operands operands);
+int collapse_run(struct collapse *collapse, struct cli_operands operands);
 
 #endif

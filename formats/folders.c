@@ -73,7 +73,7 @@ static bool add_folder(struct listing *listing, const char *folder, struct repor
 		free(entries[i]);
 	}
 	free(entries);
-	return count > 0 || error_set(error, "the folder '%s' holds no runs", folder);
+	return count > 0 || error_set(error, "the folder '%s' holds no files", folder);
 }
 
 static bool keep_periods_within(struct listing *listing, struct time_range *range,

@@ -74,9 +74,9 @@ static uint64_t count_skipped(const struct report *report)
 /* With --time, all is logged: the first sample may be any metric's, as in the page. */
 static unsigned wants_with_time(const struct load *load)
 {
-	bool has_span = load->options->time.given || load->options->time_before.given;
+	bool has_range = load->options->time.given || load->options->time_before.given;
 
-	return load->wants | (has_span ? WANTS_TIMES | WANTS_ALL_METRICS : 0);
+	return load->wants | (has_range ? WANTS_TIMES | WANTS_ALL_METRICS : 0);
 }
 
 static void enter_part(struct load *load, struct load_part *part)

@@ -60,9 +60,8 @@ static bool serves(const struct format *format, bool to_write)
 const struct format *format_named(struct span name, bool to_write)
 {
 	for (const struct format *const *row = formats; *row; row++)
-		for (struct span rest = span_of((*row)->names); rest.len;)
-			if (span_equal(span_take_word(&rest), name) && serves(*row, to_write))
-				return *row;
+		if (serves(*row, to_write) && span_is_among(name, (*row)->names))
+			return *row;
 	return NULL;
 }
 
@@ -82,7 +81,7 @@ const struct format *format_for_file(struct span path)
 
 struct span format_name(const struct format *format)
 {
-	return span_take_word(&(struct span){ format->names, strlen(format->names) });
+	return span_until(span_of(format->names), " ");
 }
 
 void format_list(struct buffer *list, bool to_write)

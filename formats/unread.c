@@ -3,9 +3,7 @@
 
 static enum fit probe_drawing(struct span head)
 {
-	return span_starts(head, "<?xml") || span_starts(head, "<svg") || span_starts(head, "<!") ?
-		       FIT_SURE :
-		       FIT_NONE;
+	return SPAN_ANY(span_starts, head, "<?xml", "<svg", "<!") ? FIT_SURE : FIT_NONE;
 }
 
 const struct format drawing_format = {
@@ -42,11 +40,8 @@ const struct format perf_report_format = {
 /* Xdebug and other profilers write it too, with a shorter heading. */
 static enum fit probe_callgrind(struct span head)
 {
-	bool opens_so = span_starts(head, "# callgrind format") ||
-			span_starts(head, "version: 1") || span_starts(head, "event") ||
-			span_starts(head, "desc: ");
-
-	if (!opens_so || !span_contains(head, "events: "))
+	if (!SPAN_ANY(span_starts, head, "# callgrind format", "version: 1", "event", "desc: ") ||
+	    !span_contains(head, "events: "))
 		return FIT_NONE;
 	return span_contains(head, "\nfn=") ? FIT_CERTAIN : FIT_NONE;
 }
@@ -61,9 +56,8 @@ const struct format callgrind_format = {
 
 static enum fit probe_pprof_text(struct span head)
 {
-	return span_starts(head, "--- heapz ") || span_starts(head, "--- contentionz ") ?
-		       FIT_CERTAIN :
-		       FIT_NONE;
+	return SPAN_ANY(span_starts, head, "--- heapz ", "--- contentionz ") ? FIT_CERTAIN :
+									       FIT_NONE;
 }
 
 const struct format pprof_text_format = {
@@ -73,10 +67,10 @@ const struct format pprof_text_format = {
 	.probe = probe_pprof_text,
 };
 
-/* Its form for machines has two lines before this one. */
+/* With xdebug.trace_format=1, two lines stand before `TRACE START`. */
 static enum fit probe_xdebug(struct span head)
 {
-	head = span_from(head, span_leading(head, is_space));
+	span_take(&head, is_space);
 	if (span_starts(head, "Version: ") && span_split(&head, '\n').len &&
 	    span_starts(head, "File format: "))
 		span_split(&head, '\n');

@@ -13,19 +13,6 @@ void alloc_failed(void)
 	die("out of memory");
 }
 
-static void *checked(void *memory)
-{
-	if (!memory)
-		alloc_failed();
-	return memory;
-}
-
-/* Asking for no bytes may give NULL, which would pass for a failure. */
-static size_t at_least_one(size_t count)
-{
-	return count ? count : 1;
-}
-
 void *alloc_zeroed(size_t count, size_t size)
 {
 	void *memory = alloc_resize(NULL, count, size);
@@ -50,7 +37,11 @@ void *alloc_aligned(size_t size)
 
 void *alloc_resize(void *array, size_t count, size_t size)
 {
-	char *memory = checked(reallocarray(array, at_least_one(count), size));
+	/* Asking for no bytes may give NULL, which would pass for a failure. */
+	char *memory = reallocarray(array, count ? count : 1, size);
+
+	if (!memory)
+		alloc_failed();
 
 	/* So large an array is a mapping of its own. All of that must be advised alike, or the
 	 * kernel would split it, and could then no longer move it without a copy. */

@@ -7,19 +7,14 @@
 typedef uint64_t equal_to_byte(const char *stride, char byte);
 typedef uint64_t equal_to_bytes(const char *a, const char *b);
 
-static size_t offsets_from(struct span text, size_t at, char byte, uint32_t *offsets)
+static size_t offsets_portable(struct span text, char byte, uint32_t *offsets)
 {
 	size_t count = 0;
 
-	for (; at < text.len; at++)
+	for (size_t at = 0; at < text.len; at++)
 		if (text.ptr[at] == byte)
 			offsets[count++] = (uint32_t)at;
 	return count;
-}
-
-static size_t offsets_portable(struct span text, char byte, uint32_t *offsets)
-{
-	return offsets_from(text, 0, byte, offsets);
 }
 
 static size_t shared_portable(const char *a, const char *b, size_t len)
@@ -217,5 +212,5 @@ size_t scan_offsets(struct span text, char byte, uint32_t *offsets)
 
 size_t scan_shared(struct span a, struct span b)
 {
-	return fastest()->shared(a.ptr, b.ptr, a.len < b.len ? a.len : b.len);
+	return fastest()->shared(a.ptr, b.ptr, lesser(a.len, b.len));
 }

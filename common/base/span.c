@@ -62,6 +62,14 @@ struct span span_split_at(struct span *rest, const char *separator)
 	return field;
 }
 
+bool span_is_among(struct span word, const char *words)
+{
+	for (struct span rest = span_of(words); rest.len;)
+		if (span_equal(span_take_word(&rest), word))
+			return true;
+	return false;
+}
+
 struct span span_take_last_word(struct span *rest)
 {
 	struct span word = span_last_word(*rest);

@@ -245,6 +245,9 @@ static inline struct span span_take_word(struct span *rest)
 	return span_before(text, end);
 }
 
+/* Whether it is one of these words, which have blanks between them. */
+bool span_is_among(struct span word, const char *words);
+
 /* What follows the last blank. */
 static inline struct span span_last_word(struct span text)
 {
@@ -297,7 +300,7 @@ static inline bool span_to_hex(struct span digits, uint64_t *value)
 bool span_is_address(struct span word);
 bool span_to_address(struct span word, uint64_t *address);
 
-/* A pid or the like, in decimal or as an address; else -1. */
+/* A number below 2^63, such as a pid, in decimal or as an address; else -1. */
 int64_t span_to_id(struct span text);
 
 /* Removes a mark and a decimal number from the end, as in `f+12`, and says whether they were there.

@@ -35,16 +35,12 @@ static bool take_field(struct span *text, const char *prefix, int least, int mos
 	struct span rest = *text;
 	uint64_t number;
 
-	if (!span_strip_prefix(&rest, prefix))
-		return false;
-
-	size_t digits = span_leading(rest, is_digit);
-
-	if (!span_to_decimal(span_before(rest, digits), &number) || number < (uint64_t)least ||
+	if (!span_strip_prefix(&rest, prefix) ||
+	    !span_to_decimal(span_take(&rest, is_digit), &number) || number < (uint64_t)least ||
 	    number > (uint64_t)most)
 		return false;
 	*field = (int)number;
-	*text = span_from(rest, digits);
+	*text = rest;
 	return true;
 }
 

@@ -20,8 +20,7 @@
 struct pattern {
 	char *source;
 	pcre2_code *code;
-	pcre2_code
-		*counted; /* The same with a callout at each step, or NULL if that is too large. */
+	pcre2_code *counted; /* The same with a callout at each step; NULL if too large. */
 	size_t allowance, spare; /* Steps left for this name, and then for any. */
 	pcre2_match_data *match;
 	pcre2_match_context *limits;
@@ -119,7 +118,7 @@ static const pcre2_code *begin_easy(struct pattern *pattern)
 /* The allowance covers trying every item of the pattern, or every end, from each place. */
 static const pcre2_code *begin_hard(struct pattern *pattern, struct span text)
 {
-	size_t ends = text.len < LONG_NAME ? text.len : LONG_NAME;
+	size_t ends = lesser(text.len, LONG_NAME);
 
 	pattern->allowance = (text.len + 1) * (strlen(pattern->source) + ends);
 	pcre2_set_match_limit(pattern->limits, MATCH_STEPS);

@@ -43,7 +43,7 @@ struct span block_line_after(const struct chunk *chunk, struct span line)
 	struct span rest = span_from(text, (size_t)(line.ptr - text.ptr) + line.len);
 
 	span_split(&rest, '\n');
-	return span_trim_end(span_split(&rest, '\n'));
+	return span_take_line(&rest);
 }
 
 bool block_number_is_frame(struct span line, struct span next)
@@ -76,7 +76,7 @@ bool block_is_in(struct span head)
 	struct span previous = SPAN("");
 
 	while (head.len) {
-		struct span line = span_trim_end(span_split(&head, '\n'));
+		struct span line = span_take_line(&head);
 
 		if (block_is_count(span_trim_start(line))) {
 			if (previous.len && may_be_frame(previous))
@@ -97,14 +97,10 @@ static bool is_rule(struct span line)
 /* Not code, nor a label such as `nginx (812)`, nor a folded line. */
 static bool looks_like_words(struct span line)
 {
-	static const char *const signs_of_code[] = { "::", ";", "<", "operator" };
 	struct span last = span_last_word(line);
 
-	for (size_t i = 0; i < COUNT_OF(signs_of_code); i++)
-		if (span_contains(line, signs_of_code[i]))
-			return false;
-	return last.len < line.len && !span_has(last, ')') && !span_has(last, '+') &&
-	       !block_is_count(last);
+	return !SPAN_ANY(span_contains, line, "::", ";", "<", "operator") && last.len < line.len &&
+	       !span_has(last, ')') && !span_has(last, '+') && !block_is_count(last);
 }
 
 /* How many lines at the top are a banner, and how many after those are a title. */
@@ -120,7 +116,7 @@ static struct top measure_top(struct span text, bool any_banner)
 	bool all_words = true, all_titles = true, after_blank = false;
 
 	for (size_t number = 1; text.len; number++) {
-		struct span line = stray_without_interrupts(span_trim_end(span_split(&text, '\n')));
+		struct span line = stray_without_interrupts(span_take_line(&text));
 
 		if (block_is_count(span_trim_start(line)))
 			return (struct top){ top.banner, all_titles ? 0 : top.title };
@@ -166,7 +162,8 @@ static bool reads_as_sentence(struct span line)
 	return !is_surely_frame(line) && span_has(line, ' ') && !span_contains(line, "::");
 }
 
-/* Takes one more sentence. Once found, a log goes on until a frame comes. */
+/* Counts one more sentence, and says whether it is part of a log. That lasts until a frame comes.
+ */
 static bool is_in_log(struct block *block, struct chunk *chunk)
 {
 	if (block->in_log && block->path.depth == 0)

@@ -3,7 +3,6 @@
 #ifndef FORMATS_BLOCKS_BLOCK_H
 #define FORMATS_BLOCKS_BLOCK_H
 
-#include "common/base/buffer.h"
 #include "common/model/tally.h"
 #include "formats/shared/frame-memo.h"
 #include "formats/shared/line-frames.h"
@@ -40,7 +39,7 @@ struct span block_line_after(const struct chunk *chunk, struct span line);
  * it is unindented, and the next line is an indented count. No cut may fall between the two. */
 bool block_number_is_frame(struct span line, struct span next);
 
-/* For a cut to assume after the last line that it sees: the likeliest to make that one a frame. */
+/* What a cut assumes to follow the last line that it sees, so that it never parts such a pair. */
 #define BLOCK_UNSEEN_LINE SPAN("                0")
 
 /* Whether a file's first bytes hold a block: a count alone, after what could be a frame. */

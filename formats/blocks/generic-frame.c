@@ -51,12 +51,12 @@ void generic_frame_comm_name(struct span comm, struct line_frames *frames)
 /* Removes a final ` (812)` or ` [812]`, and says whether it was there. */
 static bool strip_pid(struct span *label, const char *opening, const char *closing)
 {
-	struct span word = span_last_word(*label), pid = word;
+	struct span comm = *label, pid = span_take_last_word(&comm);
 
-	if (word.len == label->len || !span_strip_prefix(&pid, opening) ||
+	if (pid.len == label->len || !span_strip_prefix(&pid, opening) ||
 	    !span_strip_suffix(&pid, closing) || !span_all(pid, is_digit))
 		return false;
-	*label = span_trim_end(span_before(*label, label->len - word.len));
+	*label = comm;
 	return true;
 }
 
@@ -98,9 +98,9 @@ static struct span without_address(struct span line)
 
 static struct span without_offset(struct span symbol)
 {
-	struct span name = span_before(symbol, symbol.len - span_trailing(symbol, is_digit));
+	struct span name = symbol;
 
-	if (name.len == symbol.len || !span_strip_suffix(&name, "+"))
+	if (!span_strip_number(&name, "+", NULL))
 		name = name_without_offset(symbol);
 	return name.len ? name : symbol;
 }
@@ -205,8 +205,7 @@ void generic_frame_name(struct span line, struct line_frames *frames)
 
 void generic_frame_leak_name(struct span line, struct line_frames *frames)
 {
-	struct span module = span_last_word(line);
-	struct span symbol = span_trim_end(span_before(line, line.len - module.len));
+	struct span symbol = line, module = span_take_last_word(&symbol);
 
 	/* An address alone keeps the [unknown] after it. */
 	if (span_starts(module, "[") && span_ends(module, "]") && !span_starts(module, "[<") &&
@@ -236,13 +235,10 @@ void generic_frame_perl_name(struct span line, struct line_frames *frames)
 	while (span_strip_suffix(&rest, "->"))
 		;
 	for (bool inlined = false; rest.len; inlined = true) {
-		struct span function = span_before(rest, span_search(rest, "->"));
+		struct span function = span_split_at(&rest, "->");
 
-		rest = span_from(rest, function.len);
-		span_strip_prefix(&rest, "->");
 		span_strip_prefix(&function, "L");
-		name.len = 0;
-		buffer_add(&name, function);
+		buffer_set(&name, function);
 		buffer_add_string(&name, inlined ? "_[i]" : "");
 		if (function.len || rest.len || inlined)
 			frames->location =

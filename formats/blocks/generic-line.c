@@ -126,7 +126,7 @@ bool line_opener_is_count(struct span text)
 	bool opens = true, awaits_count = false;
 
 	for (struct span raw; text.len;) {
-		struct line line = line_parse(raw = span_trim_end(span_split(&text, '\n')));
+		struct line line = line_parse(raw = span_take_line(&text));
 		struct span next = span_trim_end(span_before(text, span_find(text, '\n')));
 
 		if (line.kind == LINE_COUNT && opens && line_is_dtrace_value(raw) &&

@@ -2,7 +2,7 @@
 #ifndef FORMATS_BLOCKS_GENERIC_LINE_H
 #define FORMATS_BLOCKS_GENERIC_LINE_H
 
-#include "common/model/weight.h"
+#include "common/base/span.h"
 
 enum line_kind {
 	LINE_BLANK,

@@ -27,7 +27,7 @@ static bool is_folded(struct span head)
 	size_t frames = 0, counted = 0;
 
 	while (head.len) {
-		struct line line = line_parse(span_trim_end(span_split(&head, '\n')));
+		struct line line = line_parse(span_take_line(&head));
 
 		if (line.kind == LINE_FOLDED)
 			return true;
@@ -45,7 +45,7 @@ static bool looks_differential(struct span head)
 	weight_t count;
 
 	for (struct span line; span_has(head, '\n'); rows += line.len > 0) {
-		struct span rest = line = span_trim_end(span_split(&head, '\n'));
+		struct span rest = line = span_take_line(&head);
 
 		for (int column = 0; line.len && column < 2; column++)
 			if (!folded_split(rest, &rest, &count))
@@ -121,11 +121,12 @@ static void add_frame(struct block *block, struct chunk *chunk, struct span raw,
 /* offwaketime opens with the waker and prints pids; wakeuptime, with the target and none. */
 static void add_task(struct block *block, struct chunk *chunk, struct line line)
 {
-	struct span comm = line.text, pid = span_last_word(comm);
+	struct span comm = line.text;
 	bool has_pid = (line.kind == LINE_WAKER) == (block->path.depth == 0);
 
-	if (has_pid && pid.len < comm.len && span_all(pid, is_digit))
-		comm = span_trim_end(span_before(comm, comm.len - pid.len));
+	if (has_pid && span_last_word(comm).len < comm.len &&
+	    span_all(span_last_word(comm), is_digit))
+		span_take_last_word(&comm);
 	generic_frame_comm_name(comm, &block->line);
 	if (block->line.location != NO_LOCATION)
 		block_add_name(block, chunk, NULL);
@@ -134,12 +135,8 @@ static void add_task(struct block *block, struct chunk *chunk, struct line line)
 /* DTrace's keys after a stack are its roots, in their order. Only padding parts them. */
 static void add_keys(struct block *block, struct chunk *chunk, struct span keys)
 {
-	for (keys = span_trim(keys); keys.len; keys = span_trim_start(keys)) {
-		struct span key = span_before(keys, span_search(keys, "  "));
-
-		line_frames_add_name(&block->line, key);
-		keys = span_from(keys, key.len);
-	}
+	for (keys = span_trim(keys); keys.len; keys = span_trim_start(keys))
+		line_frames_add_name(&block->line, span_split_at(&keys, "  "));
 	if (block->line.location != NO_LOCATION)
 		block_add_name(block, chunk, NULL);
 }
@@ -278,17 +275,15 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 		.close = close_parser,
 		.parse = parse,
 	};
-	struct file file = { .load = load, .folded = is_folded(in->head) };
+	struct file file = { .load = load, .folded = is_folded(load->head) };
 
-	file.opener_is_count = !file.folded && line_opener_is_count(in->head);
+	file.opener_is_count = !file.folded && line_opener_is_count(load->head);
 
-	/* bcc's banners name the unit. */
-	load_set_unit(load, memleak_wrote(in->head)		   ? "bytes" :
-			    span_contains(in->head, " time (us) ") ? "us" :
-								     NULL);
-	if (memleak_wrote(in->head))
+	if (memleak_wrote(load->head))
 		return memleak_read(load, in, error);
-	if (file.folded && looks_differential(in->head))
+	if (span_contains(load->head, " time (us) ")) /* In bcc's banner. */
+		load_set_unit(load, "us");
+	if (file.folded && looks_differential(load->head))
 		report_remark(load->report,
 			      "'%s' looks differential; only its last column is a count", in->name);
 	return load_text(load, in, &reader, &file, false, error);

@@ -16,7 +16,7 @@ struct leak {
 struct leak_report {
 	struct block block;
 	LIST_OF(struct leak) leaks;
-	bool indents; /* It has indented a frame, so a line that it does not indent is none. */
+	bool indents; /* Some frame was indented, so an unindented line is no frame. */
 };
 
 bool memleak_wrote(struct span head)
@@ -95,6 +95,7 @@ bool memleak_read(struct load *load, struct input *in, struct error *error)
 {
 	struct leak_report report = { 0 };
 
+	load_set_unit(load, "bytes");
 	block_open(&report.block, load);
 
 	bool ok = load_lines(load, in, parse, &report, error);

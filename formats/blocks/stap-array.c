@@ -24,8 +24,7 @@ struct parser {
 /* Takes `name[` off a line that opens an entry, and returns the name; else empty. */
 static struct span take_name(struct span *line)
 {
-	struct span name = span_before(*line, span_leading(*line, is_word));
-	struct span rest = span_from(*line, name.len);
+	struct span rest = *line, name = span_take(&rest, is_word);
 
 	if (name.len == 0 || !span_strip_prefix(&rest, "[") || rest.len == 0 ||
 	    !(rest.ptr[0] == '"' || rest.ptr[0] == '-' || is_digit(rest.ptr[0])))
@@ -40,12 +39,10 @@ static bool take_value(struct span *line, struct span *value)
 	size_t bracket = span_find_last(*line, ']');
 	struct span rest = span_from(*line, bracket);
 
-	if (span_starts(rest, "] @count=")) {
-		rest = span_from(rest, span_search(rest, "@sum="));
-		span_strip_prefix(&rest, "@sum=");
-	} else if (!span_strip_prefix(&rest, "]=")) {
+	if (span_starts(rest, "] @count="))
+		span_split_at(&rest, "@sum=");
+	else if (!span_strip_prefix(&rest, "]="))
 		return false;
-	}
 	*value = span_take_word(&rest);
 	line->len = bracket;
 	return true;
@@ -76,7 +73,7 @@ static struct span take_part(struct span *key)
 	if (!span_strip_prefix(key, "\""))
 		return span_split(key, ',');
 
-	struct span part = span_before(*key, span_search(*key, "\","));
+	struct span part = span_until(*key, "\",");
 
 	*key = span_from(*key, part.len);
 	if (!span_strip_prefix(key, "\","))
@@ -126,11 +123,9 @@ static void add_part(struct parser *parser, struct span text)
 
 static void add_entry(struct parser *parser, struct chunk *chunk, struct span value)
 {
-	uint64_t count;
+	int64_t count = span_to_id(value);
 
-	if (!(span_strip_prefix(&value, "0x") ? span_to_hex(value, &count) :
-						span_to_decimal(value, &count)) ||
-	    count > INT64_MAX) {
+	if (count < 0) {
 		chunk_skip(chunk, "with a value that is negative or no number");
 		return;
 	}
@@ -138,11 +133,10 @@ static void add_entry(struct parser *parser, struct chunk *chunk, struct span va
 		add_part(parser, take_part(&key));
 	path_reverse(&parser->parts[PART_PLAIN], 0);
 	for (struct path *part = parser->parts; part < parser->parts + PARTS; part++) {
-		for (size_t i = 0; i < part->depth; i++)
-			block_add(&parser->block, chunk, part->frames[i]);
+		path_append(&parser->block.path, part->frames, part->depth);
 		part->depth = 0;
 	}
-	block_weigh(&parser->block, chunk, weight_of(count));
+	block_weigh(&parser->block, chunk, weight_of((uint64_t)count));
 }
 
 /* `end` is the first line that is no part of the entry. */

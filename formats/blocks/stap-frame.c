@@ -8,15 +8,10 @@ struct parts {
 	struct span address, symbol, module;
 };
 
-static bool is_address(struct span word)
-{
-	return span_strip_prefix(&word, "0x") && span_all(word, is_hex);
-}
-
 /* Strings stop at MAXSTRINGLEN, so the line may end anywhere, even within the `+0x`. */
 static struct span before_offset(struct span text)
 {
-	struct span symbol = span_before(text, span_search(text, "+0x"));
+	struct span symbol = span_until(text, "+0x");
 
 	if (symbol.len < text.len || span_strip_suffix(&symbol, "+0"))
 		return symbol.len ? symbol : text;
@@ -49,7 +44,8 @@ static struct parts parse(struct span line)
 	span_strip_suffix(&line, " (inexact)");
 
 	/* Where no symbol is known, the address may stand again in its place. */
-	for (struct span rest = line, word; is_address(word = span_take_word(&rest)); line = rest) {
+	for (struct span rest = line, word; span_is_address(word = span_take_word(&rest));
+	     line = rest) {
 		parts.address = word;
 		rest = span_trim_start(rest);
 		if (!span_strip_prefix(&rest, ":")) {
@@ -60,13 +56,13 @@ static struct parts parse(struct span line)
 	}
 	parts.symbol = before_offset(line);
 	if (parts.address.len && parts.symbol.len == line.len)
-		parts.symbol = span_before(line, span_search(line, " ["));
+		parts.symbol = span_until(line, " [");
 	return parts;
 }
 
 bool stap_frame_is(struct span line)
 {
-	if (!is_address(span_take_word(&line)))
+	if (!span_is_address(span_take_word(&line)))
 		return false;
 	line = span_trim_start(line);
 	return span_starts(line, ": ") || (span_starts(line, "[") && span_contains(line, "+0x"));
@@ -76,14 +72,10 @@ bool stap_frame_is(struct span line)
 static bool add_addresses(struct span line, struct line_frames *frames)
 {
 	for (struct span rest = line; rest.len;)
-		if (!is_address(span_take_word(&rest)))
+		if (!span_is_address(span_take_word(&rest)))
 			return false;
-	while (line.len) {
-		struct span address = span_last_word(line);
-
-		line_frames_add_name(frames, address);
-		line = span_trim_end(span_before(line, line.len - address.len));
-	}
+	while (line.len)
+		line_frames_add_name(frames, span_take_last_word(&line));
 	return true;
 }
 
@@ -136,6 +128,6 @@ void stap_frame_perl_name(struct span line, struct line_frames *frames)
 	if (span_contains(kept, "+0x") && parts.symbol.len)
 		kept = parts.symbol;
 	while (span_contains(kept, " : "))
-		kept = span_from(kept, span_search(kept, " : ") + strlen(" : "));
+		span_split_at(&kept, " : ");
 	line_frames_add_as_perl(frames, kept.len ? kept : SPAN("-"));
 }

@@ -100,8 +100,7 @@ static enum fit probe(struct span head)
 	if (is_array_dump(head))
 		return FIT_SURE;
 	for (struct span rest = head; rest.len;) {
-		struct span line = span_trim_end(span_split(&rest, '\n')),
-			    text = span_trim_start(line);
+		struct span line = span_take_line(&rest), text = span_trim_start(line);
 
 		if (stap_frame_is(text) ||
 		    (after_bare_frame && span_starts(line, "\t") && block_is_count(text)))

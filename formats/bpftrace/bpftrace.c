@@ -1,7 +1,6 @@
 /* bpftrace.c - folds one map of bpftrace's output, printed as text or as JSON. */
 #include "formats/blocks/block.h"
 #include "formats/bpftrace/capture.h"
-#include "formats/bpftrace/json.h"
 #include "formats/bpftrace/printed.h"
 #include "formats/bpftrace/text.h"
 
@@ -27,7 +26,7 @@ static enum fit probe(struct span head)
 	    (span_contains(head, "\"@") || span_contains(head, "\"attached_probes\"")))
 		return FIT_SURE;
 	for (struct span rest = head; rest.len;) {
-		struct span line = span_trim_end(span_split(&rest, '\n'));
+		struct span line = span_take_line(&rest);
 
 		if (span_has(line, '@') && text_opens_entry(line))
 			return FIT_SURE;
@@ -41,7 +40,7 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 {
 	struct capture *capture = load->state;
 	const char *map = load->options->bpftrace.map;
-	bool json = is_json(in->head);
+	bool json = is_json(load->head);
 
 	if (!capture->load)
 		maps_init(&capture->maps, map ? map : load->options->metric, &load->metrics);
@@ -58,7 +57,7 @@ static bool is_foreign(const struct load *load)
 {
 	const struct capture *capture = load->state;
 
-	if (capture->maps.names.count == 0)
+	if (capture->maps.all.count == 0)
 		return capture->other_text;
 	return !load->options->format && load->lookalike && load->lookalike != load->format;
 }

@@ -1,4 +1,4 @@
-/* capture.h - what all the parsers of one run share. */
+/* capture.h - what the parsers of bpftrace's output share, over all the inputs. */
 #ifndef FORMATS_BPFTRACE_CAPTURE_H
 #define FORMATS_BPFTRACE_CAPTURE_H
 
@@ -15,5 +15,9 @@ struct capture {
 	atomic_bool other_text;
 	atomic_uint_least64_t lost_events;
 };
+
+/* For the default output, and for that of `-f json`. There a map is one line of any length, so it
+ * is streamed, and must be read in order. The context of each is a struct capture. */
+extern const struct chunk_reader text_reader, json_reader;
 
 #endif

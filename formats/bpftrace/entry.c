@@ -4,7 +4,8 @@
 #include "formats/bpftrace/stack-line.h"
 #include "formats/shared/line-frames.h"
 
-#define KERNEL_ROOT (UINT32_C(1) << 31) /* Beside a frame's id, until its stack is counted. */
+/* Set in the id of a frame that only a kernel stack can start with. */
+#define KERNEL_ROOT (UINT32_C(1) << 31)
 
 void entry_open(struct entry *entry, struct capture *capture, bool json)
 {
@@ -31,11 +32,10 @@ void entry_close(struct entry *entry)
 void entry_begin(struct entry *entry, struct span map)
 {
 	if (!span_equal(map, buffer_span(&entry->map))) {
-		entry->map.len = 0;
-		buffer_add(&entry->map, map);
-		entry->noted_shapes = 0;
+		buffer_set(&entry->map, map);
+		entry->noted_kinds = 0;
 	}
-	entry->shape = KEY_PLAIN;
+	entry->kind = KEY_PLAIN;
 	entry->plain.depth = entry->frames.depth = entry->kernel_frames.depth = 0;
 	entry->stack_start = entry->nesting.records = entry->nesting.tuples = 0;
 }
@@ -85,10 +85,10 @@ static void end_stack(struct entry *entry)
 
 	if (frames->depth == entry->stack_start)
 		return;
-	entry->shape = KEY_FRAMES;
+	entry->kind = KEY_FRAMES;
 	if (frames->frames[frames->depth - 1] & KERNEL_ROOT) {
-		for (size_t i = entry->stack_start; i < frames->depth; i++)
-			path_push(&entry->kernel_frames, frames->frames[i]);
+		path_append(&entry->kernel_frames, frames->frames + entry->stack_start,
+			    frames->depth - entry->stack_start);
 		frames->depth = entry->stack_start;
 	}
 	entry->stack_start = frames->depth;
@@ -144,8 +144,8 @@ void entry_add_plain(struct entry *entry, struct span text, bool stack_follows)
 		if (part.len == 0) {
 			add_plain_frame(entry, neighbours);
 			neighbours.len = 0;
-			if (entry->shape == KEY_PLAIN)
-				entry->shape = KEY_GAP;
+			if (entry->kind == KEY_PLAIN)
+				entry->kind = KEY_GAP;
 		} else if (neighbours.len == 0) {
 			neighbours = part;
 		} else {
@@ -189,11 +189,11 @@ void entry_end(struct entry *entry, struct chunk *chunk, size_t line, struct val
 	struct span map = buffer_span(&entry->map);
 
 	end_stack(entry);
-	if (!(entry->noted_shapes & entry->shape)) {
-		entry->metric = maps_note(maps, map, entry->shape, chunk_position(chunk));
-		entry->noted_shapes |= entry->shape;
+	if (!(entry->noted_kinds & entry->kind)) {
+		entry->metric = maps_note(maps, map, entry->kind, chunk_position(chunk));
+		entry->noted_kinds |= entry->kind;
 	}
-	if (entry->shape == KEY_PLAIN || !maps_may_fold(maps, map))
+	if (entry->kind == KEY_PLAIN || !maps_may_fold(maps, map))
 		return;
 	if (!value.numeric)
 		chunk_skip_from(chunk, line, 1, "with a stack's value that is no number");

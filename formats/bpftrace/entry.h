@@ -29,9 +29,9 @@ struct entry {
 
 	struct buffer map;
 	uint32_t metric;
-	unsigned noted_shapes; /* What maps_note() has been told of this map. */
+	unsigned noted_kinds; /* What maps_note() has been told of this map. */
 
-	enum key_shape shape;
+	enum key_kind kind;
 	struct nesting nesting;
 	struct path plain; /* In key order. */
 	struct path frames, kernel_frames; /* In key order, and each stack leaf first. */

@@ -5,9 +5,8 @@
 /* bpftrace 0.22 and 0.23 escape a key twice, so a stack in it has `\n` at both ends. */
 static bool has_escaped_stack(struct span key)
 {
-	struct span rest = span_from(key, span_search(key, "\\n"));
-
-	return span_strip_prefix(&rest, "\\n") && span_contains(rest, "\\n");
+	span_split_at(&key, "\\n");
+	return span_contains(key, "\\n");
 }
 
 /* The strings of a nested tuple have bare quotes around them, which must be escaped first. */
@@ -38,7 +37,7 @@ static struct span repair_bytes(struct span key, struct buffer *repaired)
 		return key;
 	repaired->len = 0;
 	while (key.len) {
-		struct span sound = span_before(key, span_search(key, damage));
+		struct span sound = span_until(key, damage);
 		uint64_t byte;
 
 		buffer_add(repaired, sound);

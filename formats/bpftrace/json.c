@@ -1,14 +1,13 @@
-/* What lies at each depth of a message:
+/* json.c - reads the output of `bpftrace -f json`. This lies at each depth of a message:
  *
  *	{"type": "stats", "data": {"@ns": {"KEY": {"count": 2, "total": 14}}}}
  *	{"type": "hist",  "data": {"@ns": {"KEY": [{"min": 4, "count": 1}]}}}
  *	 message                   data    map     value and bucket
  *
  * A map is known by its '@', so the order of "type" and "data" does not matter. */
-#include "formats/bpftrace/json.h"
 
-#include "common/base/limits.h"
 #include "common/io/json.h"
+#include "common/base/limits.h"
 #include "formats/bpftrace/entry.h"
 #include "formats/bpftrace/json-key.h"
 #include "formats/bpftrace/printed.h"

@@ -1,29 +1,31 @@
-/* maps.h - the maps that a run meets, and the choice of the one to fold. Each map's stacks are a
+/* maps.h - the maps in the inputs, and the choice of the one to fold. Each map's stacks are a
  * metric of the profile. Names are without their '@'. */
 #ifndef FORMATS_BPFTRACE_MAPS_H
 #define FORMATS_BPFTRACE_MAPS_H
 
-#include "common/model/profile.h"
+#include "common/tables/dict.h"
 #include "formats/shared/reading.h"
 
 /* Stands for a map that holds the stacks printed outside any. No real one has such a name. */
 #define MAP_OF_PRINTED SPAN("(printed)")
 
 /* What a key shows of its map. */
-enum key_shape {
+enum key_kind {
 	KEY_PLAIN = 1 << 0, /* `@[nginx, 812]` */
 	KEY_GAP = 1 << 1, /* `@[, nginx]`: an empty stack, or else an empty string. */
 	KEY_FRAMES = 1 << 2,
 };
 
+typedef LIST_OF(struct map *) map_list;
+
 struct maps {
-	struct intern names;
+	map_list all; /* In the order of their first keys, up to the last maps_offer(). */
 
 	/* Private. */
 	const char *asked;
 	struct metrics *metrics;
-	struct map *items;
-	size_t capacity;
+	struct dict by_name;
+	map_list in_input;
 	pthread_mutex_t lock;
 };
 
@@ -35,7 +37,7 @@ void maps_release(struct maps *maps);
 bool maps_may_fold(const struct maps *maps, struct span name);
 
 /* Records a key at a chunk_position(), and returns the map's metric. For any thread; it locks. */
-uint32_t maps_note(struct maps *maps, struct span name, enum key_shape shape, uint64_t position);
+uint32_t maps_note(struct maps *maps, struct span name, enum key_kind kind, uint64_t position);
 
 /* Whether any map was met, not counting MAP_OF_PRINTED. */
 bool maps_any(const struct maps *maps);

@@ -5,9 +5,9 @@ static bool strip_field(struct span *part)
 {
 	struct span rest = span_trim_start(*part);
 
-	if (!span_strip_prefix(&rest, ".") || span_leading(rest, is_word) == 0)
+	if (!span_strip_prefix(&rest, ".") || !span_take(&rest, is_word).len)
 		return false;
-	rest = span_trim_start(span_from(rest, span_leading(rest, is_word)));
+	rest = span_trim_start(rest);
 	if (!span_strip_prefix(&rest, "="))
 		return false;
 	*part = span_trim_start(rest);
@@ -114,7 +114,7 @@ struct span nesting_flatten(struct nesting *nesting, struct span text, const cha
 		unpaired.opening = 0;
 	nesting->flat.len = 0;
 	for (bool more = true; more;) {
-		struct span part = span_before(text, span_search(text, separator));
+		struct span part = span_until(text, separator);
 		bool in_tuple = nesting->tuples;
 
 		text = span_from(text, part.len);

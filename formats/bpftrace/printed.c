@@ -19,7 +19,7 @@ bool printed_starts_stack(struct span line)
 	struct stack_line frame = stack_line_parse(line, false);
 
 	return frame.offset.len || span_starts(frame.symbol, "[inlined] ") ||
-	       (span_strip_prefix(&frame.symbol, "0x") && span_all(frame.symbol, is_hex));
+	       span_is_address(frame.symbol);
 }
 
 void printed_count(struct entry *entry, struct chunk *chunk)

@@ -55,9 +55,9 @@ static size_t address_length(struct span text)
 /* A symbol's version and a path may hold '@' too, but neither follows an offset or a module. */
 static size_t source_start(struct span text)
 {
-	struct span rest = span_before(text, text.len - span_trailing(text, is_digit));
+	struct span rest = text;
 
-	if (rest.len == text.len || !span_strip_suffix(&rest, ":"))
+	if (!span_strip_number(&rest, ":", NULL))
 		return text.len;
 	for (size_t at = rest.len; at-- > 1;)
 		if (rest.ptr[at] == '@' && (is_digit(rest.ptr[at - 1]) || rest.ptr[at - 1] == ')'))
@@ -67,11 +67,9 @@ static size_t source_start(struct span text)
 
 static size_t offset_start(struct span text)
 {
-	struct span symbol = span_before(text, text.len - span_trailing(text, is_digit));
+	struct span symbol = text;
 
-	if (symbol.len == text.len || !span_strip_suffix(&symbol, "+") || symbol.len == 0)
-		return text.len;
-	return symbol.len;
+	return span_strip_number(&symbol, "+", NULL) && symbol.len ? symbol.len : text.len;
 }
 
 /* Both the symbol and the path may hold parentheses. The module's are the first after an offset. */
@@ -113,10 +111,6 @@ struct stack_line stack_line_parse(struct span line, bool squeezed)
 
 bool stack_line_is_kernel_root(const struct stack_line *frame)
 {
-	static const char *const entry_points[] = { "entry_", "asm_", "ret_from_fork", "el0" };
-
-	for (size_t i = 0; i < COUNT_OF(entry_points); i++)
-		if (span_starts(frame->symbol, entry_points[i]))
-			return true;
-	return is_kernel_address(frame->address) || is_kernel_address(frame->symbol);
+	return SPAN_ANY(span_starts, frame->symbol, "entry_", "asm_", "ret_from_fork", "el0") ||
+	       is_kernel_address(frame->address) || is_kernel_address(frame->symbol);
 }

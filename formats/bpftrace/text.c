@@ -28,8 +28,7 @@ static bool take_map(struct span *line, struct span *map, const char *sign)
 
 	if (!span_strip_prefix(&rest, "@"))
 		return false;
-	*map = span_before(rest, span_leading(rest, is_word));
-	rest = span_from(rest, map->len);
+	*map = span_take(&rest, is_word);
 	if (!span_strip_prefix(&rest, sign))
 		return false;
 	*line = rest;

@@ -1,10 +1,8 @@
-/* text.h - reads the maps in bpftrace's default output. The context is a struct capture. */
+/* text.h - the lines of bpftrace's default output. */
 #ifndef FORMATS_BPFTRACE_TEXT_H
 #define FORMATS_BPFTRACE_TEXT_H
 
-#include "common/io/chunks.h"
-
-extern const struct chunk_reader text_reader;
+#include "common/base/span.h"
 
 /* `Attaching 2 probes...`, or `Attached 2 probes` from 0.24 on. */
 bool text_is_banner(struct span line);
@@ -12,7 +10,7 @@ bool text_is_banner(struct span line);
 /* Whether the line opens an entry of a map. */
 bool text_opens_entry(struct span line);
 
-/* For one who knows what the keys of its own script hold. */
+/* An entry as it is printed, for `record`, which knows what the keys of its own scripts hold. */
 struct printed_entry {
 	struct span map; /* Without its '@'. */
 	struct span key; /* All its lines; empty if the map has none. */

@@ -26,7 +26,7 @@ struct source {
 	struct line_counts lines;
 };
 
-/* The latest file of each kind. */
+/* The names of the latest file with two counts to a line, and of the latest with one. */
 struct files {
 	const char *differential, *plain;
 };
@@ -53,14 +53,17 @@ static void judge(struct line_counts *lines, struct span line)
 {
 	struct span stack;
 	weight_t count;
+	bool has_count = folded_split(line, &stack, &count);
 
-	if (!folded_split(line, &stack, &count))
-		lines->others += !stray_line_is(line);
-	else if (has_several_frames(stack) && !span_ends(stack, "]:"))
-		lines->has_stack = ++lines->plausible;
-	else if (!stray_line_is(line))
-		++*(stack.len && strchr(":=,", stack.ptr[stack.len - 1]) ? &lines->others :
-									   &lines->plausible);
+	if (has_count && has_several_frames(stack) && !span_ends(stack, "]:")) {
+		lines->has_stack = true;
+		lines->plausible++;
+	} else if (!stray_line_is(line)) {
+		bool is_plausible = has_count && !SPAN_ANY(span_ends, stack, ":", "=", ",");
+
+		lines->plausible += is_plausible;
+		lines->others += !is_plausible;
+	}
 }
 
 static enum fit probe(struct span head)

@@ -13,7 +13,7 @@ struct document {
 	struct speedscope speedscope;
 };
 
-/* Of a trace, they are objects. */
+/* A trace's samples are objects, and those of a CPU profile are ids. */
 static void read_samples(struct reader *reader, struct document *document)
 {
 	struct tokens *tokens = &reader->tokens;
@@ -52,9 +52,8 @@ static void salvage_trace(struct reader *reader, struct trace *trace)
 
 	tokens->fault = FAULT_NONE;
 	if (trace_add(reader, trace) && reader->frames_spent > spent) {
-		report_remark(reader->load->report, "%s; only the events that are whole were kept",
+		report_damage(reader->load->report, "%s; only the events that are whole were kept",
 			      damage.text);
-		reader->load->report->damaged = true;
 		*tokens->error = ERROR_INIT;
 	} else {
 		tokens->fault = FAULT_SYNTAX;
@@ -113,19 +112,17 @@ static bool is_opening(char c)
 
 static bool starts_with_colon(struct span text)
 {
-	return span_starts(span_from(text, span_leading(text, is_space)), ":");
+	span_take(&text, is_space);
+	return span_starts(text, ":");
 }
 
 /* Brackets, and then a key with its colon. */
 static enum fit probe_json(struct span head)
 {
-	size_t opening = span_leading(head, is_opening);
-	struct span rest = span_from(head, opening);
-
-	if (!span_has(span_before(head, opening), '{') || !span_strip_prefix(&rest, "\""))
+	if (!span_has(span_take(&head, is_opening), '{') || !span_strip_prefix(&head, "\""))
 		return FIT_NONE;
-	span_split(&rest, '"');
-	return starts_with_colon(rest) ? FIT_LIKELY : FIT_NONE;
+	span_split(&head, '"');
+	return starts_with_colon(head) ? FIT_LIKELY : FIT_NONE;
 }
 
 /* Whether it is JSON with one of these quoted keys, which have blanks between them. */

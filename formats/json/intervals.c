@@ -96,7 +96,7 @@ static int64_t pair_events(interval_list *intervals, struct unpaired *unpaired)
 		struct interval interval = intervals->items[i];
 		int64_t known = interval.end == INTERVAL_UNFINISHED ? interval.start : interval.end;
 
-		last = known > last ? known : last;
+		last = MAX(known, last);
 		if (interval.phase == 'E' || interval.end <= interval.start)
 			continue;
 		unpaired->begins += interval.end == INTERVAL_UNFINISHED;
@@ -130,7 +130,7 @@ static void push_level(struct sweep *sweep, const struct interval *interval)
 
 	LIST_ADD(sweep->stack,
 		 (struct level){ interval, calls_child(&sweep->calls, outer.call, interval->frame),
-				 interval->end < outer.until ? interval->end : outer.until });
+				 MIN(interval->end, outer.until) });
 }
 
 /* One that outlasts its caller goes on without it. One whose E was lost ends with it. */
@@ -158,7 +158,7 @@ static bool advance(struct sweep *sweep, int64_t to)
 		struct level top = sweep->stack.items[sweep->stack.count - 1];
 		int64_t start = sweep->now;
 
-		sweep->now = top.until < to ? top.until : to;
+		sweep->now = MIN(top.until, to);
 		if (!reader_add_between(sweep->reader, top.call, start, sweep->now) ||
 		    !pop_ended(sweep))
 			return false;

@@ -22,8 +22,8 @@ struct unpaired {
 	size_t begins, ends;
 };
 
-/* Gives each moment to the intervals that are open in it, and spoils the list. `tid` is negative if
- * unknown. */
+/* Gives each moment to the intervals that are open in it, and leaves the list of no more use. `tid`
+ * is negative if unknown. */
 bool intervals_add(struct reader *reader, interval_list *intervals, struct span thread, int64_t tid,
 		   struct unpaired *unpaired);
 

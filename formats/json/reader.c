@@ -1,5 +1,7 @@
 #include "formats/json/reader.h"
 
+#include "common/tables/dict.h"
+
 /* docs/limits.md states these. */
 #define FREE_FRAMES 30000000
 #define FRAMES_PER_BYTE 8
@@ -65,8 +67,7 @@ static void name_by_place(struct buffer *name, struct frame frame, uint32_t colu
 
 uint32_t reader_frame(struct reader *reader, struct function function)
 {
-	struct fingerprint key =
-		fingerprint_of((struct span){ (char *)&function, sizeof(function) });
+	struct fingerprint key = fingerprint_of(DICT_KEY(function));
 	uint32_t id;
 
 	if (memo_get(&reader->frames, key, &id))
@@ -77,8 +78,8 @@ uint32_t reader_frame(struct reader *reader, struct function function)
 			       .file = reader_text(reader, function.file),
 			       .line = function.line };
 
-	if (!frame.name.len || (frame.file.len && (span_is(frame.name, "(anonymous)") ||
-						   span_is(frame.name, "(anonymous function)")))) {
+	if (!frame.name.len || (frame.file.len && SPAN_ANY(span_is, frame.name, "(anonymous)",
+							   "(anonymous function)"))) {
 		name_by_place(&name, frame, function.column);
 		frame.name = buffer_span(&name);
 	}

@@ -23,7 +23,8 @@ struct reader {
 	uint32_t metric, turn;
 	struct added_call {
 		struct stack *stack;
-		uint32_t turn; /* The stack is valid in that one only. */
+		uint32_t turn; /* That of reader_begin() in which the stack was noted, and is valid.
+				*/
 	} * added;
 	size_t added_capacity;
 };
@@ -43,8 +44,8 @@ static inline struct span reader_text(const struct reader *reader, uint32_t id)
 struct function {
 	uint32_t name, file; /* Texts. */
 	uint32_t line, column; /* From 1. */
-	uint32_t is_definition; /* That place is where it starts, not where it was running. */
-	uint32_t sampled_line; /* Then this is. */
+	uint32_t is_definition; /* The place above is where it starts, not where it was running. */
+	uint32_t sampled_line; /* Where it was running, if the place above is its start. */
 };
 
 /* Gives its frame. One without a name is named after its place: `(anonymous app.js:12)`. */

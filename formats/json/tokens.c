@@ -46,8 +46,7 @@ bool tokens_fail(struct tokens *tokens, enum fault fault, const char *format, ..
 
 static void take_batch(struct tokens *tokens)
 {
-	size_t len = tokens->key.len < sizeof(tokens->kept_key) ? tokens->key.len :
-								  sizeof(tokens->kept_key);
+	size_t len = lesser(tokens->key.len, sizeof(tokens->kept_key));
 
 	tokens->key = (struct span){ memmove(tokens->kept_key, tokens->key.ptr, len), len };
 	tokens->batch = lexer_next(tokens->lexer);
@@ -131,6 +130,13 @@ struct span tokens_text(struct tokens *tokens)
 	return take_scalar(tokens, "a string", SPAN(""));
 }
 
+struct span tokens_any_text(struct tokens *tokens)
+{
+	return tokens_peek(tokens) == TOKEN_STRING || tokens_is_or_skip(tokens, TOKEN_NUMBER) ?
+		       tokens_take(tokens) :
+		       SPAN("");
+}
+
 static decimal_t parse_decimal(struct tokens *tokens, struct span text)
 {
 	bool negative = span_strip_prefix(&text, "-");
@@ -183,12 +189,9 @@ int64_t tokens_microseconds(struct tokens *tokens)
 
 uint32_t tokens_position(struct tokens *tokens, unsigned first)
 {
-	enum token_kind kind = tokens_peek(tokens);
 	uint64_t position;
 
-	if (kind != TOKEN_NUMBER && kind != TOKEN_STRING)
-		tokens_skip(tokens);
-	else if (span_to_decimal(tokens_take(tokens), &position) && position < UINT32_MAX)
-		return (uint32_t)position + 1 - first;
-	return 0;
+	if (!span_to_decimal(tokens_any_text(tokens), &position) || position >= UINT32_MAX)
+		return 0;
+	return (uint32_t)position + 1 - first;
 }

@@ -11,6 +11,8 @@
 #ifndef FORMATS_JSON_TOKENS_H
 #define FORMATS_JSON_TOKENS_H
 
+#include <sys/param.h>
+
 #include "common/model/weight.h"
 #include "formats/json/lexer.h"
 
@@ -111,9 +113,17 @@ decimal_t tokens_decimal(struct tokens *tokens);
 weight_t tokens_weight(struct tokens *tokens);
 uint32_t tokens_index(struct tokens *tokens);
 
+/* The same, but any other value is skipped, and gives the empty text. */
+struct span tokens_any_text(struct tokens *tokens);
+
 /* Gives nanoseconds, of which a sum of two cannot overflow. */
 int64_t tokens_microseconds(struct tokens *tokens);
 #define TOKENS_LATEST_TIME (INT64_MAX / 2)
+
+static inline int64_t tokens_clamp_time(decimal_t time)
+{
+	return (int64_t)MAX(-TOKENS_LATEST_TIME, MIN(time, TOKENS_LATEST_TIME));
+}
 
 /* A line or a column, in an input that numbers them from `first`. Gives it counted from 1, or 0 for
  * anything but a whole number. */

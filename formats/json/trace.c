@@ -23,7 +23,7 @@ struct thread {
 /* What one event holds of a CPU profile. */
 struct piece {
 	uint32_t pid, id;
-	bool opens; /* Only that one is sure to name the thread that was sampled. */
+	bool opens; /* It starts a profile. Only then is `thread` sure to be the sampled one. */
 	int64_t time;
 	size_t arrival;
 	struct thread *thread;
@@ -44,12 +44,7 @@ struct event {
 /* Arguments are the producer's own, so one of these names may stand for anything. */
 static uint32_t take_any_text(struct reader *reader)
 {
-	enum token_kind kind = tokens_peek(&reader->tokens);
-
-	if (kind == TOKEN_STRING || kind == TOKEN_NUMBER)
-		return reader_take_text(reader);
-	tokens_skip(&reader->tokens);
-	return 0;
+	return intern_add(&reader->texts, tokens_any_text(&reader->tokens));
 }
 
 static void read_data(struct reader *reader, struct v8_profile *profile)
@@ -266,22 +261,21 @@ static int64_t name_thread(struct reader *reader, struct trace *trace, const str
 	struct span pid = reader_text(reader, thread->key.pid);
 	struct span tid = reader_text(reader, thread->key.tid);
 	uint32_t process = *process_name(trace, thread->key.pid);
-	uint64_t number;
-	bool is_number = span_to_decimal(tid, &number) && number <= INT64_MAX;
+	int64_t number = span_all(tid, is_digit) ? span_to_id(tid) : -1;
 
 	name->len = 0;
 	reader->process = reader_text(reader, process);
 	reader->pid = pid;
 	if (thread->name)
 		buffer_add(name, reader_text(reader, thread->name));
-	else if (!is_number)
+	else if (number < 0)
 		buffer_add(name, tid);
 	else if (process)
 		buffer_printf(name, "%.*s thread %.*s", SPAN_ARG(reader_text(reader, process)),
 			      SPAN_ARG(tid));
 	else if (trace->processes.count > 1)
 		buffer_printf(name, "process %.*s thread %.*s", SPAN_ARG(pid), SPAN_ARG(tid));
-	return is_number && (thread->name || !name->len) ? (int64_t)number : -1;
+	return thread->name || !name->len ? number : -1;
 }
 
 /* Texts are numbered as they arrive, so this order is the same in every run. */

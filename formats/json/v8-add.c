@@ -101,18 +101,11 @@ static bool link_nodes(struct reader *reader, struct v8_profile *profile)
 	return ok;
 }
 
-static int64_t within_range(decimal_t time)
-{
-	return (int64_t)(time > TOKENS_LATEST_TIME  ? TOKENS_LATEST_TIME :
-			 time < -TOKENS_LATEST_TIME ? -TOKENS_LATEST_TIME :
-						      time);
-}
-
 static int64_t nanoseconds_of(const struct v8_profile *profile, decimal_t time)
 {
 	bool is_seconds = profile->is_nested && !profile->times_are_deltas;
 
-	return within_range(time / (decimal_t)(WEIGHT_ONE / (is_seconds ? 1000000000 : 1000)));
+	return tokens_clamp_time(time / (decimal_t)(WEIGHT_ONE / (is_seconds ? 1000000000 : 1000)));
 }
 
 enum activity { IN_SCRIPT, IDLE, COLLECTING, IN_PROGRAM, IN_REGEXP };
@@ -183,15 +176,15 @@ static bool add_timed_samples(struct reader *reader, const struct v8_profile *pr
 	const int64_t *times = profile->times.items;
 	size_t count = profile->samples.count;
 	bool deltas = profile->times_are_deltas;
-	int64_t stated =
-		within_range(times[0] + (deltas ? nanoseconds_of(profile, profile->start) : 0));
+	int64_t stated = tokens_clamp_time(times[0] +
+					   (deltas ? nanoseconds_of(profile, profile->start) : 0));
 	int64_t *until = profile->sampled_until;
-	int64_t now = until && *until && *until > stated ? *until : stated;
+	int64_t now = until && *until ? MAX(*until, stated) : stated;
 
 	for (size_t i = 0; i < count; i++) {
 		reader_prefetch(reader, profile->samples.items, i, count);
 		if (i + 1 < profile->times.count)
-			stated = within_range(times[i + 1] + (deltas ? stated : 0));
+			stated = tokens_clamp_time(times[i + 1] + (deltas ? stated : 0));
 		else if (deltas && profile->end) /* The old form rounds its end to a second. */
 			stated = nanoseconds_of(profile, profile->end);
 		if (stated <= now)

@@ -60,9 +60,7 @@ void v8_deal_to_lines(struct reader *reader, struct v8_profile *profile)
 
 		for (uint32_t i = node.first_line; i < node.first_line + node.line_count; i++) {
 			struct v8_line *line = &profile->lines.items[i];
-			weight_t hits = weight_of(line->ticks) < node.amount ?
-						weight_of(line->ticks) :
-						node.amount;
+			weight_t hits = MIN(weight_of(line->ticks), node.amount);
 
 			line->call = calls_add(&profile->calls, profile->calls.items[call].parent,
 					       line->frame);

@@ -1,4 +1,4 @@
-/* v8-read.c - gathers a profile from the three shapes that V8 has given to its nodes:
+/* v8-read.c - gathers a profile from the three forms that V8 has given to its nodes:
  *
  *	"nodes": [{"id": 1, "callFrame": {...}, "hitCount": 0, "children": [2]}, ...]
  *	"head": {"id": 1, "functionName": ..., "hitCount": 0, "children": [{...}]}

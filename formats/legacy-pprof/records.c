@@ -48,21 +48,13 @@ bool records_add_mapping(struct records *records, struct span line)
 
 static bool is_allocator_function(struct span name)
 {
-	static const char *const prefixes[] = { "je_",	    "_rjem_",	    "tc_new", "tcmalloc::",
-						"TCMalloc", "operator new", "newImpl" };
-	static const char *const entries[] = { "malloc",	 "calloc",	  "realloc",
-					       "valloc",	 "pvalloc",	  "memalign",
-					       "posix_memalign", "aligned_alloc", "mallocx",
-					       "rallocx",	 "xallocx" };
-
-	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-		if (span_starts(name, prefixes[i]))
-			return true;
+	if (SPAN_ANY(span_starts, name, "je_", "_rjem_", "tc_new", "tcmalloc::", "TCMalloc",
+		     "operator new", "newImpl"))
+		return true;
 	span_strip_prefix(&name, "tc_");
-	for (size_t i = 0; i < COUNT_OF(entries); i++)
-		if (span_is(name, entries[i]))
-			return true;
-	return false;
+	return span_is_among(
+		name,
+		"malloc calloc realloc valloc pvalloc memalign posix_memalign aligned_alloc mallocx rallocx xallocx");
 }
 
 void records_name_address(struct records *records, struct profile *profile, uint64_t address,
@@ -78,8 +70,7 @@ void records_name_address(struct records *records, struct profile *profile, uint
 
 static bool is_allocator_module(struct span path)
 {
-	return span_starts(span_basename(path), "libjemalloc.") ||
-	       span_starts(span_basename(path), "libtcmalloc");
+	return SPAN_ANY(span_starts, span_basename(path), "libjemalloc.", "libtcmalloc");
 }
 
 static int by_start(const void *left, const void *right)

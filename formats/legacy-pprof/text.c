@@ -42,13 +42,13 @@ struct parser {
 	struct records records;
 	enum { BEFORE, IN_SYMBOLS, IN_RECORDS, IN_MAPPINGS } place;
 	uint64_t size, rate, cycles_per_second, period;
-	struct dict threads; /* jemalloc's: what a record has, by their numbers. */
+	struct dict threads; /* By jemalloc's number for a thread: its `thread` in a record. */
 
 	struct record stack; /* The latest. */
 	size_t shared; /* The index of its record for all threads, plus one; or 0. */
 	double scales[RECORD_VALUES]; /* Of that record. */
 	uint64_t unshared[RECORD_VALUES]; /* What no thread has claimed of it, before scaling. */
-	bool has_comments; /* They have taken the place of its addresses. */
+	bool has_comments; /* Go's, which name its frames, and replace its addresses. */
 	struct buffer text;
 	struct error error;
 };
@@ -60,11 +60,8 @@ static bool is_punctuation(char c)
 
 static bool take_number(struct span *line, uint64_t *number)
 {
-	struct span rest = span_from(*line, span_leading(*line, is_punctuation));
-	size_t digits = span_leading(rest, is_digit);
-
-	*line = span_from(rest, digits);
-	return span_to_decimal(span_before(rest, digits), number);
+	span_take(line, is_punctuation);
+	return span_to_decimal(span_take(line, is_digit), number);
 }
 
 /* `3: 6144 [5: 8192]` */
@@ -73,11 +70,6 @@ static bool take_heap_values(struct span *line, uint64_t *values)
 	return take_number(line, &values[OBJECTS]) && take_number(line, &values[SPACE]) &&
 	       take_number(line, &values[ALL_OBJECTS]) && take_number(line, &values[ALL_SPACE]) &&
 	       span_strip_prefix(line, "]");
-}
-
-static bool parse_address(struct span word, uint64_t *address)
-{
-	return span_strip_prefix(&word, "0x") && span_to_hex(word, address);
 }
 
 static bool read_stack(struct parser *parser, struct span line)
@@ -91,7 +83,7 @@ static bool read_stack(struct parser *parser, struct span line)
 	if (!span_is(span_take_word(&line), "@"))
 		return false;
 	for (struct span word; (word = span_take_word(&line)).len; parser->stack.depth++) {
-		if (!parse_address(word, &address)) {
+		if (!span_to_address(word, &address)) {
 			parser->stack.depth = 0;
 			return false;
 		}
@@ -136,8 +128,7 @@ static void add_thread_record(struct parser *parser, uint32_t thread, const uint
 
 	record.thread = thread;
 	for (size_t i = 0; i < RECORD_VALUES; i++) {
-		parser->unshared[i] -= values[i] < parser->unshared[i] ? values[i] :
-									 parser->unshared[i];
+		parser->unshared[i] -= lesser(values[i], parser->unshared[i]);
 		record.values[i] = shared->values[i] -
 				   scaled(parser->unshared[i], parser->scales[i]);
 		shared->values[i] -= record.values[i];
@@ -172,14 +163,13 @@ static bool read_thread_line(struct parser *parser, struct span line)
 	return true;
 }
 
-/* `#	0x4de5b1	main.grab+0x51	/src/shop.go:5`. Go leaves the runtime's frames out of
- * these. */
+/* `#	0x4de5b1	main.grab+0x51	/src/shop.go:5`. Go omits its runtime's frames here. */
 static void read_comment(struct parser *parser, struct span line)
 {
 	struct records *records = &parser->records;
 	uint64_t address, number = 0;
 
-	if (!parse_address(span_take_word(&line), &address) || !records->all.count ||
+	if (!span_to_address(span_take_word(&line), &address) || !records->all.count ||
 	    records->all.items[records->all.count - 1].first != parser->stack.first)
 		return;
 
@@ -191,9 +181,8 @@ static void read_comment(struct parser *parser, struct span line)
 		record->depth = parser->stack.depth = 0;
 	}
 	parser->has_comments = true;
-	line = span_trim(line);
-	frame.file = span_before(line, span_find_last(line, ':'));
-	span_to_decimal(span_from(line, lesser(frame.file.len + 1, line.len)), &number);
+	frame.file = span_trim(line);
+	span_strip_number(&frame.file, ":", &number);
 	frame.line = (unsigned)number;
 	if (frame.name.len)
 		records_name_address(records, parser->load->profile, address, &frame, 1);
@@ -225,7 +214,7 @@ static bool read_symbol(struct parser *parser, struct span line)
 	size_t count = 0;
 	uint64_t address;
 
-	if (!parse_address(span_take_word(&line), &address))
+	if (!span_to_address(span_take_word(&line), &address))
 		return false;
 	for (line = span_trim(line); line.len && count < MOST_INLINED;)
 		frames[count++] = (struct frame){ .name = take_symbol(&line) };

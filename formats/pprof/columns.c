@@ -89,7 +89,7 @@ static void measure(struct pprof_columns *columns, const struct view *view)
 /* How many values make a unit. Fractions of a time become nanoseconds, which pprof can show. */
 static uint64_t choose_parts(const struct pprof_column *column, uint64_t nanoseconds)
 {
-	uint64_t parts = column->parts < PPROF_MOST_PARTS ? column->parts : PPROF_MOST_PARTS;
+	uint64_t parts = lesser(column->parts, PPROF_MOST_PARTS);
 
 	if (parts > 1 && nanoseconds)
 		parts = nanoseconds;

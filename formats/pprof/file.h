@@ -51,7 +51,7 @@ static inline struct span pprof_entry(const struct pprof_file *file, unsigned ta
 
 struct span pprof_string(struct pprof_file *file, uint64_t index);
 
-/* wire_read_numbers() */
+/* As wire_read_numbers(), with the failure noted in the file. */
 void pprof_numbers(struct pprof_file *file, struct span message, uint64_t *values, size_t count);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "common/cli/pattern.h"
 #include "common/model/shaping/demangle.h"
+#include "common/model/shaping/name.h"
 
 struct function {
 	struct frame frame;
@@ -20,7 +21,7 @@ struct namer {
 	struct memo *known;
 	struct function *functions;
 	struct frame *mappings; /* Each with only its module and its mapping. */
-	bool has_folded_names; /* Then an empty one is meant to be so. */
+	bool has_folded_names; /* We wrote it from folded stacks, where a name may be empty. */
 	LIST_OF(struct span) lines;
 	struct pattern *drop, *keep;
 	struct arena demangled;
@@ -35,8 +36,7 @@ static struct pattern *compile(struct namer *namer, unsigned field)
 
 	if (!source.len)
 		return NULL;
-	namer->text.len = 0;
-	buffer_add_string(&namer->text, "^(?:");
+	buffer_set(&namer->text, SPAN("^(?:"));
 	buffer_add(&namer->text, source);
 	buffer_add_string(&namer->text, ")(?:$|\\()");
 
@@ -115,7 +115,8 @@ static struct frame read_mapping(struct namer *namer, size_t index)
 	    pprof_spend(file, mapping.build_id.len))
 		frame.mapping = profile_add_mapping(namer->profile, mapping);
 	/* That is the one mapping that we write for folded stacks. */
-	namer->has_folded_names = index == 0 && !frame.module.len && mapping.resolved == 1;
+	namer->has_folded_names = index == 0 && !frame.module.len &&
+				  mapping.resolved == SEGMENT_HAS_FUNCTIONS;
 	return frame;
 }
 
@@ -123,17 +124,14 @@ static struct frame read_mapping(struct namer *namer, size_t index)
  * address tells them apart. */
 static uint32_t add_frame(struct namer *namer, uint32_t inlined_into, struct frame frame)
 {
-	struct span base = span_basename(frame.module);
 	struct buffer *name = &namer->text;
 
 	if (frame.flags & (FRAME_HAS_NO_FUNCTION | FRAME_IS_NAMELESS)) {
 		name->len = 0;
-		if (base.len)
-			buffer_printf(name, span_starts(base, "[") ? "%.*s" : "[%.*s]",
-				      SPAN_ARG(base));
+		if (frame.module.len || !frame.address)
+			name_add_module(name, frame.module);
 		else
-			buffer_printf(name, frame.address ? "0x%" PRIx64 : "[unknown]",
-				      frame.address);
+			buffer_printf(name, "0x%" PRIx64, frame.address);
 		pprof_spend(namer->file, frame.module.len);
 		frame.name = buffer_span(name);
 	}

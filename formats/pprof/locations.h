@@ -9,8 +9,7 @@
 
 struct pprof_locations {
 	struct pprof_location {
-		uint32_t start,
-			depth; /* Within `frames`: the inlined callees, then their caller. */
+		uint32_t start, depth; /* In `frames`: the inlined calls, then their caller. */
 		bool unnamed;
 	} * items; /* As in the file's table. */
 	struct path frames;

@@ -188,7 +188,7 @@ static void find_key_roles(struct reader *reader)
 		free(roles);
 }
 
-/* A copy gets such a label from the sample's time, which --time may have moved by then. */
+/* The label is not kept: a copy gets it anew from the sample's time, which --time may move. */
 static void take_own_time(struct reader *reader)
 {
 	struct profile *profile = reader->load->profile;
@@ -256,8 +256,7 @@ static uint32_t metric_for(struct reader *reader, struct sample_type *type)
 	return type->value < 0 ? type->negative_metric : type->metric;
 }
 
-/* Where there are several sample types, a 0 only fills its column.
- */
+/* Where there are several sample types, a 0 only fills its column. */
 static bool add_values(struct reader *reader)
 {
 	struct collector *collector = &reader->collector;

@@ -58,11 +58,13 @@ static uint64_t entry_id(struct writer *writer, struct intern *table, unsigned f
 	return id;
 }
 
-/* One that the input did not describe says that it has its functions, or pprof would look for the
- * file to name them. */
+/* A mapping that the input did not describe says that it has its functions, or pprof would look for
+ * the file to name them. */
 static uint64_t mapping_id(struct writer *writer, struct frame frame)
 {
-	struct segment mapping = frame.mapping ? *frame.mapping : (struct segment){ .resolved = 1 };
+	struct segment mapping = frame.mapping ?
+					 *frame.mapping :
+					 (struct segment){ .resolved = SEGMENT_HAS_FUNCTIONS };
 	struct buffer fields = { 0 };
 
 	wire_add_number(&fields, MAPPING_START, mapping.start);
@@ -177,7 +179,7 @@ static bool write_sample(struct writer *writer, struct share share)
 		uint64_t whole = pprof_column_value(column, is_negative ?
 								    value->minus - value->plus :
 								    value->plus - value->minus);
-		uint64_t part = whole < INT64_MAX ? whole : INT64_MAX;
+		uint64_t part = lesser(whole, INT64_MAX);
 
 		wire_add_varint(&writer->inner, is_negative ? -part : part);
 		*value = (struct value){ 0 };

@@ -9,19 +9,19 @@
 #define ALLOWANCE_MESSAGE "its names and stacks come to more than 256 times its size, the limit"
 
 struct allowance {
-	uint64_t left;
+	uint64_t size; /* Of the file. A reader that streams raises it as it goes. */
+	uint64_t spent;
 };
 
 static inline struct allowance allowance_for(size_t size)
 {
-	return (struct allowance){ 256 * (uint64_t)size + (64 << 20) };
+	return (struct allowance){ size, 0 };
 }
 
-/* Once it has failed, it always does. */
 static inline bool allowance_spend(struct allowance *allowance, uint64_t cost)
 {
-	allowance->left -= cost < allowance->left ? cost : allowance->left;
-	return allowance->left > 0;
+	allowance->spent += lesser(cost, UINT64_MAX - allowance->spent);
+	return allowance->spent < 256 * allowance->size + (64 << 20);
 }
 
 #endif

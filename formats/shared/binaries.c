@@ -9,8 +9,7 @@
 struct listed_binary *binaries_find(struct binaries *binaries, struct span path,
 				    struct build_id build_id)
 {
-	binaries->text.len = 0;
-	buffer_add(&binaries->text, DICT_KEY(build_id));
+	buffer_set(&binaries->text, DICT_KEY(build_id));
 	buffer_add(&binaries->text, path);
 
 	struct listed_binary *listed = dict_add(&binaries->listed, buffer_span(&binaries->text),
@@ -27,8 +26,7 @@ struct listed_binary *binaries_find(struct binaries *binaries, struct span path,
 		listed->is_other_build = listed->binary->rebuilt;
 		/* libc's debug information tells little, and takes longer than all else. */
 		listed->uses_debug_info = binaries->load->options->perf.inlines ||
-					  !(span_starts(path, "/lib") ||
-					    span_starts(path, "/usr/lib"));
+					  !SPAN_ANY(span_starts, path, "/lib", "/usr/lib");
 	}
 	return listed;
 }
@@ -59,24 +57,14 @@ static uint32_t add_frame(struct binaries *binaries, struct listed_binary *liste
 	return profile_add_inlined(profile, into, frame);
 }
 
-static void name_for_file(struct buffer *name, struct span path)
-{
-	struct span base = path.len ? span_basename(path) : SPAN("unknown");
-
-	if (span_has(base, '\\'))
-		base = span_from(base, span_find_last(base, '\\') + 1);
-	buffer_printf(name, span_starts(base, "[") ? "%.*s" : "[%.*s]", SPAN_ARG(base));
-}
-
 uint32_t binaries_locate(struct binaries *binaries, struct listed_binary *listed, uint64_t offset)
 {
 	const char *function = binaries_function(listed, offset);
 	struct scope *scope = function && listed->uses_debug_info ?
 				      binary_scope(listed->binary, offset) :
 				      NULL;
-	struct scope *inlined[MOST_INLINED + 1] = {
-		NULL
-	}; /* After that NULL, the innermost first. */
+	/* A NULL, and then the inlined calls from the innermost out. */
+	struct scope *inlined[MOST_INLINED + 1] = { NULL };
 	size_t depth = 0;
 
 	for (; scope && scope->caller && depth < MOST_INLINED; scope = scope->caller)
@@ -87,7 +75,7 @@ uint32_t binaries_locate(struct binaries *binaries, struct listed_binary *listed
 	if (function)
 		buffer_add(&binaries->text, name_without_version(span_of(function)));
 	else
-		name_for_file(&binaries->text, span_of(listed->path));
+		name_add_module(&binaries->text, span_of(listed->path));
 
 	uint32_t location = add_frame(binaries, listed, NO_LOCATION, offset, inlined[depth]);
 

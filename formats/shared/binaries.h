@@ -23,9 +23,9 @@ struct listed_binary {
 	struct binary *binary; /* Never NULL. */
 	char *path;
 
-	/* The reader's to set, where the profile has no build-id but other signs. */
-	bool is_other_build; /* It lends no names. */
-	bool is_other_file; /* It may still be a copy. */
+	/* Set by the reader, where the profile has no build-id but other signs. */
+	bool is_other_build; /* Not the build that was profiled, so its names are not used. */
+	bool is_other_file; /* Not the same file, but perhaps a copy. */
 
 	/* Private. */
 	bool uses_debug_info;
@@ -43,7 +43,7 @@ const char *binaries_function(const struct listed_binary *listed, uint64_t offse
  * those only with --inline. Call it once for an address. */
 uint32_t binaries_locate(struct binaries *binaries, struct listed_binary *listed, uint64_t offset);
 
-/* Remarks on those that could not lend their names, and frees all. */
+/* Remarks on those whose names could not be used, and frees all. */
 void binaries_close(struct binaries *binaries);
 
 #endif

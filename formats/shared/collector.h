@@ -7,7 +7,7 @@
 #include "formats/shared/reading.h"
 
 struct collector {
-	struct path path; /* The reader's to fill, root first. Adding leaves it as it is. */
+	struct path path; /* Filled by the reader, root first. Adding leaves it as it is. */
 
 	/* Of the samples to come, as in a struct sample. At first they have none of these. */
 	uint64_t time, length;

@@ -17,9 +17,8 @@ static const struct {
 struct span metrics_subject(struct span name)
 {
 	for (size_t i = 0; i < COUNT_OF(synonyms); i++)
-		for (struct span rest = span_of(synonyms[i].names); rest.len;)
-			if (span_equal(span_take_word(&rest), name))
-				return span_of(synonyms[i].subject);
+		if (span_is_among(name, synonyms[i].names))
+			return span_of(synonyms[i].subject);
 	return name;
 }
 

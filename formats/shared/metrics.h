@@ -1,17 +1,19 @@
 /* metrics.h - the metrics that each input offers. choice.h chooses among them.
- * Zero what is not said here. It belongs to one thread at a time. */
+ * It starts zeroed, but for the members that are set first. It belongs to one thread at a time. */
 #ifndef FORMATS_SHARED_METRICS_H
 #define FORMATS_SHARED_METRICS_H
 
 #include "common/model/path.h"
 #include "common/model/profile.h"
 
+/* A metric that an input has. */
 struct offer {
 	uint32_t metric;
 	uint32_t subject; /* What it measures, among `subjects`. Synonyms have one id. */
 	bool is_default; /* The defaults of one input are summed. */
 };
 
+/* All that one input has. */
 struct offering {
 	char *name; /* Of the input. */
 	LIST_OF(struct offer) offers;
@@ -30,8 +32,8 @@ struct metrics {
 	LIST_OF(struct offering) inputs;
 	struct intern subjects;
 	_Atomic uint32_t preferred; /* By the input in hand, or PLAIN_METRIC. */
-	_Atomic bool
-		preferred_has_weight; /* Any collector sets it, so that the others are skipped. */
+	/* Set by any collector. From then on, the other metrics need not be added. */
+	_Atomic bool preferred_has_weight;
 
 	/* Private. */
 	struct intern offered; /* By the input in hand. */

@@ -9,7 +9,8 @@
 
 enum load_side { SIDE_ONLY, SIDE_BEFORE, SIDE_AFTER };
 
-/* The inputs of one format, on one side and in one run. They share a state and a clock. */
+/* The inputs of one format on one side of a difference; with `as_runs`, each input by itself. They
+ * share a state and a clock. */
 struct load_part {
 	const struct format *format, *lookalike;
 	struct time_source id;
@@ -37,7 +38,7 @@ struct load {
 	/* For `finish`. */
 	struct view *view;
 	bool has_stacks; /* Some of the inputs that share the state had. */
-	bool is_differential; /* For it to set, if they hold both sides of a difference. */
+	bool is_differential; /* Set it if the inputs hold both sides of a difference. */
 
 	/* Private. */
 	LIST_OF(struct load_part) parts;
@@ -48,11 +49,11 @@ struct load {
 /* Gives load->metric a unit, for the input in hand. */
 void load_set_unit(struct load *load, const char *unit);
 
-/* In `finish`: whether a stack is of the inputs that share the state, or of their twins on the
- * other side. */
+/* In `finish`: whether a stack comes from the inputs that share the state, or from the same
+ * format on the other side of a difference. */
 bool load_owns(const struct load *load, const struct stack *stack);
 
-/* The span that is asked of the input in hand. */
+/* The range of time that is asked of the input in hand. */
 static inline const struct time_range *load_time(const struct load *load)
 {
 	return load->side == SIDE_BEFORE ? &load->options->time_before : &load->options->time;

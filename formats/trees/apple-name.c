@@ -6,7 +6,7 @@
 
 struct span apple_name(struct span symbol, struct buffer *scratch)
 {
-	struct span path = span_before(symbol, span_search(symbol, " (.llvm."));
+	struct span path = span_until(symbol, " (.llvm.");
 	struct buffer mangled = { 0 };
 
 	scratch->len = 0;

@@ -1,10 +1,6 @@
 #include "formats/trees/call-tree.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "common/base/limits.h"
-#include "formats/shared/allowance.h"
 
 struct parser {
 	struct call_tree tree;
@@ -13,23 +9,12 @@ struct parser {
 	bool has_heading, is_cut;
 };
 
-bool call_tree_fail(struct call_tree *tree, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(tree->error.text, sizeof(tree->error.text), format, args);
-	va_end(args);
-	return false;
-}
-
 static bool add_weight(struct call_tree *tree, size_t column, weight_t weight)
 {
 	if (!weight)
 		return true;
-	tree->frames_added += tree->depth;
-	if (tree->frames_added > allowance_for(tree->bytes_read).left)
-		return call_tree_fail(tree, ALLOWANCE_MESSAGE);
+	if (!allowance_spend(&tree->allowance, tree->depth))
+		return error_set(&tree->error, ALLOWANCE_MESSAGE);
 	return collector_add(&tree->collector, tree->metrics[column], weight, &tree->error);
 }
 
@@ -64,13 +49,15 @@ static bool open_call(struct call_tree *tree, const struct call_row *row, bool i
 	if (!tree->depth || row->depth < tree->root_depth)
 		tree->root_depth = row->depth;
 	if (row->depth - tree->root_depth > tree->depth)
-		return call_tree_fail(tree, "this row is more than one level below the one before");
+		return error_set(&tree->error,
+				 "this row is more than one level below the one before");
 	if (!return_to(tree, row->depth - tree->root_depth))
 		return false;
 	if (tree->depth == LIMIT_DEPTH)
-		return call_tree_fail(tree, LIMIT_DEPTH_MESSAGE);
+		return error_set(&tree->error, LIMIT_DEPTH_MESSAGE);
 	if (tree->depth && included > tree->calls[tree->depth - 1].unclaimed)
-		return call_tree_fail(tree, "with this row, callees weigh more than their caller");
+		return error_set(&tree->error,
+				 "with this row, callees weigh more than their caller");
 	if (tree->depth)
 		tree->calls[tree->depth - 1].unclaimed -= included;
 	ARRAY_RESERVE(tree->calls, tree->capacity, tree->depth + 1);
@@ -103,7 +90,7 @@ static void parse(void *context, struct chunk *chunk)
 	struct call_tree *tree = &parser->tree;
 
 	for (struct span line; !*tree->error.text && lines_next(&chunk->lines, &line);) {
-		tree->bytes_read += line.len;
+		tree->allowance.size += line.len;
 		parser->is_cut = !parser->read_line(tree, parser->context, line) &&
 				 chunk->lines.start > chunk->lines.text.len;
 		parser->has_heading |= tree->metric_count > 0;
@@ -120,8 +107,7 @@ static bool end_text(struct parser *parser, const struct input *in, struct error
 		return load_found_nothing(tree->load, error);
 	/* What the open calls have not handed on belongs to rows that are lost. */
 	if (parser->is_cut || tree->awaits_end) {
-		tree->load->report->damaged = true;
-		report_remark(tree->load->report, "%s is cut short, so calls are missing",
+		report_damage(tree->load->report, "%s is cut short, so calls are missing",
 			      in->name);
 		return true;
 	}
@@ -145,7 +131,7 @@ bool call_tree_read(struct load *load, struct input *in, call_tree_reader *read_
 
 struct span call_tree_find_line(struct span head, const char *mark)
 {
-	struct span before = span_before(head, span_search(head, mark));
+	struct span before = span_until(head, mark);
 	size_t newline = span_find_last(before, '\n');
 
 	if (before.len == head.len)

@@ -94,8 +94,8 @@ static bool read_heading(struct call_tree *tree, struct sheet *sheet)
 		sheet->measures[sheet->measure_count++] = *measure;
 	}
 	return sheet->measure_count ||
-	       call_tree_fail(tree, "no column here can be weighed; export one such as '%s'",
-			      layout->measures->column);
+	       error_set(&tree->error, "no column here can be weighed; export one such as '%s'",
+			 layout->measures->column);
 }
 
 static bool is_not_digit(char c)
@@ -107,15 +107,14 @@ static bool is_not_digit(char c)
 static bool add_ungrouped(struct buffer *plain, struct span text)
 {
 	for (bool is_first = true; text.len; is_first = false) {
-		size_t digits = span_leading(text, is_digit);
+		struct span digits = span_take(&text, is_digit);
 
-		if (is_first ? !digits : digits != strlen("000"))
+		if (is_first ? !digits.len : digits.len != strlen("000"))
 			return false;
-		buffer_add(plain, span_before(text, digits));
-		text = span_from(text, digits);
+		buffer_add(plain, digits);
 		if (text.len && (is_letter(text.ptr[0]) || !span_trailing(text, is_digit)))
 			return false;
-		text = span_from(text, span_leading(text, is_not_digit));
+		span_take(&text, is_not_digit);
 	}
 	return true;
 }
@@ -159,8 +158,8 @@ static bool read_weights(struct call_tree *tree, const struct sheet *sheet, stru
 		if (strcmp(measure->unit, CSV_PERCENT) == 0)
 			span_strip_suffix(&text, "%");
 		if (!parse_weight(span_trim_end(text), measure->scale, &tree->scratch, weight))
-			return call_tree_fail(tree, "'%.*s' is no value for the column '%s'",
-					      SPAN_ARG(text), measure->column);
+			return error_set(&tree->error, "'%.*s' is no value for the column '%s'",
+					 SPAN_ARG(text), measure->column);
 		if (measure->scale && __builtin_mul_overflow(*weight, measure->scale, weight))
 			*weight = WEIGHT_MAX + 1;
 	}
@@ -184,7 +183,7 @@ static bool read_line(struct call_tree *tree, void *context, struct span line)
 	if (!sheet->measure_count)
 		return true;
 	if (!split_cells(sheet, line))
-		return call_tree_fail(tree, "a quote in this row is not closed");
+		return error_set(&tree->error, "a quote in this row is not closed");
 	if (is_empty(sheet) || span_starts(line, "vtune: ") || span_starts(line, "amplxe: "))
 		return true;
 
@@ -195,9 +194,9 @@ static bool read_line(struct call_tree *tree, void *context, struct span line)
 					   .file = span_trim(cell_at(sheet, sheet->file)) } };
 
 	if (!row.frame.name.len)
-		return call_tree_fail(tree, "this row names no function");
+		return error_set(&tree->error, "this row names no function");
 	if (sheet->level != ABSENT && !span_to_decimal(span_trim(level), &row.depth))
-		return call_tree_fail(tree, "'%.*s' is no level", SPAN_ARG(level));
+		return error_set(&tree->error, "'%.*s' is no level", SPAN_ARG(level));
 	if (!tree->metric_count)
 		add_metrics(tree, sheet);
 	return read_weights(tree, sheet, &row) && call_tree_add(tree, &row);

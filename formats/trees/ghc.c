@@ -29,7 +29,7 @@ static void read_source(struct frame *frame, struct span source)
 
 		if (!span_strip_prefix(&rest, ":(") && !span_strip_prefix(&rest, ":"))
 			continue;
-		if (span_to_decimal(span_before(rest, span_leading(rest, is_digit)), &line))
+		if (span_to_decimal(span_take(&rest, is_digit), &line))
 			frame->file = span_before(source, at);
 	}
 	frame->line = (unsigned)line;
@@ -48,20 +48,16 @@ static bool read_line(struct call_tree *tree, void *context, struct span line)
 	if (!tree->metric_count || !line.len || span_starts(line, "COST CENTRE"))
 		return true;
 	/* From the right, since a source may hold blanks. */
-	for (size_t column = *is_exact ? COLUMNS : TICKS; column--;) {
-		struct span word = span_last_word(line);
-
-		if (!weight_parse(word, &numbers[column]))
-			return call_tree_fail(tree, "this row has fewer numbers than its heading");
-		line = span_trim_end(span_before(line, line.len - word.len));
-	}
+	for (size_t column = *is_exact ? COLUMNS : TICKS; column--;)
+		if (!weight_parse(span_take_last_word(&line), &numbers[column]))
+			return error_set(&tree->error,
+					 "this row has fewer numbers than its heading");
 
 	struct span name = span_take_word(&line);
 
 	row.frame.module = span_take_word(&line);
 	read_source(&row.frame, span_trim(line));
-	tree->scratch.len = 0;
-	buffer_add(&tree->scratch, row.frame.module);
+	buffer_set(&tree->scratch, row.frame.module);
 	buffer_add_byte(&tree->scratch, '.');
 	buffer_add(&tree->scratch, name);
 	row.frame.name = buffer_span(&tree->scratch);

@@ -6,6 +6,7 @@
  *	    +   800 main  (in shop) + 41  [0x10384b549]  shop.c:12
  */
 
+#include "common/model/shaping/name.h"
 #include "formats/trees/apple-name.h"
 #include "formats/trees/call-tree.h"
 
@@ -19,17 +20,16 @@ static bool is_indent(char c)
 /* The thread's own name comes first, and then that of its queue. */
 static bool add_thread(struct call_tree *tree, struct call_row *row, struct span text)
 {
-	uint64_t tid = 0;
+	int64_t tid = span_to_id(span_take(&text, is_digit));
 
-	span_to_decimal(span_before(text, span_leading(text, is_digit)), &tid);
 	span_split(&text, ':');
-	row->frame.name = span_trim(span_before(text, span_search(text, "  ")));
-	return call_tree_add_thread(tree, row, tid && tid <= INT64_MAX ? (int64_t)tid : -1);
+	row->frame.name = span_trim(span_until(text, "  "));
+	return call_tree_add_thread(tree, row, tid ? tid : -1);
 }
 
 static bool add_call(struct call_tree *tree, struct call_row *row, struct span text)
 {
-	struct span symbol = span_before(text, span_search(text, "  (in "));
+	struct span symbol = span_until(text, "  (in ");
 	struct span rest = span_from(text, symbol.len);
 	struct frame *frame = &row->frame;
 	uint64_t line = 0;
@@ -43,10 +43,8 @@ static bool add_call(struct call_tree *tree, struct call_row *row, struct span t
 	frame->line = (unsigned)line;
 	frame->name = apple_name(symbol, &tree->scratch);
 	if (span_is(symbol, "???")) {
-		bool is_known = frame->module.len && !span_starts(frame->module, "<");
-
-		buffer_printf(&tree->scratch, "[%.*s]",
-			      SPAN_ARG(is_known ? frame->module : SPAN("unknown")));
+		name_add_module(&tree->scratch,
+				span_starts(frame->module, "<") ? SPAN("") : frame->module);
 		frame->name = buffer_span(&tree->scratch);
 	}
 	return call_tree_add(tree, row);
@@ -69,7 +67,7 @@ static bool read_line(struct call_tree *tree, void *unused, struct span line)
 	if (!tree->awaits_end || !line.len)
 		return true;
 	if (!weight_parse(span_take_word(&text), &row.weights[0]) || !text.len)
-		return call_tree_fail(tree, "expected a count of samples and then a name");
+		return error_set(&tree->error, "expected a count of samples and then a name");
 	text = span_trim_start(text);
 	return span_starts(text, "Thread_") && !span_contains(text, "  (in ") ?
 		       add_thread(tree, &row, span_from(text, strlen("Thread_"))) :

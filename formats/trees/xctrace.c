@@ -15,8 +15,6 @@
 #include "formats/shared/collector.h"
 #include "formats/trees/apple-name.h"
 
-#define DEEPEST_NESTING 100
-
 enum kind {
 	OTHER,
 	ROW,
@@ -82,14 +80,15 @@ struct parser {
 	struct load *load;
 	struct collector collector;
 	XML_Parser xml;
-	struct element open[DEEPEST_NESTING];
+	struct element open[LIMIT_NESTING];
 	size_t depth;
 	struct dict by_id; /* Of values. */
 	struct intern texts;
 	struct path stacks; /* One after another, each with its leaf first. */
 	struct value latest[RAW]; /* By kind, within the open row; OTHER where there is none. */
 	struct buffer scratch;
-	uint64_t bytes_read, spent, stacks_seen;
+	struct allowance allowance;
+	bool has_stacks;
 	struct error error;
 };
 
@@ -102,8 +101,7 @@ static void fail(struct parser *parser, const char *cause)
 
 static bool may_spend(struct parser *parser, size_t cost)
 {
-	parser->spent += cost;
-	if (parser->spent > allowance_for(parser->bytes_read).left)
+	if (!allowance_spend(&parser->allowance, cost))
 		fail(parser, ALLOWANCE_MESSAGE);
 	return !*parser->error.text;
 }
@@ -162,23 +160,18 @@ static void label_row(struct parser *parser)
 	struct span name =
 		span_before(title, lesser(span_search(title, " (0x"), span_search(title, " 0x")));
 	struct span rest = span_from(title, name.len);
-	uint64_t pid = 0;
 
 	span_take_word(&rest);
 	span_split(&rest, '(');
 
-	struct span process = span_before(rest, span_search(rest, ", pid: "));
-
-	rest = span_from(rest, process.len);
-
-	bool has_pid = span_strip_prefix(&rest, ", pid: ") && span_strip_suffix(&rest, ")") &&
-		       span_to_decimal(rest, &pid);
+	struct span process = span_split_at(&rest, ", pid: ");
+	int64_t pid = span_strip_suffix(&rest, ")") ? span_to_id(rest) : -1;
 	struct span state = take_text(parser, STATE);
 	const struct label labels[] = {
 		label_text("thread", span_trim(name)),
 		label_id("tid", thread ? thread->tid : -1),
-		label_text("process", has_pid ? process : SPAN("")),
-		label_id("pid", has_pid ? (int64_t)pid : -1),
+		label_text("process", pid >= 0 ? process : SPAN("")),
+		label_id("pid", pid),
 		label_id("cpu", take_id(parser, CORE)),
 		label_text("state", state),
 	};
@@ -204,7 +197,7 @@ static void add_row(struct parser *parser)
 
 	if (!may_spend(parser, depth))
 		return;
-	parser->stacks_seen += stack != NULL;
+	parser->has_stacks |= stack != NULL;
 	collector->path.depth = 0;
 	while (depth--)
 		path_push(&collector->path, parser->stacks.frames[stack->start + depth]);
@@ -257,7 +250,7 @@ static void on_start(void *context, const char *tag, const char **attributes)
 
 	while (elements[row].tag && strcmp(elements[row].tag, tag) != 0)
 		row++;
-	if (parser->depth == DEEPEST_NESTING)
+	if (parser->depth == LIMIT_NESTING)
 		fail(parser, "elements are nested past the limit of 100 levels");
 	if (elements[row].kind == RAW)
 		fail(parser, "the stacks are bare addresses; a newer Xcode exports their names");
@@ -341,9 +334,9 @@ static void parse(void *context, struct chunk *chunk)
 
 	for (size_t start = 0;
 	     !*parser->error.text && lines_next(&chunk->lines, &(struct span){ 0 });) {
-		size_t end = chunk->lines.start < text.len ? chunk->lines.start : text.len;
+		size_t end = lesser(chunk->lines.start, text.len);
 
-		parser->bytes_read += end - start;
+		parser->allowance.size += end - start;
 		if (!XML_Parse(parser->xml, text.ptr + start, (int)(end - start), XML_FALSE) &&
 		    !*parser->error.text)
 			error_set(&parser->error, "bad XML: %s",
@@ -356,22 +349,20 @@ static void parse(void *context, struct chunk *chunk)
 
 static bool end_text(struct parser *parser, const struct input *in, struct error *error)
 {
-	struct report *report = parser->load->report;
 	bool is_whole = XML_Parse(parser->xml, "", 0, XML_TRUE);
 
 	if (*parser->error.text)
 		return error_set(error, "%s: %s", in->name, parser->error.text);
-	if (!is_whole) {
-		report->damaged = true;
-		report_remark(report, "%s is cut short, so samples are missing", in->name);
-	}
-	return parser->stacks_seen || !is_whole ||
+	if (!is_whole)
+		report_damage(parser->load->report, "%s is cut short, so samples are missing",
+			      in->name);
+	return parser->has_stacks || !is_whole ||
 	       error_set(error, "%s holds no backtrace; export the table 'time-profile'", in->name);
 }
 
 static void close_parser(struct parser *parser)
 {
-	for (size_t i = 0; i < DEEPEST_NESTING; i++) {
+	for (size_t i = 0; i < LIMIT_NESTING; i++) {
 		buffer_release(&parser->open[i].id);
 		buffer_release(&parser->open[i].text);
 	}
@@ -405,7 +396,7 @@ static enum fit probe(struct span head)
 {
 	if (span_strip_prefix(&head, "<?xml"))
 		span_split(&head, '>');
-	head = span_from(head, span_leading(head, is_space));
+	span_take(&head, is_space);
 	return span_starts(head, "<trace-query-result") || span_starts(head, "<trace-toc") ?
 		       FIT_CERTAIN :
 		       FIT_NONE;

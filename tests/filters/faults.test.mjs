@@ -46,7 +46,7 @@ for (const [format, command] of FILTERS) {
 
 		for (const [path, cause] of [
 			["absent", /cannot open absent \(No such file/],
-			[folderWith(t, {}), /the folder .* holds no runs/],
+			[folderWith(t, {}), /the folder .* holds no files/],
 			["/proc/self/mem", /cannot read .* \(Input\/output error/],
 		]) {
 			const { status, stderr } = bash(`${command} ${path}`, options);

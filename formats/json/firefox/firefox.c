@@ -17,20 +17,10 @@ struct adder {
 	int64_t start; /* Of the process, after that of the outermost. */
 };
 
-static int64_t within_range(int64_t time)
-{
-	return time > TOKENS_LATEST_TIME  ? TOKENS_LATEST_TIME :
-	       time < -TOKENS_LATEST_TIME ? -TOKENS_LATEST_TIME :
-					    time;
-}
-
 /* samply tells apart the lives of one id as `812` and `812.1`. */
-static int64_t parse_tid(struct span text)
+static struct span id_of(const struct reader *reader, uint32_t text)
 {
-	uint64_t tid;
-
-	return span_to_decimal(span_split(&text, '.'), &tid) && tid <= INT64_MAX ? (int64_t)tid :
-										   -1;
+	return span_until(reader_text(reader, text), ".");
 }
 
 static bool has_weight(const struct firefox_table *table, struct measure measure)
@@ -61,14 +51,14 @@ static void add_measure(const struct adder *adder, struct measure measure)
 		metrics_prefer(&reader->load->metrics, metric);
 	if (!reader_begin(reader, &adder->stacks->calls, metric,
 			  reader_text(reader, adder->thread->name),
-			  parse_tid(reader_text(reader, adder->thread->tid))))
+			  span_to_id(id_of(reader, adder->thread->tid))))
 		return;
 	for (size_t row = 0; row < table->length && !reader->tokens.fault; row++) {
 		size_t stack = table_row(table, COLUMN_stack, row);
 		int64_t weight = counts ? CELL_ONE : table_cell(table, measure.column, row);
 		int64_t delta = table_cell(table, COLUMN_timeDeltas, row);
 		int64_t stated = delta == NO_CELL ? table_cell(table, COLUMN_time, row) :
-						    within_range(time + delta);
+						    tokens_clamp_time(time + delta);
 
 		time = stated == NO_CELL ? time : stated;
 		if (stack != NO_ROW && stack >= adder->stacks->call_of.count)
@@ -78,7 +68,7 @@ static void add_measure(const struct adder *adder, struct measure measure)
 			tokens_refuse(
 				&reader->tokens,
 				"a time or a weight is past the limit of 4.6 million million");
-		/* Among allocations, such a one frees memory. */
+		/* Among allocations, a weight below zero is memory that was freed. */
 		else if (weight < 0 && weight != NO_CELL && measure.table == TABLE_SAMPLES &&
 			 measure.column == COLUMN_weight)
 			tokens_refuse(
@@ -98,7 +88,6 @@ static void add_thread(const struct adder *adder)
 	const struct firefox_table *samples = adder->thread->tables[TABLE_SAMPLES];
 	struct span type = reader_text(adder->reader, samples ? samples->weight_type : 0);
 	struct span cpu_unit = reader_text(adder->reader, adder->process->cpu_unit);
-	struct span pid = reader_text(adder->reader, adder->thread->pid);
 	struct measure weight = { TABLE_SAMPLES, COLUMN_weight, "samples", "samples" };
 
 	if (span_is(type, "tracing-ms"))
@@ -106,7 +95,7 @@ static void add_thread(const struct adder *adder)
 	else if (span_is(type, "bytes"))
 		weight = (struct measure){ TABLE_SAMPLES, COLUMN_weight, "bytes", "bytes" };
 	adder->reader->process = reader_text(adder->reader, adder->thread->process);
-	adder->reader->pid = span_split(&pid, '.');
+	adder->reader->pid = id_of(adder->reader, adder->thread->pid);
 	add_measure(adder, weight);
 	add_measure(adder, (struct measure){ TABLE_SAMPLES, COLUMN_threadCPUDelta, "cpu",
 					     span_is(cpu_unit, "ns")	   ? "ns" :

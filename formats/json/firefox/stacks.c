@@ -1,6 +1,6 @@
 #include "formats/json/firefox/stacks.h"
 
-/* To look at so many costs about what a frame of a stack does. */
+/* For reader_spend(): looking at so many costs about as much as one frame of a stack. */
 #define LIBRARIES_PER_FRAME 16
 #define BYTES_PER_FRAME 16
 
@@ -13,21 +13,22 @@ struct known_frame {
 struct builder {
 	struct reader *reader;
 	struct binaries *binaries;
-	struct firefox_thread view; /* Borrows from the thread, and from what is shared. */
+	struct firefox_thread
+		thread; /* A shallow copy, with the shared tables for those it lacks. */
 	struct known_frame (*frames)[2]; /* By row: as a leaf, and as a caller. */
 };
 
 static struct span string_at(const struct builder *builder, size_t row)
 {
-	return reader_text(builder->reader, row < builder->view.strings.count ?
-						    builder->view.strings.items[row] :
+	return reader_text(builder->reader, row < builder->thread.strings.count ?
+						    builder->thread.strings.items[row] :
 						    0);
 }
 
 static size_t row_of(const struct builder *builder, enum table_name table, enum column column,
 		     size_t row)
 {
-	return table_row(builder->view.tables[table], column, row);
+	return table_row(builder->thread.tables[table], column, row);
 }
 
 static struct span path_of(const struct builder *builder, const struct firefox_library *library)
@@ -97,11 +98,11 @@ static uint32_t locate_processed(struct builder *builder, size_t row)
 	if (line == NO_ROW)
 		line = row_of(builder, TABLE_FUNCTIONS, COLUMN_lineNumber, function);
 
-	const struct firefox_library *library = lib < builder->view.libraries.count ?
-							&builder->view.libraries.items[lib] :
+	const struct firefox_library *library = lib < builder->thread.libraries.count ?
+							&builder->thread.libraries.items[lib] :
 							NULL;
 
-	if (name >= builder->view.strings.count)
+	if (name >= builder->thread.strings.count)
 		refuse_row(builder, "a function");
 	if (library && address != NO_ROW && span_starts(string_at(builder, name), "0x"))
 		return locate_address(builder, library, address);
@@ -112,20 +113,10 @@ static uint32_t locate_processed(struct builder *builder, size_t row)
 					 .line = line == NO_ROW ? 0 : (unsigned)line });
 }
 
-static bool take_last_number(struct span *text, uint64_t *number)
-{
-	struct span rest = span_before(*text, text->len - span_trailing(*text, is_digit));
-
-	if (!span_to_decimal(span_from(*text, rest.len), number) || !span_strip_suffix(&rest, ":"))
-		return false;
-	*text = rest;
-	return true;
-}
-
 /* `draw (app.js:12:3)[7]`, `draw (in libshop.so) + 12`, or any label. */
 static struct frame parse_location(struct span location)
 {
-	struct span name = span_before(location, span_search(location, " (in "));
+	struct span name = span_until(location, " (in ");
 	struct span place = location;
 	uint64_t line = 0;
 
@@ -135,10 +126,10 @@ static struct frame parse_location(struct span location)
 	}
 	if (span_ends(place, "]"))
 		place.len = span_find_last(place, '[');
-	if (!span_strip_suffix(&place, ")") || !take_last_number(&place, &line))
+	if (!span_strip_suffix(&place, ")") || !span_strip_number(&place, ":", &line))
 		return (struct frame){ .name = location };
-	take_last_number(&place, &line);
-	name = span_before(place, span_search(place, " ("));
+	span_strip_number(&place, ":", &line);
+	name = span_until(place, " (");
 	if (name.len == place.len)
 		return (struct frame){ .name = location };
 	return (struct frame){ .name = name.len ? name : SPAN("(anonymous)"),
@@ -150,13 +141,13 @@ static struct frame parse_location(struct span location)
 static uint32_t locate_gecko(struct builder *builder, size_t row, bool is_caller)
 {
 	size_t string = row_of(builder, TABLE_FRAMES, COLUMN_location, row);
-	struct span location = string_at(builder, string), digits = location;
-	const library_list *libraries = &builder->view.libraries;
+	struct span location = string_at(builder, string);
+	const library_list *libraries = &builder->thread.libraries;
 	uint64_t address;
 
-	if (string >= builder->view.strings.count)
+	if (string >= builder->thread.strings.count)
 		refuse_row(builder, "a frame");
-	if (span_strip_prefix(&digits, "0x") && span_to_hex(digits, &address) &&
+	if (span_to_address(location, &address) &&
 	    reader_spend(builder->reader, libraries->count / LIBRARIES_PER_FRAME)) {
 		for (size_t i = 0; i < libraries->count; i++) {
 			const struct firefox_library *library = &libraries->items[i];
@@ -177,7 +168,7 @@ static uint32_t add_call(struct builder *builder, struct calls *calls, uint32_t 
 	struct known_frame *frame = &builder->frames[row][is_caller];
 
 	if (!frame->is_known)
-		frame->location = builder->view.tables[TABLE_FUNCTIONS] ?
+		frame->location = builder->thread.tables[TABLE_FUNCTIONS] ?
 					  locate_processed(builder, row) :
 					  locate_gecko(builder, row, is_caller);
 	frame->is_known = true;
@@ -193,25 +184,25 @@ static size_t prefix_of(const struct builder *builder, size_t stack)
 	return offset == 0 ? NO_ROW : offset <= stack ? stack - offset : stack;
 }
 
-static struct firefox_thread view_of(struct firefox_thread view,
-				     const struct firefox_thread *shared)
+static struct firefox_thread completed(struct firefox_thread thread,
+				       const struct firefox_thread *shared)
 {
 	for (size_t table = 0; table < TABLES; table++)
-		view.tables[table] = view.tables[table] ? view.tables[table] :
-							  shared->tables[table];
-	view.strings = view.strings.count ? view.strings : shared->strings;
-	view.libraries = view.libraries.count ? view.libraries : shared->libraries;
-	return view;
+		thread.tables[table] = thread.tables[table] ? thread.tables[table] :
+							      shared->tables[table];
+	thread.strings = thread.strings.count ? thread.strings : shared->strings;
+	thread.libraries = thread.libraries.count ? thread.libraries : shared->libraries;
+	return thread;
 }
 
 bool firefox_stacks_build(struct firefox_stacks *stacks, struct reader *reader,
 			  struct binaries *binaries, const struct firefox_thread *thread,
 			  const struct firefox_thread *shared)
 {
-	struct builder builder = { reader, binaries, .view = view_of(*thread, shared) };
-	bool is_gecko = !builder.view.tables[TABLE_FUNCTIONS];
-	size_t count = table_length(builder.view.tables[TABLE_STACKS], COLUMN_frame);
-	size_t frames = table_length(builder.view.tables[TABLE_FRAMES],
+	struct builder builder = { reader, binaries, .thread = completed(*thread, shared) };
+	bool is_gecko = !builder.thread.tables[TABLE_FUNCTIONS];
+	size_t count = table_length(builder.thread.tables[TABLE_STACKS], COLUMN_frame);
+	size_t frames = table_length(builder.thread.tables[TABLE_FRAMES],
 				     is_gecko ? COLUMN_location : COLUMN_func);
 	uint32_t *as_caller = alloc_zeroed(count, sizeof(*as_caller));
 

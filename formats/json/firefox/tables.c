@@ -27,18 +27,10 @@ static size_t find_key(struct span key, const char *const *keys, size_t count)
 	return i;
 }
 
-/* Gives nothing for a value that is neither a number nor a string. */
-static struct span take_digits(struct tokens *tokens)
-{
-	if (tokens_peek(tokens) == TOKEN_STRING || tokens_is_or_skip(tokens, TOKEN_NUMBER))
-		return tokens_take(tokens);
-	return SPAN("");
-}
-
 /* What is no number counts as null. */
 static int64_t take_cell(struct tokens *tokens)
 {
-	struct span text = take_digits(tokens);
+	struct span text = tokens_any_text(tokens);
 	int64_t sign = span_strip_prefix(&text, "-") ? -1 : 1;
 	uint64_t whole;
 	weight_t value;
@@ -56,7 +48,7 @@ static uint64_t take_whole(struct tokens *tokens)
 {
 	uint64_t number = 0;
 
-	span_to_decimal(take_digits(tokens), &number);
+	span_to_decimal(tokens_any_text(tokens), &number);
 	return number;
 }
 

@@ -9,12 +9,14 @@
 #include "formats/json/reader.h"
 
 /* Each is a key's name, in the table that it is listed for. */
-#define FIREFOX_COLUMNS(X)                                                                      \
-	/* Samples. */ X(stack) X(time) X(timeDeltas) X(weight)                                 \
-		X(threadCPUDelta) /* Stacks. */ X(frame) X(prefix)                              \
-			X(prefixOffset) /* Frames. */ X(func) X(location) X(address) X(lib)     \
-				X(line) /* Functions, and their sources. */ X(name) X(resource) \
-					X(fileName) X(source) X(lineNumber) X(filename)
+/* clang-format off */
+#define FIREFOX_COLUMNS(X)                                                                         \
+	/* Samples. */   X(stack) X(time) X(timeDeltas) X(weight) X(threadCPUDelta)                \
+	/* Stacks. */    X(frame) X(prefix) X(prefixOffset)                                        \
+	/* Frames. */    X(func) X(location) X(address) X(lib) X(line)                             \
+	/* Functions. */ X(name) X(resource) X(fileName) X(source) X(lineNumber)                   \
+	/* Sources. */   X(filename)
+/* clang-format on */
 
 #define FIREFOX_COLUMN(key) COLUMN_##key,
 enum column { FIREFOX_COLUMNS(FIREFOX_COLUMN) COLUMNS };
