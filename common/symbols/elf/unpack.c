@@ -2,6 +2,9 @@
  *
  * libdw would do it, but with zlib and for every section, while all threads wait for the names. So
  * it is handed a file made in memory, in which all that we do not use is marked as absent. */
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "common/io/cursor.h"
 #include "common/io/unpack/isal.h"
 #include "common/symbols/elf/parts.h"
@@ -20,6 +23,14 @@ static bool is_used(const struct image *image, struct section section, size_t in
 		if (span_starts(name, unused[i]))
 			return false;
 	return true;
+}
+
+/* Lets the pages of a mapped file go, as we will not read these bytes again. */
+static void evict(struct span bytes)
+{
+	size_t page = (size_t)getpagesize(), start = lesser(-(uintptr_t)bytes.ptr % page, bytes.len);
+
+	madvise((char *)bytes.ptr + start, (bytes.len - start) / page * page, MADV_DONTNEED);
 }
 
 static bool add_contents(struct buffer *file, struct section section)
@@ -65,5 +76,8 @@ Elf *unpack_debug_info(const struct image *image, struct buffer *file)
 		}
 		memcpy(file->ptr + sizeof(header) + i * sizeof(copy), &copy, sizeof(copy));
 	}
+	for (size_t i = 0; i < header.e_shnum; i++)
+		if (image_section_at(image, i).header.sh_flags & SHF_COMPRESSED)
+			evict(section_bytes(image_section_at(image, i)));
 	return libelf.elf_memory(file->ptr, file->len);
 }
