@@ -52,6 +52,16 @@ uint32_t utf8_take_last(struct span *text)
 	return last.len ? UTF8_REPLACEMENT : code;
 }
 
+void utf8_add(struct buffer *out, uint32_t code)
+{
+	static const unsigned char leads[] = { 0, 0xC0, 0xE0, 0xF0 };
+	int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+
+	buffer_add_byte(out, (char)(leads[more] | code >> 6 * more));
+	while (more--)
+		buffer_add_byte(out, (char)(0x80 | (code >> 6 * more & 0x3F)));
+}
+
 struct span utf8_head(struct span text, size_t count)
 {
 	struct span rest = text;

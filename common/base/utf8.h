@@ -12,6 +12,8 @@
 uint32_t utf8_take(struct span *text);
 uint32_t utf8_take_last(struct span *text);
 
+void utf8_add(struct buffer *out, uint32_t code);
+
 /* The first and the last `count` characters, or all if there are no more. */
 struct span utf8_head(struct span text, size_t count);
 struct span utf8_tail(struct span text, size_t count);

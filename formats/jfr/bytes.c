@@ -2,6 +2,8 @@
 
 #include <endian.h>
 
+#include "common/base/utf8.h"
+
 #define TOP_BITS 0x8080808080808080ULL
 #define BLOCK 64
 
@@ -48,16 +50,6 @@ void jfr_skip_numbers(struct cursor *cursor, uint64_t count)
 	}
 }
 
-static void add_character(struct buffer *text, uint32_t code)
-{
-	static const unsigned char leads[] = { 0, 0xc0, 0xe0, 0xf0 };
-	int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-
-	buffer_add_byte(text, (char)(leads[more] | code >> 6 * more));
-	while (more--)
-		buffer_add_byte(text, (char)(0x80 | (code >> 6 * more & 0x3f)));
-}
-
 /* Each unit is a number of its own. */
 static void take_utf16(struct cursor *cursor, struct buffer *text)
 {
@@ -68,9 +60,9 @@ static void take_utf16(struct cursor *cursor, struct buffer *text)
 		bool is_high = (unit & 0xfc00) == 0xd800, is_low = (unit & 0xfc00) == 0xdc00;
 
 		if (text && is_low && high)
-			add_character(text, 0x10000 + ((high & 0x3ff) << 10 | (unit & 0x3ff)));
+			utf8_add(text, 0x10000 + ((high & 0x3ff) << 10 | (unit & 0x3ff)));
 		else if (text && !is_high)
-			add_character(text, unit);
+			utf8_add(text, unit);
 		high = is_high ? unit : 0;
 	}
 }
@@ -91,6 +83,6 @@ bool jfr_take_string(struct cursor *cursor, struct buffer *text, uint64_t *key)
 	if (text && encoding == STRING_UTF8)
 		buffer_add(text, bytes);
 	for (size_t i = 0; text && encoding == STRING_LATIN1 && i < bytes.len; i++)
-		add_character(text, (unsigned char)bytes.ptr[i]);
+		utf8_add(text, (unsigned char)bytes.ptr[i]);
 	return encoding != STRING_POOLED;
 }

@@ -1,4 +1,4 @@
-/* bytes.h - how JFR encodes numbers and strings. As ever, a cursor notes an overrun. */
+/* bytes.h - how JFR encodes numbers and strings. Malformed bytes count as an overrun. */
 #ifndef FORMATS_JFR_BYTES_H
 #define FORMATS_JFR_BYTES_H
 

@@ -53,7 +53,7 @@ static bool cut_short(const struct input *in, struct error *error)
 
 static void take_header(struct jfr_chunk *chunk, struct jfr_input *input)
 {
-	struct cursor cursor = jfr_cursor_at(chunk, sizeof(JFR_MAGIC) - 1);
+	struct cursor cursor = jfr_cursor_at(chunk, JFR_MAGIC.len);
 	uint32_t version = be32toh(take_u32(&cursor));
 
 	chunk->major = version >> 16;
@@ -114,7 +114,7 @@ bool jfr_chunk_claim(struct jfr_chunk *chunk, struct jfr_input *input, struct er
 	if (!bytes->len)
 		return true;
 
-	bool has_magic = !memcmp(bytes->ptr, JFR_MAGIC, lesser(bytes->len, sizeof(JFR_MAGIC) - 1));
+	bool has_magic = !memcmp(bytes->ptr, JFR_MAGIC.ptr, lesser(bytes->len, JFR_MAGIC.len));
 
 	/* What follows an unfinished chunk is the part of it that its header does not count yet. */
 	if (!has_magic && !input->unfinished) {

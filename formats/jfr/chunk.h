@@ -9,7 +9,7 @@
 #include "formats/jfr/types.h"
 #include "formats/shared/allowance.h"
 
-#define JFR_MAGIC "FLR\0"
+#define JFR_MAGIC SPAN("FLR\0")
 #define JFR_HEADER_SIZE 68
 
 enum { JFR_METADATA_EVENT, JFR_CHECKPOINT_EVENT };

@@ -16,14 +16,17 @@ const struct jfr_metric_name jfr_metric_names[JFR_METRICS] = {
 /* What there is to know of a kind of event besides its metric. */
 enum trait {
 	PLAIN,
-	BY_STATE,
-	BY_PARKED_CLASS,
-	OF_TLABS,
-	OVERLAPS_TLABS, /* The survey reads the fields of this and the following. */
+	BY_STATE, /* The thread's state decides the metric. */
+	BY_PARKED_CLASS, /* What the thread waits for decides it. */
+	OF_TLABS, /* It stands for a thread's new allocation buffer, or an object outside it. */
+	OVERLAPS_TLABS, /* It counts the same bytes as those, so it yields to them. */
 	MAY_BE_THROTTLED,
-	SETTING, /* This and the following are no samples. */
+	SETTING,
 	LOSS,
 	ALLOCATION_COUNT,
+
+	FIRST_SURVEYED = OVERLAPS_TLABS, /* From here on, the first pass reads the fields. */
+	FIRST_NON_SAMPLE = SETTING,
 };
 
 #define SECOND 1000000000
@@ -124,7 +127,7 @@ static void survey(struct jfr_events *events, struct jfr_event *event)
 	if (!kind)
 		return;
 	events->has_tlabs |= kind->trait == OF_TLABS;
-	if (kind->trait < OVERLAPS_TLABS)
+	if (kind->trait < FIRST_SURVEYED)
 		return;
 	jfr_take_record(events->chunk, &event->fields, known.type, &record);
 	if (!record.type)
@@ -281,7 +284,8 @@ static bool weigh(struct jfr_events *events, struct jfr_event *event, struct jfr
 	const struct jfr_event_kind *kind = known.kind;
 	struct jfr_record *record = &sample->record;
 
-	if (!kind || kind->trait >= SETTING || (kind->trait == OVERLAPS_TLABS && events->has_tlabs))
+	if (!kind || kind->trait >= FIRST_NON_SAMPLE ||
+	    (kind->trait == OVERLAPS_TLABS && events->has_tlabs))
 		return false;
 	jfr_take_record(events->chunk, &event->fields, known.type, record);
 	sample->weight = kind->trait == OVERLAPS_TLABS ?

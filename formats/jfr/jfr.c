@@ -40,9 +40,7 @@ struct job {
 
 static enum fit probe(struct span head)
 {
-	struct span magic = SPAN(JFR_MAGIC);
-
-	return head.len >= magic.len && span_equal(span_before(head, magic.len), magic) ?
+	return span_equal(span_before(head, lesser(head.len, JFR_MAGIC.len)), JFR_MAGIC) ?
 		       FIT_CERTAIN :
 		       FIT_NONE;
 }

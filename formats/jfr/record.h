@@ -45,6 +45,19 @@ static inline bool jfr_find(const struct jfr_record *record, enum jfr_role role,
 	       id_map_find(&type->pool.keys, record->values[role], index);
 }
 
+/* The constant itself. */
+static inline bool jfr_follow(struct jfr_chunk *chunk, const struct jfr_record *record,
+			      enum jfr_role role, const struct jfr_type *type,
+			      struct jfr_record *constant)
+{
+	uint32_t index;
+	bool found = jfr_find(record, role, type, &index);
+
+	if (found)
+		jfr_constant(chunk, type, index, constant);
+	return found;
+}
+
 /* Adds a field's text: a string, or the name of the constant that it refers to, such as a class. */
 void jfr_add_text(struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_role role,
 		  struct buffer *text);

@@ -29,40 +29,34 @@ struct jfr_adder {
 	struct jfr_events *events;
 	struct jfr_stacks stacks;
 	const struct jfr_type *thread_type;
-	struct id_map origins; /* A thread's index and a state's, as far as labels are wanted. */
-	struct path labels; /* By origin. */
-	struct origin_keys {
+	struct memo labels; /* By origin. */
+	struct origin {
 		const struct jfr_type *type;
 		uint64_t thread, state;
 	} latest; /* A thread's events come in batches. */
 	struct repeat *repeats[JFR_METRICS]; /* By the index of a stack trace; then one for none. */
 };
 
-/* Each index is UINT32_MAX for an event that has none. */
-static uint32_t label_origin(struct jfr_adder *adder, uint32_t thread, uint32_t state)
+static uint32_t add_labels(struct jfr_adder *adder, const struct jfr_record *event)
 {
 	struct buffer name = { 0 }, state_name = { 0 };
 	struct jfr_record record;
 	int64_t tid = -1;
 
-	if (thread != UINT32_MAX) {
-		jfr_constant(adder->chunk, adder->thread_type, thread, &record);
-		jfr_add_text(adder->chunk, &record, JFR_NAME, &name);
-		if (!name.len)
+	if (jfr_follow(adder->chunk, event, JFR_THREAD, adder->thread_type, &record)) {
+		if (!jfr_text(adder->chunk, &record, JFR_NAME, &name).len)
 			jfr_add_text(adder->chunk, &record, JFR_OS_NAME, &name);
 		tid = (int64_t)jfr_number(&record, JFR_OS_THREAD_ID);
 	}
-	/* Only a virtual thread is none of the system's, and most of those have no name. */
+	/* Only a virtual thread lacks an id from the system, and most of those have no name. */
 	if (!name.len && !tid)
 		buffer_add_string(&name, "[virtual thread]");
-	if (state != UINT32_MAX) {
-		jfr_constant(adder->chunk, adder->events->states, state, &record);
+	if (jfr_follow(adder->chunk, event, JFR_STATE, adder->events->states, &record))
 		jfr_add_text(adder->chunk, &record, JFR_NAME, &state_name);
-	}
 
 	struct span bare_state = buffer_span(&state_name);
 
-	/* async-profiler gives its samples of CPU time this one. */
+	/* async-profiler gives this state to its samples of CPU time. */
 	if (span_strip_prefix(&bare_state, "STATE_") && span_is(bare_state, "DEFAULT"))
 		bare_state = SPAN("RUNNABLE");
 
@@ -78,27 +72,23 @@ static uint32_t label_origin(struct jfr_adder *adder, uint32_t thread, uint32_t 
 
 static uint32_t labels_of(struct jfr_adder *adder, const struct jfr_record *event)
 {
-	struct origin_keys keys = { event->type, jfr_key(event, JFR_THREAD),
-				    jfr_key(event, JFR_STATE) };
-	uint32_t thread, state;
+	struct origin origin = { event->type, jfr_key(event, JFR_THREAD),
+				 jfr_key(event, JFR_STATE) };
+	uint32_t id = adder->collector.labels;
 
 	if (!(adder->load->profile->wants & WANTS_LABELS) ||
-	    span_equal(DICT_KEY(keys), DICT_KEY(adder->latest)))
-		return adder->collector.labels;
-	adder->latest = keys;
-	if (!jfr_find(event, JFR_THREAD, adder->thread_type, &thread))
-		thread = UINT32_MAX;
-	if (!jfr_find(event, JFR_STATE, adder->events->states, &state))
-		state = UINT32_MAX;
+	    span_equal(DICT_KEY(origin), DICT_KEY(adder->latest)))
+		return id;
 
-	uint32_t origin = id_map_add(&adder->origins, (uint64_t)state << 32 | thread);
+	struct fingerprint print = fingerprint_of(DICT_KEY(origin));
 
-	if (origin == adder->labels.depth)
-		path_push(&adder->labels, label_origin(adder, thread, state));
-	return adder->labels.frames[origin];
+	adder->latest = origin;
+	if (!memo_get(&adder->labels, print, &id))
+		memo_put(&adder->labels, print, id = add_labels(adder, event));
+	return id;
 }
 
-/* Since 1970. An event may have begun before its chunk. */
+/* In nanoseconds since 1970. An event may have begun before its chunk. */
 static uint64_t time_of(const struct jfr_chunk *chunk, const struct jfr_record *event)
 {
 	uint64_t ticks = jfr_number(event, JFR_START_TIME) - chunk->start_ticks;
@@ -252,7 +242,7 @@ bool jfr_adder_add(struct jfr_adder *adder, struct jfr_events *events, struct er
 	adder->chunk = events->chunk;
 	adder->events = events;
 	adder->thread_type = jfr_type_named(&adder->chunk->types, "java.lang.Thread");
-	adder->latest = (struct origin_keys){ 0 };
+	adder->latest = (struct origin){ 0 };
 	jfr_stacks_open(&adder->stacks, adder->chunk, adder->load->profile);
 
 	bool ok = adder->load->profile->in_sequence ? add_in_time_order(adder, cursor, error) :
@@ -266,8 +256,7 @@ bool jfr_adder_add(struct jfr_adder *adder, struct jfr_events *events, struct er
 		free(adder->repeats[i]);
 		adder->repeats[i] = NULL;
 	}
-	id_map_release(&adder->origins);
-	path_release(&adder->labels);
+	memo_release(&adder->labels);
 	jfr_stacks_close(&adder->stacks);
 	return ok;
 }

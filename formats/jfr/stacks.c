@@ -2,9 +2,9 @@
 
 #include "common/base/limits.h"
 #include "common/base/scan.h"
+#include "common/tables/dict.h"
 
 #define LAMBDA "$$Lambda"
-#define RECENT_BITS 13
 
 void jfr_stacks_open(struct jfr_stacks *stacks, struct jfr_chunk *chunk, struct profile *profile)
 {
@@ -13,15 +13,12 @@ void jfr_stacks_open(struct jfr_stacks *stacks, struct jfr_chunk *chunk, struct 
 		.chunk = chunk,
 		.profile = profile,
 		.methods = jfr_type_named(&chunk->types, "jdk.types.Method"),
-		.recent = alloc_zeroed(1 << RECENT_BITS, sizeof(*stacks->recent)),
 	};
 }
 
 void jfr_stacks_close(struct jfr_stacks *stacks)
 {
-	free(stacks->recent);
-	id_map_release(&stacks->places);
-	path_release(&stacks->frames);
+	memo_release(&stacks->locations);
 	path_release(&stacks->latest);
 	free(stacks->tails.items);
 	buffer_release(&stacks->owner);
@@ -50,12 +47,15 @@ static struct span without_serial(struct span class_name)
 /* async-profiler passes a C function off as a method, with its library for a class. It shows in a
  * descriptor that no Java method has. */
 static struct frame describe(struct jfr_stacks *stacks, const struct jfr_record *frame,
-			     uint32_t method_index)
+			     int32_t line)
 {
-	struct frame result = { 0 };
+	struct frame result = { .line = line > 0 ? (unsigned)line : 0 };
 	struct jfr_record method;
 
-	jfr_constant(stacks->chunk, stacks->methods, method_index, &method);
+	if (!jfr_follow(stacks->chunk, frame, JFR_METHOD, stacks->methods, &method)) {
+		stacks->lacks_methods = true;
+		return (struct frame){ .name = SPAN("[unknown]") };
+	}
 
 	struct span owner = jfr_text(stacks->chunk, &method, JFR_TYPE, &stacks->owner);
 
@@ -77,38 +77,19 @@ static struct frame describe(struct jfr_stacks *stacks, const struct jfr_record 
 	return result;
 }
 
-static uint32_t look_up(struct jfr_stacks *stacks, const struct jfr_record *frame, int32_t line)
-{
-	uint32_t method;
-
-	if (!jfr_find(frame, JFR_METHOD, stacks->methods, &method)) {
-		stacks->lacks_methods = true;
-		return profile_name(stacks->profile, SPAN("[unknown]"));
-	}
-
-	uint32_t place = id_map_add(&stacks->places, (uint64_t)(uint32_t)line << 32 | method);
-
-	if (place == stacks->frames.depth) {
-		struct frame described = describe(stacks, frame, method);
-
-		described.line = line > 0 ? (unsigned)line : 0;
-		path_push(&stacks->frames, profile_add_frame(stacks->profile, described));
-	}
-	return stacks->frames.frames[place];
-}
-
-/* Nearly every frame has been met lately, and that spares it two look-ups. */
-static uint32_t frame_id(struct jfr_stacks *stacks, const struct jfr_record *frame)
+static uint32_t location_of(struct jfr_stacks *stacks, const struct jfr_record *frame)
 {
 	bool wants_line = stacks->profile->wants & WANTS_PLACES;
 	int32_t line = wants_line ? (int32_t)jfr_number(frame, JFR_LINE) : 0;
-	uint64_t key = jfr_key(frame, JFR_METHOD);
-	uint64_t hash = (key ^ (uint64_t)line << 40) * 0x9e3779b97f4a7c15;
-	struct jfr_recent_frame *recent = &stacks->recent[hash >> (64 - RECENT_BITS)];
+	const uint64_t key[] = { jfr_key(frame, JFR_METHOD), (uint32_t)line };
+	struct fingerprint print = fingerprint_of(DICT_KEY(key));
+	uint32_t id;
 
-	if (!recent->id_plus_one || recent->method_key != key || recent->line != line)
-		*recent = (struct jfr_recent_frame){ key, line, 1 + look_up(stacks, frame, line) };
-	return recent->id_plus_one - 1;
+	if (!memo_get(&stacks->locations, print, &id)) {
+		id = profile_add_frame(stacks->profile, describe(stacks, frame, line));
+		memo_put(&stacks->locations, print, id);
+	}
+	return id;
 }
 
 /* Makes a trace the latest. It mostly ends in the same bytes as the one before, since they share
@@ -138,7 +119,7 @@ static void take_frames(struct jfr_stacks *stacks, struct cursor *cursor,
 		}
 		tails[left - 1] = (size_t)(cursor->rest.ptr - start); /* Until the end is known. */
 		jfr_take_record(stacks->chunk, cursor, type, &frame);
-		stacks->latest.frames[left - 1] = frame_id(stacks, &frame);
+		stacks->latest.frames[left - 1] = location_of(stacks, &frame);
 	}
 	stacks->latest_end = cursor->rest.ptr;
 	stacks->latest.depth = jfr_spend(stacks->chunk,

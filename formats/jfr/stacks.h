@@ -4,6 +4,7 @@
 
 #include "common/model/path.h"
 #include "common/model/profile.h"
+#include "common/tables/memo.h"
 #include "formats/jfr/record.h"
 
 struct jfr_stacks {
@@ -14,13 +15,7 @@ struct jfr_stacks {
 	struct jfr_chunk *chunk;
 	struct profile *profile;
 	const struct jfr_type *methods;
-	struct id_map places; /* Of a method, and a line in it if lines are kept. */
-	struct path frames; /* By the index of the place. */
-	struct jfr_recent_frame {
-		uint64_t method_key;
-		int32_t line;
-		uint32_t id_plus_one;
-	} * recent;
+	struct memo locations; /* By a method's key, and a line in it if lines are kept. */
 	struct path latest; /* The frames of the latest trace, the root first. */
 	const char *latest_end; /* Of its bytes, which have the root last. */
 	LIST_OF(size_t) tails; /* By frame: the number of bytes from its start to that end. */
