@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/base/alloc.h"
 #include "flamegraph/color/palette.h"
 #include "flamegraph/layout.h"
 #include "formats/folders.h"

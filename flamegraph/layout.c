@@ -1,6 +1,7 @@
 #include "flamegraph/layout.h"
 
-#include "common/base/alloc.h"
+#include <sys/param.h>
+
 #include "flamegraph/number.h"
 
 struct placer {
@@ -8,14 +9,8 @@ struct placer {
 	bool sort_by_width;
 	weight_t *ghosts; /* By frame, or NULL: the width of the vanished frames in its subtree. */
 	double min_size;
-	struct box *pending; /* A stack of the boxes whose children are still to be placed. */
-	size_t count, capacity;
+	LIST_OF(struct box) pending; /* A stack of those whose children are still to be placed. */
 };
-
-static weight_t larger(weight_t a, weight_t b)
-{
-	return a > b ? a : b;
-}
 
 static double scale_for(weight_t whole, const struct graph_options *options)
 {
@@ -31,7 +26,7 @@ static double min_size_for(weight_t whole, const struct graph_options *options)
 
 weight_t layout_min_weight(const struct view *view, const struct graph_options *options)
 {
-	weight_t whole = larger(view->total, options->total);
+	weight_t whole = MAX(view->total, options->total);
 
 	/* The change in any frame, however narrow, may set the scale of the colours. */
 	if (view->differential)
@@ -66,9 +61,7 @@ static int widest_first(const void *left, const void *right)
 {
 	const struct box *a = left, *b = right;
 
-	if (a->size != b->size)
-		return a->size > b->size ? -1 : 1;
-	return ORDER(a->node, b->node);
+	return a->size != b->size ? ORDER(b->size, a->size) : ORDER(a->node, b->node);
 }
 
 static void pack_by_width(struct box *boxes, size_t count)
@@ -92,17 +85,11 @@ static void reverse(struct box *boxes, size_t count)
 	}
 }
 
-static void push(struct placer *placer, struct box box)
-{
-	ARRAY_RESERVE(placer->pending, placer->capacity, placer->count + 1);
-	placer->pending[placer->count++] = box;
-}
-
 /* Leaves the leftmost on top of the stack. */
 static void push_children(struct placer *placer, struct box *parent)
 {
 	const struct node *nodes = placer->tree->nodes;
-	size_t first = placer->count;
+	size_t first = placer->pending.count;
 	weight_t used = 0;
 
 	for (uint32_t id = nodes[parent->node].first_child; id != TREE_NONE;
@@ -110,16 +97,17 @@ static void push_children(struct placer *placer, struct box *parent)
 		weight_t size = size_of(placer, id), offset = nodes[id].indent + used;
 
 		if (weight_to_double(size) >= placer->min_size)
-			push(placer, (struct box){ .node = id, .offset = offset, .size = size });
+			LIST_ADD(placer->pending,
+				 (struct box){ .node = id, .offset = offset, .size = size });
 		else
 			parent->omitted += nodes[id].after;
 		used += size;
 	}
 	if (placer->sort_by_width)
-		pack_by_width(placer->pending + first, placer->count - first);
-	for (size_t i = first; i < placer->count; i++)
-		placer->pending[i].start = parent->start + placer->pending[i].offset;
-	reverse(placer->pending + first, placer->count - first);
+		pack_by_width(placer->pending.items + first, placer->pending.count - first);
+	for (size_t i = first; i < placer->pending.count; i++)
+		placer->pending.items[i].start = parent->start + placer->pending.items[i].offset;
+	reverse(placer->pending.items + first, placer->pending.count - first);
 }
 
 static struct placer placer_for(const struct tree *tree, const struct graph_options *options)
@@ -137,11 +125,10 @@ static weight_t full_width(const struct placer *placer, uint32_t node,
 {
 	weight_t after = placer->tree->nodes[node].after;
 
-	return size_of(placer, node) +
-	       (node == TREE_ROOT ? larger(after, options->total) - after : 0);
+	return size_of(placer, node) + (node == TREE_ROOT ? MAX(after, options->total) - after : 0);
 }
 
-/* Uses the placer up. */
+/* Also frees what the placer holds. */
 static void place_all(struct layout *layout, struct placer *placer, struct box first,
 		      const struct graph_options *options)
 {
@@ -149,17 +136,15 @@ static void place_all(struct layout *layout, struct placer *placer, struct box f
 
 	layout->total = number_whole(nodes[TREE_ROOT].before, nodes[TREE_ROOT].after, options);
 	if (weight_to_double(size_of(placer, first.node)) >= placer->min_size)
-		push(placer, first);
-	while (placer->count) {
-		struct box box = placer->pending[--placer->count];
+		LIST_ADD(placer->pending, first);
+	while (placer->pending.count) {
+		struct box box = placer->pending.items[--placer->pending.count];
 
 		push_children(placer, &box);
-		ARRAY_RESERVE(layout->boxes, layout->capacity, layout->count + 1);
-		layout->boxes[layout->count++] = box;
-		if (nodes[box.node].depth > layout->depth)
-			layout->depth = nodes[box.node].depth;
+		LIST_ADD(*layout, box);
+		layout->depth = MAX(layout->depth, nodes[box.node].depth);
 	}
-	free(placer->pending);
+	free(placer->pending.items);
 	free(placer->ghosts);
 }
 
@@ -178,15 +163,10 @@ void layout_zoom(struct layout *layout, const struct tree *tree, uint32_t node, 
 		 const struct graph_options *options)
 {
 	struct placer placer = placer_for(tree, options);
-	weight_t whole = larger(full_width(&placer, node, options), 1);
+	weight_t whole = full_width(&placer, node, options);
 
+	whole = MAX(whole, 1);
 	*layout = (struct layout){ .scale = cells / weight_to_double(whole) };
 	placer.min_size = weight_to_double(whole) / cells;
 	place_all(layout, &placer, (struct box){ .node = node, .size = whole }, options);
-}
-
-void layout_release(struct layout *layout)
-{
-	free(layout->boxes);
-	*layout = (struct layout){ 0 };
 }

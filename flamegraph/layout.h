@@ -16,7 +16,7 @@ struct box {
 };
 
 struct layout {
-	struct box *boxes; /* Depth first, left to right. */
+	struct box *items; /* Depth first, left to right. The caller frees them. */
 	size_t count, capacity;
 	uint32_t depth; /* Of the deepest box. */
 	weight_t total; /* What percentages are of. */
@@ -32,7 +32,5 @@ void layout_build(struct layout *layout, const struct tree *tree,
 /* The same for one frame and all under it, across so many cells. Each box is at least one wide. */
 void layout_zoom(struct layout *layout, const struct tree *tree, uint32_t node, int cells,
 		 const struct graph_options *options);
-
-void layout_release(struct layout *layout);
 
 #endif

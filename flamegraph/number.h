@@ -3,7 +3,7 @@
 #define FLAMEGRAPH_NUMBER_H
 
 #include "common/base/buffer.h"
-#include "common/model/weight.h"
+#include "common/model/view/tree.h"
 #include "flamegraph/options.h"
 
 struct magnitude {
@@ -45,6 +45,18 @@ static inline double number_change(weight_t before, weight_t after)
 {
 	return after >= before ? weight_to_double(after - before) :
 				 -weight_to_double(before - after);
+}
+
+/* The change in a frame's own weight, or with its callees. */
+static inline double number_frame_change(const struct tree *tree, uint32_t id, bool with_callees)
+{
+	weight_t before = tree->nodes[id].before, after = tree->nodes[id].after;
+
+	if (!tree->differential)
+		return 0;
+	if (!with_callees)
+		tree_self(tree, id, &before, &after);
+	return number_change(before, after);
 }
 
 #endif

@@ -8,7 +8,8 @@
 #include "flamegraph/layout.h"
 #include "flamegraph/source/annotator.h"
 #include "flamegraph/svg/svg.h"
-#include "flamegraph/terminal/explore.h"
+#include "flamegraph/terminal/picture.h"
+#include "flamegraph/terminal/screen.h"
 #include "flamegraph/text/outline.h"
 #include "flamegraph/text/top.h"
 
@@ -87,16 +88,25 @@ static bool write_svg(struct output *out, const struct tree *tree, struct painte
 	return ok;
 }
 
-static bool write_tree(struct output *out, const struct tree *tree, struct painter *painter,
-		       struct annotator *annotator, const struct graph_options *options,
-		       enum rendering rendering, struct error *error)
+/* Returns when the user quits. */
+static bool explore(const struct tree *tree, struct painter *painter, struct annotator *annotator,
+		    const struct graph_options *options, struct error *error)
 {
-	if (rendering == RENDER_TERMINAL)
-		return explore_tree(tree, painter, annotator, options, error);
-	if (rendering == RENDER_SVG)
-		return write_svg(out, tree, painter, options, error);
-	outline_write(out, tree, options);
-	return true;
+	struct explorer explorer;
+
+	explorer_open(&explorer, tree, options);
+	explorer.source.annotator = annotator;
+
+	bool ok = screen_open(error);
+
+	if (ok) {
+		do
+			picture_draw(&explorer, painter);
+		while (explorer_press(&explorer, screen_await_key()));
+		screen_close();
+	}
+	explorer_release(&explorer);
+	return ok;
 }
 
 static bool draw(struct output *out, struct view *view, const struct graph_options *options,
@@ -120,10 +130,15 @@ static bool draw(struct output *out, struct view *view, const struct graph_optio
 	tree_build(&tree, view, &tree_options);
 
 	struct painter *painter = painter_new(options, view, error);
-	bool ok = painter &&
-		  write_tree(out, &tree, painter, &annotator, options, rendering, error) &&
-		  output_close(out, error) && painter_save(painter, error);
+	bool ok = painter;
 
+	if (ok && interactive)
+		ok = explore(&tree, painter, &annotator, options, error);
+	else if (ok && rendering == RENDER_SVG)
+		ok = write_svg(out, &tree, painter, options, error);
+	else if (ok)
+		outline_write(out, &tree, options);
+	ok = ok && output_close(out, error) && painter_save(painter, error);
 	painter_free(painter);
 	tree_release(&tree);
 	annotator_release(&annotator);

@@ -10,7 +10,7 @@ struct destination {
 	const struct format *format; /* For RENDER_FORMAT. */
 };
 
-/* Goes by the suffix, and else gives `usual` that path. "-" is stdout. */
+/* The suffix decides what is written; without a known one, `usual` does. "-" is stdout. */
 struct destination destination_for(const char *path, struct destination usual);
 
 /* Fails for the suffix of a picture that we do not draw, such as .png. */

@@ -4,6 +4,8 @@
 #ifndef COMMON_SYMBOLS_FILES_H
 #define COMMON_SYMBOLS_FILES_H
 
+#include <time.h>
+
 #include "common/base/buffer.h"
 
 /* Returns an O_PATH descriptor, or -1. `flags` may hold O_DIRECTORY and O_NOFOLLOW. */
@@ -19,5 +21,10 @@ int regular_file_open(const char *path);
 /* Adds the whole of a regular file, which may be the kernel's, to `contents`. Only for paths that
  * we or our user have chosen. */
 bool regular_file_read(const char *path, struct buffer *contents);
+
+static inline bool timespec_is_later(struct timespec a, struct timespec b)
+{
+	return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
+}
 
 #endif

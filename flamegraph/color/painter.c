@@ -94,11 +94,15 @@ struct color painter_color(struct painter *painter, struct span name)
 	return color;
 }
 
-struct color painter_change(const struct painter *painter, double change, double largest)
+struct color painter_change(const struct painter *painter, struct span name, double change,
+			    double largest)
 {
 	uint8_t channels[3] = { 255, 255, 255 };
 	bool red = (change > 0) != painter->options->negate;
+	struct color color;
 
+	if (painter_override(painter, name, &color))
+		return color;
 	if (change != 0) {
 		double rest = largest > fabs(change) ? largest - fabs(change) : 0;
 

@@ -2,9 +2,6 @@
 #ifndef FLAMEGRAPH_COLOR_PAINTER_H
 #define FLAMEGRAPH_COLOR_PAINTER_H
 
-#include "common/base/error.h"
-#include "common/base/span.h"
-#include "flamegraph/color/css.h"
 #include "flamegraph/options.h"
 
 struct painter;
@@ -20,8 +17,9 @@ struct color painter_color(struct painter *painter, struct span name);
 /* Whether a name keeps one colour in a differential graph too: a separator, or by a rule. */
 bool painter_override(const struct painter *painter, struct span name, struct color *color);
 
-/* The colour of a differential frame: red for a rise and blue for a fall, up to largest. */
-struct color painter_change(const struct painter *painter, double change, double largest);
+/* The colour of a differential frame: red for a rise and blue for a fall, deepest at `largest`. */
+struct color painter_change(const struct painter *painter, struct span name, double change,
+			    double largest);
 
 /* The name as it is shown: without the marks, such as _[k], that only serve to colour it. */
 struct span painter_label(const struct painter *painter, struct span name);

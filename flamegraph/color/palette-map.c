@@ -90,5 +90,4 @@ void palette_map_release(struct palette_map *map)
 {
 	intern_release(&map->names);
 	free(map->colors);
-	*map = (struct palette_map){ 0 };
 }

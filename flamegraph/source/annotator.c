@@ -8,31 +8,31 @@
 
 #define SKID_REMARK "An interrupt comes late, so a sample may belong to the instruction before."
 
+static void make_room(struct columns *columns, const struct spot *spot)
+{
+	columns_widen(columns, &(struct function){ .self = spot->self, .total = spot->total });
+}
+
 struct annotator annotator_open(const struct view *view, const bool *is_wanted,
 				const struct graph_options *options)
 {
 	struct annotator annotator = {
 		.heat = heat_measure(view, is_wanted),
 		.finder = { .options = &options->source },
+		.columns = columns_open(view, options, options->by == BY_CHANGE),
 		.may_skid = !view->profile->facts.has_exact_addresses &&
 			    view->unit.dimension != UNIT_BYTES,
 	};
-	LIST_OF(struct function) all = { 0 };
 
 	for (size_t i = 0; i < annotator.heat.count; i++) {
 		const struct body *body = annotator.heat.bodies[i];
-		const struct spots *lists[] = { &body->lines, &body->instructions };
 
-		LIST_ADD(all,
-			 (struct function){ .self = body->whole.self, .total = body->whole.total });
-		for (size_t list = 0; list < COUNT_OF(lists); list++)
-			for (size_t at = 0; at < lists[list]->count; at++)
-				LIST_ADD(all, (struct function){
-						      .self = lists[list]->items[at]->self,
-						      .total = lists[list]->items[at]->total });
+		make_room(&annotator.columns, &body->whole);
+		for (size_t at = 0; at < body->lines.count; at++)
+			make_room(&annotator.columns, body->lines.items[at]);
+		for (size_t at = 0; at < body->instructions.count; at++)
+			make_room(&annotator.columns, body->instructions.items[at]);
 	}
-	annotator.columns = top_measure((struct functions){ all.items, all.count }, view, options);
-	free(all.items);
 	return annotator;
 }
 
@@ -42,31 +42,16 @@ void annotator_release(struct annotator *annotator)
 	heat_release(&annotator->heat);
 }
 
-static void add_remark(struct sheet *sheet, const char *start, const char *text, const char *end)
-{
-	buffer_add_string(&sheet->text, start);
-	utf8_add_printable(&sheet->text, span_of(text));
-	buffer_add_string(&sheet->text, end);
-	sheet_end_row(sheet, ROW_REMARK, NULL);
-}
-
-static void add_label_row(struct sheet *sheet, enum row_kind kind, const char *label,
-			  const struct spot *spot)
-{
-	buffer_printf(&sheet->text, "%5s", label);
-	sheet_end_row(sheet, kind, spot);
-}
-
 static void add_lines(struct sheet *sheet, const struct excerpt *excerpt)
 {
 	for (size_t i = 0; i < excerpt->count; i++) {
 		const struct excerpt_line *line = &excerpt->items[i];
 
 		if (excerpt->path && i && line->number != line[-1].number + 1)
-			add_label_row(sheet, ROW_CODE, "...", NULL);
+			sheet_end_row(sheet, "  ...", ROW_CODE, NULL);
 		buffer_printf(&sheet->text, "%5u  ", line->number);
 		excerpt_add_text(&sheet->text, line->text);
-		sheet_end_row(sheet, ROW_CODE, line->spot);
+		sheet_end_row(sheet, "", ROW_CODE, line->spot);
 	}
 }
 
@@ -85,19 +70,21 @@ static void add_body(struct annotator *annotator, struct sheet *sheet, const str
 	utf8_add_printable(&sheet->text, body->title);
 	buffer_add_string(&sheet->text, place.len ? " in " : "");
 	utf8_add_printable(&sheet->text, place);
-	sheet_end_row(sheet, ROW_TITLE, NULL);
-	if (excerpt.trouble)
-		add_remark(sheet, "Only line numbers: ", excerpt.trouble, ".");
-	add_label_row(sheet, ROW_HEADINGS, "line", NULL);
-	add_label_row(sheet, ROW_WHOLE, "all", &body->whole);
-	if (!body->lines.items[0]->frame.line) {
-		buffer_add_string(&sheet->text, "    ?  (the profile has no line for this)");
-		sheet_end_row(sheet, ROW_CODE, body->lines.items[0]);
+	sheet_end_row(sheet, "", ROW_TITLE, NULL);
+	if (excerpt.trouble) {
+		buffer_add_string(&sheet->text, "Only line numbers: ");
+		utf8_add_printable(&sheet->text, span_of(excerpt.trouble));
+		sheet_end_row(sheet, ".", ROW_REMARK, NULL);
 	}
+	sheet_end_row(sheet, " line", ROW_HEADINGS, NULL);
+	sheet_end_row(sheet, "  all", ROW_WHOLE, &body->whole);
+	if (!body->lines.items[0]->frame.line)
+		sheet_end_row(sheet, "    ?  (the profile has no line for this)", ROW_CODE,
+			      body->lines.items[0]);
 	add_lines(sheet, &excerpt);
 	if (annotator->finder.options->shows_instructions)
 		assembly_add(sheet, &annotator->finder, body);
-	sheet_end_row(sheet, ROW_REMARK, NULL);
+	sheet_end_row(sheet, "", ROW_REMARK, NULL);
 	free(excerpt.items);
 }
 
@@ -131,7 +118,7 @@ void annotator_add_function(struct annotator *annotator, struct sheet *sheet, ui
 		has_skid |= may_have_skidded(annotator, heat->bodies[i]);
 	}
 	if (has_skid)
-		add_remark(sheet, "", SKID_REMARK, "");
+		sheet_end_row(sheet, SKID_REMARK, ROW_REMARK, NULL);
 	else if (has_any)
 		sheet->count--; /* The blank row after the last body. */
 }
@@ -142,23 +129,22 @@ void annotator_add_row(const struct annotator *annotator, struct buffer *out,
 	const struct function *figures = &row->figures;
 
 	if (row->kind == ROW_HEADINGS)
-		top_add_columns(out, &annotator->columns, NULL);
+		columns_add(out, &annotator->columns, NULL);
 	else if (figures->total.after || figures->total.before)
-		top_add_columns(out, &annotator->columns, figures);
+		columns_add(out, &annotator->columns, figures);
 	else if (row->kind == ROW_CODE)
-		buffer_printf(out, "%*s", (int)top_width(&annotator->columns), "");
+		buffer_printf(out, "%*s", (int)columns_width(&annotator->columns), "");
 	buffer_add(out, figures->name);
 }
 
 static bool match_functions(const struct view *view, struct pattern *pattern, bool *matches,
 			    struct error *error)
 {
-	for (uint32_t id = 0; id < view_locations(view); id++) {
+	for (uint32_t id = 0; id < view_locations(view); id++)
 		if (profile_location(view->profile, id)->function == id &&
 		    !pattern_match(pattern, profile_spelling(view->profile, id), &matches[id],
 				   error))
 			return false;
-	}
 	return true;
 }
 

@@ -10,7 +10,7 @@
 struct annotator {
 	struct heat heat;
 	struct finder finder;
-	struct top columns;
+	struct columns columns;
 	bool may_skid; /* A sample may be of the instruction before the one that it names. */
 };
 

@@ -29,25 +29,26 @@ static struct stretch take_stretch(struct finder *finder, struct spot **spots, s
 	uint64_t offset = offset_of(spots[0]);
 	struct file_segment part;
 
-	if (stretch.binary && binary_segment_at(stretch.binary, offset, &part)) {
-		const struct symbol *symbol = binary_find(stretch.binary, offset);
-		uint64_t unnamed = symbol ? 0 : binary_function_at(stretch.binary, offset);
+	if (!stretch.binary || !binary_segment_at(stretch.binary, offset, &part))
+		return stretch;
 
-		stretch.bias = part.address - part.offset;
-		stretch.start = symbol ? symbol->range.start : unnamed ? unnamed - stretch.bias : 0;
-		stretch.end = symbol  ? symbol->range.end :
-			      unnamed ? offset + LONGEST_INSTRUCTION :
-					0;
-		for (; stretch.count < count && frame_binary(spots[stretch.count]->frame).ptr ==
-							frame_binary(spots[0]->frame).ptr;
-		     stretch.count++) {
-			uint64_t next = offset_of(spots[stretch.count]);
+	const struct symbol *symbol = binary_find(stretch.binary, offset);
+	uint64_t unnamed = symbol ? 0 : binary_function_at(stretch.binary, offset);
+	const char *path = frame_binary(spots[0]->frame).ptr;
 
-			if (unnamed && binary_function_at(stretch.binary, next) == unnamed)
-				stretch.end = next + LONGEST_INSTRUCTION;
-			if (next >= stretch.end)
-				break;
-		}
+	stretch.bias = part.address - part.offset;
+	if (symbol || unnamed) {
+		stretch.start = symbol ? symbol->range.start : unnamed - stretch.bias;
+		stretch.end = symbol ? symbol->range.end : offset + LONGEST_INSTRUCTION;
+	}
+	for (; stretch.count < count && frame_binary(spots[stretch.count]->frame).ptr == path;
+	     stretch.count++) {
+		uint64_t next = offset_of(spots[stretch.count]);
+
+		if (unnamed && binary_function_at(stretch.binary, next) == unnamed)
+			stretch.end = next + LONGEST_INSTRUCTION;
+		if (next >= stretch.end)
+			break;
 	}
 	return stretch;
 }
@@ -144,7 +145,7 @@ static bool add_code(struct sheet *sheet, struct finder *finder, const struct st
 		else if (was_shown)
 			buffer_printf(&sheet->text, "%15s", "...");
 		if (is_shown || was_shown)
-			sheet_end_row(sheet, ROW_CODE, &weights[i]);
+			sheet_end_row(sheet, "", ROW_CODE, &weights[i]);
 		was_shown = is_shown;
 	}
 	free(weights);
@@ -157,10 +158,8 @@ void assembly_add(struct sheet *sheet, struct finder *finder, const struct body 
 	const struct spots *all = &body->instructions;
 	const char *trouble = all->count ? NULL : "the profile has no addresses in a binary for it";
 
-	if (all->count) {
-		buffer_add_string(&sheet->text, " line   address  instruction");
-		sheet_end_row(sheet, ROW_HEADINGS, NULL);
-	}
+	if (all->count)
+		sheet_end_row(sheet, " line   address  instruction", ROW_HEADINGS, NULL);
 	for (size_t done = 0; done < all->count;) {
 		struct stretch stretch = take_stretch(finder, all->items + done, all->count - done);
 
@@ -172,11 +171,11 @@ void assembly_add(struct sheet *sheet, struct finder *finder, const struct body 
 		for (size_t i = 0; i < stretch.count; i++) {
 			add_place(&sheet->text, stretch.spots[i]->frame.line,
 				  stretch.spots[i]->frame.address);
-			sheet_end_row(sheet, ROW_CODE, stretch.spots[i]);
+			sheet_end_row(sheet, "", ROW_CODE, stretch.spots[i]);
 		}
 	}
 	if (trouble) {
 		buffer_printf(&sheet->text, "No instructions: %s.", trouble);
-		sheet_end_row(sheet, ROW_REMARK, NULL);
+		sheet_end_row(sheet, "", ROW_REMARK, NULL);
 	}
 }

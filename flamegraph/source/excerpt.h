@@ -10,13 +10,12 @@ struct excerpt_line {
 	struct span text; /* As the file has it. */
 };
 
-/* Starts zeroed; free the items. All else is the finder's. */
+/* Starts zeroed; free the items. What they point to belongs to the finder. */
 struct excerpt {
 	struct excerpt_line *items; /* In order, with gaps where no sample is near. */
 	size_t count, capacity;
-	const char
-		*path; /* Of the file that the text is from. Without one, there are only numbers, */
-	const char *trouble; /* and this says why. */
+	const char *path; /* Of the file that the text is from. Without it, lines have no text. */
+	const char *trouble; /* Why there is no path, or NULL. */
 };
 
 /* Takes a body with lines. Where the profile does not tell where the function starts, a sampled

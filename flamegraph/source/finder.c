@@ -4,15 +4,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/io/lines.h"
 #include "common/symbols/files.h"
 
 #define LARGEST_SOURCE_MIB 64
 #define COPY_SECONDS 2 /* Files that were copied with a profile may be so much newer than it. */
 #define CURE_FOR_AGE " (if it is the same text, backdate it with touch -r)"
 
-struct search {
+/* The search for one source file. */
+struct file_search {
 	struct finder *finder;
-	const struct body *body;
 	struct source_file *file;
 	struct binary *binary; /* One whose debug information names the file, or NULL. */
 	struct buffer trouble; /* With the first candidate that exists. */
@@ -77,22 +78,17 @@ static bool is_in_our_folders(const struct source_options *options, const char *
 }
 
 /* Both return what is wrong, or NULL. */
-static const char *check_age(const struct search *search, struct timespec modified)
+static const char *check_age(const struct file_search *search, struct timespec modified)
 {
-	if (!search->binary)
-		return is_newer_than_profile(search->finder, modified) ?
-			       "is newer than the profile" CURE_FOR_AGE :
-			       NULL;
-
-	struct timespec built = search->binary->modified;
-
-	return (modified.tv_sec != built.tv_sec ? modified.tv_sec > built.tv_sec :
-						  modified.tv_nsec > built.tv_nsec) ?
-		       "is newer than the binary" CURE_FOR_AGE :
-		       NULL;
+	if (search->binary && timespec_is_later(modified, search->binary->modified))
+		return "is newer than the binary" CURE_FOR_AGE;
+	if (!search->binary && is_newer_than_profile(search->finder, modified))
+		return "is newer than the profile" CURE_FOR_AGE;
+	return NULL;
 }
 
-static const char *read_text(const struct search *search, const char *path, struct buffer *text)
+static const char *read_text(const struct file_search *search, const char *path,
+			     struct buffer *text)
 {
 	int fd = regular_file_open(path);
 	struct stat status;
@@ -112,18 +108,7 @@ static const char *read_text(const struct search *search, const char *path, stru
 	return span_has(buffer_span(text), '\0') ? "is not UTF-8 text" : trouble;
 }
 
-static void split_lines(struct source_file *file)
-{
-	struct span rest = buffer_span(&file->text);
-
-	for (span_strip_prefix(&rest, "\xEF\xBB\xBF"); rest.len;) {
-		struct span line = span_trim_end(span_split(&rest, '\n'));
-
-		LIST_ADD(file->lines, line);
-	}
-}
-
-static bool try_path(struct search *search, const char *candidate, bool is_vouched_for)
+static bool try_path(struct file_search *search, const char *candidate, bool is_vouched_for)
 {
 	char *path = realpath(candidate, NULL);
 
@@ -136,8 +121,11 @@ static bool try_path(struct search *search, const char *candidate, bool is_vouch
 			"is outside the working folder, and no binary here names it; see --source-dir";
 
 	if (!trouble) {
+		struct lines lines = { .text = buffer_span(&search->file->text) };
+
+		for (struct span line; lines_next(&lines, &line);)
+			LIST_ADD(search->file->lines, line);
 		search->file->path = path;
-		split_lines(search->file);
 		return true;
 	}
 	if (!search->trouble.len)
@@ -148,7 +136,7 @@ static bool try_path(struct search *search, const char *candidate, bool is_vouch
 }
 
 /* For /a/b/c.h, it tries a/b/c.h in each folder, then b/c.h, then c.h. */
-static bool try_folders(struct search *search, struct span name)
+static bool try_folders(struct file_search *search, struct span name)
 {
 	const struct source_options *options = search->finder->options;
 	struct buffer path = { 0 };
@@ -201,8 +189,8 @@ const struct source_file *finder_source(struct finder *finder, const struct body
 	struct source_file *file = dict_add(&finder->files, buffer_span(&name), sizeof(*file));
 
 	if (!file->path && !file->trouble) {
-		struct search search = {
-			finder, body, file, binary_that_names(finder, body), { 0 }
+		struct file_search search = {
+			finder, file, binary_that_names(finder, body), { 0 }
 		};
 
 		if (!try_path(&search, buffer_string(&name), search.binary) &&

@@ -6,13 +6,13 @@
 #include "common/tables/dict.h"
 #include "flamegraph/text/functions.h"
 
-/* A line or an instruction. The latter's self weight is that of the samples taken at it, also
- * where it is of an inlined call. */
+/* A line, an instruction or a whole body. An instruction's self weight is that of the samples taken
+ * at it, even if it belongs to an inlined call. */
 struct spot {
 	struct sum self, total;
 	struct frame frame; /* Of those at it, the first by locations_compare(). */
-	uint32_t location; /* That frame's. */
-	const struct stack *counted; /* Private. The latest one in its total. */
+	uint32_t location; /* The id of that frame. */
+	const struct stack *counted; /* Private. The stack last added to its total. */
 };
 
 struct spots {

@@ -19,13 +19,14 @@ struct sheet {
 	struct arena memory;
 };
 
-/* Makes a row of the text. `spot` may be NULL. */
-static inline void sheet_end_row(struct sheet *sheet, enum row_kind kind, const struct spot *spot)
+/* Makes a row of the text so far and this ending. `spot` may be NULL. */
+static inline void sheet_end_row(struct sheet *sheet, const char *ending, enum row_kind kind,
+				 const struct spot *spot)
 {
-	struct sheet_row row = { kind,
-				 { .name = arena_copy(&sheet->memory,
-						      span_trim_end(buffer_span(&sheet->text))) } };
+	struct sheet_row row = { .kind = kind };
 
+	buffer_add_string(&sheet->text, ending);
+	row.figures.name = arena_copy(&sheet->memory, span_trim_end(buffer_span(&sheet->text)));
 	if (spot) {
 		row.figures.self = spot->self;
 		row.figures.total = spot->total;

@@ -1,5 +1,6 @@
 #include "flamegraph/svg/attributes.h"
 
+#include "common/tables/intern.h"
 #include "flamegraph/side-file.h"
 #include "flamegraph/svg/xml.h"
 
@@ -145,7 +146,6 @@ static struct span keep_text(struct loader *loader)
 static bool read_line(void *context, struct span line, struct error *error)
 {
 	struct loader *loader = context;
-	struct attributes *table = loader->table;
 	struct span values[KEY_COUNT];
 
 	if (!span_has(line, '\t')) {
@@ -153,15 +153,15 @@ static bool read_line(void *context, struct span line, struct error *error)
 		return true;
 	}
 
-	uint32_t id = intern_add(&table->names, span_split(&line, '\t'));
+	struct frame_attributes *item = dict_add(&loader->table->by_name, span_split(&line, '\t'),
+						 sizeof(*item));
 
 	if (!read_fields(loader, line, values, error) || !add_markup(loader, values, error))
 		return false;
-	ARRAY_RESERVE(table->items, table->capacity, table->names.count);
-	table->items[id].is_link = values[HREF].len > 0;
-	table->items[id].markup = keep_text(loader);
+	item->is_link = values[HREF].len > 0;
+	item->markup = keep_text(loader);
 	xml_add_setting(&loader->text, values[TITLE]);
-	table->items[id].title = keep_text(loader);
+	item->title = keep_text(loader);
 	return true;
 }
 
@@ -177,17 +177,15 @@ bool attributes_load(struct attributes *table, const char *path, struct error *e
 
 struct frame_attributes attributes_of(const struct attributes *table, struct span name)
 {
-	uint32_t id;
+	const struct frame_attributes *item = table->by_name.count ?
+						      dict_find(&table->by_name, name) :
+						      NULL;
 
-	if (table->names.count && intern_find(&table->names, name, &id))
-		return table->items[id];
-	return (struct frame_attributes){ .markup = SPAN(""), .title = SPAN("") };
+	return item ? *item : (struct frame_attributes){ .markup = SPAN(""), .title = SPAN("") };
 }
 
 void attributes_release(struct attributes *table)
 {
-	intern_release(&table->names);
+	dict_release(&table->by_name);
 	arena_release(&table->texts);
-	free(table->items);
-	*table = (struct attributes){ 0 };
 }

@@ -4,7 +4,7 @@
 #define FLAMEGRAPH_SVG_ATTRIBUTES_H
 
 #include "common/base/error.h"
-#include "common/tables/intern.h"
+#include "common/tables/dict.h"
 
 /* Both texts are ready for the SVG: they are escaped, and no attribute comes twice. */
 struct frame_attributes {
@@ -14,9 +14,7 @@ struct frame_attributes {
 };
 
 struct attributes {
-	struct intern names;
-	struct frame_attributes *items; /* By the name's id. */
-	size_t capacity;
+	struct dict by_name;
 	struct arena texts;
 };
 

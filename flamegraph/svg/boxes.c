@@ -20,16 +20,11 @@ struct figure {
 	struct short_labels shorter; /* Only for --truncate smart. */
 	struct frame_attributes attributes;
 	double left, right, top, bottom;
-	double change;
 };
 
 static double change_of(const struct drawing *drawing, uint32_t id)
 {
-	weight_t before = drawing->tree->nodes[id].before, after = drawing->tree->nodes[id].after;
-
-	if (!drawing->options->diff_total)
-		tree_self(drawing->tree, id, &before, &after);
-	return number_change(before, after);
+	return number_frame_change(drawing->tree, id, drawing->options->diff_total);
 }
 
 /* The change that gets the deepest colour. */
@@ -37,15 +32,10 @@ static double largest_change(const struct drawing *drawing)
 {
 	double largest = 0;
 
-	if (!drawing->options->diff_total) {
-		largest = weight_to_double(drawing->tree->largest_change);
-		return largest > 1 ? largest : 1;
-	}
-	for (size_t i = 0; i < drawing->layout->count; i++) {
-		double size = fabs(change_of(drawing, drawing->layout->boxes[i].node));
-
-		largest = size > largest ? size : largest;
-	}
+	if (!drawing->options->diff_total)
+		return fmax(weight_to_double(drawing->tree->largest_change), 1);
+	for (size_t i = 0; i < drawing->layout->count; i++)
+		largest = fmax(largest, fabs(change_of(drawing, drawing->layout->items[i].node)));
 	return largest;
 }
 
@@ -72,7 +62,6 @@ static struct figure figure_of(const struct drawing *drawing, const struct box *
 		.right = LAYOUT_MARGIN + right,
 		.top = top,
 		.bottom = top + row - ROW_GAP,
-		.change = drawing->tree->differential ? change_of(drawing, box->node) : 0,
 	};
 }
 
@@ -103,7 +92,8 @@ static void add_title(struct buffer *out, const struct drawing *drawing,
 		number_add_share(out, figure->node->after, drawing->layout->total, options);
 	if (drawing->tree->differential && (!root || options->diff_total)) {
 		buffer_add_string(out, "; ");
-		number_add_change(out, figure->change, drawing->layout->total, options);
+		number_add_change(out, change_of(drawing, figure->box->node),
+				  drawing->layout->total, options);
 	}
 	buffer_add_byte(out, ')');
 }
@@ -250,13 +240,10 @@ struct painting {
 static struct color color_of(const struct drawing *drawing, uint32_t node, double largest)
 {
 	struct span name = tree_spelling(drawing->tree, node);
-	struct color color;
 
-	if (!drawing->tree->differential)
-		return painter_color(drawing->painter, name);
-	if (!painter_override(drawing->painter, name, &color))
-		color = painter_change(drawing->painter, change_of(drawing, node), largest);
-	return color;
+	return drawing->tree->differential ?
+		       painter_change(drawing->painter, name, change_of(drawing, node), largest) :
+		       painter_color(drawing->painter, name);
 }
 
 static struct painting paint(const struct drawing *drawing)
@@ -272,7 +259,7 @@ static struct painting paint(const struct drawing *drawing)
 	double largest = largest_change(drawing);
 
 	for (size_t i = 0; i < layout->count; i++) {
-		uint32_t node = layout->boxes[i].node, name = tree->nodes[node].name;
+		uint32_t node = layout->items[i].node, name = tree->nodes[node].name;
 
 		if (!name_decides || !known[name]) {
 			LIST_ADD(painting.colors, color_of(drawing, node, largest));
@@ -291,7 +278,7 @@ static size_t add_boxes(const void *context, struct buffer *text, size_t next, s
 	struct buffer room = { 0 };
 
 	for (; next < end && text->len < BATCH_FULL; next++) {
-		struct figure figure = figure_of(drawing, &drawing->layout->boxes[next]);
+		struct figure figure = figure_of(drawing, &drawing->layout->items[next]);
 
 		if (drawing->options->truncation == TRUNCATE_SMART)
 			figure.shorter = label_shorten(figure.label, &room);

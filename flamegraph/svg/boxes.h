@@ -1,4 +1,4 @@
-/* boxes.h - the markup of one box: its title, its rectangle and its label. */
+/* boxes.h - the markup of the boxes: a title, a rectangle and a label for each. */
 #ifndef FLAMEGRAPH_SVG_BOXES_H
 #define FLAMEGRAPH_SVG_BOXES_H
 

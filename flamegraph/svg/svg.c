@@ -147,7 +147,7 @@ void svg_write(struct output *out, const struct tree *tree, struct painter *pain
 	output_add_string(out, "<g id=\"frames\">\n");
 	boxes_write(out, &drawing);
 	output_add_string(out, "</g>\n</svg>\n");
-	layout_release(&layout);
+	free(layout.items);
 }
 
 void svg_write_error(struct output *out, const struct graph_options *options)

@@ -5,7 +5,7 @@
 #define LONGEST_ESCAPE 6
 #define STRETCH 1024 /* Bytes escaped for each reservation of room. */
 
-/* A parser would turn the three blanks into spaces or newlines. */
+/* Tabs and line ends are escaped too, since a parser would normalize them. */
 static const struct {
 	char text[LONGEST_ESCAPE + 1];
 	uint8_t len;
@@ -58,8 +58,7 @@ static size_t add_other(struct buffer *out, struct span text)
 void xml_add_text(struct buffer *out, struct span text)
 {
 	while (text.len) {
-		size_t done = add_ascii(out,
-					span_before(text, text.len < STRETCH ? text.len : STRETCH));
+		size_t done = add_ascii(out, span_before(text, lesser(text.len, STRETCH)));
 
 		text = span_from(text, done ? done : add_other(out, text));
 	}

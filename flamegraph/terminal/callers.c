@@ -6,7 +6,7 @@
 struct trail {
 	weight_t before, after;
 	uint32_t next; /* A node of the source; the root once none is left. */
-	uint32_t child; /* Of ours, that it is bound for. */
+	uint32_t child; /* The node of the reversed tree that it goes to next. */
 };
 
 /* The trails that have come as far as a node, until they go on to its children. */
@@ -19,17 +19,14 @@ static uint32_t add_node(struct callers *callers, struct node node)
 	uint32_t id = callers->tree.count++;
 
 	ARRAY_RESERVE(callers->tree.nodes, callers->capacity, callers->tree.count);
-	ARRAY_RESERVE(callers->ranges, callers->range_capacity, callers->tree.count);
 	callers->tree.nodes[id] = node;
-	callers->ranges[id] = (struct range){ 0 };
+	LIST_ADD(callers->ranges, (struct range){ 0 });
 	return id;
 }
 
 void callers_start(struct callers *callers, const struct tree *source)
 {
 	const struct node *root = &source->nodes[TREE_ROOT];
-	size_t capacity = 0;
-	uint32_t count = 0;
 
 	*callers = (struct callers){
 		.tree = { .view = source->view, .differential = source->differential },
@@ -40,23 +37,21 @@ void callers_start(struct callers *callers, const struct tree *source)
 		struct trail trail = { .next = id };
 
 		tree_self(source, id, &trail.before, &trail.after);
-		if (trail.before || trail.after) {
-			ARRAY_RESERVE(callers->trails, capacity, (size_t)count + 1);
-			callers->trails[count++] = trail;
-		}
+		if (trail.before || trail.after)
+			LIST_ADD(callers->trails, trail);
 	}
-	callers->spare = alloc_zeroed(count, sizeof(struct trail));
+	callers->spare = alloc_zeroed(callers->trails.count, sizeof(struct trail));
 	add_node(callers,
 		 (struct node){ .before = root->before, .after = root->after, .name = root->name });
-	callers->ranges[TREE_ROOT].count = count;
+	callers->ranges.items[TREE_ROOT].count = (uint32_t)callers->trails.count;
 }
 
 void callers_release(struct callers *callers)
 {
 	tree_release(&callers->tree);
-	free(callers->trails);
+	free(callers->trails.items);
 	free(callers->spare);
-	free(callers->ranges);
+	free(callers->ranges.items);
 	free(callers->child_named);
 }
 
@@ -72,7 +67,7 @@ static void advance(struct callers *callers, uint32_t parent, struct trail *trai
 						 .parent = parent });
 	callers->tree.nodes[*child].before += trail->before;
 	callers->tree.nodes[*child].after += trail->after;
-	callers->ranges[*child].count++;
+	callers->ranges.items[*child].count++;
 	trail->next = frame->parent;
 	trail->child = *child;
 }
@@ -87,7 +82,7 @@ static int by_name(const void *left, const void *right, void *tree)
 static void adopt(struct callers *callers, uint32_t parent, uint32_t first, weight_t indent)
 {
 	struct node *nodes = callers->tree.nodes;
-	uint32_t *link = &nodes[parent].first_child, start = callers->ranges[parent].start;
+	uint32_t *link = &nodes[parent].first_child, start = callers->ranges.items[parent].start;
 	struct path children = { 0 };
 
 	for (uint32_t id = first; id < callers->tree.count; id++)
@@ -95,13 +90,13 @@ static void adopt(struct callers *callers, uint32_t parent, uint32_t first, weig
 	if (children.depth > 1)
 		qsort_r(children.frames, children.depth, sizeof(uint32_t), by_name, &callers->tree);
 	for (size_t i = 0; i < children.depth; i++) {
-		uint32_t id = children.frames[i], count = callers->ranges[id].count;
+		uint32_t id = children.frames[i], count = callers->ranges.items[id].count;
 
 		*link = nodes[parent].last_child = id;
 		link = &nodes[id].next_sibling;
 		nodes[id].indent = indent;
 		callers->child_named[nodes[id].name] = TREE_NONE;
-		callers->ranges[id] = (struct range){ start, 0 };
+		callers->ranges.items[id] = (struct range){ start, 0 };
 		start += count;
 	}
 	path_release(&children);
@@ -109,25 +104,25 @@ static void adopt(struct callers *callers, uint32_t parent, uint32_t first, weig
 
 static void branch(struct callers *callers, uint32_t node)
 {
-	struct range range = callers->ranges[node];
+	struct range range = callers->ranges.items[node];
 	uint32_t first = callers->tree.count, going_on = 0;
 	weight_t ended = 0;
 
 	for (uint32_t i = range.start; i < range.start + range.count; i++) {
-		if (callers->trails[i].next == TREE_ROOT) {
-			ended += callers->trails[i].after;
+		if (callers->trails.items[i].next == TREE_ROOT) {
+			ended += callers->trails.items[i].after;
 			continue;
 		}
-		callers->spare[going_on] = callers->trails[i];
+		callers->spare[going_on] = callers->trails.items[i];
 		advance(callers, node, &callers->spare[going_on++]);
 	}
 	adopt(callers, node, first, ended);
 	for (uint32_t i = 0; i < going_on; i++) {
-		struct range *to = &callers->ranges[callers->spare[i].child];
+		struct range *to = &callers->ranges.items[callers->spare[i].child];
 
-		callers->trails[to->start + to->count++] = callers->spare[i];
+		callers->trails.items[to->start + to->count++] = callers->spare[i];
 	}
-	callers->ranges[node].count = 0;
+	callers->ranges.items[node].count = 0;
 }
 
 void callers_grow(struct callers *callers, uint32_t node, unsigned parts)
@@ -139,7 +134,7 @@ void callers_grow(struct callers *callers, uint32_t node, unsigned parts)
 	for (path_push(&pending, node); pending.depth;) {
 		uint32_t id = pending.frames[--pending.depth];
 
-		if (callers->ranges[id].count)
+		if (callers->ranges.items[id].count)
 			branch(callers, id);
 
 		const struct node *nodes = callers->tree.nodes;

@@ -12,10 +12,11 @@ struct callers {
 
 	/* Private. */
 	const struct tree *source;
-	struct trail *trails, *spare;
-	struct range *ranges; /* By node. */
+	LIST_OF(struct trail) trails;
+	struct trail *spare; /* Room to reorder them in. */
+	LIST_OF(struct range) ranges; /* By node. */
 	uint32_t *child_named; /* By name, while a node is being given its children. */
-	size_t capacity, range_capacity;
+	size_t capacity; /* Of the nodes. */
 };
 
 /* The source must outlive it. */

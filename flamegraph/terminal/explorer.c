@@ -2,18 +2,12 @@
 
 #include <limits.h>
 #include <sys/param.h>
-#include <wchar.h>
 
 #include "common/base/utf8.h"
 #include "flamegraph/terminal/screen.h"
 
 #define FAR 10000 /* Rows that End climbs. */
 #define SIDEWAYS 8 /* Columns by which an arrow moves the source. */
-
-static struct graph *graph_of(struct explorer *explorer)
-{
-	return &explorer->graphs[explorer->options.reverse];
-}
 
 static void filter_listing(struct explorer *explorer)
 {
@@ -45,16 +39,16 @@ void explorer_open(struct explorer *explorer, const struct tree *tree,
 					      .options = &explorer->options };
 	listing->all = functions_weigh(tree->view);
 	listing->shown.items = alloc_zeroed(listing->all.count, sizeof(struct function));
-	explorer->options.by = BY_CHANGE; /* Which has the most columns. */
-	listing->columns = top_measure(listing->all, tree->view, &explorer->options);
-	explorer->options.by = options->by;
+	listing->columns = columns_open(tree->view, &explorer->options, true);
+	for (size_t i = 0; i < listing->all.count; i++)
+		columns_widen(&listing->columns, &listing->all.items[i]);
 	rank_listing(explorer);
 }
 
 void explorer_release(struct explorer *explorer)
 {
-	graph_release(&explorer->graphs[0]);
-	graph_release(&explorer->graphs[1]);
+	free(explorer->graphs[0].tiles.items);
+	free(explorer->graphs[1].tiles.items);
 	callers_release(&explorer->callers);
 	free(explorer->listing.all.items);
 	free(explorer->listing.shown.items);
@@ -77,7 +71,7 @@ void explorer_fit(struct explorer *explorer, int rows, int columns)
 
 static void go_to_match(struct explorer *explorer, uint32_t from, int direction)
 {
-	struct graph *graph = graph_of(explorer);
+	struct graph *graph = explorer_graph(explorer);
 	uint32_t match = search_next(&explorer->search, graph->tree, from, direction);
 
 	if (match != TREE_NONE)
@@ -103,8 +97,6 @@ void explorer_search(struct explorer *explorer, struct span text)
 static void type(struct explorer *explorer, uint32_t key)
 {
 	struct span typed = buffer_span(&explorer->typed);
-	char bytes[MB_LEN_MAX];
-	size_t len;
 
 	if (key == PRESS_ENTER) {
 		explorer->is_typing = false;
@@ -114,9 +106,8 @@ static void type(struct explorer *explorer, uint32_t key)
 	} else if (key == PRESS_BACKSPACE) {
 		utf8_take_last(&typed);
 		explorer->typed.len = typed.len;
-	} else if (key < PRESS_UP && !utf8_is_control(key) &&
-		   (len = wcrtomb(bytes, (wchar_t)key, NULL)) != (size_t)-1) {
-		buffer_add(&explorer->typed, (struct span){ bytes, len });
+	} else if (key < PRESS_UP && !utf8_is_control(key)) {
+		utf8_add(&explorer->typed, key);
 	}
 }
 
@@ -152,7 +143,7 @@ static uint32_t wider_zoom(const struct graph *graph)
 
 static void press_in_graph(struct explorer *explorer, uint32_t key)
 {
-	struct graph *graph = graph_of(explorer);
+	struct graph *graph = explorer_graph(explorer);
 
 	switch (key) {
 	case PRESS_LEFT:
@@ -222,14 +213,15 @@ static void scroll_source(struct explorer *explorer, int row)
 {
 	struct source_pane *source = &explorer->source;
 
-	source->first_row = MAX(0, MIN(row, (int)source->sheet.count - graph_of(explorer)->rows));
+	source->first_row =
+		MAX(0, MIN(row, (int)source->sheet.count - explorer_graph(explorer)->rows));
 }
 
 /* Opens with the heaviest line in sight. */
 static void open_source(struct explorer *explorer)
 {
 	const struct listing *listing = &explorer->listing;
-	const struct graph *graph = graph_of(explorer);
+	const struct graph *graph = explorer_graph(explorer);
 	struct source_pane *source = &explorer->source;
 	weight_t most = 0;
 	int heaviest = 0;
@@ -268,7 +260,8 @@ static void press_in_source(struct explorer *explorer, uint32_t key)
 	else if (key == PRESS_LEFT || key == 'h')
 		source->first_column = MAX(0, source->first_column - SIDEWAYS);
 	else
-		scroll_source(explorer, source->first_row + rows_of(key, graph_of(explorer)->rows));
+		scroll_source(explorer,
+			      source->first_row + rows_of(key, explorer_graph(explorer)->rows));
 }
 
 static void switch_changes(struct explorer *explorer)
@@ -295,8 +288,7 @@ static void press(struct explorer *explorer, uint32_t key)
 	} else if (key == 'd' && explorer->view->differential) {
 		switch_changes(explorer);
 	} else if (key == PRESS_ESCAPE && explorer->search.matches) {
-		search_clear(&explorer->search);
-		filter_listing(explorer);
+		explorer_search(explorer, SPAN(""));
 	} else if (explorer->shows_table) {
 		press_in_table(explorer, key);
 	} else {

@@ -10,7 +10,7 @@
 /* The table of functions. */
 struct listing {
 	struct functions all, shown; /* A search narrows them. */
-	struct top columns;
+	struct columns columns;
 	size_t selected, first; /* Among those shown. */
 	int rows;
 };
@@ -19,7 +19,7 @@ struct listing {
 struct source_pane {
 	struct annotator *annotator;
 	struct sheet sheet;
-	int first_row, first_column; /* The latter is of the text, beside the margin. */
+	int first_row, first_column; /* Scrolling sideways leaves the weights in place. */
 };
 
 /* It points into itself, so it must not move. */
@@ -50,7 +50,7 @@ void explorer_search(struct explorer *explorer, struct span text);
 /* Takes a key of screen.h, and returns whether to go on. */
 bool explorer_press(struct explorer *explorer, uint32_t key);
 
-static inline const struct graph *explorer_graph(const struct explorer *explorer)
+static inline struct graph *explorer_graph(struct explorer *explorer)
 {
 	return &explorer->graphs[explorer->options.reverse];
 }

@@ -9,33 +9,23 @@
 #define READABLE_PARTS 8 /* A frame is readable with this part of the width. */
 #define ROWS_AHEAD 4 /* Kept in sight on both sides of the selection. */
 
-static double change_of(const struct graph *graph, uint32_t id)
-{
-	weight_t before = graph->tree->nodes[id].before, after = graph->tree->nodes[id].after;
-
-	/* Among callers, a frame's own weight is only that of the stacks that have run out. */
-	if (!graph->options->diff_total && !graph->callers)
-		tree_self(graph->tree, id, &before, &after);
-	return number_change(before, after);
-}
-
 static void add_tile(struct graph *graph, uint32_t node, int left, int right)
 {
-	struct tile tile = { node,  graph->tree->nodes[node].depth,
-			     left,  right,
-			     right, graph->tree->differential ? change_of(graph, node) : 0 };
+	/* Among callers, a frame's own weight is only that of the stacks that have run out. */
+	double change = number_frame_change(graph->tree, node,
+					    graph->options->diff_total || graph->callers);
+	uint32_t depth = graph->tree->nodes[node].depth;
 
-	ARRAY_RESERVE(graph->tiles, graph->capacity, graph->count + 1);
-	graph->tiles[graph->count++] = tile;
-	graph->deepest = tile.depth > graph->deepest ? tile.depth : graph->deepest;
-	graph->largest_change = fmax(graph->largest_change, fabs(tile.change));
+	LIST_ADD(graph->tiles, (struct tile){ node, depth, left, right, right, change });
+	graph->deepest = MAX(graph->deepest, depth);
+	graph->largest_change = fmax(graph->largest_change, fabs(change));
 }
 
 static const struct tile *tile_of(const struct graph *graph, uint32_t node)
 {
-	for (size_t i = 0; i < graph->count; i++)
-		if (graph->tiles[i].node == node)
-			return &graph->tiles[i];
+	for (size_t i = 0; i < graph->tiles.count; i++)
+		if (graph->tiles.items[i].node == node)
+			return &graph->tiles.items[i];
 	return NULL;
 }
 
@@ -53,7 +43,7 @@ static void lay_out(struct graph *graph)
 
 	const struct node *nodes = graph->tree->nodes;
 
-	graph->count = graph->deepest = 0;
+	graph->tiles.count = graph->deepest = 0;
 	graph->largest_change = 0;
 	for (uint32_t id = graph->zoom; id != TREE_ROOT;)
 		add_tile(graph, id = nodes[id].parent, 0, graph->columns);
@@ -61,7 +51,7 @@ static void lay_out(struct graph *graph)
 	layout_zoom(&layout, graph->tree, graph->zoom, graph->columns, graph->options);
 	graph->whole = layout.total;
 	for (size_t i = 0; i < layout.count; i++) {
-		const struct box *box = &layout.boxes[i];
+		const struct box *box = &layout.items[i];
 		int left = column_of(&layout, box->start);
 		int right = column_of(&layout, box->start + box->size);
 		weight_t indent = nodes[nodes[box->node].first_child].indent;
@@ -69,10 +59,10 @@ static void lay_out(struct graph *graph)
 		if (i > 0)
 			add_tile(graph, box->node, left, right);
 		if (box->omitted)
-			graph->tiles[graph->count - 1].crowd = column_of(&layout,
-									 box->start + indent);
+			graph->tiles.items[graph->tiles.count - 1].crowd =
+				column_of(&layout, box->start + indent);
 	}
-	layout_release(&layout);
+	free(layout.items);
 }
 
 void graph_zoom(struct graph *graph, uint32_t node)
@@ -85,9 +75,9 @@ void graph_zoom(struct graph *graph, uint32_t node)
 
 void graph_fit(struct graph *graph, int rows, int columns)
 {
-	graph->rows = rows > 1 ? rows : 1;
-	if (columns != graph->columns || !graph->count) {
-		graph->columns = columns > 1 ? columns : 1;
+	graph->rows = MAX(rows, 1);
+	if (columns != graph->columns || !graph->tiles.count) {
+		graph->columns = MAX(columns, 1);
 		graph_zoom(graph, graph->zoom);
 	}
 
@@ -97,11 +87,6 @@ void graph_fit(struct graph *graph, int rows, int columns)
 	first = MIN(MAX(first, depth + ahead + 1 - graph->rows), depth - ahead);
 	graph->first_depth = (uint32_t)MAX(0,
 					   MIN(first, (int64_t)graph->deepest + 1 - graph->rows));
-}
-
-void graph_release(struct graph *graph)
-{
-	free(graph->tiles);
 }
 
 static weight_t size_of(const struct graph *graph, uint32_t id)
@@ -135,10 +120,10 @@ void graph_step_aside(struct graph *graph, int direction)
 {
 	const struct tile *from = tile_of(graph, graph->selected);
 
-	for (ptrdiff_t i = from - graph->tiles + direction; i >= 0 && i < (ptrdiff_t)graph->count;
-	     i += direction) {
-		if (graph->tiles[i].depth == from->depth) {
-			graph->selected = graph->tiles[i].node;
+	for (ptrdiff_t i = from - graph->tiles.items + direction;
+	     i >= 0 && i < (ptrdiff_t)graph->tiles.count; i += direction) {
+		if (graph->tiles.items[i].depth == from->depth) {
+			graph->selected = graph->tiles.items[i].node;
 			return;
 		}
 	}

@@ -13,17 +13,16 @@ struct tile {
 	double change; /* What its colour shows in a differential graph. */
 };
 
-/* Set the first three, zero the rest, and call graph_fit(). */
+/* Set the first three, zero the rest, and call graph_fit(). In the end, free the tiles. */
 struct graph {
 	const struct tree *tree;
-	struct callers *callers; /* Whose tree that is, or NULL. */
+	struct callers *callers; /* The owner of the tree, if that is reversed; else NULL. */
 	const struct graph_options *options;
 
 	uint32_t zoom, selected;
 	int rows, columns;
 	uint32_t first_depth; /* Of the rows in sight. */
-	struct tile *tiles; /* The zoom's callers at full width, then it and all that it calls. */
-	size_t count, capacity;
+	LIST_OF(struct tile) tiles; /* The zoom's callers, then it and all that it calls. */
 	uint32_t deepest;
 	double largest_change;
 	weight_t whole; /* What percentages are of. */
@@ -31,9 +30,8 @@ struct graph {
 
 /* Lays it out anew for another width, and scrolls to the selection. */
 void graph_fit(struct graph *graph, int rows, int columns);
-void graph_release(struct graph *graph);
 
-/* Also needed after the options have changed. */
+/* Lays it out with this frame at full width. Call it again after the options have changed. */
 void graph_zoom(struct graph *graph, uint32_t node);
 
 /* Has the next graph_fit() give most rows to what the selection calls. */

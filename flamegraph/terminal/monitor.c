@@ -9,9 +9,10 @@ struct monitor {
 	struct tree tree;
 	struct painter *painter; /* NULL until there is something to show. */
 	struct explorer explorer;
-	bool is_idle; /* The latest view was empty, so an earlier one is kept for its place. */
+	bool is_idle; /* The latest view was empty, so the one before is kept for the user's place.
+		       */
 
-	/* Where the last key left the user, by names. It is found again after a time away. */
+	/* Where the last key left the user, by names, so that frames may vanish and come back. */
 	struct place {
 		struct path zoom, selected; /* The root comes last. */
 	} places[2];

@@ -74,14 +74,13 @@ static struct look filled_with(struct color color, struct look otherwise)
 	return css_channels(color, look.fill) ? look : otherwise;
 }
 
-static struct look look_of(const struct picture *picture, const struct tile *tile, bool found)
+static struct look look_of_tile(const struct picture *picture, const struct tile *tile, bool found)
 {
 	static const struct look selected = { .filled = true, .fill = { 0, 95, 0 }, .bold = true };
 	static const struct look match = { .filled = true, .fill = { 230, 0, 230 } };
 	static const struct look grey = { .filled = true, .fill = { 175, 175, 175 } };
 	const struct graph *graph = picture->graph;
 	struct span name = tree_spelling(graph->tree, tile->node);
-	struct color color;
 
 	if (!screen_has_colors())
 		return (struct look){ .reverse = tile->node == graph->selected,
@@ -94,13 +93,13 @@ static struct look look_of(const struct picture *picture, const struct tile *til
 	if (tile->depth < graph->tree->nodes[graph->zoom].depth)
 		return grey;
 	if (!graph->tree->differential)
-		color = painter_color(picture->painter, name);
-	else if (!painter_override(picture->painter, name, &color))
-		color = painter_change(picture->painter, tile->change, graph->largest_change);
-	return filled_with(color, grey);
+		return filled_with(painter_color(picture->painter, name), grey);
+	return filled_with(
+		painter_change(picture->painter, name, tile->change, graph->largest_change), grey);
 }
 
-/* A tile's first cell parts it from its neighbour, and says what colour alone must not. */
+/* A tile's first cell parts it from its neighbour, and marks its state for those who see no
+ * colours. */
 static char edge_of(const struct picture *picture, const struct tile *tile, bool found)
 {
 	if (tile->node == picture->graph->selected)
@@ -128,10 +127,13 @@ static void put_at_depth(struct picture *picture, uint32_t depth, int left, int 
 /* Dots stand for the children that are too narrow. The others will be drawn over them. */
 static void draw_tile(struct picture *picture, const struct tile *tile)
 {
-	bool found = search_finds(&picture->explorer->search,
-				  picture->graph->tree->nodes[tile->node].name);
+	const struct graph *graph = picture->graph;
+	bool found = search_finds(&picture->explorer->search, graph->tree->nodes[tile->node].name);
 	int width = tile->right - tile->left;
 
+	if (tile->depth + 1 < graph->first_depth ||
+	    tile->depth >= graph->first_depth + (uint32_t)graph->rows)
+		return;
 	for (int column = tile->crowd; column < tile->right; column++)
 		buffer_add_byte(&picture->text, '.');
 	put_at_depth(picture, tile->depth + 1, tile->crowd, tile->right, (struct look){ 0 });
@@ -139,17 +141,8 @@ static void draw_tile(struct picture *picture, const struct tile *tile)
 	if (width > 2)
 		add_label(&picture->text,
 			  painter_label(picture->painter, name_of(picture, tile->node)), width - 1);
-	put_at_depth(picture, tile->depth, tile->left, tile->right, look_of(picture, tile, found));
-}
-
-static void draw_graph(struct picture *picture)
-{
-	const struct graph *graph = picture->graph;
-
-	for (const struct tile *tile = graph->tiles; tile < graph->tiles + graph->count; tile++)
-		if (tile->depth + 1 >= graph->first_depth &&
-		    tile->depth < graph->first_depth + (uint32_t)graph->rows)
-			draw_tile(picture, tile);
+	put_at_depth(picture, tile->depth, tile->left, tile->right,
+		     look_of_tile(picture, tile, found));
 }
 
 static void draw_table(struct picture *picture)
@@ -157,14 +150,14 @@ static void draw_table(struct picture *picture)
 	const struct listing *listing = &picture->explorer->listing;
 	int columns = picture->size.columns;
 
-	top_add_columns(&picture->text, &listing->columns, NULL);
+	columns_add(&picture->text, &listing->columns, NULL);
 	buffer_add_string(&picture->text, "function");
 	put_line(picture, HEAD_ROWS, (struct look){ .bold = true });
 	for (int row = 0; row < listing->rows && listing->first + row < listing->shown.count;
 	     row++) {
 		const struct function *function = &listing->shown.items[listing->first + row];
 
-		top_add_columns(&picture->text, &listing->columns, function);
+		columns_add(&picture->text, &listing->columns, function);
 		add_label(&picture->text, function->name,
 			  columns - screen_measure(buffer_span(&picture->text), columns));
 		put_line(picture, HEAD_ROWS + 1 + row,
@@ -173,7 +166,7 @@ static void draw_table(struct picture *picture)
 }
 
 /* From pale yellow for next to nothing, to red for all of the function. */
-static struct look heat_of(const struct sheet_row *row, const struct sheet_row *whole)
+static struct look look_of_row(const struct sheet_row *row, const struct sheet_row *whole)
 {
 	if (row->kind != ROW_CODE || !row->figures.total.after || !whole)
 		return (struct look){ .bold = row->kind == ROW_TITLE || row->kind == ROW_HEADINGS };
@@ -190,7 +183,8 @@ static void draw_source(struct picture *picture)
 {
 	const struct source_pane *source = &picture->explorer->source;
 	const struct sheet_row *whole = NULL;
-	int margin = (int)top_width(&source->annotator->columns), columns = picture->size.columns;
+	int margin = (int)columns_width(&source->annotator->columns),
+	    columns = picture->size.columns;
 
 	for (int i = 0;
 	     i < (int)source->sheet.count && i < source->first_row + picture->graph->rows; i++) {
@@ -204,7 +198,7 @@ static void draw_source(struct picture *picture)
 		row.figures.name = SPAN("");
 		annotator_add_row(source->annotator, &picture->text, &row);
 		put_text(picture, HEAD_ROWS + i - source->first_row, 0, MIN(left, columns),
-			 heat_of(&row, whole));
+			 look_of_row(&row, whole));
 		if (left < columns)
 			screen_put(
 				HEAD_ROWS + i - source->first_row, left, columns - left,
@@ -357,7 +351,8 @@ void picture_draw(struct explorer *explorer, struct painter *painter)
 		draw_table(&picture);
 	} else {
 		draw_details(&picture, foot);
-		draw_graph(&picture);
+		for (size_t i = 0; i < picture.graph->tiles.count; i++)
+			draw_tile(&picture, &picture.graph->tiles.items[i]);
 	}
 	draw_heading(&picture);
 	draw_last_line(&picture);

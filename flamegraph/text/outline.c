@@ -44,7 +44,7 @@ static void choose_largest(struct outline *outline, size_t lines)
 	struct box **boxes = alloc_zeroed(count, sizeof(*boxes));
 
 	for (size_t i = 0; i < count; i++)
-		boxes[i] = &outline->layout.boxes[i];
+		boxes[i] = &outline->layout.items[i];
 	qsort(boxes, count, sizeof(*boxes), largest_first);
 	for (size_t i = 1; i < count; i++) {
 		uint32_t id = boxes[i]->node, parent = nodes[id].parent;
@@ -111,7 +111,7 @@ static void write_line(struct output *out, struct outline *outline, uint32_t id)
 				  outline->layout.total, options);
 		end_cell(out, outline);
 	}
-	output_printf(out, "%*s", 2 * (int)(indents < MOST_INDENTS ? indents : MOST_INDENTS), "");
+	output_printf(out, "%*s", 2 * (int)lesser(indents, MOST_INDENTS), "");
 	if (indents > MOST_INDENTS)
 		output_printf(out, "(depth %u) ", (unsigned)node->depth);
 	add_chain(&out->pending, outline, id);
@@ -131,7 +131,7 @@ void outline_write(struct output *out, const struct tree *tree, const struct gra
 		output_printf(out, COLUMN, "change");
 	output_add_string(out, options->reverse ? "function, then its callers\n" : "function\n");
 	for (size_t i = 1; i < outline.layout.count && !out->failure; i++) {
-		uint32_t id = outline.layout.boxes[i].node;
+		uint32_t id = outline.layout.items[i].node;
 		const struct entry *caller = &outline.entries[tree->nodes[id].parent];
 
 		outline.entries[id].level = caller->level + (caller->next != id);
@@ -139,6 +139,6 @@ void outline_write(struct output *out, const struct tree *tree, const struct gra
 			write_line(out, &outline, id);
 	}
 	buffer_release(&outline.cell);
-	layout_release(&outline.layout);
+	free(outline.layout.items);
 	free(outline.entries);
 }

@@ -15,8 +15,8 @@ static const char *fate_of(const struct function *function)
 }
 
 /* With no function, the heading. */
-static void set_cell(struct buffer *cell, const struct top *top, const struct function *function,
-		     enum top_column column)
+static void set_cell(struct buffer *cell, const struct columns *columns,
+		     const struct function *function, enum top_column column)
 {
 	cell->len = 0;
 	if (!function || column == TOP_FATE) {
@@ -24,14 +24,15 @@ static void set_cell(struct buffer *cell, const struct top *top, const struct fu
 		return;
 	}
 
-	const struct graph_options *options = top->options;
+	const struct graph_options *options = columns->options;
 	bool of_total = column == TOP_CHANGE ? options->diff_total : column >= TOP_TOTAL;
 	struct sum sum = of_total ? function->total : function->self;
 
 	if (column == TOP_CHANGE)
-		number_add_change(cell, number_change(sum.before, sum.after), top->whole, options);
+		number_add_change(cell, number_change(sum.before, sum.after), columns->whole,
+				  options);
 	else if (column == TOP_SELF_SHARE || column == TOP_TOTAL_SHARE)
-		number_add_share(cell, sum.after, top->whole, options);
+		number_add_share(cell, sum.after, columns->whole, options);
 	else
 		number_add_count(cell, sum.after, options);
 }
@@ -45,35 +46,39 @@ static size_t width_of(const struct buffer *cell)
 	return width;
 }
 
-struct top top_measure(struct functions functions, const struct view *view,
-		       const struct graph_options *options)
+struct columns columns_open(const struct view *view, const struct graph_options *options,
+			    bool has_fate)
 {
-	struct top top = { options, number_whole(view->total_before, view->total, options), { 0 } };
-	enum top_column end = !view->differential      ? TOP_CHANGE :
-			      options->by == BY_CHANGE ? TOP_COLUMNS :
-							 TOP_FATE;
-	struct buffer cell = { 0 };
+	struct columns columns = { options, number_whole(view->total_before, view->total, options),
+				   .count = !view->differential ? TOP_CHANGE :
+					    has_fate		? TOP_COLUMNS :
+								  TOP_FATE };
 
-	for (size_t i = 0; i <= functions.count; i++) {
-		for (enum top_column column = 0; column < end; column++) {
-			set_cell(&cell, &top, i < functions.count ? &functions.items[i] : NULL,
-				 column);
-			if (width_of(&cell) > top.widths[column])
-				top.widths[column] = width_of(&cell);
-		}
-	}
-	buffer_release(&cell);
-	return top;
+	columns_widen(&columns, NULL);
+	return columns;
 }
 
-void top_add_columns(struct buffer *out, const struct top *top, const struct function *function)
+void columns_widen(struct columns *columns, const struct function *function)
 {
 	struct buffer cell = { 0 };
 
-	for (enum top_column column = 0; column < TOP_COLUMNS && top->widths[column]; column++) {
-		set_cell(&cell, top, function, column);
+	for (enum top_column column = 0; column < columns->count; column++) {
+		set_cell(&cell, columns, function, column);
+		if (width_of(&cell) > columns->widths[column])
+			columns->widths[column] = width_of(&cell);
+	}
+	buffer_release(&cell);
+}
 
-		size_t room = top->widths[column], width = width_of(&cell);
+void columns_add(struct buffer *out, const struct columns *columns, const struct function *function)
+{
+	struct buffer cell = { 0 };
+
+	for (enum top_column column = 0; column < TOP_COLUMNS && columns->widths[column];
+	     column++) {
+		set_cell(&cell, columns, function, column);
+
+		size_t room = columns->widths[column], width = width_of(&cell);
 
 		buffer_printf(out, "%*s%s  ", width < room ? (int)(room - width) : 0, "",
 			      buffer_string(&cell));
@@ -81,18 +86,19 @@ void top_add_columns(struct buffer *out, const struct top *top, const struct fun
 	buffer_release(&cell);
 }
 
-size_t top_width(const struct top *top)
+size_t columns_width(const struct columns *columns)
 {
 	size_t width = 0;
 
-	for (enum top_column column = 0; column < TOP_COLUMNS && top->widths[column]; column++)
-		width += top->widths[column] + strlen("  ");
+	for (enum top_column column = 0; column < TOP_COLUMNS && columns->widths[column]; column++)
+		width += columns->widths[column] + strlen("  ");
 	return width;
 }
 
-static void write_row(struct output *out, const struct top *top, const struct function *function)
+static void write_row(struct output *out, const struct columns *columns,
+		      const struct function *function)
 {
-	top_add_columns(&out->pending, top, function);
+	columns_add(&out->pending, columns, function);
 	utf8_add_printable(&out->pending, function ? function->name : SPAN("function"));
 	output_add_string(out, "\n");
 }
@@ -105,17 +111,16 @@ static bool has_changed(const struct function *function)
 
 void top_write(struct output *out, const struct view *view, const struct graph_options *options)
 {
-	struct functions all = functions_weigh(view), shown = { all.items, 0 };
+	struct functions all = functions_weigh(view);
+	struct columns columns = columns_open(view, options, options->by == BY_CHANGE);
+	size_t shown = 0;
 
 	functions_rank(all, options);
-	while (shown.count < all.count && shown.count < options->top &&
-	       (options->by != BY_CHANGE || has_changed(&all.items[shown.count])))
-		shown.count++;
-
-	struct top top = top_measure(shown, view, options);
-
-	write_row(out, &top, NULL);
-	for (size_t i = 0; i < shown.count; i++)
-		write_row(out, &top, &shown.items[i]);
+	while (shown < lesser(all.count, options->top) &&
+	       (options->by != BY_CHANGE || has_changed(&all.items[shown])))
+		columns_widen(&columns, &all.items[shown++]);
+	write_row(out, &columns, NULL);
+	for (size_t i = 0; i < shown; i++)
+		write_row(out, &columns, &all.items[i]);
 	free(all.items);
 }

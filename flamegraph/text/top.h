@@ -16,20 +16,23 @@ enum top_column {
 };
 
 /* The columns that come before the names. */
-struct top {
+struct columns {
 	const struct graph_options *options;
 	weight_t whole;
+	enum top_column count;
 	size_t widths[TOP_COLUMNS]; /* 0 for one that is left out. */
 };
 
-/* Makes room for these functions. */
-struct top top_measure(struct functions functions, const struct view *view,
-		       const struct graph_options *options);
+/* They start as wide as their headings. With `has_fate`, a diff marks what is new or gone. */
+struct columns columns_open(const struct view *view, const struct graph_options *options,
+			    bool has_fate);
+void columns_widen(struct columns *columns, const struct function *function);
 
 /* Adds a function's columns, or with NULL their headings. */
-void top_add_columns(struct buffer *out, const struct top *top, const struct function *function);
+void columns_add(struct buffer *out, const struct columns *columns,
+		 const struct function *function);
 
-size_t top_width(const struct top *top); /* Of what that adds. */
+size_t columns_width(const struct columns *columns); /* Of what that adds. */
 
 void top_write(struct output *out, const struct view *view, const struct graph_options *options);
 

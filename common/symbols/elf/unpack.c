@@ -28,7 +28,8 @@ static bool is_used(const struct image *image, struct section section, size_t in
 /* Lets the pages of a mapped file go, as we will not read these bytes again. */
 static void evict(struct span bytes)
 {
-	size_t page = (size_t)getpagesize(), start = lesser(-(uintptr_t)bytes.ptr % page, bytes.len);
+	size_t page = (size_t)getpagesize(),
+	       start = lesser(-(uintptr_t)bytes.ptr % page, bytes.len);
 
 	madvise((char *)bytes.ptr + start, (bytes.len - start) / page * page, MADV_DONTNEED);
 }

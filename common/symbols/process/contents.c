@@ -10,15 +10,11 @@
 #include "common/symbols/process/held-files.h"
 #include "common/symbols/process/object.h"
 
-static bool is_later(struct timespec a, struct timespec b)
-{
-	return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
-}
-
 /* Either time alone can mislead: a link sets the one, and an archive the other. */
 static bool was_written_after(const struct stat *status, struct timespec time)
 {
-	return time.tv_sec && is_later(status->st_mtim, time) && is_later(status->st_ctim, time);
+	return time.tv_sec && timespec_is_later(status->st_mtim, time) &&
+	       timespec_is_later(status->st_ctim, time);
 }
 
 /* A file that replaces another often gets its inode number, but never its generation too. */
