@@ -104,6 +104,14 @@ bool label_has_key(const struct label *label, struct span key)
 	return span_equal(label->key, key);
 }
 
+int64_t labels_number(struct label_set set, const char *key)
+{
+	for (size_t i = 0; i < set.count; i++)
+		if (span_is(set.items[i]->key, key))
+			return set.items[i]->number;
+	return 0;
+}
+
 void label_add_value(struct buffer *text, const struct label *label)
 {
 	if (label->text.len)

@@ -52,6 +52,9 @@ int labels_compare(struct label_set a, struct label_set b);
 /* Whether a label answers to the key. Profilers spell `thread`, `tid` and `pid` in several ways. */
 bool label_has_key(const struct label *label, struct span key);
 
+/* The number under exactly this key, or 0. */
+int64_t labels_number(struct label_set set, const char *key);
+
 void label_add_value(struct buffer *text, const struct label *label);
 
 /* Adds the key's values, with commas between, and says whether there were any. A thread or a

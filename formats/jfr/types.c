@@ -29,6 +29,7 @@ static const struct {
 	{ "tlabSize", JFR_TLAB_SIZE },
 	{ "parkedClass", JFR_PARKED_CLASS },
 	{ "value", JFR_VALUE },
+	{ "result", JFR_VALUE },
 	{ "id", JFR_ID },
 	{ "timeSpan", JFR_TIME_SPAN },
 	{ "allocated", JFR_ALLOCATED },

@@ -75,15 +75,26 @@ test("Java: a mode that the flight recorder lacks leads to one that it has", nee
 	assert.ok((await profile(...advised(poor, /JIT/), ...shop("wait", 2))).weight("Shop.nap") > 0);
 });
 
-test("Java: a JVM that runs no Java code", needsAll(needsJava, needs.sampling), async (t) => {
+test("Java: a wait that spans the whole recording counts", needsJava, async (t) => {
 	const jvm = await runningJvm(t, shop("hang", 1));
-	const poor = await record("--mode", "offcpu", "-p", jvm.pid, "-d", "0.2");
-	const [, command] = /`(jstack PID \| flamegraph)`/.exec(poor.stderr) ?? assert.fail(poor.stderr);
 
-	assert.doesNotMatch(poor.stderr, /--metric|settings=/);
-	assert.match((await run(["sh", "-c", command.replace("PID", jvm.pid)])).stdout, /<title>Shop\.checkout /);
-	if (!needs.perf.skip)
-		assert.ok((await profile(...advised(poor, /no samples/), "--mode", "offcpu", "-p", jvm.pid, "-d", "0.2")).weight() > 0);
+	mostlyIn(await profile("--mode", "offcpu", "-p", jvm.pid, "-d", "0.2"), /^main;Shop.main;Shop.checkout;java.lang.Thread.sleep/);
+});
+
+test("Java: a deadlock counts from when it began", needsJava, async () => {
+	const job = start(["record", "--mode", "offcpu", ...shop("deadlock", 1)]);
+
+	await until(() => / ms\n/.test(job.seen.stderr), "the work is done");
+	await sleep(1000);
+	job.child.kill("SIGTERM");
+
+	const stacks = profileOf(await job.done), began = Number(/stuck at (\d+)/.exec(stacks.stderr)[1]);
+
+	for (const thread of ["main", "clerk"]) {
+		const milliseconds = stacks.weight(thread, "Shop.lockBoth") / 1000;
+
+		assert.ok(milliseconds > 100 && milliseconds < Date.now() - began + 800, stacks.text);
+	}
 });
 
 test("Java: a running JVM's waits are its program's alone", needsJava, async (t) => {

@@ -76,9 +76,10 @@ void profiler_remark(const char *format, ...)
 	va_end(arguments);
 }
 
-static void tell_remarks(struct span log)
+static void take_log(const struct plan *plan, struct outcome *outcome)
 {
-	while (log.len) {
+	outcome->silence = plan->backend->profiler->silence;
+	for (struct span log = buffer_span(&outcome->log); log.len;) {
 		struct span line = span_split(&log, '\n');
 
 		if (span_strip_prefix(&line, REMARK))
@@ -97,16 +98,22 @@ static bool divide_stack(void *divisor, struct stack *stack)
 	return stack->weight > 0;
 }
 
+bool profiler_load_nothing(const struct plan *plan, struct outcome *outcome, struct view *view,
+			   struct error *error)
+{
+	take_log(plan, outcome);
+	return view_take(view, view->profile, error);
+}
+
 bool profiler_load(const struct plan *plan, struct outcome *outcome, weight_t divisor,
 		   struct view *view, struct error *error)
 {
 	struct samples *samples = &view->samples;
 
-	tell_remarks(buffer_span(&outcome->log));
-	outcome->silence = plan->backend->profiler->silence;
 	view->profile->wants &= ~WANTS_ALL_METRICS;
 	if (lseek(outcome->capture, 0, SEEK_END) == 0)
-		return view_take(view, view->profile, error);
+		return profiler_load_nothing(plan, outcome, view, error);
+	take_log(plan, outcome);
 	if (!outcome_load(outcome, &plan->reading, view, error))
 		return false;
 	view_filter(view, divide_stack, &divisor);

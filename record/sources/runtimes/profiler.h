@@ -29,4 +29,8 @@ PRINTF_LIKE(1) void profiler_remark(const char *format, ...);
 bool profiler_load(const struct plan *plan, struct outcome *outcome, weight_t divisor,
 		   struct view *view, struct error *error);
 
+/* The same for a capture that is known to have nothing of the mode. */
+bool profiler_load_nothing(const struct plan *plan, struct outcome *outcome, struct view *view,
+			   struct error *error);
+
 #endif

@@ -26,6 +26,22 @@ public class Shop {
 		System.out.println("churned");
 	}
 
+	static void lockBoth(Object first, Object second, java.util.concurrent.Phaser both) {
+		synchronized (first) {
+			both.arriveAndAwaitAdvance();
+			synchronized (second) { kept++; }
+		}
+	}
+
+	/** After a second of work. */
+	static void deadlock() {
+		for (long end = System.nanoTime() + 1000000000L; System.nanoTime() < end;) price();
+		java.util.concurrent.Phaser both = new java.util.concurrent.Phaser(2);
+		new Thread(() -> lockBoth(Shop.class, shelf, both), "clerk").start();
+		System.err.println("stuck at " + System.currentTimeMillis() + " ms");
+		lockBoth(shelf, Shop.class, both);
+	}
+
 	/** By reflection, so that this file still compiles for Java 8. */
 	static void virtually(Runnable task) throws Exception {
 		((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task)).join();
@@ -35,6 +51,7 @@ public class Shop {
 		if (job.equals("work")) price();
 		else if (job.equals("wait")) nap();
 		else if (job.equals("hang")) Thread.sleep(Long.MAX_VALUE);
+		else if (job.equals("deadlock")) deadlock();
 		else if (job.equals("work-virtually")) virtually(() -> { for (;;) price(); });
 		else if (job.equals("park-virtually")) virtually(() -> java.util.concurrent.locks.LockSupport.parkNanos(Long.MAX_VALUE));
 		else if (job.equals("churn")) churn();

@@ -27,12 +27,7 @@ struct blender {
 
 static int64_t tid_of(const struct view *view, const struct sample *sample)
 {
-	struct label_set labels = profile_labels(view->profile, sample->labels);
-
-	for (size_t i = 0; i < labels.count; i++)
-		if (span_is(labels.items[i]->key, "tid"))
-			return labels.items[i]->number;
-	return ANY_THREAD;
+	return labels_number(profile_labels(view->profile, sample->labels), "tid");
 }
 
 static int by_thread_and_time(const void *left, const void *right)

@@ -7,10 +7,13 @@
 #include "record/sources/runtimes/java/blend.h"
 #include "record/sources/runtimes/java/recordings.h"
 #include "record/sources/runtimes/java/settings.h"
+#include "record/sources/runtimes/java/waits.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
 
 #define UNNAMED_WORTH_A_WORD 0.1
+#define RECORDER_FRAMES "^(JFR[ _]|Attach[ _]Listener$|jdk\\.jfr\\.)"
+#define JVMS_OWN_THREADS "^(Finalizer|Common-Cleaner|Reference Handler|SIG\\w+ handler)$"
 
 bool jfr_has_mode(const struct mode *mode)
 {
@@ -101,8 +104,8 @@ static void jfr_plan(struct plan *plan)
 
 	plan->reading.metric = mode == MODE_CPU ? "cpu" : mode == MODE_OFFCPU ? "offcpu" : "alloc";
 	plan->reading.by_thread = true;
-	plan->ignored =
-		"^(JFR[ _]|Attach[ _]Listener$|jdk\\.jfr\\.)"; /* The recorder's own work. */
+	plan->ignored = mode == MODE_OFFCPU ? RECORDER_FRAMES "|" JVMS_OWN_THREADS :
+					      RECORDER_FRAMES;
 	if (mode != MODE_CPU)
 		return;
 	plan->native_options = alloc_zeroed(1, sizeof(*plan->native_options));
@@ -129,9 +132,6 @@ static void jfr_advise(const struct plan *plan)
 	} else if (plan->beside && plan->options->keep) {
 		message("the kept file has only the recorder's samples of Java code; a .pprof from -o has all");
 	}
-	if (plan->options->mode->id == MODE_OFFCPU)
-		message("the JVM tells of a wait when it ends: for threads that never wake, "
-			"draw `jstack PID | flamegraph`");
 }
 
 /* When the earliest recording in the capture began, since 1970; or 0. */
@@ -183,13 +183,13 @@ static bool blend_with_native(const struct plan *plan, struct outcome *outcome, 
 static bool jfr_read(const struct plan *plan, struct outcome *outcome, struct view *view,
 		     struct error *error)
 {
-	bool waits = plan->options->mode->id == MODE_OFFCPU;
-	unsigned wants = view->profile->wants & ~WANTS_ALL_METRICS;
+	unsigned wants = view->profile->wants &= ~WANTS_ALL_METRICS;
 
+	if (plan->options->mode->id == MODE_OFFCPU)
+		return waits_load(plan, outcome, view, error);
 	view->profile->wants |= plan->beside ? WANTS_SAMPLES : 0;
 
-	bool ok = profiler_load(plan, outcome, weight_of(waits ? NANOSECONDS_PER_MICROSECOND : 1),
-				view, error);
+	bool ok = profiler_load(plan, outcome, WEIGHT_ONE, view, error);
 
 	view->profile->wants = wants;
 	return ok && (!plan->beside || blend_with_native(plan, outcome, view, error));

@@ -23,19 +23,34 @@ static void add_event(struct buffer *out, const char *event, const char *setting
 		event, setting, value);
 }
 
-void jfr_add_settings(const struct record_options *options, struct buffer *out)
+static void add_waits(struct buffer *out)
 {
 	static const char *const waits[] = { "JavaMonitorEnter", "JavaMonitorWait", "ThreadPark",
-					     "ThreadSleep",	 "SocketRead",	    "SocketWrite",
-					     "FileRead",	 "FileWrite",	    "FileForce" };
+					     "ThreadSleep" };
+	static const char *const transfers[] = { "SocketRead", "SocketWrite", "FileRead",
+						 "FileWrite", "FileForce" };
 
+	for (size_t i = 0; i < COUNT_OF(waits); i++)
+		add_event(out, waits[i], "threshold", "0 ms");
+	/* These time the whole call, and a quicker one has as a rule not left the CPU. */
+	for (size_t i = 0; i < COUNT_OF(transfers); i++)
+		add_event(out, transfers[i], "threshold", "100 us");
+	/* For waits.h: who waits at the end, and when each thread last ran. */
+	add_event(out, "ThreadDump", "period", "endChunk");
+	add_event(out, "ThreadStart", "threshold", "0 ms");
+	add_event(out, "ExecutionSample", "period", "20 ms");
+	add_event(out, "NativeMethodSample", "period", "20 ms");
+}
+
+void jfr_add_settings(const struct record_options *options, struct buffer *out)
+{
 	buffer_add_string(out, "<configuration version=\"2.0\">\n");
 	add_event(out, "DataLoss", "threshold", "0 ms");
 	if (options->mode->id == MODE_CPU)
 		add_event(out, "ExecutionSample", "period",
 			  PATH_OF("%u ms", jfr_period_ms(options)));
-	for (size_t i = 0; options->mode->id == MODE_OFFCPU && i < COUNT_OF(waits); i++)
-		add_event(out, waits[i], "threshold", "100 us");
+	if (options->mode->id == MODE_OFFCPU)
+		add_waits(out);
 	if (options->mode->id == MODE_MEMORY) {
 		add_event(out, "ObjectAllocationInNewTLAB", "threshold", "0 ms");
 		add_event(out, "ObjectAllocationOutsideTLAB", "threshold", "0 ms");
