@@ -104,7 +104,7 @@ static bool add_to_metric(struct jfr_adder *adder, enum jfr_metric metric,
 	struct jfr_totals *totals = &adder->summary.metrics[metric];
 	uint32_t trace, no_trace = (uint32_t)jfr_pool_size(adder->stacks.type);
 
-	if (!jfr_find(&sample->record, JFR_STACK, adder->stacks.type, &trace)) {
+	if (!jfr_stacks_find(&adder->stacks, &sample->record, &trace)) {
 		trace = no_trace;
 		totals->unresolved += jfr_key(&sample->record, JFR_STACK) != 0;
 	}

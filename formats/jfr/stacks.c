@@ -5,6 +5,7 @@
 #include "common/tables/dict.h"
 
 #define LAMBDA "$$Lambda"
+#define RECENT_TRACES 16384
 
 void jfr_stacks_open(struct jfr_stacks *stacks, struct jfr_chunk *chunk, struct profile *profile)
 {
@@ -13,11 +14,13 @@ void jfr_stacks_open(struct jfr_stacks *stacks, struct jfr_chunk *chunk, struct 
 		.chunk = chunk,
 		.profile = profile,
 		.methods = jfr_type_named(&chunk->types, "jdk.types.Method"),
+		.recent = alloc_zeroed(RECENT_TRACES, sizeof(*stacks->recent)),
 	};
 }
 
 void jfr_stacks_close(struct jfr_stacks *stacks)
 {
+	free(stacks->recent);
 	memo_release(&stacks->locations);
 	path_release(&stacks->latest);
 	free(stacks->tails.items);
@@ -128,6 +131,20 @@ static void take_frames(struct jfr_stacks *stacks, struct cursor *cursor,
 				       0;
 	for (; left < stacks->latest.depth; left++)
 		tails[left] = (size_t)(stacks->latest_end - start) - tails[left];
+}
+
+bool jfr_stacks_find(struct jfr_stacks *stacks, const struct jfr_record *event, uint32_t *index)
+{
+	uint64_t key = jfr_key(event, JFR_STACK);
+	struct jfr_recent_trace *recent = &stacks->recent[key % RECENT_TRACES];
+
+	if (!key || recent->key != key) {
+		if (!jfr_find(event, JFR_STACK, stacks->type, index))
+			return false;
+		*recent = (struct jfr_recent_trace){ key, *index };
+	}
+	*index = recent->index;
+	return true;
 }
 
 bool jfr_stacks_push(struct jfr_stacks *stacks, uint32_t index, struct path *path)
