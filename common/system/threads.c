@@ -22,6 +22,11 @@ bool thread_start(pthread_t *thread, const cpu_set_t *cpus, void *(*run)(void *a
 	return started;
 }
 
+void thread_move(pthread_t thread, const cpu_set_t *cpus)
+{
+	pthread_setaffinity_np(thread, sizeof(*cpus), cpus);
+}
+
 /* musl's locks all spin. */
 void thread_init_brief_lock(pthread_mutex_t *lock)
 {

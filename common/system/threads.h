@@ -10,6 +10,9 @@
 bool thread_start(pthread_t *thread, const cpu_set_t *cpus, void *(*run)(void *argument),
 		  void *argument);
 
+/* From now on, the thread runs only on those CPUs. */
+void thread_move(pthread_t thread, const cpu_set_t *cpus);
+
 /* For a lock that is held briefly: a waiter spins a little before it sleeps. */
 void thread_init_brief_lock(pthread_mutex_t *lock);
 

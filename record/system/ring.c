@@ -93,6 +93,13 @@ bool ring_take(struct ring *ring, struct task_event *event, struct buffer *stora
 	return true;
 }
 
+bool ring_is_filling(const struct ring *ring)
+{
+	uint64_t tail = __atomic_load_n(&ring->control->data_tail, __ATOMIC_ACQUIRE);
+
+	return head_of(ring) - tail >= ring->control->data_size / 4;
+}
+
 void ring_skip(struct ring *ring)
 {
 	free_up_to(ring, head_of(ring));

@@ -35,6 +35,9 @@ void ring_pass(struct ring *ring, struct span record);
 /* For ring_open(): takes the oldest event. Its body lies in `storage`. */
 bool ring_take(struct ring *ring, struct task_event *event, struct buffer *storage);
 
+/* Whether a quarter of it is taken. Any thread may ask. */
+bool ring_is_filling(const struct ring *ring);
+
 /* Drops all that has arrived so far. */
 void ring_skip(struct ring *ring);
 

@@ -12,6 +12,8 @@
 
 #define MIB ((size_t)1 << 20)
 #define SMALLEST_RING (MIB / 8) /* It holds the largest record. */
+/* While the kernel fills a new ring with zeroes, nothing else may get that CPU. */
+#define LARGEST_RING (64 * MIB)
 #define ALL_RINGS (512 * MIB)
 
 enum { MOST_LISTINGS = 4 };
@@ -45,16 +47,12 @@ static void list_cpus(struct counters *counters)
 }
 
 /* A sample takes the whole size of its copy, however shallow the stack. A ring holds an eighth of a
- * second of a clock's largest samples, or a burst of two thousand events or more. */
+ * second of a clock's samples, or 8,192 other events, unless that is too much memory. */
 static size_t ring_size(const struct plan *plan, size_t cpus)
 {
 	size_t memory = (size_t)get_phys_pages() * (size_t)getpagesize();
-	size_t most = lesser(memory / 16, ALL_RINGS) / cpus,
-	       sample = plan->stack_bytes ? RECORD_SIZE_MAX : 2048;
-	/* Allocations come so fast that 64 MB of them would not outlast one stall of the reader. */
-	size_t largest = plan->has_priority && plan->uprobes.count ? 256 * MIB :
-			 plan->stack_bytes > RECORD_SIZE_MAX / 2   ? 128 * MIB :
-								     64 * MIB;
+	size_t most = lesser(memory / 16, ALL_RINGS) / cpus;
+	size_t sample = plan->stack_bytes ? RECORD_SIZE_MAX : 2048;
 	size_t wanted = 0, size = 4 * SMALLEST_RING;
 
 	for (size_t i = 0; i < plan->events.count; i++) {
@@ -62,7 +60,7 @@ static size_t ring_size(const struct plan *plan, size_t cpus)
 
 		wanted += sample * (frequency ? frequency / 8 : 8192);
 	}
-	while (2 * size <= lesser(most, largest) && size < wanted - wanted / 8)
+	while (2 * size <= lesser(most, LARGEST_RING) && size < wanted - wanted / 8)
 		size *= 2;
 	return size;
 }
@@ -113,8 +111,7 @@ static bool explain(const char *event, pid_t thread, struct error *error)
 			 strerror(errno));
 }
 
-/* How much memory this user may still lock depends on all their processes, so we find it by trial.
- */
+/* How much this user may still lock depends on all their processes, so we find it by trial. */
 static bool open_rings(struct counters *counters, const struct plan *plan, struct error *error)
 {
 	list_cpus(counters);

@@ -21,8 +21,7 @@ struct counters {
 		size_t event;
 		bool awaits_exec;
 	}) open;
-	bool may_overlap; /* A thread may have inherited counters, and have been given its own too.
-			   */
+	bool may_overlap; /* A thread may have both inherited counters and its own. */
 
 	/* Private. */
 	struct rlimit descriptors;

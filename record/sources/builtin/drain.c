@@ -21,6 +21,15 @@ enum {
 };
 
 #define WORD sizeof(uint64_t)
+#define LONGEST_HOLD (NANOSECONDS / 2)
+
+/* A thread that is bound to a ring's CPU. */
+struct standby {
+	struct drain *drain;
+	const struct cpu_ring *ring;
+	pthread_t thread;
+	bool runs;
+};
 
 /* The counter that last spoke for one event of one thread on one CPU. */
 struct recent_counter {
@@ -152,40 +161,113 @@ static size_t empty_ring(struct drain *drain, struct cpu_ring *ring)
 	return taken;
 }
 
-static void *keep_draining(void *context)
+static void take_round(struct drain *drain)
 {
 	const struct perf_event_header end_of_round = { RECORD_FINISHED_ROUND, 0,
 							sizeof(end_of_round) };
+
+	pthread_mutex_lock(&drain->lock);
+	drain->is_busy = true;
+
+	size_t round = drain->rounds++;
+	size_t found = drain->tells_time && round % ROUNDS_IN_A_PARCEL == ROUNDS_IN_A_PARCEL - 1;
+
+	if (found)
+		present_add_time(&drain->parcel, lesser(machine_time(CLOCK_MONOTONIC), drain->end));
+	for (size_t i = 0; i < drain->counters->rings.count; i++)
+		found += empty_ring(drain, &drain->counters->rings.items[i]);
+	/* The reader holds back a round's records until the next has ended. */
+	if (found || drain->last_round_had_records)
+		buffer_add(&drain->parcel, DICT_KEY(end_of_round));
+	drain->last_round_had_records = found > 0;
+	if (round < ROUNDS_IN_A_PARCEL || round % ROUNDS_IN_A_PARCEL == 0)
+		hand_over(drain);
+	queue_wake(drain->queue);
+	drain->is_busy = false;
+	pthread_mutex_unlock(&drain->lock);
+}
+
+/* Keeps the target off this CPU while a round elsewhere is stalled. A round that waits for the
+ * reader is not waited for, as the reader may need this CPU. */
+static void hold_target(struct drain *drain, const struct ring *ring)
+{
+	uint64_t deadline = machine_time(CLOCK_MONOTONIC) + LONGEST_HOLD;
+
+	while (drain->is_busy && ring_is_filling(ring) && !queue_is_full(drain->queue) &&
+	       machine_time(CLOCK_MONOTONIC) < deadline)
+		sched_yield();
+}
+
+static void *stand_by(void *context)
+{
+	struct standby *standby = context;
+	struct drain *drain = standby->drain;
+	struct pollfd waits[] = { { standby->ring->fd, POLLIN, 0 }, { drain->stop, POLLIN, 0 } };
+
+	machine_give_priority(0);
+	while (!waits[1].revents) {
+		poll(waits, COUNT_OF(waits), -1);
+		if (drain->has_priority)
+			hold_target(drain, &standby->ring->ring);
+		if (ring_is_filling(&standby->ring->ring))
+			take_round(drain);
+	}
+	return NULL;
+}
+
+/* A CPU that we were told to keep off gets none. */
+static struct standby *start_standbys(struct drain *drain, const cpu_set_t *allowed)
+{
+	struct standby *standbys = alloc_zeroed(drain->counters->rings.count, sizeof(*standbys));
+
+	for (size_t i = 0; i < drain->counters->rings.count; i++) {
+		struct standby *standby = &standbys[i];
+		cpu_set_t own = { 0 };
+
+		*standby = (struct standby){ drain, .ring = &drain->counters->rings.items[i] };
+		CPU_SET(standby->ring->cpu, &own);
+		standby->runs = CPU_ISSET(standby->ring->cpu, allowed) &&
+				thread_start(&standby->thread, NULL, stand_by, standby);
+		if (standby->runs)
+			thread_move(standby->thread, &own);
+	}
+	return standbys;
+}
+
+/* They may end on any CPU, since a task of higher priority may never leave theirs. */
+static void end_standbys(struct standby *standbys, size_t count, const cpu_set_t *allowed)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (!standbys[i].runs)
+			continue;
+		thread_move(standbys[i].thread, allowed);
+		pthread_join(standbys[i].thread, NULL);
+	}
+	free(standbys);
+}
+
+static void *keep_draining(void *context)
+{
 	struct drain *drain = context;
 	size_t rings = drain->counters->rings.count;
 	struct pollfd *waits = alloc_zeroed(rings + 1, sizeof(*waits));
+	struct standby *standbys;
+	cpu_set_t allowed = { 0 };
 
 	if (drain->has_priority)
 		machine_give_priority(0);
-	else
-		setpriority(PRIO_PROCESS, 0,
-			    PRIO_MIN); /* Of this thread. It is brief, but must not be late. */
-	for (size_t i = 0; i <= rings; i++)
-		waits[i] = (struct pollfd){ i < rings ? drain->counters->rings.items[i].fd :
-							drain->stop,
-					    POLLIN, 0 };
-	for (size_t round = 0, found = 0; !waits[rings].revents; round++) {
-		/* A round's records are let go only when the next has ended. */
-		bool pending = found > 0;
-
+	else /* This thread's work is brief, but must not be late. */
+		setpriority(PRIO_PROCESS, 0, PRIO_MIN);
+	sched_getaffinity(0, sizeof(allowed), &allowed);
+	standbys = start_standbys(drain, &allowed);
+	for (size_t i = 0; i < rings; i++)
+		waits[i] = (struct pollfd){ drain->counters->rings.items[i].fd, POLLIN, 0 };
+	waits[rings] = (struct pollfd){ drain->stop, POLLIN, 0 };
+	while (!waits[rings].revents) {
 		poll(waits, rings + 1, drain->is_endless ? ENDLESS_ROUND_MS : ROUND_MS);
-		found = drain->tells_time && round % ROUNDS_IN_A_PARCEL == ROUNDS_IN_A_PARCEL - 1;
-		if (found)
-			present_add_time(&drain->parcel,
-					 lesser(machine_time(CLOCK_MONOTONIC), drain->end));
-		for (size_t i = 0; i < rings; i++)
-			found += empty_ring(drain, &drain->counters->rings.items[i]);
-		if (found || pending)
-			buffer_add(&drain->parcel, DICT_KEY(end_of_round));
-		if (round < ROUNDS_IN_A_PARCEL || round % ROUNDS_IN_A_PARCEL == 0)
-			hand_over(drain);
-		queue_wake(drain->queue);
+		take_round(drain);
 	}
+	end_standbys(standbys, rings, &allowed);
 	hand_over(drain);
 	free(waits);
 	return NULL;
@@ -194,6 +276,7 @@ static void *keep_draining(void *context)
 void drain_start(struct drain *drain)
 {
 	drain->end = UINT64_MAX;
+	pthread_mutex_init(&drain->lock, NULL);
 	if (drain->counters->may_overlap)
 		drain->recent = alloc_zeroed(RECENT_COUNTERS, sizeof(*drain->recent));
 	drain->stop = eventfd(0, EFD_CLOEXEC);

@@ -1,7 +1,12 @@
 /* drain.h - the thread that empties the rings into the queue, in rounds as perf does.
  *
  * It does only what cannot wait: it cuts each copy of a stack down to the part that the kernel
- * filled, and opens each mapped file before that can be deleted. */
+ * filled, and opens each mapped file before that can be deleted.
+ *
+ * No priority makes that thread punctual: its CPU may be stuck in the kernel, or in a VM not be
+ * running at all, while the target fills a ring on another. So each ring has a standby thread on
+ * its own CPU, which takes a round when the ring is filling. Whatever stops that CPU stops the
+ * ring's events too. */
 #ifndef RECORD_SOURCES_BUILTIN_DRAIN_H
 #define RECORD_SOURCES_BUILTIN_DRAIN_H
 
@@ -37,6 +42,10 @@ struct drain {
 	_Atomic uint64_t end;
 	int stop;
 	pthread_t thread;
+	atomic_bool is_busy; /* Some thread is taking a round. */
+	pthread_mutex_t lock; /* That thread has it, and with it all that follows. */
+	size_t rounds;
+	bool last_round_had_records;
 	struct buffer parcel, wrapped;
 	struct recent_counter *recent;
 };

@@ -54,7 +54,7 @@ void queue_add(struct queue *queue, struct buffer *records)
 	if (!records->len)
 		return;
 	pthread_mutex_lock(&queue->lock);
-	while (queue->bytes > queue->most) {
+	while (queue_is_full(queue)) {
 		queue_wake(queue);
 		pthread_cond_wait(&queue->changed, &queue->lock);
 	}
@@ -65,6 +65,11 @@ void queue_add(struct queue *queue, struct buffer *records)
 	queue->last = parcel;
 	queue->has_news = true;
 	pthread_mutex_unlock(&queue->lock);
+}
+
+bool queue_is_full(const struct queue *queue)
+{
+	return queue->bytes > queue->most;
 }
 
 void queue_wake(struct queue *queue)

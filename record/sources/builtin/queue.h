@@ -4,6 +4,7 @@
 #define RECORD_SOURCES_BUILTIN_QUEUE_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "common/base/buffer.h"
 
@@ -11,7 +12,8 @@ struct queue {
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
 	struct parcel *first, *last, *spares;
-	size_t bytes, most, spare_count;
+	atomic_size_t bytes;
+	size_t most, spare_count;
 	bool has_news; /* Only the thread that adds uses it. */
 	bool ended;
 };
@@ -23,8 +25,9 @@ void queue_release(struct queue *queue); /* It must be empty. */
  * counts what it has to drop. */
 void queue_add(struct queue *queue, struct buffer *records);
 
-/* The reader sleeps on until this is called, so that the two threads do not take two CPUs at once.
- */
+bool queue_is_full(const struct queue *queue); /* Never waits. */
+
+/* The reader sleeps until this is called, so that we do not take two CPUs at once. */
 void queue_wake(struct queue *queue);
 
 /* As queue_add(), but ahead of all else. Only before the first read. */
