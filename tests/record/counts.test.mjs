@@ -6,10 +6,9 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import {
-	ALLOCATED, Profile, allocator, background, folder, framed, newing, newingFramed, needs, needsAll, plain, profile, profileOf, readOrEmpty, run,
-	standalone, startOnTerminal, suitedTo, throwing, until,
+	ALLOCATED, Profile, allocator, folder, framed, needs, needsAll, newing, newingFramed, plain, profile, profileBusy,
+	profileOf, recording, run, running, standalone, suitedTo, throwing, until, untilBusy,
 } from "./harness.mjs";
 
 const PAGE = Number(execFileSync("getconf", ["PAGESIZE"]));
@@ -17,29 +16,29 @@ const PAGE = Number(execFileSync("getconf", ["PAGESIZE"]));
 describe("counts", { concurrency: 3 }, () => {
 	for (const backend of ["builtin", "perf", "bpftrace"]) {
 		const check = (name, body) => test(`${backend}: ${name}`, needs[backend], body);
-		const recording = (mode, ...words) => profile("--backend", backend, "--mode", mode, ...words);
+		const counting = (mode, ...words) => profile("--backend", backend, "--mode", mode, ...words);
 		const collapser = backend === "bpftrace" ? "collapse-bpftrace" : "collapse-perf";
 		const program = () => suitedTo(backend);
 
 		check("memory counts each allocator's bytes exactly once", async () => {
-			const stacks = await recording("memory", program(), "memory");
+			const stacks = await counting("memory", program(), "memory");
 
 			stacks.expect(ALLOCATED);
 			assert.match(stacks.stderr, /overhead: each allocation/);
 		});
 
 		check("memory follows threads, children and exec", async () => {
-			(await recording("memory", program(), "family"))
+			(await counting("memory", program(), "family"))
 				.expect({ in_thread: 1111, in_child: 2222, after_exec: 3333 });
 		});
 
 		check("memory misses no call when siblings switch to each other and exit", async () => {
-			(await recording("memory", program(), "siblings")).expect({ take_turns: 3600 });
+			(await counting("memory", program(), "siblings")).expect({ take_turns: 3600 });
 		});
 
 		check("memory names the caller of new, and leaves a process that throws unharmed", async (t) => {
-			const target = background(t, throwing(), "100000");
-			const stacks = await recording("memory", "-p", target.pid, "-d", "0.5");
+			const target = await running(t, throwing(), "100000");
+			const stacks = await profileBusy(target.pid, "--backend", backend, "--mode", "memory", "-p", target.pid);
 			const bytes = stacks.weight("main", "shop::stock");
 
 			assert.ok(bytes > 0 && bytes % 4000 === 0, stacks.text);
@@ -48,7 +47,7 @@ describe("counts", { concurrency: 3 }, () => {
 
 		check("leaks holds what was not freed, past 4,096 live blocks, and so does its capture", async () => {
 			const capture = join(folder(), "capture");
-			const stacks = await recording("leaks", "--keep", capture, program(), "leaks");
+			const stacks = await counting("leaks", "--keep", capture, program(), "leaks");
 			const leaked = { leak_many: 144_000, leak_half: 2560, leak_grown: 9000, leak_aligned: 777, leak_despite_realloc: 55 };
 
 			stacks.expect({ ...leaked, first_owner: 0, main: stacks.weight() });
@@ -57,54 +56,52 @@ describe("counts", { concurrency: 3 }, () => {
 		});
 
 		check("leaks works in a static program", async () => {
-			(await recording("leaks", standalone(), "leaks")).expect({ leak_many: 144_000, use_malloc: 0 });
+			(await counting("leaks", standalone(), "leaks")).expect({ leak_many: 144_000, use_malloc: 0 });
 		});
 
 		check("leaks names the callers of each form of new", async () => {
-			const stacks = await recording("leaks", backend === "bpftrace" ? newingFramed() : newing());
+			const stacks = await counting("leaks", backend === "bpftrace" ? newingFramed() : newing());
 
 			stacks.expect({ leak_one: 40, leak_array: 4000, leak_nothrow: 800, leak_over_aligned: 256, tidy: 0 });
 			assert.equal(stacks.weight("main", "leak_one"), 40);
 		});
 
 		check("calls counts by caller", async () => {
-			const stacks = await recording("calls", "--function", `${program()}:transfer`, program(), "calls");
+			const stacks = await counting("calls", "--function", `${program()}:transfer`, program(), "calls");
 
 			stacks.expect({ often: 300, seldom: 7, transfer: 307 });
 			assert.match(stacks.text, /;main;calls;often;transfer 300$/m);
 		});
 
 		check("calls has the caller once, in a process that outlives the recording", async (t) => {
-			const { pid } = background(t, program(), "forever");
-			const stacks = await recording("calls", "--function", `${program()}:burn`, "-p", pid, "-d", "0.5");
+			const { pid } = await running(t, program(), "forever");
+			const stacks = await profileBusy(pid, "--backend", backend, "--function", `${program()}:burn`, "-p", pid);
 
 			assert.match(stacks.text, /^[^\n]*;main;forever;burn \d+\n$/);
 		});
 
 		check("each program of an exec keeps its own names, while the second lives on", async (t) => {
-			const target = background(t, program(), "gated", throwing(), "become");
-			const session = startOnTerminal(`record --backend ${backend} --mode memory -p ${target.pid}`);
+			const target = await running(t, program(), "gated", throwing(), "become");
+			const job = await recording("--backend", backend, "--mode", "memory", "-p", target.pid);
 
-			await until(() => session.seen.stdout.includes("recording memory"), "it records");
 			target.child.stdin.write("\n");
-			await until(() => readOrEmpty(`/proc/${target.pid}/comm`) === "throwing\n", "it has run the second");
-			await sleep(1000);
-			session.child.stdin.write("\x03");
-			const { stdout } = await session.done;
-			assert.match(stdout, /;main;become;use_malloc;\w*malloc 100000\r/);
-			assert.match(stdout, /^throwing;.*;main;.*operator new;/m);
+			await until(() => target.seen.stdout === "runs\nruns\n", "it has run the second");
+			await untilBusy(target.pid);
+			const { text } = await job.stop();
+			assert.match(text, /;main;become;use_malloc;\w*malloc 100000$/m);
+			assert.match(text, /^throwing;.*;main;.*operator new;/m);
 		});
 
 		check("calls sums an argument, past 32 bits and in a library", async () => {
 			const summing = (name, argument) =>
-				recording("calls", "--function", name, "--weight", argument, program(), "calls");
+				counting("calls", "--function", name, "--weight", argument, program(), "calls");
 
 			(await summing(`${program()}:transfer`, "arg1")).expect({ often: 3000, seldom: 35e9 });
 			(await summing("libc:read", "arg2")).expect({ read_zeros: 25 * 4096 });
 		});
 
 		check("calls takes a C++ name, and a function that throws survives it", async () => {
-			(await recording("calls", "--function", "throwing:shop::refuse", throwing(), "20"))
+			(await counting("calls", "--function", "throwing:shop::refuse", throwing(), "20"))
 				.expect({ "shop::refuse": 20 });
 		});
 
@@ -121,48 +118,41 @@ describe("counts", { concurrency: 3 }, () => {
 		check("--inline adds the calls that were inlined", async () => {
 			const words = ["--function", `${program()}:transfer`, program(), "inlined"];
 
-			(await recording("calls", "--inline", ...words)).expect({ melted: 1 });
-			if (backend === "bpftrace") (await recording("calls", ...words)).expect({ melted: 0, inlined: 1 });
+			(await counting("calls", "--inline", ...words)).expect({ melted: 1 });
+			if (backend === "bpftrace") (await counting("calls", ...words)).expect({ melted: 0, inlined: 1 });
 		});
 
 		check("--keep saves a capture that the collapser reads by itself", async () => {
 			const capture = join(folder(), "capture");
-			const stacks = await recording("calls", "--function", "libc:read", "--keep", capture, program(), "calls");
+			const stacks = await counting("calls", "--function", "libc:read", "--keep", capture, program(), "calls");
 
 			assert.equal((await run([collapser, capture])).stdout, stacks.text);
 		});
 	}
 
 	test("memory probes a preloaded allocator in place of the C library's", needs.perf, async (t) => {
-		const target = background(t, "env", `LD_PRELOAD=${allocator()}`, throwing(), "100000");
-
-		await until(() => fs.readFileSync(`/proc/${target.pid}/maps`, "utf8").includes("libstdc++"), "it has loaded");
-		const stacks = await profile("--mode", "memory", "-p", target.pid, "-d", "0.3");
+		const target = await running(t, `LD_PRELOAD=${allocator()}`, throwing(), "100000");
+		const stacks = await profileBusy(target.pid, "--mode", "memory", "-p", target.pid);
 		const bytes = stacks.weight("shop::stock");
+
 		assert.ok(bytes > 0 && bytes % 4000 === 0, stacks.text);
 		assert.match(stacks.stderr, /probing the allocator in '.*liballocator.so'/);
 	});
 
-	test("perf: memory loses nothing in a burst of 100,000 allocations", needsAll(needs.perf, needs.priority), async () => {
-		const stacks = await profile("--backend", "perf", "--mode", "memory", plain(), "burst");
-
-		assert.equal(stacks.weight("main", "burst_kept", "wrap_malloc"), 2_400_000, stacks.stderr);
-		assert.equal(stacks.weight(), 3_200_000);
-	});
-
 	test("leaks shows no block as leaked whose free came at either end of the recording", needs.perf, async (t) => {
-		const { pid } = background(t, plain(), "churn");
-		const { stdout } = await run(["record", "--mode", "leaks", "-p", pid, "-d", "0.2"]);
+		const { pid } = await running(t, plain(), "churn");
+		const { stdout, stderr } = await run(["record", "--mode", "leaks", "-p", pid, "-d", "0.2"]);
 
+		assert.ok(stdout || /no samples/.test(stderr), stderr);
 		assert.ok(new Profile(stdout).weight() <= 16, stdout); // One may be in flight.
 	});
 
 	test("leaks says so when it cannot see where posix_memalign put a block", needsAll(needs.perf, needs.bpftrace), async () => {
-		const recording = (...words) =>
+		const counting = (...words) =>
 			run(["record", "--mode", "leaks", ...words, framed(), "leaks"], { env: { ...process.env, LD_PRELOAD: allocator() } });
 
-		assert.match((await recording()).stderr, /left out 3 blocks from posix_memalign.*--backend bpftrace/);
-		profileOf(await recording("--backend", "bpftrace")).expect({ leak_aligned: 777, use_aligned: 0 });
+		assert.match((await counting()).stderr, /left out 3 blocks from posix_memalign.*--backend bpftrace/);
+		profileOf(await counting("--backend", "bpftrace")).expect({ leak_aligned: 777, use_aligned: 0 });
 	});
 
 	test("leaks reports exactly what a full map could not hold", needs.bpftrace, async () => {

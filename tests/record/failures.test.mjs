@@ -6,8 +6,8 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import {
-	background, folder, framed, jitting, needs, needsAll, pathOf, plain, profile, profileOf, readOrEmpty,
-	record, run, scratch, succeeds, until, untilAsleep, withFake,
+	background, folder, framed, jitting, needs, needsAll, pathOf, plain, profile, profileBusy, profileOf, readOrEmpty,
+	record, run, running, scratch, succeeds, until, untilAsleep, withFake,
 } from "./harness.mjs";
 
 function expectFailure({ status, stdout, stderr }, pattern, expectedStatus = 1) {
@@ -15,6 +15,9 @@ function expectFailure({ status, stdout, stderr }, pattern, expectedStatus = 1) 
 	assert.doesNotMatch(stderr, /\d$/m, "a message that ends in a number reads as a stack");
 	assert.deepEqual([status, stdout], [expectedStatus, ""]);
 }
+
+/** Its messages, less the one that a stall of this machine rightly brings about. */
+const remarksOf = ({ stderr }) => stderr.replace(/^.* cover [2-8]\d% .*the host of this VM.*\n/m, "");
 
 /** Runs record in a mount namespace of its own, after a shell command there. */
 const recordAfter = (setUp, ...argv) =>
@@ -147,7 +150,7 @@ const hasCounters = succeeds("perf", "stat", "-e", "branches:u", "-o", join(scra
 const withoutCounters = { skip: hasCounters && "this machine has hardware counters" };
 
 test("no hardware counters", needsAll(needs.sampling, withoutCounters), async () => {
-	assert.equal((await profile(plain(), "after-exec")).stderr, "");
+	assert.equal(remarksOf(await profile(plain(), "after-exec")), "");
 	assert.match((await record("--backend", "perf", "-e", "cycles", "true")).stderr, /no hardware counters.*nanoseconds/);
 	expectFailure(await record("-e", "cache-misses", "true"), /no counter for 'cache-misses'.*-e cpu-clock/);
 	expectFailure(await record("--backend", "perf", "--call-graph", "lbr", "true"), /LBR stacks need hardware counters/);
@@ -218,29 +221,28 @@ test("children too brief for the clock are told of", needsAll(needs.sampling, wi
 
 	// On a busy machine, the kernel may hand one clock from task to task, and few are missed.
 	assert.ok(told ? covered < 0.95 : covered > 0.8, `the samples cover ${covered}: ${stderr}`);
-	assert.doesNotMatch((await profile(plain(), "cpu")).stderr, /CPU time/);
+	assert.equal(remarksOf(await profile(plain(), "cpu")), "");
 });
 
 test("a program that was deleted while it runs", needsAll(needs.perf, needs.bpftrace), async (t) => {
 	const copy = join(folder(), "upgraded");
 
 	fs.copyFileSync(framed(), copy);
-	const target = background(t, copy, "forever");
-	await until(() => readOrEmpty(`/proc/${target.pid}/maps`).includes("libc.so"), "it has loaded");
+	const target = await running(t, copy, "forever");
 	fs.rmSync(copy);
-	const words = ["--function", "upgraded:burn", "-p", target.pid, "-d", "1"];
-	assert.match((await profile("--backend", "perf", ...words)).stderr, /'upgraded' was deleted.*--backend builtin/);
+	const words = ["--function", "upgraded:burn", "-p", target.pid];
+	assert.match((await profileBusy(target.pid, "--backend", "perf", ...words)).stderr, /'upgraded' was deleted.*--backend builtin/);
 	for (const backend of ["builtin", "bpftrace"])
-		assert.ok((await profile("--backend", backend, ...words)).weight("main", "forever", "burn") > 0);
+		assert.ok((await profileBusy(target.pid, "--backend", backend, ...words)).weight("main", "forever", "burn") > 0);
 });
 
 test("a process whose main thread has exited", needsAll(needs.perf, needs.bpftrace), async (t) => {
 	const { pid } = background(t, framed(), "headless");
 
 	await until(() => /^State:\tZ/m.test(readOrEmpty(`/proc/${pid}/status`)), "it has");
-	assert.match((await profile("--backend", "perf", "-p", pid, "-d", "0.3")).stderr, /main thread .* has exited.*--backend builtin/);
+	assert.match((await profileBusy(pid, "--backend", "perf", "-p", pid)).stderr, /main thread .* has exited.*--backend builtin/);
 	for (const backend of ["builtin", "bpftrace"])
-		assert.ok((await profile("--backend", backend, "-p", pid, "-d", "0.3")).weight("forever", "burn") > 0);
+		assert.ok((await profileBusy(pid, "--backend", backend, "-p", pid)).weight("forever", "burn") > 0);
 });
 
 const onX86 = { skip: process.arch !== "x64" && "the workload writes x86-64 code" };

@@ -5,7 +5,9 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { advised, background, folder, lineOn, needs, needsAll, plain, profile, record, scratch } from "./harness.mjs";
+import {
+	advised, folder, lineOn, needs, needsAll, plain, profile, profileBusy, record, running, scratch,
+} from "./harness.mjs";
 
 test("code with neither unwinding tables nor frame pointers", needs.sampling, async () => {
 	const program = join(folder(), "app");
@@ -38,6 +40,5 @@ test("a set-user-ID program, which the kernel hides", needsAll(needs.builtin, wi
 	fs.chownSync(program, 65534, 65534);
 	fs.chmodSync(program, 0o4755);
 	assert.match(lineOn(await record(program, "after-exec"), /CPU time/), /set-user-ID.*; -a sees/);
-	background(t, program, "forever");
-	assert.ok((await profile("-a", "-d", "0.5", "-F", "499")).weight("changeling", "burn") > 0);
+	assert.ok((await profileBusy((await running(t, program, "forever")).pid, "-a", "-F", "499")).weight("changeling", "burn") > 0);
 });

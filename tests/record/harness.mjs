@@ -1,5 +1,8 @@
 // Builds the workloads, runs record on them, and reads what it prints.
 //
+// A test never guesses how long something takes: any CPU may stand still for a third of a second.
+// It waits for the thing itself, with running(), recording(), untilBusy() or untilAsleep().
+//
 // Each workload gets its own copy of the C library, so that probes on malloc slow nothing else.
 
 import assert from "node:assert/strict";
@@ -50,6 +53,7 @@ export const bare = workload("bare", "workload.c", "-static", "-s");
 export const causes = workload("causes", "causes.c");
 export const allocator = workload("liballocator.so", "allocator.c", "-shared", "-fPIC");
 export const shiftedClock = workload("shifted-clock.so", "shifted-clock.c", "-shared", "-fPIC");
+export const freeze = workload("freeze", "freeze.c");
 export const oldKernel = workload("old-kernel", "old-kernel.c");
 export const jitting = workload("jitting", "../../perfdata/workloads/busy.c", "-w");
 export const newing = workload("newing", "news.cpp");
@@ -142,7 +146,7 @@ export function background(t, ...argv) {
 }
 
 export async function until(condition, what) {
-	for (const deadline = Date.now() + 120_000; !condition(); await sleep(20))
+	for (const deadline = Date.now() + 120_000; !condition(); await sleep(10))
 		assert.ok(Date.now() < deadline, `gave up waiting until ${what}`);
 }
 
@@ -159,6 +163,24 @@ export function untilAsleep(pid, threads) {
 	const asleep = (tid) => /^State:\tS/m.test(readOrEmpty(`/proc/${tid}/status`));
 
 	return until(() => fs.readdirSync(`/proc/${pid}/task`).filter(asleep).length === threads, "it sleeps");
+}
+
+/** As background(), for one of our workloads. It returns once that is loaded and in main(). */
+export async function running(t, ...argv) {
+	const job = background(t, "env", "ANNOUNCE=1", ...argv);
+
+	await until(() => job.seen.stdout, "it runs");
+	return job;
+}
+
+/** Waits until the process has, from now on, run for 15 ticks of 10 ms or slept 15 times. */
+export function untilBusy(pid) {
+	const ticks = () => readOrEmpty(`/proc/${pid}/stat`).split(") ")[1].split(" ").slice(11, 13).map(Number);
+	const sleeps = () => Number(/^voluntary_ctxt_switches:\t(\d+)/m.exec(readOrEmpty(`/proc/${pid}/status`))[1]);
+	const steps = () => ticks().reduce((sum, part) => sum + part, sleeps());
+	const wanted = steps() + 15;
+
+	return until(() => steps() >= wanted, "it has worked");
 }
 
 export class Profile {
@@ -195,6 +217,11 @@ export class Profile {
 		this.expectNear(this.weight(frame), truth, truth / 10);
 	}
 
+	/** Checks that one thread waited under these frames from start to end, which record gives to 0.1 s. */
+	expectAllAlong(...names) {
+		this.expectNear(this.weight(...names), this.microseconds, 60_000);
+	}
+
 	expectCpuSplit() {
 		for (const [name, share] of [["seventy", 70], ["twenty", 20], ["ten", 10]])
 			this.expectNear((100 * this.weight("main", name)) / this.weight(), share, 5);
@@ -208,6 +235,38 @@ export function profileOf({ status, stdout, stderr }) {
 
 /** Runs record, which has to succeed, and returns its stacks. */
 export const profile = async (...words) => profileOf(await record(...words));
+
+const PROGRESS = /\r[^\r\n]*.\[K\r|\^C/g;
+const SUMMARY = /^record: .* stacks over (\S+) s; .*\n/m;
+
+/**
+ * Starts record on a terminal, where it tells when it has begun, and returns then. `done` resolves to
+ * its stacks, with the `microseconds` that it recorded for; stop() presses Ctrl-C first.
+ */
+export async function recording(...words) {
+	const output = join(folder(), "out");
+	const { child, seen, done: ended } = startOnTerminal(`echo $$; exec record -o ${output} ${words.join(" ")}`);
+	const done = ended.then(({ status, stdout }) => {
+		const said = stdout.replace(PROGRESS, "").replaceAll("\r\n", "\n").replace(/^\d+\n/, "");
+		const stacks = profileOf({ status, stdout: readOrEmpty(output), stderr: said.replace(SUMMARY, "") });
+
+		return Object.assign(stacks, { microseconds: 1e6 * SUMMARY.exec(said)[1] });
+	});
+
+	await until(() => /\rrecording \w+ with/.test(seen.stdout) || child.exitCode !== null, "it records");
+	return { pid: parseInt(seen.stdout), seen, done, stop: () => (child.stdin.write("\x03"), done) };
+}
+
+/** As profile(), with the `microseconds` that it recorded for. */
+export const timedProfile = async (...words) => (await recording(...words)).done;
+
+/** Records for as long as it takes that process to do some work. */
+export async function profileBusy(pid, ...words) {
+	const job = await recording(...words);
+
+	await untilBusy(pid);
+	return job.stop();
+}
 
 /** The line of record's messages that is about this topic. There has to be exactly one. */
 export function lineOn({ stderr }, topic) {

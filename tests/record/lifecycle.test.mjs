@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import {
-	Profile, background, endWith, folder, framed, needs, pathOf, plain, profile, profileOf, readOrEmpty,
-	record, run, start, startOnTerminal, until, oldKernel,
+	Profile, background, endWith, folder, framed, needs, oldKernel, pathOf, plain, profile, profileBusy, profileOf,
+	readOrEmpty, record, run, running, start, startOnTerminal, until,
 } from "./harness.mjs";
 
 const probes = () =>
@@ -22,7 +22,7 @@ const processesWith = (temporary) =>
 /** Starts record on a command that keeps calling burn(), and returns once it has for a while. */
 async function startBurning(t, backend) {
 	const temporary = folder();
-	const script = `"$0" cpu && echo warm >&2 && exec "$0" forever`;
+	const script = `"$0" after-exec && echo warm >&2 && exec "$0" forever`;
 	const argv = ["record", "--backend", backend, "--function", `${framed()}:burn`, "sh", "-c", script, framed()];
 	const job = start(argv, { env: { ...process.env, TMPDIR: temporary }, detached: true });
 
@@ -40,7 +40,7 @@ for (const backend of ["builtin", "perf", "bpftrace"]) {
 			// As from a terminal, SIGINT goes to the whole group; and people press it twice.
 			process.kill(signal === "SIGINT" ? -job.child.pid : job.child.pid, signal);
 			job.child.kill(signal);
-			profileOf(await job.done).expect({ seventy: 1, twenty: 1, ten: 1 });
+			profileOf(await job.done).expect({ after_exec: 1 });
 			assert.deepEqual(processesWith(job.temporary), []);
 			assert.deepEqual(fs.readdirSync(job.temporary), []);
 			assert.doesNotMatch(probes(), new RegExp(`flamekit_${job.child.pid}/`));
@@ -57,7 +57,7 @@ for (const backend of ["builtin", "perf", "bpftrace"]) {
 	});
 
 	test(`${backend}: the recording ends when the last of its processes has`, needs[backend], async (t) => {
-		const [first, second] = [1, 2].map(() => background(t, framed(), "gated", "calls"));
+		const [first, second] = await Promise.all([1, 2].map(() => running(t, framed(), "gated", "calls")));
 		const output = join(folder(), "out");
 		const session = startOnTerminal(
 			`record --backend ${backend} --function framed:transfer -p ${first.pid},${second.pid} -o ${output}`,
@@ -77,7 +77,7 @@ for (const backend of ["builtin", "perf", "bpftrace"]) {
 
 for (const launched of [false, true]) {
 	test(`Ctrl-C on a terminal spares the reader of a pipeline (${launched ? "a command" : "-p"})`, needs.sampling, async (t) => {
-		const target = launched ? `-- ${framed()} forever` : `-p ${background(t, framed(), "forever").pid}`;
+		const target = launched ? `-- ${framed()} forever` : `-p ${(await running(t, framed(), "forever")).pid}`;
 		const graph = join(folder(), "graph.svg");
 		const session = startOnTerminal(`record ${target} | flamegraph > ${graph}; echo "exit \${PIPESTATUS[*]}"`);
 
@@ -90,10 +90,10 @@ for (const launched of [false, true]) {
 
 for (const reader of ["", "| cat"]) {
 	test(`Ctrl-C leaves a command the time to shut down (${reader ? "in a pipeline" : "alone"})`, needs.sampling, async () => {
-		const command = `sh -c 'trap "sleep 0.5; echo saved; exit" INT; while :; do :; done'`;
+		const command = `sh -c 'trap "sleep 0.5; echo saved; exit" INT; "$0" after-exec; echo warm; while :; do :; done' ${plain()}`;
 		const session = startOnTerminal(`record -o /dev/null -- ${command} ${reader}; :`);
 
-		await until(() => /: [1-9]\.\d s/.test(session.seen.stdout), "it has recorded a while");
+		await until(() => session.seen.stdout.includes("warm"), "the command runs");
 		session.child.stdin.write("\x03");
 		assert.match((await session.done).stdout, /saved/);
 	});
@@ -101,7 +101,7 @@ for (const reader of ["", "| cat"]) {
 
 test("-d ends a command, even one that ignores SIGTERM, but not a process that was there", needs.sampling, async (t) => {
 	const stubborn = await profile("-d", "0.5", "sh", "-c", `trap '' TERM; echo $$; exec ${framed()} forever`);
-	const bystander = background(t, framed(), "forever");
+	const bystander = await running(t, framed(), "forever");
 
 	assert.ok(stubborn.weight("forever") > 0);
 	assert.ok(!fs.existsSync(`/proc/${/^\d+$/m.exec(stubborn.stderr)[0]}`));
@@ -113,7 +113,7 @@ test("-d and the target's exit end the recording on an old kernel", needs.sampli
 	const recording = async (...words) => profileOf(await run([oldKernel(), "record", ...words]));
 
 	assert.ok((await recording("-d", "0.5", framed(), "forever")).weight("forever") > 0);
-	assert.ok((await recording("-d", "0.5", "-p", background(t, framed(), "forever").pid)).weight("forever") > 0);
+	assert.ok((await recording("-d", "0.5", "-p", (await running(t, framed(), "forever")).pid)).weight("forever") > 0);
 	assert.ok((await recording(framed(), "after-exec")).weight("after_exec") > 0);
 });
 
@@ -128,7 +128,7 @@ test("-d ends the command's descendants too", needs.sampling, async () => {
 test("children that come and go do not keep record from attaching", needs.sampling, async (t) => {
 	const churning = background(t, "sh", "-c", "while :; do sleep 0.005; done");
 
-	assert.ok((await profile("-d", "0.5", "-F", "4999", "-p", churning.pid)).weight() > 0);
+	assert.ok((await profileBusy(churning.pid, "-F", "49999", "-p", churning.pid)).weight() > 0);
 });
 
 test("a command keeps its stdin, and its stdout stays out of the stacks", needs.sampling, async () => {

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { background, folder, lineOn, needs, needsAll, profile, record, until } from "./harness.mjs";
+import { background, folder, lineOn, needs, needsAll, profile, profileBusy, record, until } from "./harness.mjs";
 import { asNobody, has, needsRoot, pidIn } from "./runtimes.mjs";
 
 const BUSY = 'console.error("pid", process.pid, "runs"); for (let i = 0; ; i++) globalThis.kept = i % 7;';
@@ -13,7 +13,7 @@ const BUSY = 'console.error("pid", process.pid, "runs"); for (let i = 0; ; i++) 
 test("a perf map counts only if its process can have written it", needsAll(needs.sampling, needsRoot, has(...asNobody(process.execPath, "-v"))), async (t) => {
 	const running = background(t, ...asNobody(process.execPath, "-e", BUSY));
 	const map = `/tmp/perf-${running.pid}.map`, secret = join(folder(), "secret");
-	const recording = () => profile("-p", running.pid, "-d", "0.2");
+	const recording = () => profileBusy(running.pid, "-p", running.pid);
 	const expectRefused = async (cause) => {
 		const stacks = await recording();
 

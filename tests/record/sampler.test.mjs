@@ -6,8 +6,9 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import {
-	advised, background, folder, framed, lineOn, needs, needsAll, pathOf, plain, profile, profileOf, readOrEmpty,
-	record, run, scratch, standalone, start, stripped, succeeds, until, untilAsleep,
+	advised, background, folder, framed, lineOn, needs, needsAll, pathOf, plain, profile, profileBusy, profileOf,
+	readOrEmpty, record, recording, run, running, scratch, standalone, stripped, succeeds, throwing, timedProfile,
+	until, untilAsleep, untilBusy,
 } from "./harness.mjs";
 
 /** Makes a folder that can be the root of the plain workload, which is /app there. */
@@ -121,28 +122,25 @@ describe("the built-in sampler", { concurrency: 2 }, () => {
 	for (const backend of ["builtin", "bpftrace"]) {
 		test(`${backend}: a running chroot in its own mount namespace has its names`, needsAll(isolated, needs[backend]), async (t) => {
 			const script = 'mount -t tmpfs none "$1"; cp -a "$0/." "$1"; exec chroot "$1" /app forever';
-			const { pid } = background(t, "unshare", "--mount", "sh", "-c", script, rootOfItsOwn(), folder());
+			const { pid } = await running(t, "unshare", "--mount", "sh", "-c", script, rootOfItsOwn(), folder());
 
-			await until(() => /app\n[^]*libc/.test(readOrEmpty(`/proc/${pid}/maps`)), "it runs");
-			assert.ok((await profile("--backend", backend, "-p", pid, "-d", "0.3")).weight("app", "burn") > 0);
-			assert.ok((await profile("--backend", backend, "--function", "app:burn", "-p", pid, "-d", "0.5")).weight("burn") > 0);
+			assert.ok((await profileBusy(pid, "--backend", backend, "-p", pid)).weight("app", "burn") > 0);
+			assert.ok((await profileBusy(pid, "--backend", backend, "--function", "app:burn", "-p", pid)).weight("burn") > 0);
 		});
 	}
 
 	test("--cgroup takes the group's processes, those below it and those that join it, and no others", withCgroups, async (t) => {
 		const group = controlGroup(t);
-		const [member] = [plain(), standalone()].map((program) => background(t, program, "forever"));
-		const joiner = background(t, framed(), "gated", "cpu");
+		const member = await running(t, plain(), "forever");
+		const joiner = await running(t, framed(), "gated", "cpu");
 
+		await running(t, standalone(), "forever");
 		fs.writeFileSync(join(group, "inner/cgroup.procs"), member.pid);
-		await untilAsleep(joiner.pid, 1);
-		const job = start(["record", "--cgroup", group.slice(CGROUPS.length)]);
-		await until(() => fs.readdirSync(`/proc/${job.child.pid}/task`).length === 3, "it records");
+		const job = await recording("--cgroup", group.slice(CGROUPS.length));
 		fs.writeFileSync(join(group, "cgroup.procs"), joiner.pid);
 		joiner.child.stdin.write("\n");
 		await joiner.done;
-		job.child.kill("SIGINT");
-		const stacks = profileOf(await job.done);
+		const stacks = await job.stop();
 		assert.ok(stacks.weight("plain", "main", "forever") > 0, stacks.text);
 		stacks.expectNear(stacks.weight("framed", "main", "seventy"), 350, 50);
 		assert.equal(stacks.weight("standalone"), 0);
@@ -151,13 +149,13 @@ describe("the built-in sampler", { concurrency: 2 }, () => {
 
 	test("--cgroup weighs waits, also those that began earlier", withCgroups, async (t) => {
 		const group = controlGroup(t);
-		const [stuck, napping] = [background(t, plain(), "deadlock"), background(t, "sh", "-c", "while :; do sleep 0.05; done")];
+		const [stuck, napping] = [await running(t, plain(), "deadlock"), await running(t, throwing(), "100000")];
 
 		await untilAsleep(stuck.pid, 2);
 		for (const { pid } of [stuck, napping]) fs.writeFileSync(join(group, "cgroup.procs"), pid);
-		const stacks = await profile("--mode", "offcpu", "--cgroup", group, "-d", "1");
-		stacks.expectNear(stacks.weight("stuck_thread"), 1e6, 2e5);
-		stacks.expectNear(stacks.weight("sh"), 1e6, 2e5);
+		const stacks = await timedProfile("--mode", "offcpu", "--cgroup", group, "-d", "1");
+		stacks.expectAllAlong("stuck_thread");
+		stacks.expectNear(stacks.weight("throwing"), stacks.microseconds, 2e5);
 	});
 
 	test("threads that start while it attaches are neither missed nor counted twice", needs.builtin, async (t) => {
@@ -165,7 +163,9 @@ describe("the built-in sampler", { concurrency: 2 }, () => {
 		const capture = join(folder(), "capture");
 
 		await until(() => fs.readdirSync(`/proc/${pid}/task`).length > 10, "it breeds");
-		await profile("-e", "syscalls:sys_enter_getppid", "--keep", capture, "-p", pid, "-d", "0.3");
+		const job = await recording("-e", "syscalls:sys_enter_getppid", "--keep", capture, "-p", pid);
+		for (let i = 0; i < 10; i++) await untilBusy(pid);
+		await job.stop();
 		const births = profileOf(await run(["collapse-perf", "--tid", capture]));
 		assert.ok(births.stacks.length > 10, births.text);
 		assert.deepEqual(births.stacks.filter(({ weight }) => weight !== 1), []);
@@ -259,12 +259,12 @@ describe("the built-in sampler", { concurrency: 2 }, () => {
 
 	test("--keep makes a private file, which perf unwinds", needs.builtin, async (t) => {
 		const capture = join(folder(), "perf.data");
-		const { pid } = background(t, plain(), "forever");
+		const { pid } = await running(t, plain(), "forever");
 
-		for (const target of [[plain(), "after-exec"], ["-p", pid, "-d", "0.2"]]) {
+		for (const keep of [() => profile("--keep", capture, plain(), "after-exec"), () => profileBusy(pid, "--keep", capture, "-p", pid)]) {
 			fs.writeFileSync(capture, "old");
 			fs.chmodSync(capture, 0o644);
-			await profile("--keep", capture, ...target);
+			await keep();
 			assert.equal(fs.statSync(capture).mode & 0o777, 0o600);
 			const report = await run(["perf", "report", "--stdio", "--no-inline", "-i", capture]);
 			assert.match(report.stdout, /main\n[^]*burn/, report.stderr);

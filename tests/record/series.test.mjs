@@ -13,24 +13,24 @@ test("--repeat fills a folder that difffolded takes, in place of an earlier seri
 	const runs = join(folder(), "new", "runs");
 	const repeat = (count, ...command) => record("--repeat", count, "-o", `${runs}/`, "--", ...command);
 
-	assert.equal((await repeat("3", framed(), "cpu")).status, 0);
+	assert.equal((await repeat("3", framed(), "after-exec")).status, 0);
 	assert.deepEqual(listed(runs), ["run-1.folded", "run-2.folded", "run-3.folded"]);
 	assert.equal(JSON.parse((await run(["difffolded", "--report", "json", runs, runs])).stdout).runs.after, 3);
 
-	const failed = await repeat("2", "sh", "-c", '"$0" cpu; exit 7', framed());
+	const failed = await repeat("2", "sh", "-c", '"$0" after-exec; exit 7', framed());
 
 	assert.equal(failed.status, 1);
 	assert.match(failed.stderr, /run 1 of 2 is not kept/);
 	assert.deepEqual(listed(runs), [], "the runs of last time would pass for this build's");
 
 	fs.writeFileSync(join(runs, "run-mine.folded"), "main 1\n");
-	assert.equal((await repeat("1", framed(), "cpu")).status, 0);
+	assert.equal((await repeat("1", framed(), "after-exec")).status, 0);
 	assert.deepEqual(listed(runs), ["run-1.folded", "run-mine.folded"]);
 });
 
 test("every run gets the same input, and what no run reads is left", needs.perf, async () => {
 	const cwd = folder();
-	const repeat = (reader) => `record -F 9999 --repeat 2 -o runs sh -c '${reader}; "$0" cpu' ${framed()}`;
+	const repeat = (reader) => `record -F 9999 --repeat 2 -o runs sh -c '${reader}; "$0" after-exec' ${framed()}`;
 	const stdout = async (script) => (await run(["bash", "-c", script], { cwd })).stdout;
 
 	assert.equal(await stdout(`seq 3 >in; { read -r _; ${repeat("cat")}; } <in`), "2\n3\n2\n3\n");
@@ -46,7 +46,7 @@ test("every run gets the same input, and what no run reads is left", needs.perf,
 
 test("an interruption ends the series, without the run that it cut short", needs.perf, async (t) => {
 	const runs = folder();
-	const script = `"$0" cpu; [ -e "$1/run-1.folded" ] || exit 0; echo second >&2; exec "$0" forever`;
+	const script = `"$0" after-exec; [ -e "$1/run-1.folded" ] || exit 0; echo second >&2; exec "$0" forever`;
 	const job = start(["record", "--repeat", "9", "-o", runs, "sh", "-c", script, framed(), runs], { detached: true });
 
 	endWith(t, job.child);
@@ -78,7 +78,7 @@ test("--repeat refuses what cannot be repeated", async () => {
 });
 
 test("--terminal opens the graph, once the files are written", needsAll(needs.perf, { skip }), async (t) => {
-	const terminal = inTmux(t, `record --terminal -o cpu.folded ${framed()} cpu`);
+	const terminal = inTmux(t, `record --terminal -o cpu.folded ${framed()} after-exec`);
 
 	await terminal.shows(/\|main[^]*q quit/);
 	assert.match(fs.readFileSync(join(terminal.folder, "cpu.folded"), "utf8"), /;main;/);

@@ -5,28 +5,48 @@ import fs from "node:fs";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
-	Profile, background, folder, framed, needs, plain, profile, record, startOnTerminal, suitedTo,
-	throwing, until, untilAsleep, withLibstdcxx,
+	background, folder, framed, needs, plain, profile, profileBusy, record, recording, running, suitedTo, throwing,
+	timedProfile, untilAsleep, withLibstdcxx,
 } from "./harness.mjs";
 
 const ONE_CPU = /^Cpus_allowed_list:\t(\d+)/m.exec(fs.readFileSync("/proc/self/status", "utf8"))[1];
 const isSyscall = (frame) => /do_syscall_64|el0_svc/.test(frame);
 
+const WAIT = 400_000; // Microseconds.
+
+/** Records a command until its two threads have been stuck for WAIT. */
+async function profileDeadlock(...words) {
+	const job = await recording(...words, framed(), "deadlock");
+
+	await untilAsleep(execFileSync("pgrep", ["-P", String(job.pid), "-x", "framed"], { encoding: "utf8" }).trim(), 2);
+	await sleep(WAIT / 1000);
+	process.kill(job.pid, "SIGTERM");
+	return job.done;
+}
+
+function expectOpenWait(stacks, ...names) {
+	const weight = stacks.weight(...names);
+
+	assert.ok(weight >= 0.9 * WAIT && weight <= stacks.microseconds + 60_000, `${stacks.microseconds} us:\n${stacks.text}`);
+}
+
 for (const backend of ["builtin", "perf", "bpftrace"]) {
 	const check = (name, body) => test(`${backend}: ${name}`, needs[backend], body);
-	const recording = (mode, ...words) => profile("--backend", backend, "--mode", mode, ...words);
+	const measuring = (mode, ...words) => profile("--backend", backend, "--mode", mode, ...words);
+	const timing = (...words) => timedProfile("--backend", backend, "--mode", "offcpu", ...words);
 	const program = () => suitedTo(backend);
 
 	check("cpu finds the 70/20/10 split, in samples", async () => {
-		const stacks = await recording("cpu", "-F", "999", program(), "cpu");
+		const stacks = await measuring("cpu", "-F", "999", program(), "cpu");
 
 		stacks.expectCpuSplit();
 		stacks.expectNear(stacks.weight(), 999, 300);
 	});
 
 	check("cpu names the frames of a short-lived thread, child and exec", async () => {
-		const stacks = await recording("cpu", "sh", "-c", `${framed()} family; true`);
+		const stacks = await measuring("cpu", "sh", "-c", `${framed()} family; true`);
 
 		for (const name of ["in_thread", "in_child", "after_exec"])
 			stacks.expectNear(stacks.weight(name, "burn"), 50, 25);
@@ -34,21 +54,22 @@ for (const backend of ["builtin", "perf", "bpftrace"]) {
 	});
 
 	check("cpu follows the children that a process already has", async (t) => {
-		const parent = background(t, "sh", "-c", `${framed()} forever & echo started; wait`);
+		const { pid } = await running(t, "sh", "-c", `${framed()} forever & wait`);
+		const child = execFileSync("pgrep", ["-P", pid], { encoding: "utf8" }).trim();
+		const stacks = await profileBusy(child, "--backend", backend, "-p", pid);
 
-		await until(() => parent.seen.stdout, "the child runs");
-		const stacks = await recording("cpu", "-p", parent.pid, "-d", "1");
 		assert.ok(stacks.weight("framed", "forever", "burn") > 10, stacks.text);
 	});
 
 	check("cpu with -a sees a process that it was not told of", async (t) => {
-		background(t, framed(), "forever");
-		const stacks = await recording("cpu", "-a", "-d", "1", "-F", "499");
+		const { pid } = await running(t, framed(), "forever");
+		const stacks = await profileBusy(pid, "--backend", backend, "-a", "-F", "499");
+
 		assert.ok(stacks.weight("framed", "forever", "burn") > 10);
 	});
 
 	check("offcpu weighs sleeps by their callers, under the kernel's frames", async () => {
-		const stacks = await recording("offcpu", program(), "sleeps");
+		const stacks = await measuring("offcpu", program(), "sleeps");
 
 		stacks.expectTime("long_nap");
 		stacks.expectTime("short_nap");
@@ -59,7 +80,7 @@ for (const backend of ["builtin", "perf", "bpftrace"]) {
 	});
 
 	check("offcpu tells preemption from blocking; --user leaves out the kernel", async () => {
-		const stacks = await recording("offcpu", "--user", "taskset", "-c", ONE_CPU, framed(), "rivals");
+		const stacks = await measuring("offcpu", "--user", "taskset", "-c", ONE_CPU, framed(), "rivals");
 
 		assert.ok(stacks.weight("twenty", "[preempted]") > 50_000, stacks.text);
 		assert.equal(stacks.weight("twenty", "burn"), stacks.weight("twenty", "burn", "[preempted]"));
@@ -67,7 +88,7 @@ for (const backend of ["builtin", "perf", "bpftrace"]) {
 	});
 
 	check("offcpu with --kernel leaves out user frames", async () => {
-		const stacks = await recording("offcpu", "--kernel", program(), "sleeps");
+		const stacks = await measuring("offcpu", "--kernel", program(), "sleeps");
 
 		assert.ok(stacks.weight("do_nanosleep") > 850_000, stacks.text);
 		assert.doesNotMatch(stacks.text, /long_nap|main/);
@@ -77,49 +98,47 @@ for (const backend of ["builtin", "perf", "bpftrace"]) {
 		const stuck = background(t, program(), "deadlock");
 
 		await untilAsleep(stuck.pid, 2);
-		const stacks = await recording("offcpu", "-p", stuck.pid, "-d", "2");
-		stacks.expectNear(stacks.weight("stuck_thread", "wait_for_lock"), 2e6, 2e5);
-		stacks.expectNear(stacks.weight("main", "deadlock", "wait_for_thread"), 2e6, 2e5);
+		const stacks = await timing("-p", stuck.pid, "-d", "0.5");
+		assert.ok(stacks.microseconds >= 5e5);
+		stacks.expectAllAlong("stuck_thread", "wait_for_lock");
+		stacks.expectAllAlong("main", "deadlock", "wait_for_thread");
 		assert.match(stacks.text, /wait_for_lock;.*futex_wait/);
 	});
 
 	check("offcpu gives such a thread the same frames as one that it saw block", async (t) => {
 		const stuck = background(t, framed(), "deadlock");
-		const waiter = ({ stacks }) => stacks.findLast(({ frames, weight }) => frames.includes("stuck_thread") && weight > 2e5).frames;
+		const waiter = ({ stacks }) => stacks.filter(({ frames }) => frames.includes("stuck_thread")).sort((a, b) => b.weight - a.weight)[0].frames;
 
 		await untilAsleep(stuck.pid, 2);
-		const seen = waiter(await recording("offcpu", "--user", "-d", "1", framed(), "deadlock"));
-		const found = waiter(await recording("offcpu", "--user", "-d", "0.5", "-p", stuck.pid));
+		const seen = waiter(await profileDeadlock("--backend", backend, "--mode", "offcpu", "--user"));
+		const found = waiter(await measuring("offcpu", "--user", "-d", "0.1", "-p", stuck.pid));
 		if (backend !== "bpftrace") assert.deepEqual(found, seen);
 		else assert.deepEqual(found.filter((frame) => seen.includes(frame)), seen);
 	});
 
 	check("offcpu closes the waits that are still open at the end", async () => {
-		const stacks = await recording("offcpu", "-d", "2", framed(), "deadlock");
+		const stacks = await profileDeadlock("--backend", backend, "--mode", "offcpu");
 
-		stacks.expectNear(stacks.weight("stuck_thread"), 2e6, 2e5);
-		stacks.expectNear(stacks.weight(), 4e6, 4e5);
+		expectOpenWait(stacks, "stuck_thread");
+		assert.ok(stacks.weight() - stacks.weight("stuck_thread") >= 0.9 * WAIT, stacks.text);
 	});
 
 	check("offcpu counts a wait that began earlier once, up to its end", async (t) => {
-		const target = background(t, program(), "gated", "sleeps");
-		const output = join(folder(), "out");
+		const target = await running(t, program(), "gated", "sleeps");
 
 		await untilAsleep(target.pid, 1);
-		const session = startOnTerminal(`record --backend ${backend} --mode offcpu -p ${target.pid} -o ${output}`);
-		await until(() => /: 0\.[5-9] s|: [1-9]\.\d s/.test(session.seen.stdout), "it has recorded a while");
+		const job = await recording("--backend", backend, "--mode", "offcpu", "-p", target.pid);
+		await sleep(WAIT / 1000);
 		target.child.stdin.write("\n");
-		const shown = (await session.done).stdout;
-		const stacks = Object.assign(new Profile(fs.readFileSync(output, "utf8")), await target.done);
-		const elapsed = 1e6 * /over (\S+) s/.exec(shown)[1];
+		const stacks = Object.assign(await job.done, { stderr: (await target.done).stderr });
 
 		stacks.expectTime("long_nap");
-		assert.ok(stacks.weight("wait_at_gate") >= 450_000, stacks.text);
-		stacks.expectNear(stacks.weight(), elapsed, 50_000 + elapsed / 10);
+		assert.ok(stacks.weight("wait_at_gate") >= 0.9 * WAIT, stacks.text);
+		assert.ok(stacks.weight() <= stacks.microseconds + 60_000, stacks.text);
 	});
 
 	check("hotcold has both times in microseconds, and marks the cold frames", async () => {
-		const stacks = await recording("hotcold", program(), "mixed");
+		const stacks = await measuring("hotcold", program(), "mixed");
 
 		stacks.expectNear(stacks.weight("seventy"), 700_000, 105_000);
 		stacks.expectTime("long_nap", "long_nap_[o]");
@@ -149,9 +168,9 @@ for (const backend of ["builtin", "bpftrace"]) {
 	});
 
 	test(`${backend}: latency counts a call that never returns`, needs[backend], async () => {
-		const stacks = await profile("--backend", backend, "--mode", "latency", "--function", "framed:wait_for_lock", "-d", "1", framed(), "deadlock");
+		const stacks = await profileDeadlock("--backend", backend, "--mode", "latency", "--function", "framed:wait_for_lock");
 
-		stacks.expectNear(stacks.weight("stuck_thread", "wait_for_lock"), 1e6, 2e5);
+		expectOpenWait(stacks, "stuck_thread", "wait_for_lock");
 	});
 }
 
@@ -161,15 +180,14 @@ test("latency takes a C program that merely has libstdc++ loaded", needs.builtin
 });
 
 test("latency refuses a process that throws, unless forced", needs.builtin, async (t) => {
-	const target = background(t, throwing(), "100000");
+	const target = await running(t, throwing(), "100000");
 
-	await untilAsleep(target.pid, 1);
 	for (const name of ["throwing:shop::refuse", "libc:usleep"]) {
 		const { status, stderr } = await record("--mode", "latency", "--function", name, "-p", target.pid);
 		assert.equal(status, 1);
 		assert.match(stderr, /may throw an exception.*\n.*--force/);
 	}
-	const stacks = await profile("--mode", "latency", "--function", "libc:usleep", "--force", "-p", target.pid, "-d", "0.5");
+	const stacks = await profileBusy(target.pid, "--mode", "latency", "--function", "libc:usleep", "--force", "-p", target.pid);
 	assert.ok(stacks.weight("main", "usleep") > 100_000, stacks.text);
 	assert.equal(target.child.exitCode ?? target.child.signalCode, null);
 });

@@ -24,6 +24,8 @@ int main(int argc, char **argv)
 {
 	int rounds = argc > 1 ? std::atoi(argv[1]) : 1, caught = 0;
 
+	if (std::getenv("ANNOUNCE") && write(STDOUT_FILENO, "runs\n", 5) < 0)
+		return 1;
 	for (int i = 0; i < rounds; i++) {
 		shop::stock();
 		try {

@@ -1,5 +1,6 @@
 /* workload.c - programs whose profile is known in advance, chosen by the first argument.
- * With "gated" before it, the work starts once a byte arrives on standard input. */
+ * With "gated" before it, the work starts once a byte arrives on standard input.
+ * With ANNOUNCE in the environment, it first says that it runs. */
 #include <fcntl.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -26,14 +27,19 @@ static long microseconds(clockid_t clock)
 	return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
-/* Goes by the thread's CPU time, so that a loaded machine changes nothing. */
+/* Goes by the thread's CPU time, so that a loaded machine changes nothing. The kernel also charges
+ * a thread for some stalls of a virtual CPU, in which no clock samples it, so those are left out.
+ */
 NAMED void burn(long milliseconds)
 {
-	long end = microseconds(CLOCK_THREAD_CPUTIME_ID) + milliseconds * 1000;
+	long last = microseconds(CLOCK_THREAD_CPUTIME_ID), now;
 
-	while (microseconds(CLOCK_THREAD_CPUTIME_ID) < end)
+	for (long left = milliseconds * 1000; left > 0; last = now) {
 		for (int i = 0; i < 100000; i++)
 			sink += (unsigned long)i;
+		now = microseconds(CLOCK_THREAD_CPUTIME_ID);
+		left -= now - last < 2000 ? now - last : 2000;
+	}
 }
 
 NAMED void seventy(void)
@@ -523,6 +529,8 @@ NAMED void wait_at_gate(void)
 
 int main(int argc, char **argv)
 {
+	if (getenv("ANNOUNCE"))
+		sink += (unsigned long)write(STDOUT_FILENO, "runs\n", 5);
 	if (argc >= 3 && strcmp(argv[1], "gated") == 0)
 		wait_at_gate();
 	next_program = argv[argc > 1 ? argc - 2 : 0];
