@@ -111,6 +111,9 @@ struct stack_line stack_line_parse(struct span line, bool squeezed)
 
 bool stack_line_is_kernel_root(const struct stack_line *frame)
 {
-	return SPAN_ANY(span_starts, frame->symbol, "entry_", "asm_", "ret_from_fork", "el0") ||
-	       is_kernel_address(frame->address) || is_kernel_address(frame->symbol);
+	struct span name = frame->symbol;
+
+	return span_starts(name, "entry_") || span_starts(name, "asm_") ||
+	       span_starts(name, "ret_from_fork") || span_starts(name, "el0") ||
+	       is_kernel_address(frame->address) || is_kernel_address(name);
 }
