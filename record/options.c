@@ -246,6 +246,10 @@ static void check_source(const struct record_options *options)
 		has_page |= options->outputs.items[i].rendering == RENDER_HTML;
 	if (options->graph.source.is_in_page && !has_page)
 		cli_usage_error("--source is for a page: add -o FILE.html");
+	if (options->graph.source.folders.count && !options->graph.source.is_in_page &&
+	    !options->terminal && !options->live)
+		cli_usage_error(
+			"--source-dir goes with --source, --terminal or --live: add one of them");
 }
 
 static void check_target(const struct record_options *options)

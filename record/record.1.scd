@@ -268,7 +268,7 @@ lives, must belong to that user, to root or to you.
 	*hotcold* or *offwake*. Perf maps stay in _/tmp_ for it.
 
 	From bpftrace it is a map with its addresses named, from Java a JFR file without
-	native code, and from py-spy one for speedscope. A tracer's capture lacks the
+	native code or the waits at either end, and from py-spy one for speedscope. A tracer's capture lacks the
 	waits that began before the recording.
 
 *--dry-run*

@@ -35,6 +35,15 @@ static inline uint64_t jfr_key(const struct jfr_record *record, enum jfr_role ro
 	return jfr_field_of(record->type, role) ? record->values[role] : 0;
 }
 
+/* In nanoseconds since 1970. An event may have begun before its chunk. */
+static inline uint64_t jfr_time_of(const struct jfr_chunk *chunk, const struct jfr_record *event)
+{
+	uint64_t ticks = jfr_number(event, JFR_START_TIME) - chunk->start_ticks;
+
+	return ticks <= INT64_MAX ? chunk->start_time + jfr_nanoseconds(chunk, ticks) :
+				    chunk->start_time - jfr_nanoseconds(chunk, -ticks);
+}
+
 /* The index, in the pool of `type`, of the constant that a field refers to. */
 static inline bool jfr_find(const struct jfr_record *record, enum jfr_role role,
 			    const struct jfr_type *type, uint32_t *index)

@@ -88,15 +88,6 @@ static uint32_t labels_of(struct jfr_adder *adder, const struct jfr_record *even
 	return id;
 }
 
-/* In nanoseconds since 1970. An event may have begun before its chunk. */
-static uint64_t time_of(const struct jfr_chunk *chunk, const struct jfr_record *event)
-{
-	uint64_t ticks = jfr_number(event, JFR_START_TIME) - chunk->start_ticks;
-
-	return ticks <= INT64_MAX ? chunk->start_time + jfr_nanoseconds(chunk, ticks) :
-				    chunk->start_time - jfr_nanoseconds(chunk, -ticks);
-}
-
 static bool add_to_metric(struct jfr_adder *adder, enum jfr_metric metric,
 			  const struct jfr_sample *sample, struct error *error)
 {
@@ -114,7 +105,7 @@ static bool add_to_metric(struct jfr_adder *adder, enum jfr_metric metric,
 	struct repeat *repeat = &adder->repeats[metric][trace];
 
 	collector->labels = labels_of(adder, &sample->record);
-	collector->time = time_of(adder->chunk, &sample->record);
+	collector->time = jfr_time_of(adder->chunk, &sample->record);
 	collector->length = sample->length;
 	if (repeat->stack && !adder->load->profile->in_sequence &&
 	    sample->weight <= UINT64_MAX - repeat->owed) {
@@ -211,7 +202,7 @@ static bool add_in_time_order(struct jfr_adder *adder, struct cursor cursor, str
 
 	while (jfr_events_next(adder->events, &cursor, &sample))
 		LIST_ADD(all,
-			 (struct timed){ time_of(adder->chunk, &sample.record), sample.event });
+			 (struct timed){ jfr_time_of(adder->chunk, &sample.record), sample.event });
 	LIST_SORT(all, by_time);
 	for (size_t i = 0; ok && i < all.count; i++)
 		ok = add_as_written(adder, cursor_over(all.items[i].event), error);

@@ -81,6 +81,24 @@ test("Java: a wait that spans the whole recording counts", needsJava, async (t) 
 	mostlyIn(await profile("--mode", "offcpu", "-p", jvm.pid, "-d", "0.2"), /^main;Shop.main;Shop.checkout;java.lang.Thread.sleep/);
 });
 
+test("Java: a wait that began before the recording counts until it ends", needsJava, async (t) => {
+	const jvm = await runningJvm(t, shop("await-input", 1));
+
+	await until(() => /Thread\.join/.test(execFileSync("jstack", [jvm.pid], { encoding: "utf8" })), "it waits");
+
+	const job = start(["record", "--mode", "offcpu", "-p", jvm.pid]);
+
+	await until(() => foldersOf(job.child.pid).length > 0 && /running/.test(recordingsIn(jvm.pid)), "it records");
+	await sleep(300);
+	jvm.input.write("go\n");
+	await until(() => /Shop\.nap/.test(execFileSync("jstack", [jvm.pid], { encoding: "utf8" })), "it naps");
+	job.child.kill("SIGTERM");
+
+	const stacks = profileOf(await job.done);
+
+	assert.ok(stacks.weight("Shop.awaitInput", "java.lang.Thread.join") > 100e3, stacks.text);
+});
+
 test("Java: a deadlock counts from when it began", needsJava, async () => {
 	const job = start(["record", "--mode", "offcpu", ...shop("deadlock", 1)]);
 

@@ -26,6 +26,13 @@ public class Shop {
 		System.out.println("churned");
 	}
 
+	static void awaitInput() throws InterruptedException {
+		Thread reader = new Thread(() -> new java.util.Scanner(System.in).hasNextLine());
+		reader.start();
+		reader.join();
+		for (;;) nap();
+	}
+
 	static void lockBoth(Object first, Object second, java.util.concurrent.Phaser both) {
 		synchronized (first) {
 			both.arriveAndAwaitAdvance();
@@ -51,6 +58,7 @@ public class Shop {
 		if (job.equals("work")) price();
 		else if (job.equals("wait")) nap();
 		else if (job.equals("hang")) Thread.sleep(Long.MAX_VALUE);
+		else if (job.equals("await-input")) awaitInput();
 		else if (job.equals("deadlock")) deadlock();
 		else if (job.equals("work-virtually")) virtually(() -> { for (;;) price(); });
 		else if (job.equals("park-virtually")) virtually(() -> java.util.concurrent.locks.LockSupport.parkNanos(Long.MAX_VALUE));

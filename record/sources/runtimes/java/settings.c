@@ -35,8 +35,8 @@ static void add_waits(struct buffer *out)
 	/* These time the whole call, and a quicker one has as a rule not left the CPU. */
 	for (size_t i = 0; i < COUNT_OF(transfers); i++)
 		add_event(out, transfers[i], "threshold", "100 us");
-	/* For waits.h: who waits at the end, and when each thread last ran. */
-	add_event(out, "ThreadDump", "period", "endChunk");
+	/* For waits.h: who waits at either end, and when each thread ran. */
+	add_event(out, "ThreadDump", "period", "everyChunk");
 	add_event(out, "ThreadStart", "threshold", "0 ms");
 	add_event(out, "ExecutionSample", "period", "20 ms");
 	add_event(out, "NativeMethodSample", "period", "20 ms");

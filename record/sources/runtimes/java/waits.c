@@ -11,9 +11,8 @@
 
 /* Times are in nanoseconds since 1970. */
 struct thread {
-	uint64_t last_event;
-	uint64_t first_chunk; /* The start of the earliest one in whose dump it waits. */
-	struct sample dumped; /* From the latest such dump. */
+	uint64_t first_event, last_event; /* The start of one and the end of the other; or 0. */
+	struct sample first_dump, last_dump; /* Of those in which it waits. */
 };
 
 struct finder {
@@ -41,12 +40,11 @@ static void note_waiter(struct finder *finder, struct sample sample)
 	struct thread *thread = thread_of(
 		finder, labels_number(profile_labels(finder->dumps.profile, sample.labels), "tid"));
 
-	if (!thread->first_chunk || finder->chunk.start_time < thread->first_chunk)
-		thread->first_chunk = finder->chunk.start_time;
-	if (sample.time < thread->dumped.time)
-		return;
-	thread->dumped = sample;
-	thread->dumped.stack = copy_of(sample.stack, &finder->dumps, PLAIN_METRIC);
+	sample.stack = copy_of(sample.stack, &finder->dumps, PLAIN_METRIC);
+	if (!thread->first_dump.stack || sample.time < thread->first_dump.time)
+		thread->first_dump = sample;
+	if (sample.time > thread->last_dump.time)
+		thread->last_dump = sample;
 }
 
 static void read_dump(struct finder *finder, struct span text, uint64_t time)
@@ -71,6 +69,14 @@ static void read_dump(struct finder *finder, struct span text, uint64_t time)
 	input_close(&in);
 }
 
+static void note_event(struct thread *thread, uint64_t start, uint64_t end)
+{
+	if (!thread->first_event || start < thread->first_event)
+		thread->first_event = start;
+	if (end > thread->last_event)
+		thread->last_event = end;
+}
+
 static void read_event(struct finder *finder, const struct jfr_type *type, struct cursor fields,
 		       const struct jfr_type *threads)
 {
@@ -81,25 +87,19 @@ static void read_event(struct finder *finder, const struct jfr_type *type, struc
 
 	jfr_take_record(chunk, &fields, type, &event);
 
-	uint64_t ticks = jfr_number(&event, JFR_START_TIME) + jfr_number(&event, JFR_DURATION);
-	uint64_t end = chunk->start_time +
-		       (ticks > chunk->start_ticks ?
-				jfr_nanoseconds(chunk, ticks - chunk->start_ticks) :
-				0);
+	uint64_t start = jfr_time_of(chunk, &event);
+	uint64_t end = start + jfr_nanoseconds(chunk, jfr_number(&event, JFR_DURATION));
 
 	finder->has_ended_waits |= jfr_number(&event, JFR_DURATION) &&
 				   jfr_field_of(type, JFR_STACK);
 	if (span_is(type->name, "jdk.ThreadDump")) {
 		jfr_add_text(chunk, &event, JFR_VALUE, &text);
-		read_dump(finder, buffer_span(&text), end);
+		read_dump(finder, buffer_span(&text), start);
 		buffer_release(&text);
 	} else if (jfr_find(&event, JFR_THREAD, threads, &index)) {
 		jfr_constant(chunk, threads, index, &thread);
-
-		uint64_t *last = &thread_of(finder, (int64_t)jfr_number(&thread, JFR_OS_THREAD_ID))
-					  ->last_event;
-
-		*last = end > *last ? end : *last;
+		note_event(thread_of(finder, (int64_t)jfr_number(&thread, JFR_OS_THREAD_ID)), start,
+			   end);
 	}
 }
 
@@ -118,18 +118,14 @@ static void read_chunk(struct finder *finder)
 			read_event(finder, type, event.fields, threads);
 }
 
-static void add_wait(struct view *view, uint32_t metric, const struct thread *thread)
+static void add_wait(struct view *view, uint32_t metric, struct sample wait, uint64_t start,
+		     uint64_t end)
 {
-	uint64_t since = thread->last_event > thread->first_chunk ? thread->last_event :
-								    thread->first_chunk;
-	struct sample wait = thread->dumped;
-
-	if (wait.time <
-	    since + NANOSECONDS_PER_MICROSECOND) /* It has ended since, or there is none. */
+	if (!wait.stack || end < start + NANOSECONDS_PER_MICROSECOND)
 		return;
 	wait.stack = copy_of(wait.stack, view, metric);
-	wait.length = wait.time - since;
-	wait.time = since;
+	wait.time = start;
+	wait.length = end - start;
 	wait.weight = wait.stack->weight = weight_of(wait.length / NANOSECONDS_PER_MICROSECOND);
 	ARRAY_RESERVE(view->stacks, view->capacity, view->count + 1);
 	view->stacks[view->count++] = wait.stack;
@@ -164,8 +160,14 @@ static void add_waits(struct view *view, const struct dict *threads)
 
 	view->metrics.items[metric].chosen = view->metrics.items[metric].is_rooted_in_threads =
 		true;
-	for (size_t i = 0; i < threads->count; i++)
-		add_wait(view, metric, threads->items[i]);
+	for (size_t i = 0; i < threads->count; i++) {
+		const struct thread *thread = threads->items[i];
+		struct sample first = thread->first_dump, last = thread->last_dump;
+
+		add_wait(view, metric, first, first.time, thread->first_event);
+		add_wait(view, metric, last, thread->last_event ? thread->last_event : first.time,
+			 last.time);
+	}
 	if (view->holds & WANTS_TIMES)
 		view_set_origin(view);
 }

@@ -1,7 +1,8 @@
-/* waits.h - a JVM's waits, with those that outlast the recording, as in a deadlock.
+/* waits.h - a JVM's waits, with those that began before the recording or outlast it.
  *
- * The flight recorder tells of a wait only when it ends. So it is also made to dump all threads as
- * it stops, and one that waits there has done so since the latest event that it caused. */
+ * The flight recorder times only the waits that lie within a recording, and so misses a deadlock.
+ * It is therefore made to dump all threads as it starts and stops. One that waits in the first dump
+ * does so until its first event, and one that waits in the last has done so since its last. */
 #ifndef RECORD_SOURCES_RUNTIMES_JAVA_WAITS_H
 #define RECORD_SOURCES_RUNTIMES_JAVA_WAITS_H
 
