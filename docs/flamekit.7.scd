@@ -170,7 +170,9 @@ below, and the weight of dropped stacks is reported on standard error.
 	Remove from names what differs between runs or builds of the same code. The
 	patterns see the result, and marks such as \_[k] stay. So does a line of
 	definition, or a closure's hash, that tells two functions apart; *difffolded*
-	matches those by their order.
+	matches those by their order. py-spy's lines only say how far a function had come,
+	so its methods of one name and file merge. So do a Java class's lambda stubs, but
+	not the lambdas' bodies above them.
 
 [[ *what*
 :[ *from*

@@ -144,8 +144,7 @@ spellings.
 
 *--human*
 	Show counts to three digits in a fitting unit: "1.25 s" when *--countname*
-	is *ns*, *us*, *ms* or *s* (or these words in full), "4.50 MiB" when it is
-	*bytes*, and otherwise "1.25M samples".
+	is a unit of time, "4.50 MiB" when it is one of size, and otherwise "1.25M samples".
 
 *--notes* _TEXT_
 	Put a comment in the file.

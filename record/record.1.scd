@@ -124,7 +124,8 @@ Java
 	*cpu*, *offcpu* and *memory* use the JVM's flight recorder. *java* or *javac* as
 	the command starts it by arguments. Any other JVM is asked over its attach
 	socket, and gets one SIGQUIT to open that, if it is sure to answer. One that
-	cannot be asked is recorded natively.
+	cannot be asked is recorded natively. *offcpu* pauses the JVM for a dump of its
+	threads at the start and the end, and twice for each 12 MB of events.
 
 node, .NET
 	A command gets *NODE_OPTIONS* or *DOTNET_PerfMapEnabled*, and so writes a perf
@@ -158,8 +159,8 @@ lives, must belong to that user, to root or to you.
 	rest of their time.
 
 *-e*, *--event* _EVENT_
-	An event as *perf list* shows it; the mode is then *event*. Any but a
-	tracepoint or a generic event, such as _cycles_, takes perf. Every
+	An event as *perf list* shows it; the mode is then *event*. Tracepoints and
+	generic events, such as _cycles_, need no tracer; the others need perf. Every
 	tracepoint, page fault and context switch is recorded unless *-F* is given.
 	Other counters are sampled, and each sample weighs its period. Tracepoints
 	that a wildcard or a list names are added up; of other events one is kept.
@@ -253,7 +254,7 @@ lives, must belong to that user, to root or to you.
 
 *--source*, *--source-dir* _DIR_
 	Put the sampled functions' source in the page, as in *flamegraph*(1). Without
-	a page, *--source* is refused.
+	a page, *--source* is refused. *--source-dir* also serves *--terminal* and *--live*.
 
 *--title* _TEXT_, *--subtitle* _TEXT_
 	The graph's headings, in place of the mode's name and the target.
