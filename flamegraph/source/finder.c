@@ -14,8 +14,8 @@
 /* The search for one source file. */
 struct file_search {
 	struct finder *finder;
+	const struct body *body;
 	struct source_file *file;
-	struct binary *binary; /* One whose debug information names the file, or NULL. */
 	struct buffer trouble; /* With the first candidate that exists. */
 };
 
@@ -77,19 +77,21 @@ static bool is_in_our_folders(const struct source_options *options, const char *
 	return found;
 }
 
-/* Both return what is wrong, or NULL. */
-static const char *check_age(const struct file_search *search, struct timespec modified)
+/* Both return what is wrong, or NULL. `binary` is one that names the file, or NULL. */
+static const char *check_age(const struct finder *finder, const struct binary *binary,
+			     struct timespec modified)
 {
-	if (search->binary && timespec_is_later(modified, search->binary->modified))
+	if (binary && timespec_is_later(modified, binary->modified))
 		return "is newer than the binary" CURE_FOR_AGE;
-	if (!search->binary && is_newer_than_profile(search->finder, modified))
+	if (!binary && is_newer_than_profile(finder, modified))
 		return "is newer than the profile" CURE_FOR_AGE;
 	return NULL;
 }
 
-static const char *read_text(const struct file_search *search, const char *path,
-			     struct buffer *text)
+static const char *read_text(const struct file_search *search, const struct binary *binary,
+			     const char *path)
 {
+	struct buffer *text = &search->file->text;
 	int fd = regular_file_open(path);
 	struct stat status;
 
@@ -98,7 +100,7 @@ static const char *read_text(const struct file_search *search, const char *path,
 
 	const char *trouble = status.st_size > LARGEST_SOURCE_MIB << 20 ?
 				      "is larger than the limit of 64 MiB" :
-				      check_age(search, status.st_mtim);
+				      check_age(search->finder, binary, status.st_mtim);
 	size_t size = trouble ? 0 : (size_t)status.st_size;
 
 	if (read(fd, buffer_reserve(text, size), size) != (ssize_t)size)
@@ -108,16 +110,18 @@ static const char *read_text(const struct file_search *search, const char *path,
 	return span_has(buffer_span(text), '\0') ? "is not UTF-8 text" : trouble;
 }
 
-static bool try_path(struct file_search *search, const char *candidate, bool is_vouched_for)
+static bool try_path(struct file_search *search, const char *candidate, bool is_as_named)
 {
 	char *path = realpath(candidate, NULL);
 
 	if (!path)
 		return false;
 
+	/* Asked only of a file that exists, since it reads the debug information. */
+	const struct binary *binary = binary_that_names(search->finder, search->body);
 	const char *trouble =
-		is_vouched_for || is_in_our_folders(search->finder->options, path) ?
-			read_text(search, path, &search->file->text) :
+		(is_as_named && binary) || is_in_our_folders(search->finder->options, path) ?
+			read_text(search, binary, path) :
 			"is outside the working folder, and no binary here names it; see --source-dir";
 
 	if (!trouble) {
@@ -189,11 +193,9 @@ const struct source_file *finder_source(struct finder *finder, const struct body
 	struct source_file *file = dict_add(&finder->files, buffer_span(&name), sizeof(*file));
 
 	if (!file->path && !file->trouble) {
-		struct file_search search = {
-			finder, file, binary_that_names(finder, body), { 0 }
-		};
+		struct file_search search = { finder, body, file, { 0 } };
 
-		if (!try_path(&search, buffer_string(&name), search.binary) &&
+		if (!try_path(&search, buffer_string(&name), true) &&
 		    !try_folders(&search, buffer_span(&name))) {
 			if (!search.trouble.len)
 				buffer_printf(&search.trouble, "%s was not found; see --source-dir",

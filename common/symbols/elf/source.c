@@ -41,10 +41,10 @@ static void ranges_add(struct ranges *ranges, Dwarf_Die *die, void *owner)
 		/* The linker leaves the code that it discards at address 0. */
 		if (start == 0 || start >= end)
 			continue;
-		ARRAY_RESERVE(ranges->items, ranges->capacity, ranges->count + 1);
-		ranges->items[ranges->count] = (struct range){ start, end, 0, ranges->count,
-							       owner };
-		ranges->count++;
+
+		struct range range = { start, end, .order = ranges->count, .owner = owner };
+
+		LIST_ADD(*ranges, range);
 	}
 }
 
@@ -52,20 +52,17 @@ static void ranges_add(struct ranges *ranges, Dwarf_Die *die, void *owner)
 static int compare_ranges(const void *left, const void *right)
 {
 	const struct range *a = left, *b = right;
+	int order = ORDER(a->start, b->start);
 
-	if (a->start != b->start)
-		return a->start < b->start ? -1 : 1;
-	if (a->end != b->end)
-		return a->end > b->end ? -1 : 1;
-	return a->order < b->order ? -1 : 1;
+	order = order ? order : ORDER(b->end, a->end);
+	return order ? order : ORDER(a->order, b->order);
 }
 
 static void ranges_sort(struct ranges *ranges)
 {
 	uint64_t reach = 0;
 
-	if (ranges->count > 0)
-		qsort(ranges->items, ranges->count, sizeof(*ranges->items), compare_ranges);
+	LIST_SORT(*ranges, compare_ranges);
 	for (size_t i = 0; i < ranges->count; i++) {
 		if (ranges->items[i].end > reach)
 			reach = ranges->items[i].end;
