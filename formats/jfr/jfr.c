@@ -14,9 +14,9 @@ struct state {
 	bool lost;
 };
 
-/* Of those that the chunks have, the first counts, whichever thread found it first. */
+/* How many chunks had a trouble, and that of the earliest, whichever thread found its own first. */
 struct trouble {
-	uint64_t chunk;
+	uint64_t count, chunk;
 	struct error error;
 };
 
@@ -35,7 +35,8 @@ struct job {
 	struct jfr_settings settings;
 
 	pthread_mutex_t lock; /* Guards the load's metrics, and these. */
-	struct trouble fault, failure;
+	struct trouble fault; /* It costs the rest of its chunk. */
+	struct trouble failure; /* It costs the whole input. */
 };
 
 static enum fit probe(struct span head)
@@ -59,11 +60,12 @@ static bool take_chunk(struct job *job, struct jfr_chunk *chunk, uint64_t *numbe
 	return taken;
 }
 
-static void note_trouble(struct job *job, struct trouble *first, const struct trouble *found)
+static void note_trouble(struct job *job, struct trouble *trouble, uint64_t chunk,
+			 const struct error *error)
 {
 	pthread_mutex_lock(&job->lock);
-	if (!*first->error.text || found->chunk < first->chunk)
-		*first = *found;
+	if (trouble->count++ == 0 || chunk < trouble->chunk)
+		*trouble = (struct trouble){ trouble->count, chunk, *error };
 	pthread_mutex_unlock(&job->lock);
 }
 
@@ -84,21 +86,21 @@ static void take_turn(struct job *job, uint64_t number, struct jfr_events *event
 static void add_chunk(struct job *job, struct jfr_adder *adder, struct jfr_chunk *chunk,
 		      uint64_t number)
 {
-	struct trouble trouble = { .chunk = number };
+	struct error error;
 	struct jfr_events events;
 
-	if (!jfr_chunk_load(chunk, job->input.in, &trouble.error)) {
+	if (!jfr_chunk_load(chunk, job->input.in, &error)) {
 		take_turn(job, number, NULL);
-		note_trouble(job, &job->fault, &trouble);
+		note_trouble(job, &job->fault, number, &error);
 		return;
 	}
 	jfr_events_open(&events, chunk);
 	take_turn(job, number, &events);
-	if (!jfr_adder_add(adder, &events, &trouble.error)) {
-		note_trouble(job, &job->failure, &trouble);
+	if (!jfr_adder_add(adder, &events, &error)) {
+		note_trouble(job, &job->failure, number, &error);
 		job->ended = true;
-	} else if (!jfr_chunk_check(chunk, job->input.in, &trouble.error)) {
-		note_trouble(job, &job->fault, &trouble);
+	} else if (!jfr_chunk_check(chunk, job->input.in, &error)) {
+		note_trouble(job, &job->fault, number, &error);
 	}
 	jfr_events_close(&events);
 }
@@ -147,12 +149,14 @@ static bool read_file(struct load *load, struct input *in, struct error *error)
 		met |= jfr_adder_close(job.adders[i], summary);
 	if (met)
 		metrics_prefer(&load->metrics, summary->metrics[__builtin_ctz(met)].id);
-	if (*job.failure.error.text)
+	if (job.failure.count)
 		return error_set(error, "%s", job.failure.error.text);
 	if (job.input.unfinished && !*job.cut.text)
 		error_set(&job.cut, "%s: the JFR recording is cut short: it was still running",
 			  in->name);
-	return keep_the_rest(load, &job.fault.error, "the rest of that chunk was left out",
+	return keep_the_rest(load, &job.fault.error,
+			     job.fault.count > 1 ? "several chunks were kept only up to a fault" :
+						   "its chunk was kept only up to the fault",
 			     error) &&
 	       keep_the_rest(load, &job.cut, "only the samples before that were kept", error);
 }

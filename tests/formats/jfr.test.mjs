@@ -212,7 +212,7 @@ test("a corrupt chunk costs only itself, and chunks give one profile on any numb
 		for (const source of ["many.jfr", "<(cat many.jfr)"]) {
 			const { status, stdout, stderr } = bash(`flamegraph --format folded --by-thread --threads ${threads} ${source}`, { cwd });
 
-			assert.match(stderr, /an event does not fit.*the rest of that chunk was left out/);
+			assert.match(stderr, /an event does not fit.*several chunks were kept only up to a fault/);
 			assert.deepEqual([status, stdout.match(/f\d \d+/g)], [1, ["f0 10", "f1 9", "f2 9", "f3 10"]]);
 		}
 	}
