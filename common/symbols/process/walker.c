@@ -50,17 +50,21 @@ static const struct mapping *find_mapping(const struct walker *walker, const str
 	return &recent->mapping;
 }
 
+/* The key comes in its parts, which stay in registers. */
 static inline struct code_site *find_site(const struct walker *walker, struct object *object,
-					  struct site_key key)
+					  enum address_source source, uint64_t offset,
+					  uint64_t shown)
 {
+	bool unwound = source == FROM_UNWINDING, returned_to = source == FROM_CHAIN;
 	struct recent_site *recent = &walker->cache->sites[slot_of(
-		key.offset, 4ULL * key.object + 2ULL * key.unwound + key.returned_to, SITE_BITS)];
-	const struct site_key *known = &recent->key;
+		offset, 4ULL * object->number + 2ULL * unwound + returned_to, SITE_BITS)];
+	struct site_key *key = &recent->key;
 
-	if (known->offset != key.offset || known->shown != key.shown ||
-	    known->object != key.object || known->unwound != key.unwound ||
-	    known->returned_to != key.returned_to || !recent->site)
-		*recent = (struct recent_site){ key, object_site(object, key, !walker->hurried) };
+	if (key->offset != offset || key->shown != shown || key->object != object->number ||
+	    key->unwound != unwound || key->returned_to != returned_to || !recent->site) {
+		*key = (struct site_key){ object->number, unwound, returned_to, offset, shown };
+		recent->site = object_site(object, *key, !walker->hurried);
+	}
 	return recent->site;
 }
 
@@ -68,14 +72,13 @@ static struct code_site *find_symbol_site(const struct walker *walker, struct ob
 					  struct symbol_sites *sites, uint64_t offset)
 {
 	struct symtab_group group = symtab_group_of(sites->symbols, offset);
-	struct site_key key = { object->number, .offset = group.address, .shown = group.address };
+	bool has_group = group.number != SYMTAB_NO_GROUP;
+	struct code_site *site = has_group ? sites->by_group[group.number] : NULL;
 
-	if (group.number == SYMTAB_NO_GROUP)
-		return find_site(walker, object, key);
-
-	struct code_site *site = sites->by_group[group.number];
-
-	if (!site && (site = object_site(object, key, !walker->hurried)))
+	if (site)
+		return site;
+	site = find_site(walker, object, FROM_IP, group.address, group.address);
+	if (site && has_group)
 		sites->by_group[group.number] = site;
 	return site;
 }
@@ -87,17 +90,14 @@ struct code_site *walker_search(const struct walker *walker, const struct space 
 	struct object *object = mapping->object;
 	struct symbol_sites *sites = object->symbol_sites;
 	uint64_t offset = address - mapping->bias;
-	struct site_key key = { object->number, .unwound = source == FROM_UNWINDING };
 
-	if (sites && !key.unwound && !walker->parts_addresses)
+	if (sites && source != FROM_UNWINDING && !walker->parts_addresses)
 		return find_symbol_site(walker, object, sites, offset);
 	/* A broken chain of frame pointers yields endless junk, all of it one frame. */
-	if (object->kind != OBJECT_NOTHING || walker->objects->host.keeps_junk) {
-		key.returned_to = source == FROM_CHAIN;
-		key.offset = offset;
-		key.shown = walker->shows_address[source] ? address : offset;
-	}
-	return find_site(walker, object, key);
+	if (object->kind == OBJECT_NOTHING && !walker->objects->host.keeps_junk)
+		return find_site(walker, object, source == FROM_UNWINDING ? source : FROM_IP, 0, 0);
+	return find_site(walker, object, source, offset,
+			 walker->shows_address[source] ? address : offset);
 }
 
 /* Call frame information marks the root with an empty rule. Code without it clears the frame

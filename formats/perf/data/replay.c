@@ -48,7 +48,6 @@ struct replay {
 	struct perf_run *run;
 	const struct perf_options *options;
 	const struct recording *recording;
-	struct buffers *buffers;
 	const struct objects *objects;
 	uint16_t machine;
 	struct dict tracepoints;
@@ -88,12 +87,7 @@ static void await_earlier_batches(struct replay *replay, struct worker *worker)
 
 static bool take_batch(struct replay *replay, struct worker *worker)
 {
-	while (pthread_mutex_trylock(&replay->sequencer_lock) != 0) {
-		if (!buffers_read_ahead(replay->buffers)) {
-			workers_lock(&replay->sequencer_lock);
-			break;
-		}
-	}
+	workers_lock(&replay->sequencer_lock);
 	if (replay->cutter)
 		replay->sequencer.cut = replay->cutter->next_cut(replay->cutter);
 
@@ -232,7 +226,7 @@ static void count_sample(struct replay *replay, struct worker *worker, size_t in
 	if (sample->is_unwound && !replay->recording->is_builtin && count > 0 &&
 	    sites[count - 1]->key.unwound)
 		worker->stopped_at_jit += module_is_jit(span_of(sites[count - 1]->module));
-	if (!worker->is_first && site_namer_needs_order(sites, count, java))
+	if (sample->is_unwound && !worker->is_first && site_namer_needs_order(sites, count, java))
 		await_earlier_batches(replay, worker);
 	if (site_namer_needs_addresses(&worker->namer, sites, count, java))
 		sites = walk_closely(replay, &worker->walker, entry, &count);
@@ -303,7 +297,7 @@ static void work(void *context, size_t index)
 		sink_close(worker->sink);
 	walker_close(&worker->walker);
 	path_release(&worker->path);
-	free(worker->batch.items);
+	batch_release(&worker->batch);
 	free(worker->ranges);
 }
 
@@ -410,7 +404,6 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 		.run = run,
 		.options = options,
 		.recording = recording,
-		.buffers = &stream->buffers,
 		.objects = objects,
 		.machine = recording_machine(recording),
 		.tracepoints = tracepoints_read(buffer_span(&recording->tracepoint_formats)),

@@ -2,6 +2,7 @@
 
 /* A batch is large enough to make locking cheap, and small enough to stay in the cache. */
 #define BATCH_ITEMS 512
+#define RECENT_HOLDINGS 8
 #define BATCH_BYTES ((size_t)512 << 10)
 
 struct sequencer sequencer_open(struct recording *recording, struct stream *stream,
@@ -21,6 +22,16 @@ void sequencer_close(struct sequencer *sequencer)
 	dict_release(&sequencer->last_values);
 }
 
+/* Neighbours mostly share what they hold, so one that is among the latest is not held again. */
+static inline bool note_if_new(struct holdings *holdings, void *item)
+{
+	for (size_t back = 1; back <= lesser(holdings->count, RECENT_HOLDINGS); back++)
+		if (holdings->items[holdings->count - back] == item)
+			return false;
+	LIST_ADD(*holdings, item);
+	return true;
+}
+
 /* Leaves the sample to the caller. */
 static struct sequenced_record *add(struct sequencer *sequencer, struct batch *batch,
 				    const struct record *record, const struct event_spec *spec,
@@ -33,8 +44,13 @@ static struct sequenced_record *add(struct sequencer *sequencer, struct batch *b
 	entry->spec = spec;
 	entry->ending = ENDS_NOTHING;
 	entry->misc = record->misc;
-	entry->task = tasks_state(sequencer->tasks, origin);
-	entry->buffer = stream_hold(record->buffer);
+	tasks_state(sequencer->tasks, origin, &entry->task);
+	if (note_if_new(&batch->maps, entry->task.user.maps))
+		maps_hold(entry->task.user.maps);
+	if (note_if_new(&batch->maps, entry->task.kernel.maps))
+		maps_hold(entry->task.kernel.maps);
+	if (note_if_new(&batch->buffers, record->buffer))
+		stream_hold(record->buffer);
 	entry->unparsed.ptr = NULL;
 	sequencer->samples += spec != NULL;
 	return entry;
@@ -224,10 +240,10 @@ bool sequencer_refill(struct sequencer *sequencer, struct batch *batch)
 	struct stream *stream = sequencer->order.stream;
 	size_t bytes = 0;
 
-	for (size_t i = 0; i < batch->held; i++) {
-		task_state_release(&batch->items[i].task);
-		stream_drop(stream, batch->items[i].buffer);
-	}
+	while (batch->maps.count > 0)
+		maps_drop(batch->maps.items[--batch->maps.count]);
+	while (batch->buffers.count > 0)
+		stream_drop(stream, batch->buffers.items[--batch->buffers.count]);
 	batch->count = 0;
 	while (batch->count < BATCH_ITEMS &&
 	       (batch->count == 0 ||
@@ -236,27 +252,29 @@ bool sequencer_refill(struct sequencer *sequencer, struct batch *batch)
 		bytes += sequencer->in_hand.body.len;
 		sequencer->omissions.malformed += !apply(sequencer, batch, &sequencer->in_hand);
 	}
-	batch->held = batch->count;
 	return batch->count > 0 || sequencer->is_at_cut;
 }
 
 size_t batch_parse(struct batch *batch)
 {
-	batch->count = 0;
-	for (size_t i = 0; i < batch->held; i++) {
-		struct sequenced_record *entry = &batch->items[i],
-					*place = &batch->items[batch->count];
+	size_t left_out = 0;
+
+	for (size_t i = 0; i < batch->count; i++) {
+		struct sequenced_record *entry = &batch->items[i];
 
 		if (entry->unparsed.ptr &&
 		    !event_spec_parse_sample(entry->spec, entry->unparsed, &entry->sample))
-			continue;
-		if (place != entry) {
-			struct sequenced_record left_out = *place;
-
-			*place = *entry;
-			*entry = left_out;
-		}
-		batch->count++;
+			left_out++;
+		else if (left_out)
+			batch->items[i - left_out] = *entry;
 	}
-	return batch->held - batch->count;
+	batch->count -= left_out;
+	return left_out;
+}
+
+void batch_release(struct batch *batch)
+{
+	free(batch->items);
+	free(batch->maps.items);
+	free(batch->buffers.items);
 }

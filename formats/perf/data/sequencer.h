@@ -11,16 +11,20 @@ struct sequenced_record {
 	enum { ENDS_NOTHING, ENDS_THREAD, ENDS_PROCESS } ending; /* By an exit or an exec. */
 	uint16_t misc;
 	struct task_state task;
-	struct record_buffer *buffer;
 	struct span unparsed; /* The record's body, until batch_parse() has filled in the sample. */
 	struct raw_sample sample; /* Without a spec, only the origin. */
 };
 
-/* Starts zeroed. Free the items once it is emptied. */
+struct holdings {
+	void **items;
+	size_t count, capacity;
+};
+
+/* Starts zeroed. */
 struct batch {
 	struct sequenced_record *items;
 	size_t count, capacity;
-	size_t held; /* Those that batch_parse() has left out follow the others. */
+	struct holdings maps, buffers; /* What its items point into. */
 };
 
 /* What could not be passed on. */
@@ -51,6 +55,8 @@ void sequencer_close(struct sequencer *sequencer);
 
 /* Lets go of what the batch held, and fills it anew. Returns false if it stays empty. */
 bool sequencer_refill(struct sequencer *sequencer, struct batch *batch);
+
+void batch_release(struct batch *batch); /* Once a refill has left it empty. */
 
 /* Ends the refill, and needs no sequencer. Leaves out the samples that make no sense, and returns
  * how many there were. */

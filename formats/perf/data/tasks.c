@@ -317,18 +317,17 @@ bool tasks_apply(struct tasks *tasks, const struct record *record)
 	return !cursor.overrun;
 }
 
-struct task_state tasks_state(struct tasks *tasks, struct origin origin)
+void tasks_state(struct tasks *tasks, struct origin origin, struct task_state *state)
 {
 	struct task *task = task_of(tasks, origin.tid);
 	struct task *process = origin.pid == origin.tid ? task : task_of(tasks, origin.pid);
-	struct task_state state = { .comm = name_of(tasks, task),
-				    .process = process->comm,
-				    .kernel = space_hold(tasks->kernel) };
 
 	process->last_seen = origin.time;
-	if (process != task || !task->forgotten)
-		state.user = space_hold(process->space);
-	return state;
+	state->comm = name_of(tasks, task);
+	state->process = process->comm;
+	state->cgroup = (struct span){ 0 };
+	state->user = process == task && task->forgotten ? (struct space){ 0 } : process->space;
+	state->kernel = tasks->kernel;
 }
 
 uint32_t tasks_threads(struct tasks *tasks, int32_t pid)
@@ -341,12 +340,6 @@ struct span tasks_cgroup(const struct tasks *tasks, uint64_t id)
 	const struct span *path = dict_find(&tasks->cgroups, DICT_KEY(id));
 
 	return path ? *path : SPAN("");
-}
-
-void task_state_release(struct task_state *state)
-{
-	maps_drop(state->user.maps);
-	maps_drop(state->kernel.maps);
 }
 
 void tasks_sweep(struct tasks *tasks)

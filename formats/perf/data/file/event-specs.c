@@ -163,14 +163,12 @@ static struct cursor cursor_at(const struct event_spec *spec, const struct recor
 	(PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
 #define TRAILER (PERF_SAMPLE_TID | PERF_SAMPLE_TIME | TRAILER_FROM_ID)
 
-const struct event_spec *event_specs_owner(const struct event_specs *specs,
-					   const struct record *record)
+const struct event_spec *event_specs_find_owner(const struct event_specs *specs,
+						const struct record *record)
 {
 	const struct event_spec *first = specs->items;
 	struct cursor cursor;
 
-	if (specs->count <= 1)
-		return first;
 	/* perf sees to it that all the events keep their id in the same place. */
 	if (event_spec_has(first, PERF_SAMPLE_IDENTIFIER))
 		cursor = cursor_at(first, record, 0, PERF_SAMPLE_IDENTIFIER);

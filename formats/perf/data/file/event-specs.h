@@ -77,8 +77,14 @@ bool event_specs_find_generic(struct span name, struct perf_event_attr *attr);
 
 /* Both return NULL for an id that the header did not announce. */
 struct counter *event_specs_counter(const struct event_specs *specs, uint64_t id);
-const struct event_spec *event_specs_owner(const struct event_specs *specs,
-					   const struct record *record);
+const struct event_spec *event_specs_find_owner(const struct event_specs *specs,
+						const struct record *record);
+
+static inline const struct event_spec *event_specs_owner(const struct event_specs *specs,
+							 const struct record *record)
+{
+	return specs->count <= 1 ? specs->items : event_specs_find_owner(specs, record);
+}
 
 /* Fails if the record is too short for what it claims to hold. */
 bool event_spec_parse_sample(const struct event_spec *spec, struct span body,

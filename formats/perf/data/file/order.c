@@ -1,5 +1,7 @@
 #include "formats/perf/data/file/order.h"
 
+#include "common/base/alloc.h"
+
 static bool precedes(const struct stretch *a, const struct stretch *b)
 {
 	return a->time != b->time ? a->time < b->time : a->number < b->number;
@@ -38,7 +40,7 @@ static void add(struct order *order, uint64_t time, const struct record *record)
 	order->latest = time;
 }
 
-uint64_t order_time_of(const struct order *order, const struct record *record)
+inline uint64_t order_time_of(const struct order *order, const struct record *record)
 {
 	const struct event_spec *spec = record->type < RECORD_FIRST_OF_PERF ?
 						event_specs_owner(order->specs, record) :
@@ -95,7 +97,7 @@ static void take_oldest(struct order *order, struct record *record)
 
 static bool is_oldest_due(struct order *order)
 {
-	size_t size = order->stream->held + order->count * sizeof(*order->heap);
+	size_t size = order->stream->buffers.held + order->count * sizeof(*order->heap);
 
 	if (order->count > 0 && order->heap[0].time <= order->due)
 		return true;

@@ -355,7 +355,7 @@ static void read_streamed_layout(struct recording *recording, struct input *in,
 	stream_take(stream, streamed_header_size(in->head), NULL);
 	while (stream_next(stream, &record)) {
 		if (record.type < RECORD_FIRST_OF_PERF || record.type == RECORD_AUXTRACE) {
-			stream_unread(stream);
+			stream_unread(stream, &record);
 			break;
 		}
 		size += sizeof(struct perf_event_header) + record.body.len;

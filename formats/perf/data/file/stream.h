@@ -1,6 +1,5 @@
 /* stream.h - the records of a perf.data file in the file's order, with `perf record -z` undone.
- * It belongs to one thread at a time, and so do the counts that keep its records in memory. Any
- * thread may read ahead into its buffers. */
+ * It belongs to one thread at a time, and so do the counts that keep its records in memory. */
 #ifndef FORMATS_PERF_DATA_FILE_STREAM_H
 #define FORMATS_PERF_DATA_FILE_STREAM_H
 
@@ -103,7 +102,6 @@ struct stream {
 	struct error failure; /* Empty unless the records ended before their time. */
 	bool unflushed; /* The file is whole, but perf's compressor kept back its last records. */
 	bool meets_another; /* They end as another recording starts: see stream_rest(). */
-	size_t held; /* The bytes of the buffers in use. */
 	struct buffers buffers;
 	struct buffer *tape; /* If set, gets a copy of what is read. */
 	const struct live_recording *live; /* If set, the records come from there. */
@@ -113,8 +111,7 @@ struct stream {
 	struct span packed;
 	bool unpacking, packed_was_full, round_ended, in_message;
 	struct zstd zstd;
-	struct record last;
-	bool again;
+	struct record unread; /* There is none while its buffer is NULL. */
 };
 
 #define STREAM_TO_THE_END UINT64_MAX
@@ -126,8 +123,8 @@ void stream_close(struct stream *stream);
 /* The record lasts until the next call, unless it is held. Returns false at the end. */
 bool stream_next(struct stream *stream, struct record *record);
 
-/* Makes the next call return the same record. */
-void stream_unread(struct stream *stream);
+/* Makes the next call return the latest record again. */
+void stream_unread(struct stream *stream, const struct record *record);
 
 /* Takes the bytes that follow some records without being part of them. `bytes` may be NULL. */
 bool stream_take(struct stream *stream, uint64_t size, struct buffer *bytes);
@@ -147,10 +144,8 @@ static inline struct record_buffer *stream_hold(struct record_buffer *buffer)
 /* Accepts NULL. */
 static inline void stream_drop(struct stream *stream, struct record_buffer *buffer)
 {
-	if (buffer && --buffer->holders == 0) {
-		stream->held -= PART_SIZE;
+	if (buffer && --buffer->holders == 0)
 		buffers_give_back(&stream->buffers, buffer);
-	}
 }
 
 #endif
