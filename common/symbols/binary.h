@@ -41,6 +41,7 @@ struct binary {
 	struct timespec modified;
 	uint64_t identity[3][2]; /* Equal only for binaries found in the very same files. */
 	pthread_mutex_t lock; /* Threads that share it hold this for each call but binary_rule(). */
+	bool is_sampled; /* By any path. It is for the binary's users to set. */
 
 	/* Private. */
 	struct symtab symbols;

@@ -23,6 +23,7 @@ enum object_kind {
  * together, with no lock. */
 struct symbol_sites {
 	const struct symtab *symbols;
+	size_t groups; /* 0 for all but the first path to a binary, as there may be thousands. */
 	struct code_site *_Atomic by_group[];
 };
 

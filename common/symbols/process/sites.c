@@ -18,13 +18,14 @@ static void load_jit(struct object *object)
 		symtab_sort(&object->jit_symbols);
 }
 
-static struct symbol_sites *symbol_sites_new(const struct symtab *symbols)
+static struct symbol_sites *symbol_sites_new(const struct symtab *symbols, bool is_first)
 {
-	size_t groups = symbols->entries.count + 1;
+	size_t groups = is_first ? symbols->entries.count + 1 : 0;
 	struct symbol_sites *sites =
 		alloc_zeroed(1, sizeof(*sites) + groups * sizeof(*sites->by_group));
 
 	sites->symbols = symbols;
+	sites->groups = groups;
 	return sites;
 }
 
@@ -32,19 +33,22 @@ static void load(struct object *object)
 {
 	struct binary *binary = object_binary(object);
 	const struct symtab *symbols = &object->jit_symbols; /* Empty for a file. */
+	bool is_first = true;
 
 	if (object->kind == OBJECT_JIT)
 		load_jit(object);
 	if (binary) {
 		pthread_mutex_lock(&binary->lock);
 		symbols = binary_symbols(binary);
+		is_first = !binary->is_sampled;
+		binary->is_sampled = true;
 		pthread_mutex_unlock(&binary->lock);
 	}
 	/* Go's inlined calls are always shown, and they go by the address. */
 	if ((object->kind == OBJECT_FILE || object->kind == OBJECT_JIT) &&
 	    !(binary && binary->named_by_go) && !object->all->host.parts_addresses &&
 	    !(binary && binary->has_debug_info && object->all->host.parts_lines))
-		object->symbol_sites = symbol_sites_new(symbols);
+		object->symbol_sites = symbol_sites_new(symbols, is_first);
 	object->loaded = true;
 }
 

@@ -72,7 +72,7 @@ static struct code_site *find_symbol_site(const struct walker *walker, struct ob
 					  struct symbol_sites *sites, uint64_t offset)
 {
 	struct symtab_group group = symtab_group_of(sites->symbols, offset);
-	bool has_group = group.number != SYMTAB_NO_GROUP;
+	bool has_group = group.number < sites->groups;
 	struct code_site *site = has_group ? sites->by_group[group.number] : NULL;
 
 	if (site)
