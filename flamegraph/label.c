@@ -10,12 +10,11 @@ struct parts {
 /* Runtimes put a file after the name: `py::run:/srv/app.py`, `run /srv/app.js:12:3`. */
 static struct span without_location(struct span name)
 {
-	struct span last = span_last_word(name);
-	size_t digits = span_trailing(last, is_digit);
+	struct span rest = name, last = span_take_last_word(&rest);
 
-	if (last.len < name.len && digits && span_ends(span_before(last, last.len - digits), ":"))
-		return span_trim_end(span_before(name, name.len - last.len));
-	return span_before(name, span_search(name, ":/"));
+	if (last.len < name.len && span_strip_number(&last, ":", NULL))
+		return rest;
+	return span_until(name, ":/");
 }
 
 static size_t separator_length(struct span text)

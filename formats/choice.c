@@ -1,5 +1,6 @@
-/* Each metric that some input offers is a candidate. Every input answers it with the likest that it
- * has, and the candidate whose worst answer is best wins. */
+/* Each metric that some input offers is a candidate. Every input answers it with the most similar
+ * metric that it has, and the candidate whose worst answer is best wins. The winner's answers are
+ * then summed, if their units add up. */
 #include "formats/choice.h"
 
 #include "formats/conversion.h"
@@ -7,7 +8,7 @@
 enum likeness {
 	UNRELATED,
 	SAME_SUBJECT, /* But in units that do not convert. */
-	SAME_UNIT, /* And one of the two does not say what it measures. */
+	SAME_UNIT, /* And one of the two is vague: it does not say what it measures. */
 	SAME,
 };
 
@@ -23,9 +24,14 @@ struct answer {
 	enum likeness likeness;
 };
 
-/* Compared in this order. */
+/* How good a candidate is. The first member that differs decides. */
 struct merit {
-	unsigned fits, has_weight, likeness, defaults, is_like_a_default;
+	unsigned as_asked; /* See match_with_asked(). */
+	unsigned fits; /* As `likeness`, but all answers that can be summed are equally good. */
+	unsigned has_weight;
+	unsigned defaults; /* How many inputs answer with their default. */
+	unsigned likeness; /* Of the worst answer. */
+	unsigned is_like_a_default; /* Both are times, say. */
 };
 
 static const struct metric *metric_of(const struct chooser *chooser, const struct offer *offer)
@@ -129,21 +135,22 @@ static struct merit merit_of(const struct chooser *chooser, const struct offer *
 
 static int compare_merits(struct merit a, struct merit b)
 {
-	int order = ORDER(a.fits, b.fits);
+	int order = ORDER(a.as_asked, b.as_asked);
 
+	order = order ? order : ORDER(a.fits, b.fits);
 	order = order ? order : ORDER(a.has_weight, b.has_weight);
 	order = order ? order : ORDER(a.defaults, b.defaults);
 	order = order ? order : ORDER(a.likeness, b.likeness);
 	return order ? order : ORDER(a.is_like_a_default, b.is_like_a_default);
 }
 
-/* 2 for the metric that --metric names, 1 for a synonym or where it does not apply, else 0. */
-static unsigned obedience_of(const struct chooser *chooser, const struct offering *input,
-			     const struct offer *offer)
+/* 2 for the metric that --metric names, or where that does not apply; 1 for a synonym; else 0. */
+static unsigned match_with_asked(const struct chooser *chooser, const struct offering *input,
+				 const struct offer *offer)
 {
 	const struct metrics *metrics = chooser->metrics;
 
-	if (!metrics->asked || input->is_self_explained ||
+	if (!metrics->asked || input->has_own_choice ||
 	    strcmp(metric_of(chooser, offer)->name, metrics->asked) == 0)
 		return 2;
 	return !is_vague(chooser, offer) && span_equal(metrics->subjects.texts[offer->subject],
@@ -157,32 +164,33 @@ static const struct offer *find_best(const struct chooser *chooser)
 	unsigned char *tried = alloc_zeroed(chooser->view->metrics.count, 1);
 	const struct offer *best = NULL;
 	struct merit best_merit = { 0 };
-	unsigned best_obedience = 0;
 
 	for (size_t i = 0; i < metrics->inputs.count; i++) {
 		const struct offering *input = &metrics->inputs.items[i];
 
 		for (size_t k = 0; k < input->offers.count; k++) {
 			const struct offer *offer = &input->offers.items[k];
-			unsigned obedience = obedience_of(chooser, input, offer);
+			unsigned as_asked = match_with_asked(chooser, input, offer);
 
-			/* One input may have thousands of events, and has no need of the others. */
-			if (!obedience || tried[offer->metric] & 1 << offer->is_default ||
-			    (input->is_self_explained && metrics->inputs.count == 1 &&
+			/* A lone input that has made its own choice may have thousands of events.
+			 */
+			if (!as_asked || tried[offer->metric] & 1 << offer->is_default ||
+			    (input->has_own_choice && metrics->inputs.count == 1 &&
 			     (best || !offer->is_default)))
 				continue;
 			tried[offer->metric] |= 1 << offer->is_default;
 
 			struct merit merit = merit_of(chooser, offer);
-			int order = ORDER(obedience, best_obedience);
 
-			order = order ? order : compare_merits(merit, best_merit);
+			merit.as_asked = as_asked;
+
+			int order = compare_merits(merit, best_merit);
+
 			if (order > 0 ||
 			    (order == 0 && strcmp(metric_of(chooser, offer)->name,
 						  metric_of(chooser, best)->name) < 0)) {
 				best = offer;
 				best_merit = merit;
-				best_obedience = obedience;
 			}
 		}
 	}
@@ -201,7 +209,7 @@ static const char *list_metrics(struct buffer *list, const struct chooser *choos
 			const struct metric *metric = metric_of(chooser, &input->offers.items[i]);
 
 			if (*metric->name &&
-			    !(only_others && (metric->chosen || input->is_self_explained)))
+			    !(only_others && (metric->chosen || input->has_own_choice)))
 				intern_add(&names, span_of(metric->name));
 		}
 	}
@@ -279,7 +287,8 @@ static bool refuse_unrelated(const struct chooser *chooser, const struct offerin
 	return false;
 }
 
-/* Among the inputs that must be alike, the one that the others are held against. */
+/* Among the inputs that must be alike, the one that the others are checked against: the first of
+ * those with a unit and the best answer. */
 static struct summand leader_for(const struct chooser *chooser, const struct summand *summands,
 				 struct summand summand)
 {
@@ -291,9 +300,9 @@ static struct summand leader_for(const struct chooser *chooser, const struct sum
 		if (chooser->options.compares_shares &&
 		    other.input->is_before != summand.input->is_before)
 			continue;
-		if (ORDER(!!other.unit.name, !!leader.unit.name) * 2 +
-			    ORDER(other.answer.likeness, leader.answer.likeness) >=
-		    0)
+		if (!other.unit.name == !leader.unit.name ?
+			    other.answer.likeness >= leader.answer.likeness :
+			    !leader.unit.name)
 			leader = other;
 	}
 	return leader;
@@ -341,7 +350,7 @@ static void mark_chosen(const struct chooser *chooser, const struct summand *sum
 	view->unit = conversion_target(view, chooser->options, view->unit);
 }
 
-/* Files of one format share their metrics' stacks, so one cannot give what another holds back. */
+/* Files of one format share a metric's stacks, so it cannot count for one of them alone. */
 static bool check_picks(const struct chooser *chooser, const struct summand *summands,
 			struct error *error)
 {
@@ -376,7 +385,7 @@ static void remark_on_others(const struct chooser *chooser, const struct summand
 			why = metrics->inputs.count > 1 ? " of every input" :
 							  ", as the default one is empty";
 	list_metrics(&others, chooser, metrics->inputs.items, metrics->inputs.count, true);
-	if (metrics->asked && *chosen->name && !summands[0].input->is_self_explained &&
+	if (metrics->asked && *chosen->name && !summands[0].input->has_own_choice &&
 	    strcmp(chosen->name, metrics->asked) != 0)
 		report_remark(report, "the input has no metric '%s', so its '%s' stands for that",
 			      metrics->asked, chosen->name);
@@ -421,9 +430,9 @@ static bool choose(const struct chooser *chooser, const struct offer *best, stru
 	return ok;
 }
 
-/* For a --metric that no input has. Where none has any by name, it does no harm. */
-static const struct offer *excuse_asked(const struct chooser *chooser, struct report *report,
-					struct error *error)
+/* For a --metric that no input has. That is an error, unless none has a choice of metrics. */
+static const struct offer *handle_missing_metric(const struct chooser *chooser,
+						 struct report *report, struct error *error)
 {
 	const struct metrics *metrics = chooser->metrics;
 	struct buffer all = { 0 };
@@ -467,7 +476,7 @@ bool choice_make(const struct metrics *metrics, struct choice_options options, s
 	const struct offer *best = find_best(&chooser);
 
 	if (!best)
-		best = excuse_asked(&chooser, report, error);
+		best = handle_missing_metric(&chooser, report, error);
 
 	bool ok = best && choose(&chooser, best, report, error);
 

@@ -13,7 +13,7 @@ struct collapse {
 
 /* clang-format off */
 #define COLLAPSE_OPTIONS(collapse)                                                                      \
-	SHAPE_OPTIONS(&(collapse)->shape),                                                              \
+	SHAPE_OPTIONS(&(collapse)->shape),                                                         \
 	CLI_HEADING("General"),                                                                    \
 	CLI_FLAG("compat", &(collapse)->read.compat,                                                    \
 		 "print what the Perl script prints, faults included"),                            \

@@ -3,14 +3,6 @@
 /* Any larger exponent gives the same result: zero, or an overflow. */
 #define LARGEST_EXPONENT INT32_MAX
 
-static struct span take_digits(struct span *text)
-{
-	struct span digits = span_before(*text, span_leading(*text, is_digit));
-
-	*text = span_from(*text, digits.len);
-	return digits;
-}
-
 static bool parse_exponent(struct span text, int64_t *exponent)
 {
 	uint64_t size;
@@ -44,8 +36,9 @@ bool weight_parse(struct span text, weight_t *weight)
 		return true;
 	}
 
-	struct span whole = take_digits(&text);
-	struct span fraction = span_strip_prefix(&text, ".") ? take_digits(&text) : SPAN("");
+	struct span whole = span_take(&text, is_digit);
+	struct span fraction = span_strip_prefix(&text, ".") ? span_take(&text, is_digit) :
+							       SPAN("");
 	int64_t exponent = 0;
 
 	if (whole.len + fraction.len == 0 || (text.len && !parse_exponent(text, &exponent)))

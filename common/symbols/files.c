@@ -19,7 +19,7 @@ static size_t root_length(struct span path)
 
 	if (!span_strip_prefix(&rest, "/proc/"))
 		return 0;
-	rest = span_from(rest, span_leading(rest, is_digit));
+	span_take(&rest, is_digit);
 	return span_strip_prefix(&rest, "/root/") ? path.len - rest.len : 0;
 }
 

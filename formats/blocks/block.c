@@ -162,8 +162,7 @@ static bool reads_as_sentence(struct span line)
 	return !is_surely_frame(line) && span_has(line, ' ') && !span_contains(line, "::");
 }
 
-/* Counts one more sentence, and says whether it is part of a log. That lasts until a frame comes.
- */
+/* Counts one more sentence, and says whether it is in a log, which lasts until a frame comes. */
 static bool is_in_log(struct block *block, struct chunk *chunk)
 {
 	if (block->in_log && block->path.depth == 0)

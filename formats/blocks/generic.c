@@ -121,12 +121,11 @@ static void add_frame(struct block *block, struct chunk *chunk, struct span raw,
 /* offwaketime opens with the waker and prints pids; wakeuptime, with the target and none. */
 static void add_task(struct block *block, struct chunk *chunk, struct line line)
 {
-	struct span comm = line.text;
+	struct span comm = line.text, pid = span_take_last_word(&comm);
 	bool has_pid = (line.kind == LINE_WAKER) == (block->path.depth == 0);
 
-	if (has_pid && span_last_word(comm).len < comm.len &&
-	    span_all(span_last_word(comm), is_digit))
-		span_take_last_word(&comm);
+	if (!has_pid || pid.len == line.text.len || !span_all(pid, is_digit))
+		comm = line.text;
 	generic_frame_comm_name(comm, &block->line);
 	if (block->line.location != NO_LOCATION)
 		block_add_name(block, chunk, NULL);

@@ -40,13 +40,15 @@ static void add_frame(struct leak_report *report, struct chunk *chunk, struct sp
 	struct block *block = &report->block;
 	struct span text = span_trim_start(line);
 	struct fingerprint key = fingerprint_of(text);
+	const struct leak *leak = report->leaks.count ?
+					  &report->leaks.items[report->leaks.count - 1] :
+					  NULL;
 	uint32_t name;
 
-	report->indents |= report->leaks.count && text.len < line.len;
-	if (report->leaks.count == 0 || (report->indents && text.len == line.len)) {
+	report->indents |= leak && text.len < line.len;
+	if (!leak || (report->indents && text.len == line.len)) {
 		chunk_skip(chunk, "outside any leak");
-	} else if (block->path.depth - report->leaks.items[report->leaks.count - 1].start ==
-		   LIMIT_DEPTH) {
+	} else if (block->path.depth - leak->start == LIMIT_DEPTH) {
 		chunk_fail(chunk, LIMIT_DEPTH_MESSAGE);
 	} else if (memo_get(&block->frames.known, key, &name)) {
 		block_add(block, chunk, name);
@@ -71,8 +73,8 @@ static void add_leaks(struct leak_report *report, struct chunk *chunk)
 {
 	struct path *all = &report->block.path;
 
-	for (; report->leaks.count; report->leaks.count--) {
-		struct leak leak = report->leaks.items[report->leaks.count - 1];
+	while (report->leaks.count) {
+		struct leak leak = report->leaks.items[--report->leaks.count];
 		size_t depth = all->depth - leak.start;
 		struct path path = { depth ? all->frames + leak.start : NULL, depth, depth };
 

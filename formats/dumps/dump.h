@@ -19,8 +19,7 @@ struct dump {
 	int64_t id; /* Negative if unknown. */
 	uint64_t count; /* How many threads have this stack. */
 	size_t most_frames; /* The producer stops at this depth, with no mark; or 0. */
-	bool is_echo; /* A plain `bt` of gdb's. It counts unless a later thread has the same stack.
-		       */
+	bool is_echo; /* gdb's plain `bt`, which counts unless a later thread repeats it. */
 	uint64_t time; /* As in a collector. It holds for later threads too. */
 
 	struct load *load; /* NULL for a probe, which only counts. */
@@ -62,7 +61,7 @@ void dump_add_gap(struct dump *dump);
  * gap and returns true. */
 bool dump_doubt_frame(struct dump *dump);
 
-/* Says that the input was cut, so that the run exits with 1. */
+/* Says that the input was cut, so that the command exits with 1. */
 void dump_report_cut(struct dump *dump, const struct input *in);
 
 /* Call it once an input's dumps are closed. Fails if it had threads, but not one frame. */

@@ -13,7 +13,7 @@ static struct span take_module(struct span *text)
 	return span_before(module, span_find(module, '@'));
 }
 
-/* A lambda's class has numbers that no other run shares: `Shop$$Lambda$14/0x7f12.run`, where
+/* A lambda's class has numbers that no other process shares: `Shop$$Lambda$14/0x7f12.run`, where
  * jhsdb has a plus for the slash. Returns the class without them, and leaves the method. */
 static struct span take_stable_class(struct span *name)
 {

@@ -85,10 +85,10 @@ static enum dump_line read_quoted_heading(struct dump_text *text, struct span fi
 		dump_begin_thread(dump, name, id);
 	buffer_set(&dump->name, name);
 	buffer_set(&dump->state, state.len ? state : find_android_state(fields));
-	/* Others copy the banner, but only HotSpot and Android, known by these fields, end a dump.
-	 */
+
 	bool is_hotspot = span_contains(fields, " os_prio=");
 
+	/* Others copy the banner, but only HotSpot and Android mark a dump's end. */
 	if (is_hotspot || span_contains(fields, " sysTid=") || find_android_state(fields).len)
 		text->awaited |= text->has_banner;
 	if (is_hotspot)

@@ -6,9 +6,8 @@ uint32_t calls_add(struct calls *calls, uint32_t parent, uint32_t frame)
 {
 	if (calls->count == INT32_MAX)
 		die("there are more distinct stacks than the limit of 2^31 allows");
-	ARRAY_RESERVE(calls->items, calls->capacity, calls->count + 1);
-	calls->items[calls->count] = (struct call){ parent, frame };
-	return (uint32_t)calls->count++;
+	LIST_ADD(*calls, (struct call){ parent, frame });
+	return (uint32_t)calls->count - 1;
 }
 
 uint32_t calls_child(struct calls *calls, uint32_t parent, uint32_t frame)

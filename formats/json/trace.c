@@ -278,7 +278,7 @@ static int64_t name_thread(struct reader *reader, struct trace *trace, const str
 	return thread->name || !name->len ? number : -1;
 }
 
-/* Texts are numbered as they arrive, so this order is the same in every run. */
+/* Texts are numbered as they arrive, so this order depends only on the input. */
 static int by_profile_and_time(const void *left, const void *right)
 {
 	const struct piece *a = left, *b = right;

@@ -78,10 +78,8 @@ static bool index_field(struct pprof_file *file, const struct wire_field *field)
 	if (table->count == MOST_ENTRIES)
 		return fail(file, "too large",
 			    "one of its tables has more than the limit of 10,000,000 entries");
-	ARRAY_RESERVE(table->entries, table->capacity, table->count + 1);
-	table->entries[table->count++] = (struct pprof_extent){
-		(uint32_t)(field->bytes.ptr - file->bytes.ptr), (uint32_t)field->bytes.len
-	};
+	LIST_ADD(*table, (struct pprof_extent){ (uint32_t)(field->bytes.ptr - file->bytes.ptr),
+						(uint32_t)field->bytes.len });
 	return field->number == PPROF_SAMPLE_TYPE || field->number == PPROF_STRING ||
 	       add_id(file, table, field->bytes);
 }
@@ -126,7 +124,7 @@ bool pprof_file_read(struct pprof_file *file, struct input *in, struct error *er
 void pprof_file_release(struct pprof_file *file)
 {
 	for (size_t i = 0; i < COUNT_OF(file->tables); i++) {
-		free(file->tables[i].entries);
+		free(file->tables[i].items);
 		id_map_release(&file->tables[i].ids);
 	}
 	buffer_release(&file->bytes);

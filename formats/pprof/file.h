@@ -17,7 +17,7 @@
 struct pprof_table {
 	struct pprof_extent {
 		uint32_t start, length;
-	} * entries;
+	} * items;
 	size_t count, capacity;
 	struct id_map ids; /* Of mappings, locations and functions. */
 };
@@ -44,7 +44,7 @@ bool pprof_spend(struct pprof_file *file, uint64_t cost);
 
 static inline struct span pprof_entry(const struct pprof_file *file, unsigned table, size_t index)
 {
-	struct pprof_extent extent = file->tables[table].entries[index];
+	struct pprof_extent extent = file->tables[table].items[index];
 
 	return (struct span){ file->bytes.ptr + extent.start, extent.length };
 }

@@ -39,8 +39,7 @@ static weight_t *side_of(const struct load *load, struct stack *stack)
 
 static struct span key_of(struct buffer *key, uint32_t metric, const struct stack *stack)
 {
-	key->len = 0;
-	buffer_add(key, DICT_KEY(metric));
+	buffer_set(key, DICT_KEY(metric));
 	buffer_add(key, (struct span){ (const char *)stack->frames,
 				       stack->depth * sizeof(*stack->frames) });
 	return buffer_span(key);

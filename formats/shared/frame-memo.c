@@ -3,7 +3,7 @@
 #include "common/base/scan.h"
 
 #define SURVEY_LINES 8192 /* About twice what a usual chunk holds. */
-#define LONGEST_REPEAT ((size_t)64 << 10) /* Bounds a comparison that runs past them. */
+#define LONGEST_REPEAT ((size_t)64 << 10) /* Bounds the comparison for one repeat. */
 #define ADDRESS_END 19 /* In perf's lines and SystemTap's, an address has ended by this column. */
 #define SIGHTING_BITS 11
 #define NOT_LOOKED_UP (UINT32_MAX - 1)

@@ -41,7 +41,7 @@ void metrics_end_input(struct metrics *metrics, uint32_t fallback)
 	struct offering *input = input_in_hand(metrics);
 	bool has_default = false;
 
-	if (!input->offers.count && !input->is_self_explained && fallback != PLAIN_METRIC)
+	if (!input->offers.count && !input->has_own_choice && fallback != PLAIN_METRIC)
 		metrics_offer(metrics, fallback, SPAN(""), true);
 	for (size_t i = 0; i < input->offers.count; i++) {
 		struct offer *offer = &input->offers.items[i];
@@ -106,7 +106,7 @@ void metrics_rule_out(struct metrics *metrics, uint32_t metric)
 
 void metrics_take_charge(struct metrics *metrics)
 {
-	input_in_hand(metrics)->is_self_explained = true;
+	input_in_hand(metrics)->has_own_choice = true;
 }
 
 bool metrics_need(const struct metrics *metrics, uint32_t metric)

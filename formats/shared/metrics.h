@@ -19,7 +19,7 @@ struct offering {
 	LIST_OF(struct offer) offers;
 	struct path ruled_out; /* The metrics that it has, but that its options forbid to choose. */
 	bool is_before;
-	bool is_self_explained; /* See metrics_take_charge(). */
+	bool has_own_choice; /* See metrics_take_charge(). */
 };
 
 struct metrics {
@@ -63,7 +63,7 @@ void metrics_offer(struct metrics *metrics, uint32_t metric, struct span subject
 /* For one that is not to be chosen, though a page may still switch to it. */
 void metrics_rule_out(struct metrics *metrics, uint32_t metric);
 
-/* Says that the input's reader heeds --metric by what it offers, and remarks on the choice. */
+/* Says that the reader of the input applies --metric itself, and itself remarks on its choice. */
 void metrics_take_charge(struct metrics *metrics);
 
 /* The name that stands for all of a name's synonyms: `cpu` for `cpu-clock`. It is empty for one

@@ -262,9 +262,8 @@ static void on_start(void *context, const char *tag, const char **attributes)
 
 	element->value = (struct value){ .kind = elements[row].kind };
 	element->is_reference = reference.len;
-	element->id.len = element->text.len = 0;
-	buffer_add(&element->id, reference.len ? reference : find_attribute(attributes, "id"));
-	buffer_add(&element->text, find_attribute(attributes, elements[row].attribute));
+	buffer_set(&element->id, reference.len ? reference : find_attribute(attributes, "id"));
+	buffer_set(&element->text, find_attribute(attributes, elements[row].attribute));
 	if (element->value.kind == STACK) {
 		element->value.start = parser->stacks.depth;
 		take_latest(parser, STACK);

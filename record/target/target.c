@@ -74,9 +74,9 @@ static void add_libraries(struct target *target, struct program *program)
 	for (struct span rest = buffer_span(&listing); rest.len;) {
 		struct span line = span_trim(span_split(&rest, '\n'));
 
-		line = span_before(line, span_search(line, " (0x"));
+		line = span_until(line, " (0x");
 		if (span_contains(line, " => "))
-			line = span_from(line, span_search(line, " => ") + strlen(" => "));
+			span_split_at(&line, " => ");
 		add_object(target, program, PATH_OF("%.*s", (int)line.len, line.ptr));
 	}
 	buffer_release(&listing);

@@ -1,8 +1,8 @@
 /* replacement.h - writes a file that the user has named, and harms nothing else.
  *
- * The new file has no name until it is whole, so a run that fails or is killed leaves the old one
- * as it was, and nothing beside it. A symlink leads to the file that is replaced, unless another
- * user has put it in a shared folder such as /tmp. Failures are told by errno. */
+ * The new file has no name until it is whole, so a command that fails or is killed leaves the old
+ * one as it was, and nothing beside it. A symlink leads to the file that is replaced, unless
+ * another user has put it in a shared folder such as /tmp. Failures are told by errno. */
 #ifndef COMMON_IO_FILES_REPLACEMENT_H
 #define COMMON_IO_FILES_REPLACEMENT_H
 

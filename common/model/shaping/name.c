@@ -96,9 +96,8 @@ static bool precedes_name(struct span before, struct span inside)
 static size_t after_closure_type(struct span symbol, size_t at)
 {
 	struct span before = span_trim_end(span_before(symbol, at)), rest = span_from(symbol, at);
-	size_t digits = span_trailing(before, is_digit);
 
-	if (digits == 0 || !span_ends(span_before(before, before.len - digits), " #"))
+	if (!span_strip_number(&before, " #", NULL))
 		return 0;
 
 	size_t in = span_search(rest, " in ");
@@ -154,8 +153,7 @@ void name_add_java(struct buffer *name, struct span symbol)
 
 struct span name_without_version(struct span symbol)
 {
-	symbol.len = span_search(symbol, "@@");
-	return span_before(symbol, span_search(symbol, "@GLIBC"));
+	return span_until(span_until(symbol, "@@"), "@GLIBC");
 }
 
 void name_add_module(struct buffer *name, struct span path)

@@ -40,12 +40,8 @@ static uint64_t take_number(struct span *text)
 {
 	uint64_t number = 0;
 
-	if (span_strip_prefix(text, ":")) {
-		size_t digits = span_leading(*text, is_digit);
-
-		span_to_decimal(span_before(*text, digits), &number);
-		*text = span_from(*text, digits);
-	}
+	if (span_strip_prefix(text, ":"))
+		span_to_decimal(span_take(text, is_digit), &number);
 	return number;
 }
 

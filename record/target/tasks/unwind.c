@@ -8,11 +8,6 @@
 
 enum { COPY_BYTES = 64 << 10 };
 
-static bool parse_address(struct span word, uint64_t *address)
-{
-	return span_strip_prefix(&word, "0x") && span_to_hex(word, address);
-}
-
 void stack_copy_take(struct stack_copy *copy, pid_t tid)
 {
 	struct buffer state = { 0 };
@@ -25,7 +20,7 @@ void stack_copy_take(struct stack_copy *copy, pid_t tid)
 	span_strip_suffix(&line, "\n");
 	pc = span_last_word(line);
 	line = span_trim_end(span_before(line, line.len - pc.len));
-	if (parse_address(span_last_word(line), &copy->sp) && parse_address(pc, &copy->pc) &&
+	if (span_to_address(span_last_word(line), &copy->sp) && span_to_address(pc, &copy->pc) &&
 	    copy->sp && (memory = open(PATH_OF("/proc/%d/mem", tid), O_RDONLY | O_CLOEXEC)) >= 0) {
 		ssize_t got = pread(memory, buffer_reserve(&copy->bytes, COPY_BYTES), COPY_BYTES,
 				    (off_t)copy->sp);
