@@ -172,8 +172,7 @@ static const struct offer *find_best(const struct chooser *chooser)
 			const struct offer *offer = &input->offers.items[k];
 			unsigned as_asked = match_with_asked(chooser, input, offer);
 
-			/* A lone input that has made its own choice may have thousands of events.
-			 */
+			/* A lone input with its own choice may have thousands of events. */
 			if (!as_asked || tried[offer->metric] & 1 << offer->is_default ||
 			    (input->has_own_choice && metrics->inputs.count == 1 &&
 			     (best || !offer->is_default)))

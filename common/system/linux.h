@@ -23,8 +23,7 @@ bool linux_has_capability(int capability);
 /* Drops all others, and passes this one on to the next program. */
 bool linux_keep_only_capability(int capability);
 
-/* These change the effective ids of the calling thread. The C library's would change every thread.
- */
+/* These change the effective ids of the calling thread alone, unlike the C library's. */
 bool linux_set_thread_uid(uid_t uid);
 bool linux_set_thread_groups(gid_t gid, const gid_t *groups, size_t count);
 

@@ -23,13 +23,6 @@ static const struct hue yellow = { .base = { 175, 175, 50 }, .range = { 55, 55, 
 static const struct hue purple = { .base = { 190, 80, 190 }, .range = { 65, 60, 65 } };
 static const struct hue orange = { .base = { 190, 90, 0 }, .range = { 65, 65, 0 } };
 
-static bool starts_with_any(struct span name, const char *const *prefixes)
-{
-	while (*prefixes && !span_starts(name, *prefixes))
-		prefixes++;
-	return *prefixes;
-}
-
 static enum frame_kind kind_of(struct span name)
 {
 	return frame_strip_mark(&name);
@@ -84,7 +77,7 @@ static const struct hue *java_hue(struct span name)
 	if (is_from_jdk(name) || is_dotted_method(name))
 		return &green;
 	span_strip_prefix(&name, "L");
-	if (kind_of(name) == FRAME_JIT || starts_with_any(name, packages) ||
+	if (kind_of(name) == FRAME_JIT || span_any(span_starts, name, packages) ||
 	    span_contains(name, ":::"))
 		return &green;
 	return span_contains(name, "::") ? &yellow : native_hue(name);
@@ -143,7 +136,7 @@ static const struct hue *rust_hue(struct span name)
 	/* "<Type as Trait>::method" goes by its type, unless that has no path, as in "<T as". */
 	if (span_strip_prefix(&path, "<") && span_search(path, " as ") < span_search(path, "::"))
 		path = span_from(path, span_search(path, " as ") + strlen(" as "));
-	return starts_with_any(path, standard) ? &yellow : &green;
+	return span_any(span_starts, path, standard) ? &yellow : &green;
 }
 
 static const struct hue *chain_hue(struct span name)

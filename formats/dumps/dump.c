@@ -14,7 +14,7 @@ void dump_open(struct dump *dump, struct load *load)
 	if (!load)
 		return;
 	collector_open(&dump->collector, load);
-	dump->metric = metrics_add(&load->metrics, SPAN("samples"), SPAN("samples"));
+	dump->metric = metrics_add(&load->metrics, "samples", "samples");
 }
 
 static void label_thread(struct dump *dump)

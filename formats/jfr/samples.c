@@ -130,9 +130,8 @@ static void offer_metric(struct jfr_adder *adder, enum jfr_metric metric)
 	struct metrics *metrics = &adder->load->metrics;
 
 	pthread_mutex_lock(adder->lock);
-	adder->summary.metrics[metric].id = metrics_add(metrics,
-							span_of(jfr_metric_names[metric].name),
-							span_of(jfr_metric_names[metric].unit));
+	adder->summary.metrics[metric].id = metrics_add(metrics, jfr_metric_names[metric].name,
+							jfr_metric_names[metric].unit);
 	if (metric == JFR_CPU)
 		metrics_prefer(metrics, adder->summary.metrics[metric].id);
 	adder->needed |= (unsigned)metrics_need(metrics, adder->summary.metrics[metric].id)

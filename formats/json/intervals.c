@@ -176,9 +176,8 @@ bool intervals_add(struct reader *reader, interval_list *intervals, struct span 
 	bool ok = true;
 
 	if (!intervals->count ||
-	    !reader_begin(reader, &sweep.calls,
-			  metrics_add(&reader->load->metrics, SPAN("wall"), SPAN("us")), thread,
-			  tid))
+	    !reader_begin(reader, &sweep.calls, metrics_add(&reader->load->metrics, "wall", "us"),
+			  thread, tid))
 		return true;
 	unpaired->begins += found.begins;
 	unpaired->ends += found.ends;

@@ -23,8 +23,7 @@ struct reader {
 	uint32_t metric, turn;
 	struct added_call {
 		struct stack *stack;
-		uint32_t turn; /* That of reader_begin() in which the stack was noted, and is valid.
-				*/
+		uint32_t turn; /* The stack is valid until the next reader_begin(). */
 	} * added;
 	size_t added_capacity;
 };

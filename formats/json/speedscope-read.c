@@ -212,12 +212,11 @@ static uint32_t metric_of(struct reader *reader, const struct speedscope *file,
 {
 	struct metrics *metrics = &reader->load->metrics;
 	const char *name = unit.dimension == UNIT_TIME ? "time" : unit.name ? "bytes" : "samples";
-	struct span unit_name = span_of(unit.name ? unit.name : "");
 
 	if (!is_diff(reader, file))
-		return metrics_add(metrics, span_of(name), unit_name);
-	metrics_prefer(metrics, metrics_add(metrics, SPAN("after"), unit_name));
-	return metrics_add(metrics, reader_text(reader, track->name), unit_name);
+		return metrics_add(metrics, name, unit.name);
+	metrics_prefer(metrics, metrics_add(metrics, "after", unit.name));
+	return metrics_add(metrics, track == file->tracks.items ? "before" : "after", unit.name);
 }
 
 static bool add_track(struct reader *reader, const struct speedscope *file,

@@ -352,7 +352,7 @@ static bool add_samples(struct reader *reader, struct trace *trace, struct threa
 			struct span name, int64_t tid)
 {
 	const struct frame_sample *samples = thread->samples.items;
-	uint32_t metric = metrics_add(&reader->load->metrics, SPAN("cpu"), SPAN("us"));
+	uint32_t metric = metrics_add(&reader->load->metrics, "cpu", "us");
 	bool ok = true;
 
 	metrics_prefer(&reader->load->metrics, metric);

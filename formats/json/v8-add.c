@@ -256,10 +256,9 @@ bool v8_add(struct reader *reader, struct v8_profile *profile, struct span threa
 		place_interruptions(reader, profile);
 
 	weight_t interval = times || profile->is_heap ? 0 : mean_interval(profile);
-	uint32_t metric = profile->is_heap ? metrics_add(metrics, SPAN("heap"), SPAN("bytes")) :
-			  times || interval ?
-					     metrics_add(metrics, SPAN("cpu"), SPAN("us")) :
-					     metrics_add(metrics, SPAN("samples"), SPAN("samples"));
+	uint32_t metric = profile->is_heap  ? metrics_add(metrics, "heap", "bytes") :
+			  times || interval ? metrics_add(metrics, "cpu", "us") :
+					      metrics_add(metrics, "samples", "samples");
 
 	metrics_prefer(metrics, metric);
 	if (!reader_begin(reader, &profile->calls, metric, thread, tid))

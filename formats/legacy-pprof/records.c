@@ -209,8 +209,8 @@ static bool add_metric(struct adder *adder, size_t column, struct error *error)
 {
 	const struct records *records = adder->records;
 	struct metrics *metrics = &adder->load->metrics;
-	uint32_t metric = metrics_add(metrics, span_of(records->metrics[column].name),
-				      span_of(records->metrics[column].unit));
+	uint32_t metric = metrics_add(metrics, records->metrics[column].name,
+				      records->metrics[column].unit);
 
 	metrics_prefer(metrics, metric);
 	for (size_t i = 0; metrics_need(metrics, metric) && i < records->all.count; i++) {

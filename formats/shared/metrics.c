@@ -81,15 +81,12 @@ void metrics_offer(struct metrics *metrics, uint32_t metric, struct span subject
 		(!subject.len || span_equal(subject, metrics_subject(span_of(metrics->asked))));
 }
 
-uint32_t metrics_add(struct metrics *metrics, struct span name, struct span unit)
+uint32_t metrics_add(struct metrics *metrics, const char *name, const char *unit)
 {
-	char *strings[] = { alloc_string(name), alloc_string(unit) };
-	uint32_t metric = metrics_describe(
-		metrics, (struct metric){ .name = strings[0], .unit = unit_named(strings[1]) });
+	uint32_t metric = metrics_describe(metrics,
+					   (struct metric){ name, .unit = unit_named(unit) });
 
-	metrics_offer(metrics, metric, name, false);
-	free(strings[0]);
-	free(strings[1]);
+	metrics_offer(metrics, metric, span_of(name), false);
 	return metric;
 }
 

@@ -47,7 +47,7 @@ void metrics_end_input(struct metrics *metrics, uint32_t fallback);
 
 /* Offers a metric, and returns its id, the same in every file. Add only those that the input has.
  * The unit is as unit_named() takes it. */
-uint32_t metrics_add(struct metrics *metrics, struct span name, struct span unit);
+uint32_t metrics_add(struct metrics *metrics, const char *name, const char *unit);
 
 /* Makes it the input's default, unless an earlier call has named one. */
 void metrics_prefer(struct metrics *metrics, uint32_t metric);

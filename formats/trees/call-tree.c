@@ -38,8 +38,7 @@ void call_tree_begin(struct call_tree *tree)
 
 void call_tree_add_metric(struct call_tree *tree, const char *name, const char *unit)
 {
-	tree->metrics[tree->metric_count++] = metrics_add(&tree->load->metrics, span_of(name),
-							  span_of(unit));
+	tree->metrics[tree->metric_count++] = metrics_add(&tree->load->metrics, name, unit);
 }
 
 static bool open_call(struct call_tree *tree, const struct call_row *row, bool is_thread)

@@ -182,7 +182,7 @@ static void label_row(struct parser *parser)
 
 static void add_weight(struct parser *parser, const char *name, const char *unit, uint64_t weight)
 {
-	uint32_t metric = metrics_add(&parser->load->metrics, span_of(name), span_of(unit));
+	uint32_t metric = metrics_add(&parser->load->metrics, name, unit);
 
 	if (!collector_add(&parser->collector, metric, weight_of(weight), &parser->error))
 		fail(parser, NULL);

@@ -17,10 +17,7 @@ static bool is_symbol_byte(char c)
 static struct parts take_apart(struct span name)
 {
 	size_t start = span_has(name, '`') ? span_find(name, '`') + 1 : 0;
-	struct span symbol = span_from(name, start);
-
-	symbol.len = span_search(symbol, "_[");
-
+	struct span symbol = span_until(span_from(name, start), "_[");
 	size_t plus = span_find_last(symbol, '+');
 
 	if (plus + 1 < symbol.len && is_digit(symbol.ptr[plus + 1]))
@@ -75,12 +72,10 @@ static bool finish_demangling(struct span path, struct buffer *out)
 
 	buffer_add_string(&symbol, "_ZN");
 	while (path.len) {
-		struct span part = span_before(path, span_search(path, "::"));
+		struct span part = span_split_at(&path, "::");
 
 		buffer_printf(&symbol, "%zu", part.len);
 		buffer_add(&symbol, part);
-		path = span_from(path, part.len);
-		span_strip_prefix(&path, "::");
 	}
 	buffer_add_string(&symbol, "17" RUST_HASH "E");
 

@@ -13,16 +13,12 @@
 
 static bool is_used(const struct image *image, struct section section, size_t index)
 {
-	static const char *const unused[] = { "aranges", "loc", "mac", "names", "pub", "gnu_pub" };
 	struct span name =
 		span_of(image_string(image, image->section_names, section.header.sh_name));
 
 	if (!span_strip_prefix(&name, ".debug_"))
 		return index == image->section_names || span_is(name, ".gnu_debugaltlink");
-	for (size_t i = 0; i < COUNT_OF(unused); i++)
-		if (span_starts(name, unused[i]))
-			return false;
-	return true;
+	return !SPAN_ANY(span_starts, name, "aranges", "loc", "mac", "names", "pub", "gnu_pub");
 }
 
 /* Lets the pages of a mapped file go, as we will not read these bytes again. */

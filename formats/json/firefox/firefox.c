@@ -44,8 +44,7 @@ static void add_measure(const struct adder *adder, struct measure measure)
 	if (!table || !has_weight(table, measure))
 		return;
 
-	uint32_t metric = metrics_add(&reader->load->metrics, span_of(measure.name),
-				      span_of(measure.unit));
+	uint32_t metric = metrics_add(&reader->load->metrics, measure.name, measure.unit);
 
 	if (measure.table == TABLE_SAMPLES)
 		metrics_prefer(&reader->load->metrics, metric);

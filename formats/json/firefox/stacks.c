@@ -36,24 +36,13 @@ static struct span path_of(const struct builder *builder, const struct firefox_l
 	return reader_text(builder->reader, library->path ? library->path : library->name);
 }
 
-static struct build_id parse_build_id(struct span hex)
-{
-	char bytes[BUILD_ID_MAX];
-	size_t len = 0;
-
-	for (uint64_t byte; len < sizeof(bytes) && 2 * len + 2 <= hex.len &&
-			    span_to_hex(span_slice(hex, 2 * len, 2 * len + 2), &byte);)
-		bytes[len++] = (char)byte;
-	return build_id_of((struct span){ bytes, len });
-}
-
 /* The address counts from the library's first segment. */
 static uint32_t locate_address(struct builder *builder, const struct firefox_library *library,
 			       uint64_t address)
 {
 	struct listed_binary *listed =
 		binaries_find(builder->binaries, path_of(builder, library),
-			      parse_build_id(reader_text(builder->reader, library->code_id)));
+			      build_id_in_digits(reader_text(builder->reader, library->code_id)));
 	struct file_segment first;
 	uint64_t offset = UINT64_MAX;
 

@@ -18,17 +18,11 @@ struct span module_label(struct span module)
 
 bool module_is_kernel(struct span module)
 {
-	static const char *const user_space[] = { "[vdso",  "[vsyscall]", "[stack",
-						  "[heap]", "[anon",	  "[unknown]",
-						  "[JIT",   "[vvar",	  "[uprobes]" };
 	struct span name = module_name(module);
 
-	if (span_starts(module, "[")) {
-		for (size_t i = 0; i < COUNT_OF(user_space); i++)
-			if (span_starts(module, user_space[i]))
-				return false;
-		return true;
-	}
+	if (span_starts(module, "["))
+		return !SPAN_ANY(span_starts, module, "[vdso", "[vsyscall]", "[stack", "[heap]",
+				 "[anon", "[unknown]", "[JIT", "[vvar", "[uprobes]");
 	return span_starts(name, "vmlinux") || span_ends(name, ".ko") ||
 	       span_ends(name, ".ko.gz") || span_ends(name, ".ko.xz") || span_ends(name, ".ko.zst");
 }
