@@ -180,7 +180,7 @@ static int print_verdict(struct options *options, const struct cli_operands *sid
 	if (ok)
 		options->writer(&out.pending, &verdict);
 	ok = ok && output_close(&out, error);
-	/* A gate that could never close must not look as if it had been passed. */
+	/* In CI, no verdict must not look like a pass. */
 	if (ok && verdict.undecided && isfinite(verdict.limit))
 		ok = error_set(error, "--fail-above needs more runs, as the noise of these is %s",
 			       verdict.basis == BASIS_NONE ? "unknown" : "too great");

@@ -77,7 +77,7 @@ bool program_find_renaming(const struct view *view, struct renaming *renaming)
 	return false;
 }
 
-/* The frame with the new name in place of the old, if that stands for a file in it. */
+/* Renames the program where a frame has it as its module: [old] or old`f. */
 static uint32_t with_file_renamed(struct view *view, uint32_t id, struct renaming renaming)
 {
 	struct span old = profile_spelling(view->profile, renaming.before),

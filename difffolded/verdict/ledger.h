@@ -16,8 +16,7 @@ struct account {
 /* Where a function stands among the others. */
 struct function_place {
 	uint32_t depth; /* How near it comes to a root. */
-	uint32_t main_callee; /* The one that gets most of its weight, if any does. Itself as a
-				 leaf. */
+	uint32_t main_callee; /* Gets most of its weight, if any does. For a leaf, itself. */
 	double lead; /* Private: that callee's lead in a running vote. */
 };
 

@@ -13,8 +13,8 @@ struct noise {
 
 struct estimate {
 	double before, after; /* The means. */
-	double error,
-		freedom; /* The standard error of their difference, and how well it is known. */
+	double error; /* The standard error of their difference. */
+	double freedom; /* Degrees of freedom: how well that error is known. */
 };
 
 /* Takes a value for each run. */

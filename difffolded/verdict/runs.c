@@ -39,7 +39,7 @@ static bool refuse_odd_runs(struct run_files side, struct report *report, struct
 		report_remark(report, "'%s' %s", run->path, buffer_string(&oddity));
 		buffer_release(&oddity);
 	}
-	/* Where most runs crashed, these are the ones. */
+	/* If most runs crashed, the good ones seem odd, so the others are named too. */
 	report_remark(report, "the other runs are %s", buffer_string(&others));
 	buffer_release(&others);
 	return error_set(error,

@@ -4,7 +4,8 @@
 
 #include "difffolded/verdict/statistics.h"
 
-/* As nanoseconds, perf's shortest. The typical stack of a real profile has far fewer samples. */
+/* perf's shortest period, in nanoseconds. The median stack of a real profile has far fewer samples
+ * than this, so a common divisor so large is a period. */
 #define LEAST_PERIOD 10000
 #define MANY_STACKS 20 /* So many have no common divisor by chance. */
 #define MANY_SAMPLES 100

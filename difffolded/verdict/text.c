@@ -100,18 +100,21 @@ static const char *outcome_of(const struct verdict *verdict)
 	return isfinite(verdict->limit) ? "Changed, within the limit" : "Changed";
 }
 
-static void add_summary(struct buffer *out, const struct verdict *verdict, name_writer *add_name)
+static void add_summary(struct buffer *out, const struct verdict *verdict, const char *stress,
+			name_writer *add_name)
 {
 	const struct finding *first = verdict->count ? verdict->findings : NULL;
 	double size = change_size(first ? first->change : verdict->whole);
 
+	buffer_printf(out, "%s%s.%s", stress, outcome_of(verdict), stress);
 	if (first) {
+		buffer_add_byte(out, ' ');
 		add_name(out, first->function);
 		buffer_printf(out, "%s %s by %.2f%% of the whole",
 			      first->with_callees ? ", with what it calls," : "",
 			      size > 0 ? "grew" : "shrank", 100 * fabs(size));
 	} else if (verdict->whole.sure) {
-		buffer_printf(out, "The whole %s by %.2f%%, and no one function stands out",
+		buffer_printf(out, " The whole %s by %.2f%%, and no one function stands out",
 			      size > 0 ? "grew" : "shrank", 100 * fabs(size));
 	} else {
 		return;
@@ -225,9 +228,7 @@ static void add_text_figures(struct buffer *out, const struct verdict *verdict,
 
 void verdict_write_text(struct buffer *out, const struct verdict *verdict)
 {
-	buffer_printf(out, "%s.%s", outcome_of(verdict),
-		      verdict->count || verdict->whole.sure ? " " : "");
-	add_summary(out, verdict, add_plain_name);
+	add_summary(out, verdict, "", add_plain_name);
 	buffer_printf(out, "\n\n  %8s %8s %8s  %20s  function\n", "before", "after", "change",
 		      "interval");
 	for (size_t i = 0; i < verdict->count && i < MOST_ROWS; i++) {
@@ -257,9 +258,7 @@ static void add_markdown_figures(struct buffer *out, const struct verdict *verdi
 
 void verdict_write_markdown(struct buffer *out, const struct verdict *verdict)
 {
-	buffer_printf(out, "**%s.**%s", outcome_of(verdict),
-		      verdict->count || verdict->whole.sure ? " " : "");
-	add_summary(out, verdict, add_code_in_sentence);
+	add_summary(out, verdict, "**", add_code_in_sentence);
 	buffer_add_string(out, "\n\n| function | before | after | change | interval | path |\n"
 			       "|---|--:|--:|--:|--:|---|\n");
 	for (size_t i = 0; i < verdict->count && i < MOST_ROWS; i++) {

@@ -151,7 +151,7 @@ static double hidden_growth(const struct verdict *verdict, struct estimate estim
 	       (estimate_is_sure(estimate, WHOLE_RISK) ? fmin(0, change) : change);
 }
 
-/* Before any stack is struck off. */
+/* It must run before suspects_find() takes stacks out of the ledger. */
 static void find_missed_growth(struct verdict *verdict, const struct ledger *ledger)
 {
 	verdict->missed =
@@ -170,32 +170,29 @@ static void find_missed_growth(struct verdict *verdict, const struct ledger *led
  * functions differ by far more than sampling error, also once the usual ratio is taken out. */
 static bool varies_as_samples(const struct ledger *ledger)
 {
-	LIST_OF(struct estimate) both = { 0 };
+	size_t functions = view_locations(ledger->view), count = 0;
+	struct estimate *on_both = alloc_zeroed(functions, sizeof(*on_both));
+	double *values = alloc_zeroed(functions, sizeof(*values));
 
-	for (uint32_t function = 0; function < view_locations(ledger->view); function++) {
+	for (uint32_t function = 0; function < functions; function++) {
 		struct estimate own = ledger_estimate(ledger, (struct account){ function, false });
 
-		if (own.before > 0 && own.after > 0)
-			LIST_ADD(both, own);
+		if (own.before > 0 && own.after > 0) {
+			on_both[count] = own;
+			values[count++] = own.after / own.before;
+		}
 	}
 
-	double *values = alloc_zeroed(both.count + 1, sizeof(*values));
-	bool varies = both.count < FEWEST_TO_TELL;
+	double root = count ? sqrt(median_of(values, count)) : 1;
 
-	if (!varies) {
-		for (size_t i = 0; i < both.count; i++)
-			values[i] = both.items[i].after / both.items[i].before;
+	for (size_t i = 0; i < count; i++)
+		values[i] = fabs(on_both[i].after / root - on_both[i].before * root) /
+			    on_both[i].error;
 
-		double ratio = median_of(values, both.count);
+	bool varies = count < FEWEST_TO_TELL || median_of(values, count) < TOO_FAR_OFF;
 
-		for (size_t i = 0; i < both.count; i++)
-			values[i] = fabs(both.items[i].after / sqrt(ratio) -
-					 both.items[i].before * sqrt(ratio)) /
-				    both.items[i].error;
-		varies = median_of(values, both.count) < TOO_FAR_OFF;
-	}
+	free(on_both);
 	free(values);
-	free(both.items);
 	return varies;
 }
 

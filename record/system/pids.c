@@ -7,7 +7,7 @@
 
 #include "record/system/file.h"
 
-static bool has(const struct pids *pids, pid_t pid)
+bool pids_has(const struct pids *pids, pid_t pid)
 {
 	for (size_t i = 0; i < pids->count; i++)
 		if (pids->items[i] == pid)
@@ -23,7 +23,7 @@ static void append(struct pids *pids, pid_t pid)
 
 void pids_add(struct pids *pids, pid_t pid)
 {
-	if (!has(pids, pid))
+	if (!pids_has(pids, pid))
 		append(pids, pid);
 }
 
@@ -85,14 +85,14 @@ void pids_release(struct pids *pids)
 	*pids = (struct pids){ 0 };
 }
 
-static struct span status_word(pid_t pid, const char *field, struct buffer *status)
+struct span pid_status_text(pid_t pid, const char *field, struct buffer *status)
 {
 	file_read(PATH_OF("/proc/%d/status", pid), status);
 	for (struct span rest = buffer_span(status); rest.len;) {
 		struct span line = span_split(&rest, '\n');
 
 		if (span_is(span_split(&line, ':'), field))
-			return span_take_word(&line);
+			return span_trim(line);
 	}
 	return SPAN("");
 }
@@ -101,7 +101,7 @@ long pid_status(pid_t pid, const char *field)
 {
 	struct buffer status = { 0 };
 	uint64_t value;
-	bool found = span_to_decimal(status_word(pid, field, &status), &value);
+	bool found = span_to_decimal(pid_status_text(pid, field, &status), &value);
 
 	buffer_release(&status);
 	return found ? (long)value : -1;
@@ -110,7 +110,7 @@ long pid_status(pid_t pid, const char *field)
 char pid_state(pid_t pid)
 {
 	struct buffer status = { 0 };
-	struct span word = status_word(pid, "State", &status);
+	struct span word = pid_status_text(pid, "State", &status);
 	char state = *(word.len ? word.ptr : "X");
 
 	buffer_release(&status);

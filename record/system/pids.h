@@ -11,6 +11,8 @@ struct pids {
 	size_t count, capacity;
 };
 
+bool pids_has(const struct pids *pids, pid_t pid);
+
 /* Does nothing if the id is there already. */
 void pids_add(struct pids *pids, pid_t pid);
 
@@ -26,7 +28,9 @@ void pids_print(const struct pids *pids, struct buffer *out);
 
 void pids_release(struct pids *pids);
 
-/* The first word of a line of /proc/PID/status, such as "PPid", as a number; else -1. */
+/* A field of /proc/PID/status, such as "PPid". The text lies in `status`, and is empty if there is
+ * none; the number is then -1. */
+struct span pid_status_text(pid_t pid, const char *field, struct buffer *status);
 long pid_status(pid_t pid, const char *field);
 
 /* The letter for a task's state, as ps shows it; 'X' if it is gone. */

@@ -32,7 +32,7 @@ static void add_step(struct buffer *cure, const char *step)
 	buffer_printf(cure, "%s%s", cure->len ? ", and " : "", step);
 }
 
-/* Adds all that it takes for runtime_prepare() to serve, as one step alone would change nothing.
+/* Adds every change to the options that runtime_prepare() needs, as one alone would not help.
  * `needs_own_stacks` says that a --call-graph of the user's would be in the way. */
 static void add_steps(struct buffer *cure, const struct plan *plan, enum runtime runtime,
 		      bool needs_own_stacks)

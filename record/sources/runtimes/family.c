@@ -3,14 +3,6 @@
 #include "record/system/file.h"
 #include "record/target/tasks/proc-maps.h"
 
-static bool is_member(const struct family *family, long pid)
-{
-	for (size_t i = 0; i < family->members.count; i++)
-		if (family->members.items[i] == pid)
-			return true;
-	return false;
-}
-
 /* /proc lists the processes in order, and so as a rule a parent before its child. */
 void family_update(struct family *family)
 {
@@ -23,7 +15,7 @@ void family_update(struct family *family)
 		while (at < seen->count && seen->items[at] < pid)
 			at++;
 		if ((at == seen->count || seen->items[at] != pid) &&
-		    is_member(family, pid_status(pid, "PPid")))
+		    pids_has(members, (pid_t)pid_status(pid, "PPid")))
 			pids_add(members, pid);
 	}
 	for (size_t i = 0; i < members->count; i++)

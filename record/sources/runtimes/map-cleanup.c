@@ -20,13 +20,15 @@ struct orders {
 	bool keeps_maps;
 };
 
-/* The command's processes that have opened a perf map, and where each then worked. */
+/* A process of the command's that has opened a perf map. */
+struct writer {
+	pid_t pid;
+	char *folder; /* Its working folder at that time. */
+	struct user user;
+};
+
 struct writers {
-	struct writer {
-		pid_t pid;
-		char *folder;
-		struct user user;
-	} * items;
+	struct writer *items;
 	size_t count, capacity;
 };
 
@@ -47,7 +49,8 @@ static void add_writer(struct writers *writers, pid_t pid)
 	LIST_ADD(*writers, writer);
 }
 
-/* Whose a process is can be told only while it lives, so each is looked at as it opens its map. */
+/* A process's ancestors can be found only while it lives, so each is looked at as it opens its map.
+ */
 static void note_writers(int notices, pid_t command, struct writers *writers)
 {
 	_Alignas(struct inotify_event) char bytes[4096];
@@ -77,7 +80,7 @@ static void remove_log(const char *path)
 	file_close(&fd);
 }
 
-/* NODE_OPTIONS cannot say where they go. Each worker thread has its own. */
+/* V8 writes a log for each worker thread, and NODE_OPTIONS cannot send them elsewhere. */
 static void remove_logs(const char *folder, pid_t pid)
 {
 	const char *pattern = PATH_OF("isolate-*-%d-v8.log", pid);

@@ -105,11 +105,25 @@ bool profiler_load_nothing(const struct plan *plan, struct outcome *outcome, str
 	return view_take(view, view->profile, error);
 }
 
+/* Rounding each stack's running sum keeps its samples from outweighing it. */
+static void divide_samples(struct view *view, weight_t divisor)
+{
+	weight_t *sums = alloc_zeroed(view->count, sizeof(*sums));
+
+	view_number_stacks(view);
+	for (size_t i = 0; i < view->samples.count; i++) {
+		struct sample *sample = &view->samples.items[i];
+		weight_t *sum = &sums[sample->stack->number], earlier = divided(*sum, divisor);
+
+		*sum += sample->weight;
+		sample->weight = divided(*sum, divisor) - earlier;
+	}
+	free(sums);
+}
+
 bool profiler_load(const struct plan *plan, struct outcome *outcome, weight_t divisor,
 		   struct view *view, struct error *error)
 {
-	struct samples *samples = &view->samples;
-
 	view->profile->wants &= ~WANTS_ALL_METRICS;
 	if (lseek(outcome->capture, 0, SEEK_END) == 0)
 		return profiler_load_nothing(plan, outcome, view, error);
@@ -117,7 +131,6 @@ bool profiler_load(const struct plan *plan, struct outcome *outcome, weight_t di
 	if (!outcome_load(outcome, &plan->reading, view, error))
 		return false;
 	view_filter(view, divide_stack, &divisor);
-	for (size_t i = 0; i < samples->count; i++)
-		samples->items[i].weight = divided(samples->items[i].weight, divisor);
+	divide_samples(view, divisor);
 	return true;
 }

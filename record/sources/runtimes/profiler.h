@@ -1,5 +1,5 @@
-/* profiler.h - a language's own profiler, steered by a process that stands to record as perf does
- * (backend.h). That process outlives a record that is killed, and so can always clean up. */
+/* profiler.h - runs a language's own profiler. A process of ours steers it, and answers record as
+ * perf would (backend.h). That process outlives a record that is killed, and so can clean up. */
 #ifndef RECORD_SOURCES_RUNTIMES_PROFILER_H
 #define RECORD_SOURCES_RUNTIMES_PROFILER_H
 
@@ -12,12 +12,18 @@ struct profiler {
 	bool (*begin)(const struct plan *plan, struct error *error);
 	void (*look)(const struct plan *plan);
 	int look_ms; /* The time between two calls of `look`. */
-	/* Fills the capture. `abandoned` says that record is gone, and has ended no command. */
+	/* Fills the capture. `abandoned` says that record was killed, so a command still runs. */
 	bool (*end)(const struct plan *plan, bool abandoned, struct error *error);
 	/* For --dry-run: the commands that would fill a file of this name. */
 	void (*show)(const struct plan *plan, const char *capture, struct buffer *out);
 	const char *silence; /* Why a recording may be empty, and what to try. */
 };
+
+/* Samples a second. The usual rate is low, as each sample stops the target for a moment. */
+static inline unsigned profiler_frequency(const struct record_options *options)
+{
+	return options->frequency_given ? options->frequency : 100;
+}
 
 bool profiler_start(pid_t *pid, const struct plan *plan, struct process_setup setup,
 		    struct error *error);

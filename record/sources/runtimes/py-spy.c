@@ -20,15 +20,14 @@
 	"py-spy does not know this Python: upgrade it, or add --call-graph dwarf to use Python's own support for perf"
 
 enum {
-	USUAL_FREQUENCY = 100, /* Each sample stops the target for a moment. */
-	MOST_ATTEMPTS = 10, /* It fails while the interpreter is still starting. */
+	MOST_ATTEMPTS = 10, /* py-spy fails while the interpreter is still starting. */
 	LOOK_MS = 10,
 	GRACE_MS = 60000,
 };
 
-static bool was_tried; /* On this Python, before the recording. */
+static bool was_tried; /* py_spy_knows() was asked before the recording began. */
 
-/* What the profiler's process knows. */
+/* Only the profiler's process uses these. */
 static pid_t running;
 static unsigned attempts;
 static struct family family;
@@ -53,7 +52,7 @@ bool py_spy_can_record(const struct target *target, struct error *error)
 		error_set(error, "give one pid, as py-spy takes; its children are included"));
 }
 
-/* It runs as the user of the process that it reads. */
+/* py-spy runs as the user of the process that it reads. */
 static bool run_on(pid_t python, const char *const argv[], struct process_setup setup, pid_t *pid,
 		   struct error *error)
 {
@@ -108,15 +107,10 @@ bool py_spy_knows_interpreter(const char *path)
 	return knows;
 }
 
-static unsigned frequency_of(const struct plan *plan)
-{
-	return plan->options->frequency_given ? plan->options->frequency : USUAL_FREQUENCY;
-}
-
 static void py_spy_plan(struct plan *plan)
 {
 	command_add(&plan->tracer, "py-spy", "record", "--format", "speedscope", "--subprocesses",
-		    "--rate", PATH_OF("%u", frequency_of(plan)), "--pid",
+		    "--rate", PATH_OF("%u", profiler_frequency(plan->options)), "--pid",
 		    PATH_OF("%d", plan->target->pids.items[0]), "--output");
 	/* `process 812:"/usr/bin/python3 app.py"` would differ from run to run. */
 	plan->renamed = "^process \\d+:\"(?:[^\\s\"]*/)?([^\\s\"]*).*=$1";
@@ -173,7 +167,7 @@ static void look(const struct plan *plan)
 
 	if (running && waitpid(running, &status, WNOHANG) == running) {
 		running = 0;
-		/* A version manager's script may lead into a folder of root's. */
+		/* py-spy may be a script that runs something which only root can read. */
 		if (WIFEXITED(status) && WEXITSTATUS(status) >= USER_CANNOT_RUN)
 			dprintf(STDERR_FILENO, CANNOT_RUN "\n");
 	}
@@ -212,7 +206,8 @@ static bool py_spy_read(const struct plan *plan, struct outcome *outcome, struct
 {
 	view->profile->wants &= ~WANTS_TIMES; /* py-spy keeps no times, and weighs in seconds. */
 
-	bool ok = profiler_load(plan, outcome, WEIGHT_ONE / frequency_of(plan), view, error);
+	bool ok = profiler_load(plan, outcome, WEIGHT_ONE / profiler_frequency(plan->options), view,
+				error);
 
 	if (span_contains(buffer_span(&outcome->log), UNKNOWN_VERSION))
 		outcome->silence = UNKNOWN_VERSION_CURE;

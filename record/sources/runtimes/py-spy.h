@@ -6,7 +6,7 @@
 
 extern const struct backend py_spy_backend;
 
-/* Both fail with the one cure: where py-spy cannot work here, or cannot take this target. */
+/* Whether py-spy works here, and whether it also takes this target. The error is the cure. */
 bool py_spy_is_usable(struct error *error);
 bool py_spy_can_record(const struct target *target, struct error *error);
 

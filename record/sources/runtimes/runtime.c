@@ -5,13 +5,13 @@
 #include "record/sources/runtimes/py-spy.h"
 #include "record/system/file.h"
 
-/* The second names interpreted functions, which are otherwise all one builtin. */
+/* The second flag names interpreted functions, which are otherwise all one builtin. */
 #define NODE_FLAGS "--perf-basic-prof --interpreted-frames-native-stack"
 
 static const struct {
 	const char *command; /* Perhaps with a version: python3.12. */
 	const char *symbol; /* Its executable has this, and no program that only embeds it. */
-	const char *text; /* And this among its constants, where it exports nothing of its own. */
+	const char *text; /* A string that it must hold too, where the symbol is a common one. */
 } signs[RUNTIME_COUNT] = {
 	[RUNTIME_JAVA] = { "java", "JLI_Launch", NULL },
 	[RUNTIME_NODE] = { "node", "_ZN4node5StartEiPPc", NULL },

@@ -9,7 +9,7 @@
 
 #include "common/system/linux.h"
 #include "record/system/command.h"
-#include "record/system/file.h"
+#include "record/system/pids.h"
 
 /* What to return to, while another user's rights are assumed. */
 static struct user own;
@@ -30,19 +30,13 @@ bool user_of(struct user *user, pid_t pid)
 	struct buffer status = { 0 };
 	uint64_t group;
 
-	*user = (struct user){ .uid = (uid_t)-1, .gid = (gid_t)-1 };
-	file_read(PATH_OF("/proc/%d/status", pid), &status);
-	for (struct span rest = buffer_span(&status); rest.len;) {
-		struct span line = span_split(&rest, '\n'), field = span_take_word(&line);
-
-		if (span_is(field, "Uid:"))
-			user->uid = effective_id(line);
-		if (span_is(field, "Gid:"))
-			user->gid = effective_id(line);
-		while (span_is(field, "Groups:") && user->group_count < USER_MOST_GROUPS &&
-		       span_to_decimal(span_take_word(&line), &group))
-			user->groups[user->group_count++] = (gid_t)group;
-	}
+	*user = (struct user){ 0 };
+	for (struct span groups = pid_status_text(pid, "Groups", &status);
+	     user->group_count < USER_MOST_GROUPS &&
+	     span_to_decimal(span_take_word(&groups), &group);)
+		user->groups[user->group_count++] = (gid_t)group;
+	user->gid = effective_id(pid_status_text(pid, "Gid", &status));
+	user->uid = effective_id(pid_status_text(pid, "Uid", &status));
 	buffer_release(&status);
 	return user->uid != (uid_t)-1 && user->gid != (gid_t)-1;
 }

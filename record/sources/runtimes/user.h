@@ -1,6 +1,5 @@
-/* user.h - acts with the rights of a target's user. What record writes, removes or runs on a
- * target's behalf it does so, and then no link or swapped folder can lead further than that user
- * could go alone. */
+/* user.h - acts with the rights of a target's user. record does so whenever it writes, removes or
+ * runs something for a target, so no link or swapped folder leads where that user could not go. */
 #ifndef RECORD_SOURCES_RUNTIMES_USER_H
 #define RECORD_SOURCES_RUNTIMES_USER_H
 
@@ -8,7 +7,7 @@
 
 enum {
 	USER_MOST_GROUPS = 64,
-	USER_CANNOT_RUN = 126, /* The exit status of a profiler that cannot, as in a shell. */
+	USER_CANNOT_RUN = 126, /* The exit status where the profiler cannot be run. */
 };
 
 struct user {

@@ -27,13 +27,7 @@ static pid_t inner_pid_of(pid_t pid)
 	struct buffer status = { 0 };
 	uint64_t inner = (uint64_t)pid;
 
-	file_read(PATH_OF("/proc/%d/status", pid), &status);
-	for (struct span rest = buffer_span(&status); rest.len;) {
-		struct span line = span_split(&rest, '\n');
-
-		if (span_starts(line, "NStgid:"))
-			span_to_decimal(span_last_word(line), &inner);
-	}
+	span_to_decimal(span_last_word(pid_status_text(pid, "NStgid", &status)), &inner);
 	buffer_release(&status);
 	return (pid_t)inner;
 }

@@ -37,7 +37,7 @@ static int by_thread_and_time(const void *left, const void *right)
 	return a->tid != b->tid ? ORDER(a->tid, b->tid) : ORDER(a->time, b->time);
 }
 
-/* Threads that run enough for the one to sample them are as a rule sampled by the other too. */
+/* If the kernel never sampled most of the recorder's threads, the two number them differently. */
 static bool ids_differ(const struct view *java, const struct view *native)
 {
 	struct id_map threads = { 0 };
@@ -184,7 +184,7 @@ static bool make_path(struct blender *blender, const struct sample *sample, uint
 	return seen || !in_java;
 }
 
-/* The kernel's, but with the thread's name as the path has it. */
+/* The native sample's labels, but with the thread's name from the path. */
 static uint32_t make_labels(const struct blender *blender, const struct sample *sample)
 {
 	struct label_set native = profile_labels(blender->native->profile, sample->labels);

@@ -1,4 +1,4 @@
-/* blend.h - one profile of a JVM's CPU time, out of the kernel's samples and the flight recorder's.
+/* blend.h - one profile of a JVM's CPU time, from the kernel's samples and the flight recorder's.
  *
  * The kernel sees every thread, the collector's and the compilers' too, at a true rate, but cannot
  * name Java's methods. The recorder names them, but sees nothing else, and misses many samples. So

@@ -75,7 +75,8 @@ static bool is_forked_copy(pid_t pid)
 	return pid_status(pid, "Threads") < 2;
 }
 
-/* Without counters only its age can tell, which is its first thread's: it may follow an exec. */
+/* Without counters only its age can tell. That of the VM thread counts, since the process may have
+ * been a script for long before its exec. */
 bool hotspot_has_started(pid_t jvm)
 {
 	struct buffer counters = { 0 };
@@ -210,18 +211,12 @@ static bool catches(pid_t pid, int signal)
 	struct buffer status = { 0 };
 	uint64_t caught = 0;
 
-	file_read(PATH_OF("/proc/%d/status", pid), &status);
-
-	struct span line = span_from(buffer_span(&status),
-				     span_search(buffer_span(&status), "\nSigCgt:"));
-
-	span_split(&line, '\t');
-	span_to_hex(span_split(&line, '\n'), &caught);
+	span_to_hex(pid_status_text(pid, "SigCgt", &status), &caught);
 	buffer_release(&status);
 	return caught >> (signal - 1) & 1;
 }
 
-/* Later JVMs, which have this line for their log, replace a socket that was removed. */
+/* Newer JVMs replace a socket that was removed. They are known by this message in their library. */
 static bool can_listen_again(const struct inspection *jvm)
 {
 	return jvm->library && span_contains(binary_bytes(jvm->library->binary, ".rodata"),

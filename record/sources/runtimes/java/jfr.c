@@ -13,7 +13,8 @@
 
 #define UNNAMED_WORTH_A_WORD 0.1
 #define RECORDER_FRAMES "^(JFR[ _]|Attach[ _]Listener$|jdk\\.jfr\\.)"
-#define JVMS_OWN_THREADS "^(Finalizer|Common-Cleaner|Reference Handler|SIG\\w+ handler)$"
+#define JVMS_OWN_THREADS \
+	"^(Finalizer|Common-Cleaner|Reference Handler|DestroyJavaVM|SIG\\w+ handler)$"
 
 bool jfr_has_mode(const struct mode *mode)
 {
@@ -24,8 +25,8 @@ bool jfr_has_mode(const struct mode *mode)
 	PATH_OF("%.*s/../" part, (int)span_find_last(span_of((launcher)->path), '/'), \
 		(launcher)->path)
 
-/* A recording that starts greets on the program's stdout. From JDK 17 on, it does so through the
- * log, whose flag JDK 8 refuses. */
+/* The recorder announces its start on the program's stdout. From JDK 17 on it does so through the
+ * JVM's log, and -Xlog silences that; JDK 8 would refuse that flag. */
 static const char *flag_against_greeting(const struct code_file *launcher)
 {
 	const char *key = "JAVA_VERSION=\"";
@@ -43,8 +44,8 @@ static const char *flag_against_greeting(const struct code_file *launcher)
 	return major >= 17 ? "-Xlog:jfr*=error" : "-XX:+DisplayVMOutputToStderr";
 }
 
-/* Where a launcher's own arguments start: after its name, also behind env(1) where that cannot
- * change which one is meant. Otherwise 0. */
+/* The index of the word after the launcher's name, or 0 if it is not found. `env NAME=VALUE` may
+ * come first, unless it changes PATH and so perhaps which launcher runs. */
 static size_t first_argument(const char *const words[], const struct code_file *launcher)
 {
 	size_t at = 0;
@@ -110,9 +111,9 @@ static void jfr_plan(struct plan *plan)
 		return;
 	plan->native_options = alloc_zeroed(1, sizeof(*plan->native_options));
 	*plan->native_options = *plan->options;
-	plan->native_options->frequency = jfr_frequency(plan->options);
-	plan->native_options->call_graph =
-		CALL_GRAPH_DWARF; /* The C library has no frame pointers. */
+	plan->native_options->frequency = profiler_frequency(plan->options);
+	/* The C library has no frame pointers. */
+	plan->native_options->call_graph = CALL_GRAPH_DWARF;
 }
 
 static void jfr_advise(const struct plan *plan)

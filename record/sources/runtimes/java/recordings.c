@@ -19,19 +19,19 @@ enum { LOOK_MS = 50, EXIT_PATIENCE_MS = 5000 };
 
 struct recording {
 	struct jvm jvm;
-	bool has_folder; /* Of its own. JVMs that record by their arguments share one. */
+	bool has_folder; /* False for JVMs that record by their arguments, which share one. */
 	bool is_running;
 };
 
-/* Of the recording within each JVM, and the start of its folder's. */
+/* The recording's name in each JVM. The names of our folders start with it too. */
 static char name[64];
 
-/* What the profiler's process knows. */
+/* Only the profiler's process uses these. */
 static LIST_OF(struct recording) recordings;
 static struct family family;
 static bool has_virtual_threads, joins_late;
 
-/* A hash differs from run to run, so nobody can take the name first. */
+/* Our hash has a random seed, so no other user can guess the folder and make it first. */
 void recordings_choose_name(void)
 {
 	if (!*name)
@@ -41,8 +41,8 @@ void recordings_choose_name(void)
 
 #define FOLDER_OF(pid) PATH_OF("%s-%d", name, pid)
 
-/* With no `file`, each JVM names its own as it exits. With no limit given, it keeps only the last
- * 250 MB. */
+/* With an empty `file`, each JVM names its own as it exits. Without maxsize=0, it would keep only
+ * the last 250 MB. */
 static void add_parameters(struct buffer *out, char separator, const char *folder, const char *file)
 {
 	buffer_printf(out, "name=%s%csettings=/tmp/%s/" JFR_SETTINGS "%cfilename=/tmp/%s/%s%c",
@@ -68,7 +68,7 @@ static void add_start_request(struct buffer *request, pid_t pid)
 	add_parameters(request, ' ', FOLDER_OF(pid), "recording.jfr");
 }
 
-/* It lists its recordings, or says that it has none. */
+/* The answer has "Recording 1: ..." or "No available recordings". */
 static bool has_recorder(const struct jvm *jvm, struct error *error)
 {
 	return jvm_ask(jvm, "JFR.check", "ecording", error);
@@ -98,7 +98,7 @@ static bool make_folder(const struct plan *plan, int tmp, const char *folder, st
 	return ok;
 }
 
-/* Ours, or those that a JVM such as JMH's has passed on to a child. */
+/* The command has them, and so may its children: JMH passes its arguments on. */
 static bool has_our_arguments(pid_t pid)
 {
 	struct buffer arguments = { 0 };
@@ -239,7 +239,7 @@ static bool end(const struct plan *plan, bool abandoned, struct error *error)
 	int capture = abandoned ? -1 : STDOUT_FILENO;
 	bool ok = true;
 
-	/* Its folder must not go while it is still starting. */
+	/* A JVM that is still starting would fail if its folder went. */
 	if (abandoned && target->command.count && !is_known(target->launch.pid)) {
 		hotspot_await_start(target->launch.pid);
 		start(plan, target->launch.pid, &ERROR_INIT);

@@ -1,17 +1,11 @@
 #include "record/sources/runtimes/java/settings.h"
 
+#include "record/sources/runtimes/profiler.h"
 #include "record/system/file.h"
-
-enum { USUAL_FREQUENCY = 100 };
-
-unsigned jfr_frequency(const struct record_options *options)
-{
-	return options->frequency_given ? options->frequency : USUAL_FREQUENCY;
-}
 
 unsigned jfr_period_ms(const struct record_options *options)
 {
-	return jfr_frequency(options) < 1000 ? 1000 / jfr_frequency(options) : 1;
+	return profiler_frequency(options) < 1000 ? 1000 / profiler_frequency(options) : 1;
 }
 
 static void add_event(struct buffer *out, const char *event, const char *setting, const char *value)

@@ -4,8 +4,7 @@
 
 #include "record/request/request.h"
 
-/* Samples a second, and the time between two as nearly as the recorder can keep to that. */
-unsigned jfr_frequency(const struct record_options *options);
+/* The time between two samples. The recorder takes only whole milliseconds. */
 unsigned jfr_period_ms(const struct record_options *options);
 
 /* Adds the text of a .jfc file. */
