@@ -32,6 +32,7 @@ test("usage errors", async () => {
 		["-a --function c:read --function c:write", /give it once/],
 		["--check -a", /--check takes no target/],
 		["--source -o a.svg -- true", /--source is for a page/],
+		["--source-dir . -o a.html -- true", /--source-dir goes with --source/],
 		["-p 12x", /not a list of process ids/],
 		["-p 1,,2", /not a list of process ids/],
 		["-a -d 0", /positive number of seconds/],

@@ -160,10 +160,11 @@ test("Java: a command that is left alone names its methods with the flags that r
 });
 
 test("Java: waits in microseconds, and allocations in bytes", needsJava, async () => {
-	const waits = await profile("--mode", "offcpu", ...shop("wait", 5));
+	const waits = await profile("--mode", "offcpu", "--group-by", "tid", "-o", "-", "-o", join(folder(), "a.html"), ...shop("wait", 5));
 	const blocks = await profile("--mode", "memory", ...shop("allocate", 300));
 
 	assert.ok(waits.weight("Shop.nap") >= 490e3 && waits.weight("Shop.nap") < 5e6, waits.text);
+	assert.equal(waits.weight("[no tid]"), 0, "the rounded samples add up to their stacks");
 	blocks.expectNear(blocks.weight("Shop.checkout", "Shop.stock"), 300 << 20, 60 << 20);
 });
 
