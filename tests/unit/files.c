@@ -3,13 +3,11 @@
 #include <dirent.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/io/batches.h"
 #include "common/io/chunks.h"
 #include "common/io/output.h"
-#include "formats/perf/data/file/buffers.h"
 
 static char folder[] = "/tmp/flamekit-test-XXXXXX";
 
@@ -104,30 +102,6 @@ static void a_file_that_shrinks_is_an_error(void **state)
 	}
 }
 
-static void a_recording_that_shrinks_ends_with_a_message(void **state)
-{
-	struct input in;
-	struct error error;
-	int status;
-
-	write_file("file", "PERFILE2", 100000);
-	assert_true(input_open(&in, "file", &error));
-	if (fork() == 0) {
-		struct record_buffer *window = buffers_map(&(struct buffers){ 0 }, &in, 0, in.size,
-							   &error);
-
-		if (window && freopen("file", "w", stderr) && setvbuf(stderr, NULL, _IONBF, 0) == 0)
-			(void)*(volatile char *)&window->bytes[window->size - 1];
-		_exit(2);
-	}
-	wait(&status);
-	input_close(&in);
-	assert_true(WIFEXITED(status) && WEXITSTATUS(status) == 1 &&
-		    input_open(&in, "file", &error));
-	assert_true(span_contains(in.head, "a file shrank"));
-	input_close(&in);
-}
-
 /* Short lines, so that batches grow, and then a run of long ones, which overfill them. */
 static size_t add_numbers(const void *context, struct buffer *text, size_t first, size_t end)
 {
@@ -196,7 +170,6 @@ int main(void)
 		cmocka_unit_test(the_old_file_stays_until_the_new_is_whole),
 		cmocka_unit_test(replacing_keeps_the_mode_and_the_link),
 		cmocka_unit_test(a_file_that_shrinks_is_an_error),
-		cmocka_unit_test(a_recording_that_shrinks_ends_with_a_message),
 		cmocka_unit_test(batches_arrive_in_order),
 		cmocka_unit_test(peeking_leaves_all_to_be_read),
 	};

@@ -48,6 +48,7 @@ struct replay {
 	struct perf_run *run;
 	const struct perf_options *options;
 	const struct recording *recording;
+	struct buffers *buffers;
 	const struct objects *objects;
 	uint16_t machine;
 	struct dict tracepoints;
@@ -87,7 +88,12 @@ static void await_earlier_batches(struct replay *replay, struct worker *worker)
 
 static bool take_batch(struct replay *replay, struct worker *worker)
 {
-	workers_lock(&replay->sequencer_lock);
+	while (pthread_mutex_trylock(&replay->sequencer_lock) != 0) {
+		if (!buffers_read_ahead(replay->buffers)) {
+			workers_lock(&replay->sequencer_lock);
+			break;
+		}
+	}
 	if (replay->cutter)
 		replay->sequencer.cut = replay->cutter->next_cut(replay->cutter);
 
@@ -404,6 +410,7 @@ void replay_recording(struct perf_run *run, struct load *load, struct recording 
 		.run = run,
 		.options = options,
 		.recording = recording,
+		.buffers = &stream->buffers,
 		.objects = objects,
 		.machine = recording_machine(recording),
 		.tracepoints = tracepoints_read(buffer_span(&recording->tracepoint_formats)),

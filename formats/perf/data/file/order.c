@@ -1,7 +1,5 @@
 #include "formats/perf/data/file/order.h"
 
-#include "common/base/alloc.h"
-
 static bool precedes(const struct stretch *a, const struct stretch *b)
 {
 	return a->time != b->time ? a->time < b->time : a->number < b->number;
@@ -97,7 +95,7 @@ static void take_oldest(struct order *order, struct record *record)
 
 static bool is_oldest_due(struct order *order)
 {
-	size_t size = order->stream->buffers.held + order->count * sizeof(*order->heap);
+	size_t size = order->stream->held + order->count * sizeof(*order->heap);
 
 	if (order->count > 0 && order->heap[0].time <= order->due)
 		return true;

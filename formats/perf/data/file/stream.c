@@ -1,10 +1,10 @@
 #include "formats/perf/data/file/stream.h"
 
-#include "common/base/alloc.h"
 #include "common/io/cursor.h"
 #include "formats/perf/data/file/live.h"
 #include "formats/perf/text/other-lines.h"
 
+#define BUFFER_SIZE (RECORD_SIZE_MAX + PART_SIZE)
 #define FULL_RECORD_SIZE 65400 /* Nearly the largest. */
 #define MESSAGE_MAX 1024
 #define DAMAGED_PACKING "the compressed data is damaged"
@@ -17,17 +17,23 @@ static struct span waiting(const struct feed *feed)
 }
 
 /* Others may hold records in a full buffer, so a part of a record moves on to a new one. */
+static void move_on(struct stream *stream, struct feed *feed, struct record_buffer *buffer,
+		    size_t filled)
+{
+	struct span rest = waiting(feed);
+	size_t start = RECORD_SIZE_MAX - rest.len;
+
+	buffer->holders = 1;
+	stream->held += PART_SIZE;
+	memcpy(buffer->bytes + start, rest.ptr, rest.len);
+	stream_drop(stream, feed->buffer);
+	*feed = (struct feed){ buffer, start, RECORD_SIZE_MAX + filled };
+}
+
 static void make_room(struct stream *stream, struct feed *feed)
 {
-	if (feed->buffer && feed->end < feed->buffer->size)
-		return;
-
-	struct record_buffer *buffer = buffers_take_empty(&stream->buffers);
-	struct span rest = waiting(feed);
-
-	memcpy(buffer->bytes, rest.ptr, rest.len);
-	stream_drop(stream, feed->buffer);
-	*feed = (struct feed){ buffer, 0, rest.len };
+	if (!feed->buffer || feed->end == BUFFER_SIZE)
+		move_on(stream, feed, buffers_take_empty(&stream->buffers), 0);
 }
 
 struct span stream_rest(const struct stream *stream)
@@ -57,22 +63,16 @@ static bool cut_short(struct stream *stream)
 			 (unsigned long long)stream->position);
 }
 
-/* A window starts again with the part of a record that the last one ended in. It ends where a huge
- * page does, as the kernel may map one of those at a stroke. */
 static size_t read_from_file(struct stream *stream)
 {
-	struct feed *feed = &stream->plain;
-	uint64_t start = stream->position - waiting(feed).len;
-	uint64_t end = lesser((stream->position / HUGE_PAGE + 1) * HUGE_PAGE,
-			      lesser(stream->end, stream->in->size));
-	struct record_buffer *window;
+	struct record_buffer *part;
+	size_t size;
 
-	if (stream->position >= end || has_failed(stream) ||
-	    !(window = buffers_map(&stream->buffers, stream->in, start, end, &stream->failure)))
+	if (stream->position >= stream->in->size || has_failed(stream) ||
+	    !(part = buffers_take_part(&stream->buffers, &size, &stream->failure)))
 		return 0;
-	stream_drop(stream, feed->buffer);
-	*feed = (struct feed){ window, window->size - (size_t)(end - start), window->size };
-	return (size_t)(end - stream->position);
+	move_on(stream, &stream->plain, part, size);
+	return size;
 }
 
 static size_t read_from_pipe(struct stream *stream)
@@ -83,7 +83,7 @@ static size_t read_from_pipe(struct stream *stream)
 	make_room(stream, feed);
 
 	char *room = feed->buffer->bytes + feed->end;
-	size_t size = lesser(feed->buffer->size - feed->end, stream->end - stream->position);
+	size_t size = lesser(BUFFER_SIZE - feed->end, stream->end - stream->position);
 
 	/* What came before a failure is used first; the next read then fails again. */
 	if (!input_read(stream->in, room, size, &size, &failure) && size == 0)
@@ -101,7 +101,7 @@ static size_t read_live(struct stream *stream)
 	make_room(stream, feed);
 
 	size_t size = stream->live->read(stream->live->context, feed->buffer->bytes + feed->end,
-					 feed->buffer->size - feed->end);
+					 BUFFER_SIZE - feed->end);
 
 	feed->end += size;
 	return size;
@@ -185,10 +185,10 @@ static void unpack_more(struct stream *stream)
 	struct feed *feed = &stream->unpacked;
 
 	make_room(stream, feed);
-	if (!zstd_unpack(&stream->zstd, &stream->packed, feed->buffer->bytes, feed->buffer->size,
+	if (!zstd_unpack(&stream->zstd, &stream->packed, feed->buffer->bytes, BUFFER_SIZE,
 			 &feed->end))
 		stream_corrupt(stream, DAMAGED_PACKING);
-	stream->unpacking = stream->packed.len > 0 || feed->end == feed->buffer->size;
+	stream->unpacking = stream->packed.len > 0 || feed->end == BUFFER_SIZE;
 }
 
 static bool reach_end(struct stream *stream)
@@ -273,13 +273,15 @@ bool stream_take(struct stream *stream, uint64_t size, struct buffer *bytes)
 
 struct stream stream_open(struct input *in, uint64_t start, uint64_t end)
 {
-	return (struct stream){ .in = in, .position = start, .end = end };
+	return (struct stream){
+		.in = in, .position = start, .end = end, .buffers = buffers_open(in, start, end)
+	};
 }
 
 void stream_close(struct stream *stream)
 {
 	stream_drop(stream, stream->plain.buffer);
 	stream_drop(stream, stream->unpacked.buffer);
-	buffers_release(&stream->buffers);
+	buffers_close(&stream->buffers);
 	zstd_release(&stream->zstd);
 }

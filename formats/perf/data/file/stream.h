@@ -1,5 +1,6 @@
 /* stream.h - the records of a perf.data file in the file's order, with `perf record -z` undone.
- * It belongs to one thread at a time, and so do the counts that keep its records in memory. */
+ * It belongs to one thread at a time, and so do the counts that keep its records in memory. Any
+ * thread may read ahead into its buffers. */
 #ifndef FORMATS_PERF_DATA_FILE_STREAM_H
 #define FORMATS_PERF_DATA_FILE_STREAM_H
 
@@ -102,6 +103,7 @@ struct stream {
 	struct error failure; /* Empty unless the records ended before their time. */
 	bool unflushed; /* The file is whole, but perf's compressor kept back its last records. */
 	bool meets_another; /* They end as another recording starts: see stream_rest(). */
+	size_t held; /* The bytes of the buffers in use. */
 	struct buffers buffers;
 	struct buffer *tape; /* If set, gets a copy of what is read. */
 	const struct live_recording *live; /* If set, the records come from there. */
@@ -144,8 +146,10 @@ static inline struct record_buffer *stream_hold(struct record_buffer *buffer)
 /* Accepts NULL. */
 static inline void stream_drop(struct stream *stream, struct record_buffer *buffer)
 {
-	if (buffer && --buffer->holders == 0)
+	if (buffer && --buffer->holders == 0) {
+		stream->held -= PART_SIZE;
 		buffers_give_back(&stream->buffers, buffer);
+	}
 }
 
 #endif
