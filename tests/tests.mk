@@ -20,9 +20,9 @@ export ABSENT_LIBRARIES := $(ABSENT)
 # Uses every core, unless the user has said how many.
 EVERY_CORE = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: units check test test-quick test-asan test-tsan test-clang test-aarch64 test-long \
-	test-tracers oracle-digests coverage fuzz fuzzers bench bench-scaling bench-viewer \
-	bench-verdicts bench-terminal bench-record
+.PHONY: units asan-build tsan-build check test test-quick test-asan test-tsan test-clang \
+	test-aarch64 test-long test-tracers oracle-digests coverage fuzz fuzzers bench bench-scaling \
+	bench-viewer bench-verdicts bench-terminal bench-record
 
 # A test links against any tool's modules, and takes from the archives only what it calls.
 TEST_LIBRARIES := $(BUILD)/libtools.a $(LIBRARY)
@@ -44,23 +44,27 @@ check:
 	$(MAKE) $(EVERY_CORE) all units
 	tests/run $(BUILD) $(or $(SUITES),unit cases)
 
-# In turn even under -j, since each uses every core.
-test:
-	status=0; for kind in quick asan tsan; do \
-		$(MAKE) --no-print-directory test-$$kind || status=1; \
-	done; exit $$status
+# In turn even under -j, since each uses every core. While tests wait, the later kinds are built.
+test: node_modules
+	$(MAKE) $(EVERY_CORE) all units
+	chrt --idle 0 $(MAKE) --no-print-directory asan-build tsan-build & \
+	tests/run $(BUILD) $(SUITES); status=$$?; wait; \
+	for kind in asan tsan; do $(MAKE) --no-print-directory test-$$kind || status=1; done; \
+	exit $$status
 
 test-quick: node_modules
 	$(MAKE) $(EVERY_CORE) all units
 	tests/run $(BUILD) $(SUITES)
 
-test-asan: node_modules
-	$(MAKE) $(EVERY_CORE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE) -fsanitize=address,undefined' \
-		all units
+asan-build: SANITIZERS := address,undefined
+tsan-build: SANITIZERS := thread
+asan-build tsan-build: %-build:
+	$(MAKE) $(EVERY_CORE) BUILD=$(BUILD)/$* CFLAGS='$(SANITIZE) -fsanitize=$(SANITIZERS)' all units
+
+test-asan: node_modules asan-build
 	tests/run --sanitized $(BUILD)/asan $(or $(SUITES),$(ASAN_SUITES))
 
-test-tsan: node_modules
-	$(MAKE) $(EVERY_CORE) BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZE) -fsanitize=thread' all units
+test-tsan: node_modules tsan-build
 	tests/run --sanitized $(BUILD)/tsan $(or $(SUITES),$(TSAN_SUITES))
 
 test-clang:

@@ -31,8 +31,7 @@ export function findBrowser(variable, ...names) {
 	return path;
 }
 
-export function launch() {
-	const executablePath = findBrowser("CHROMIUM", "chromium");
+export function launch(executablePath = findBrowser("CHROMIUM", "chromium")) {
 	return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
@@ -58,7 +57,8 @@ export function useBrowser() {
 	let browser;
 
 	before(async () => {
-		browser = await launch();
+		// The shell has the same engine, and opens a page in a quarter of the time.
+		browser = await launch(findBrowser("CHROMIUM", "chromium-headless-shell", "chromium"));
 	});
 	after(() => browser?.close());
 

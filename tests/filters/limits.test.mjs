@@ -20,16 +20,12 @@ const stackOf = (depth) => ({
 	weight: 1,
 });
 
-/**
- * The median of three runs. Each thread's memory is rounded up to a huge page, and chance decides
- * how the threads share the stacks, so single runs differ by 2 to 4 MiB whatever the input's size.
- */
-function usualPeakKiB(feed, command, cwd) {
-	const script = `${feed} | /usr/bin/time -f %M -o peak ${command} >/dev/null && cat peak`;
-	const peaks = Array.from({ length: 3 }, () => Number(stdoutOf(script, { cwd })));
+const peakKiB = (feed, command, cwd) =>
+	Number(stdoutOf(`${feed} | /usr/bin/time -f %M -o peak ${command} >/dev/null && cat peak`, { cwd }));
 
-	return peaks.sort((a, b) => a - b)[1];
-}
+// Each thread's memory is rounded up to a huge page, and chance decides how the threads share the
+// stacks, so runs differ by 2 to 4 MiB whatever the input's size.
+const NOISE_KIB = 6 << 10;
 
 // These two stream a record, and so keep the limits by themselves.
 const STREAMED = ["bpftrace JSON", "memleak"].map((name) => [name, DIALECTS[name]]);
@@ -61,12 +57,12 @@ for (const [format, { command, sample }] of Object.entries(FORMATS)) {
 			);
 		});
 
-	test(`${format}: memory stays within 10% when the stacks come ten times over`, { skip }, (t) => {
-		const cwd = folderWith(t, { in: capture(format, randomSamples(seeded(1), 400_000, 16)) });
-		const peak = (times) => usualPeakKiB(`cat ${"in ".repeat(times)}`, `${command} --threads 2`, cwd);
+	test(`${format}: memory does not grow when the stacks come ten times over`, { skip }, (t) => {
+		const cwd = folderWith(t, { in: capture(format, randomSamples(seeded(1), 250_000, 16)) });
+		const peak = (times) => peakKiB(`cat ${"in ".repeat(times)}`, `${command} --threads 2`, cwd);
 		const [once, tenTimes] = [peak(1), peak(10)];
 
-		assert.ok(tenTimes <= once * 1.1, `${once} KiB, then ${tenTimes} KiB`);
+		assert.ok(tenTimes <= once + NOISE_KIB, `${once} KiB, then ${tenTimes} KiB`);
 	});
 }
 

@@ -19,7 +19,7 @@ const total = (text, column = -1) =>
 	(text.match(/.+/g) ?? []).reduce((sum, line) => sum + BigInt(line.split(" ").at(column)), 0n);
 
 /** The distinct results, with messages and status, of a command whose input is cut in many ways. */
-function resultsOfCuts(command, cwd, sizes, threads = "1 2 7") {
+function resultsOfCuts(command, cwd, sizes, threads) {
 	const script = `for size in '' ${sizes}; do for threads in ${threads}; do
 		FLAMEKIT_CHUNK_SIZE=$size ${command} --threads $threads in 2>&1; echo "exit $?"; printf '\\0'
 	done; done`;
@@ -45,9 +45,9 @@ for (const [shape, { command }] of Object.entries(EVERY_SHAPE)) {
 		const samples = oddSamples(shape, seeded(1), 12, 3);
 		const cwd = folderWith(t, { in: capture(shape, samples) });
 
-		assert.deepEqual(resultsOfCuts(withoutLeakSearch(command), cwd, "{1..40} {41..400..7}"), [
-			`${folded(samples)}exit 0\n`,
-		]);
+		// Where it is cut depends on the size alone, so each size needs only one count of threads.
+		for (const [threads, sizes] of [[1, "1 23 200"], [2, "{1..40..2} {41..400..14}"], [7, "{2..40..2} {48..400..14}"]])
+			assert.deepEqual(resultsOfCuts(withoutLeakSearch(command), cwd, sizes, threads), [`${folded(samples)}exit 0\n`]);
 	});
 
 	test(`${shape}: damaged, it gives the same output and messages wherever it is cut`, (t) => {

@@ -29,13 +29,18 @@ test("installing", { skip }, async (t) => {
 			assert.match(run(line), /<title>work \(7 samples, 100.00%\)/);
 	};
 
-	run(`git clone -q "file://$CHECKOUT" clone; cd clone
-		make -s -j"$(nproc)" deb dist static
+	// All is built from the tarball of a fresh clone, which shows that both are whole.
+	run(`git clone -q "file://$CHECKOUT" clone; make -s -C clone dist
+		mkdir source; tar -xzf clone/build/*.tar.gz -C source --strip-components 1; rm -rf clone; cd source
+		make -s -j"$(nproc)" deb static
 		make -s install PREFIX="$PWD/../my prefix"
-		make -s install uninstall PREFIX=/usr DESTDIR="$PWD/../undone"
-		mv build/*.deb build/*.tar.gz ..; mv build/static/bin ../static; cd ..; rm -rf clone`);
+		make -s install uninstall PREFIX=/usr DESTDIR="$PWD/../undone"`);
 
-	await t.test("from a clone", () => assertDraws("'./my prefix/bin'"));
+	await t.test("where it was built", () => assertDraws("source/build/bin"));
+
+	run("mv source/build/*.deb .; mv source/build/static/bin static; rm -rf source");
+
+	await t.test("installed, with the source gone", () => assertDraws("'./my prefix/bin'"));
 
 	await t.test("every command has a man page and completion", () => {
 		for (const name of run("ls 'my prefix/bin' | grep -v '\\.pl$'").trim().split("\n"))
@@ -67,11 +72,5 @@ test("installing", { skip }, async (t) => {
 
 		run(`mkdir root; cp static/record root; echo '${program}' | cc -static -xc - -o root/app`);
 		assert.match(run("chroot root /record /app 2>/dev/null"), /^app;_start;.*;main;spin \d+$/m);
-	});
-
-	await t.test("from the tarball", () => {
-		run(`mkdir source; tar -xzf ./*.tar.gz -C source --strip-components 1
-			make -s -C source -j"$(nproc)"`);
-		assertDraws("source/build/bin");
 	});
 });
