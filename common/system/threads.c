@@ -39,3 +39,14 @@ void thread_init_brief_lock(pthread_mutex_t *lock)
 	pthread_mutex_init(lock, &attributes);
 	pthread_mutexattr_destroy(&attributes);
 }
+
+void thread_init_urgent_lock(pthread_mutex_t *lock)
+{
+	pthread_mutexattr_t attributes;
+
+	pthread_mutexattr_init(&attributes);
+	pthread_mutexattr_setprotocol(&attributes, PTHREAD_PRIO_INHERIT);
+	if (pthread_mutex_init(lock, &attributes) != 0) /* The kernel was built without that. */
+		pthread_mutex_init(lock, NULL);
+	pthread_mutexattr_destroy(&attributes);
+}

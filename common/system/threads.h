@@ -16,4 +16,7 @@ void thread_move(pthread_t thread, const cpu_set_t *cpus);
 /* For a lock that is held briefly: a waiter spins a little before it sleeps. */
 void thread_init_brief_lock(pthread_mutex_t *lock);
 
+/* For a lock that a real-time thread may wait for: the holder gets that priority meanwhile. */
+void thread_init_urgent_lock(pthread_mutex_t *lock);
+
 #endif

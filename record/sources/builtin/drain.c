@@ -276,7 +276,7 @@ static void *keep_draining(void *context)
 void drain_start(struct drain *drain)
 {
 	drain->end = UINT64_MAX;
-	pthread_mutex_init(&drain->lock, NULL);
+	thread_init_urgent_lock(&drain->lock);
 	if (drain->counters->may_overlap)
 		drain->recent = alloc_zeroed(RECENT_COUNTERS, sizeof(*drain->recent));
 	drain->stop = eventfd(0, EFD_CLOEXEC);

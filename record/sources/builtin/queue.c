@@ -3,6 +3,8 @@
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
+#include "common/system/threads.h"
+
 #define MOST_BYTES ((size_t)1 << 30)
 #define MOST_SPARES 64
 
@@ -12,19 +14,33 @@ struct parcel {
 	struct buffer bytes;
 };
 
-struct queue queue_open(void)
+void queue_open(struct queue *queue)
 {
-	return (struct queue){
-		.lock = PTHREAD_MUTEX_INITIALIZER,
+	*queue = (struct queue){
 		.changed = PTHREAD_COND_INITIALIZER,
 		.most = lesser((size_t)get_phys_pages() / 16 * (size_t)getpagesize(), MOST_BYTES),
 	};
+	thread_init_urgent_lock(&queue->lock);
+}
+
+static void free_spare(struct queue *queue)
+{
+	struct parcel *spare = queue->spares;
+
+	queue->spares = spare->next;
+	queue->spare_count--;
+	buffer_release(&spare->bytes);
+	free(spare);
 }
 
 /* The caller has the lock. It gets the memory of a parcel that has been read, if there is one, as
- * malloc() would hand those pages to the kernel and fault them in again. */
+ * malloc() would hand those pages to the kernel and fault them in again. The reader frees none: it
+ * would take malloc()'s lock for the caller's memory, and might lose its CPU while it has that. */
 static struct parcel *wrap(struct queue *queue, struct buffer *records)
 {
+	if (queue->spare_count > MOST_SPARES)
+		free_spare(queue);
+
 	struct parcel *parcel = queue->spares ? queue->spares : alloc_zeroed(1, sizeof(*parcel));
 	struct buffer empty = parcel->bytes;
 
@@ -35,12 +51,6 @@ static struct parcel *wrap(struct queue *queue, struct buffer *records)
 	*records = empty;
 	records->len = 0;
 	return parcel;
-}
-
-static void parcel_free(struct parcel *parcel)
-{
-	buffer_release(&parcel->bytes);
-	free(parcel);
 }
 
 static void unlock_and_tell(struct queue *queue)
@@ -104,17 +114,10 @@ void queue_end(struct queue *queue)
 static void keep_as_spare(struct queue *queue, struct parcel *parcel)
 {
 	pthread_mutex_lock(&queue->lock);
-
-	bool has_room = queue->spare_count < MOST_SPARES;
-
-	if (has_room) {
-		parcel->next = queue->spares;
-		queue->spares = parcel;
-		queue->spare_count++;
-	}
+	parcel->next = queue->spares;
+	queue->spares = parcel;
+	queue->spare_count++;
 	pthread_mutex_unlock(&queue->lock);
-	if (!has_room)
-		parcel_free(parcel);
 }
 
 /* The copying is done without the lock, for which the other thread must never wait long. */
@@ -142,6 +145,6 @@ size_t queue_read(struct queue *queue, char *room, size_t size)
 
 void queue_release(struct queue *queue)
 {
-	for (struct parcel *spare; (spare = queue->spares); parcel_free(spare))
-		queue->spares = spare->next;
+	while (queue->spares)
+		free_spare(queue);
 }

@@ -18,7 +18,7 @@ struct queue {
 	bool ended;
 };
 
-struct queue queue_open(void);
+void queue_open(struct queue *queue);
 void queue_release(struct queue *queue); /* It must be empty. */
 
 /* Takes over the bytes, if there are any. It waits while the queue is full, and the kernel then

@@ -101,7 +101,7 @@ struct sampler *sampler_open(const struct plan *plan, struct view *view, int cap
 
 	sampler->plan = plan;
 	sampler->view = view;
-	sampler->queue = queue_open();
+	queue_open(&sampler->queue);
 	sampler->capture = (struct output){ .name = plan->options->keep,
 					    .fd = capture < 0 ? -1 : dup(capture) };
 
