@@ -154,8 +154,7 @@ static bool parse_call_graph(const char *text, void *target, struct error *error
 
 static void add_output(struct destinations *outputs, struct destination output)
 {
-	ARRAY_RESERVE(outputs->items, outputs->capacity, outputs->count + 1);
-	outputs->items[outputs->count++] = output;
+	LIST_ADD(*outputs, output);
 }
 
 static bool parse_output(const char *text, void *target, struct error *error)

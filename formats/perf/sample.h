@@ -6,8 +6,15 @@
 
 #define SAMPLE_NO_ID INT64_MIN
 
-/* The comm of record's command until it may start. What it does then is not the command's doing. */
+/* The comms of record's command until it may start, and of the process that cleans up after it. */
 #define LAUNCH_NAME "record-launcher"
+#define TRACER_CLEANUP_NAME "record-cleanup"
+
+/* What those two do is no part of the target's profile. */
+static inline bool is_helper_of_record(struct span comm)
+{
+	return span_is(comm, LAUNCH_NAME) || span_is(comm, TRACER_CLEANUP_NAME);
+}
 
 /* What the sink has worked out from a sample's thread, CPU and event. A reader starts it zeroed,
  * and may leave it as it is for the next sample that has the same. */

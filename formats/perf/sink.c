@@ -416,9 +416,9 @@ static bool add_call_event(struct sink *sink, struct perf_sample *sample, struct
 	return true;
 }
 
-static bool is_of_launcher(const struct sink *sink, const struct perf_sample *sample)
+static bool is_of_helper(const struct sink *sink, const struct perf_sample *sample)
 {
-	return sink->options->is_by_record && span_is(sample->comm, LAUNCH_NAME);
+	return sink->options->is_by_record && is_helper_of_record(sample->comm);
 }
 
 bool sink_add(struct sink *sink, struct perf_sample *sample, struct path *frames)
@@ -433,7 +433,7 @@ bool sink_add(struct sink *sink, struct perf_sample *sample, struct path *frames
 		return false; /* It leaves no room for the root and for [preempted]. */
 	if (sink->offcpu && options->wakers && sample->layout)
 		return add_wakeup(sink, sample, frames);
-	if (is_of_launcher(sink, sample))
+	if (is_of_helper(sink, sample))
 		return true;
 	if (sink->offcpu && !(sink->latency && sample->layout))
 		return add_timed(sink, sample, frames);
@@ -471,7 +471,7 @@ void sink_switch(struct sink *sink, const struct perf_sample *thread, enum conte
 	offcpu_advance(sink->offcpu, thread->time);
 	if (kind == SWITCH_IN) {
 		offcpu_resume(sink->offcpu, thread->tid, thread->time);
-	} else if (!is_of_launcher(sink, thread) &&
+	} else if (!is_of_helper(sink, thread) &&
 		   !offcpu_confirm(sink->offcpu, thread->tid, kind == SWITCH_PREEMPTED)) {
 		/* The sample was lost, but the time is still known. */
 		struct perf_sample lost = *thread;

@@ -22,7 +22,7 @@ struct perf_options {
 	uint64_t until; /* 0 if not given. */
 	bool samples, off_cpu, hot_cold; /* The last implies the one before it. */
 	bool leaks, time_order;
-	bool is_by_record; /* Its launcher's own samples are then left out. */
+	bool is_by_record; /* The samples of its helpers are then left out. */
 	bool has_switches; /* They were recorded, even if the input has none. */
 
 	/* Only `record` sets these, itself or by its notes in a capture. */

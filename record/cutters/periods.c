@@ -11,7 +11,7 @@
 #define BRIEF_WAIT (10 * CLOCK_MILLISECOND)
 
 struct periods {
-	struct cutter cutter; /* It comes first, and so leads to the rest. */
+	struct cutter cutter; /* First, so that a pointer to it is one to the whole. */
 	const struct plan *plan;
 	struct archive archive;
 	uint64_t start, end; /* Of the open period, on the samples' clock. */

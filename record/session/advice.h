@@ -8,11 +8,10 @@
 /* Warns of the overhead, and of what the stacks will lack. */
 void advice_before(const struct plan *plan);
 
-/* Afterwards: these shares of the stacks were too deep, and could not be followed to their roots.
- */
+/* After recording: `truncated` of the stacks were too deep, and `rootless` could not be unwound. */
 void advice_on_cut_stacks(const struct plan *plan, double truncated, double rootless);
 
-/* Afterwards: this share of the frames lies in no code. */
+/* After recording: this share of the frames lies in no code. */
 void advice_on_stray_frames(const struct plan *plan, double share);
 
 #endif

@@ -17,16 +17,9 @@ enum { MIN_SAMPLES_DUE = 20, MAX_STEADY_FREQUENCY = 5000 };
 /* The frames in brackets that say something, rather than stand for a missing name. */
 static bool is_remark(struct span frame)
 {
-	static const char *const remarks[] = {
-		"[preempted]",	 "[waiting at start]", "[truncated]",	   "[timer]",
-		"[interrupt]",	 "[still waiting]",    "[waker not seen]", "[other namespace]",
-		"[not sampled]", BLEND_UNNAMED,
-	};
-
-	for (size_t i = 0; i < COUNT_OF(remarks); i++)
-		if (span_is(frame, remarks[i]))
-			return true;
-	return false;
+	return SPAN_ANY(span_is, frame, "[preempted]", "[waiting at start]", "[truncated]",
+			"[timer]", "[interrupt]", "[still waiting]", "[waker not seen]",
+			"[other namespace]", "[not sampled]", BLEND_UNNAMED);
 }
 
 /* Not `[[vdso]]`, nor `[libz.so.1+0x7f30]`, of whose file the reader tells by its self weight. */
@@ -90,23 +83,21 @@ struct quality quality_measure(const struct view *view)
 	return quality;
 }
 
-static double seconds_of(struct timeval time)
-{
-	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
-}
-
 /* perf gives each new task a clock of its own, which a brief one never hears tick. */
 static void explain_missed_tasks(const struct quality *quality, const struct plan *plan)
 {
 	const struct rusage *usage = &plan->target->launch.usage;
 	unsigned frequency = plan->options->frequency;
-	double due = seconds_of(usage->ru_utime) * frequency;
+	uint64_t seen = machine_nanoseconds(usage->ru_utime);
 
 	if (plan->backend != &perf_backend || plan->options->mode->id != MODE_CPU ||
 	    frequency > MAX_STEADY_FREQUENCY)
 		return;
 	if (machine_allows(REACH_KERNEL, &ERROR_INIT))
-		due += seconds_of(usage->ru_stime) * frequency;
+		seen += machine_nanoseconds(usage->ru_stime);
+
+	double due = (double)seen / NANOSECONDS * frequency;
+
 	if (due >= MIN_SAMPLES_DUE && quality->weight < due / 2)
 		message("the samples cover %.0f%% of the command's CPU time: perf misses processes "
 			"and threads that run for under %.1f ms; raise -F%s",

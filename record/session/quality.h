@@ -7,12 +7,11 @@
 /* Shares count each frame by the weight of its stack. */
 struct quality {
 	double weight;
-	double truncated,
-		rootless; /* The shares of stacks whose roots are [truncated] and [unknown]. */
-	double unnamed; /* The share of all frames without a name, */
-	double in_jit, nowhere; /* of those in a JIT's code, and of those in no mapping. */
-	struct span worst_file; /* The one with the most unnamed frames, within the profile, */
-	double in_worst_file; /* and their share. */
+	double truncated, rootless; /* Shares of stacks rooted in [truncated], and in [unknown]. */
+	double unnamed; /* The share of frames without a name. The next shares are parts of it. */
+	double in_jit, nowhere; /* In a JIT's code; in no mapping. */
+	double in_worst_file;
+	struct span worst_file; /* It has the most unnamed frames. The text is the profile's. */
 };
 
 struct quality quality_measure(const struct view *view);

@@ -4,8 +4,8 @@
 
 #include "common/model/view/sort.h"
 #include "flamegraph/terminal/screen.h"
+#include "formats/perf/sample.h"
 #include "record/session/quality.h"
-#include "record/session/tracer-cleanup.h"
 #include "record/sources/backend.h"
 #include "record/system/machine.h"
 #include "record/system/terminal.h"
@@ -29,9 +29,7 @@ bool result_can_be_written(const struct record_options *options, struct error *e
 
 static bool is_of_target(void *profile, struct stack *stack)
 {
-	struct span thread = profile_title(profile, stack->frames[0]);
-
-	return !span_starts(thread, LAUNCH_NAME) && !span_starts(thread, TRACER_CLEANUP_NAME);
+	return !is_helper_of_record(profile_title(profile, stack->frames[0]));
 }
 
 bool result_apply_rules(const struct plan *plan, struct view *view, struct error *error)
@@ -58,7 +56,8 @@ static bool gather(const struct plan *plan, struct outcome *outcome, struct view
 	if (!plan->backend->read(plan, outcome, view, error) ||
 	    !result_apply_rules(plan, view, error))
 		return false;
-	view_filter(view, is_of_target, view->profile);
+	if (plan->script.len) /* For perf events, their reader has done this. */
+		view_filter(view, is_of_target, view->profile);
 	if (outcome->sleepers.count) {
 		struct stack_builder builder = builder_open(view, options, &outcome->spaces);
 

@@ -191,7 +191,7 @@ static bool record(struct session *session, struct error *error)
 	if (session->sampler)
 		sampler_end(session->sampler, outcome->end);
 	switch_tracer(session, false);
-	/* The command has had the key too; and perf ends by itself while the command is exiting. */
+	/* The command may be shutting down: Ctrl-C reached it too, or perf saw it begin to exit. */
 	if (session->by_key || (!session->interrupted && quit_early))
 		launch_await(&target->launch);
 	launch_end(&target->launch, session->interrupted ? &ERROR_INIT : &outcome->mishap);

@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "formats/perf/sample.h"
 #include "record/sources/uprobes.h"
 #include "record/system/watch.h"
 

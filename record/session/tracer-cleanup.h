@@ -6,8 +6,6 @@
 #include "record/system/cleanup-process.h"
 #include "record/system/command.h"
 
-#define TRACER_CLEANUP_NAME "record-cleanup"
-
 /* Start it before adding the probes. */
 bool tracer_cleanup_start(struct cleanup_process *cleanup, const struct command_line *uprobes,
 			  struct error *error);

@@ -101,8 +101,8 @@ bool tracer_end(struct tracer_process *tracer, struct buffer *printed, struct bu
 	if (tracer->channel >= 0)
 		watch_stop(watch_of(tracer->pid), SIGINT, GRACE_MS);
 	status = process_wait(tracer->pid);
-	if (span_contains(said, READY))
-		buffer_add(printed, span_from(said, span_search(said, READY) + strlen(READY)));
+	span_split_at(&said, READY);
+	buffer_add(printed, said);
 	file_read_back(tracer->log, log);
 	if (status > KILLED && status < KILLED + NSIG && status != KILLED + SIGINT)
 		buffer_printf(log, "\n%s\n", strsignal(status - KILLED));

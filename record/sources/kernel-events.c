@@ -17,6 +17,12 @@ bool kernel_events_need_tracefs(const struct record_options *options)
 	       options->mode->id == MODE_OFFWAKE || is_event(options, events_is_tracepoint);
 }
 
+bool kernel_events_can_trace(const struct record_options *options, struct error *error)
+{
+	return machine_has_tracefs(error) &&
+	       (!mode_uses_uprobes(options->mode) || machine_has_uprobes(error));
+}
+
 enum reach kernel_events_reach(const struct record_options *options)
 {
 	if (options->all || options->cgroup || options->mode->id == MODE_OFFWAKE)
@@ -95,6 +101,7 @@ void kernel_events_plan(struct plan *plan)
 
 	plan->needs_tracefs = kernel_events_need_tracefs(options);
 	plan->reading.format = &perf_format;
+	reading->is_by_record = true;
 	reading->unit = plan_unit(plan);
 	reading->inlines = options->inlines;
 	reading->samples = mode->id == MODE_CPU;
@@ -118,4 +125,28 @@ void kernel_events_plan(struct plan *plan)
 	/* To make the target wait for the recorder would distort a mode that measures time. */
 	plan->has_priority = !mode->off_cpu && mode->id != MODE_LATENCY &&
 			     !(plan->events.count && plan->events.items[0].frequency);
+}
+
+static const char *cure_for_loss(const struct plan *plan)
+{
+	if (plan->options->frequency_given)
+		return "lower -F";
+	if (plan->stack_bytes > 16384)
+		return "try smaller stacks, as with --call-graph dwarf,8192";
+	if (plan->stack_bytes > 1024)
+		return "try smaller stacks, as with --call-graph dwarf,1024";
+	return plan->options->mode->on_cpu ? "lower -F" : "record fewer processes";
+}
+
+void kernel_events_explain_loss(const struct plan *plan, const char *who, struct span loss)
+{
+	const struct perf_options *reading = &plan->reading.perf;
+	const char *effect = "";
+
+	if (reading->leaks)
+		effect = reading->peak ? ", and the peak is not exact" :
+					 ", and a block whose free was lost shows as a leak";
+	if (loss.len)
+		message("%slost %.*s, so the profile is incomplete%s: %s%s", who, SPAN_ARG(loss),
+			effect, cure_for_loss(plan), plan->or_use(plan, TRACER_BPFTRACE));
 }

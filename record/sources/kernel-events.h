@@ -14,4 +14,10 @@ void kernel_events_plan(struct plan *plan);
 /* How to find the callers. `can_unwind` says whether copies of the stack can be read. */
 enum call_graph kernel_events_call_graph(const struct plan *plan, bool can_unwind);
 
+/* Whether tracefs is there, and uprobes if the mode takes them. */
+bool kernel_events_can_trace(const struct record_options *options, struct error *error);
+
+/* Tells what the loss means and what would cure it, unless it is empty. `who` opens the message. */
+void kernel_events_explain_loss(const struct plan *plan, const char *who, struct span loss);
+
 #endif

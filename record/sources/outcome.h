@@ -18,8 +18,7 @@ struct sampled {
 struct outcome {
 	int capture; /* A file in the tracer's own format, or -1. */
 	struct sampled sampled;
-	struct view native; /* The stacks of the plan `beside`, in a profile of their own. Else
-			       zeroed. */
+	struct view native; /* The stacks of the plan `beside`, if any, in their own profile. */
 	struct buffer printed, log; /* A script's output; the tracer's stderr. */
 	bool failed_to_start; /* The tracer gave up before it was ready. */
 	uint64_t start, end; /* Nanoseconds on CLOCK_MONOTONIC. */

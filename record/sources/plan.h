@@ -14,7 +14,7 @@ struct wanted_event {
 	char *name; /* As perf spells it. It may be a list, or hold wildcards. */
 	unsigned frequency; /* Samples a second; 0 takes every occurrence. */
 	bool without_stack, without_user_stack;
-	bool of_machine; /* Whatever the target is. */
+	bool of_machine; /* It is wanted of every task, not just the target's. */
 	bool with_switches; /* Also tell each time that a thread leaves its CPU or comes back. */
 	char filter[32]; /* For a tracepoint; may be empty. */
 };
@@ -33,7 +33,7 @@ struct plan {
 	LIST_OF(struct wanted_event) events;
 	bool needs_tracefs;
 	bool has_priority; /* The tracer runs before the target whenever it has work. */
-	bool needs_companion; /* Its last word lists pids, and must get one that outlives it. */
+	bool needs_companion; /* The tracer's list of pids needs one that outlives it. */
 	struct command_line uprobes; /* As uprobes.h describes them. */
 	struct command_line tracer;
 	struct buffer script; /* The tracer's stdin; empty for perf. */

@@ -12,16 +12,15 @@ void script_add(struct script *script, struct span template)
 {
 	if (script->text->len)
 		buffer_add_byte(script->text, '\n');
-	for (size_t start; (start = span_search(template, "{{")) < template.len;) {
-		struct span rest = span_from(template, start + strlen("{{"));
-		const struct buffer *filling = dict_find(&script->blanks, span_split(&rest, '}'));
+	while (template.len) {
+		buffer_add(script->text, span_split_at(&template, "{{"));
 
-		buffer_add(script->text, span_before(template, start));
+		const struct buffer *filling = dict_find(&script->blanks,
+							 span_split_at(&template, "}}"));
+
 		if (filling)
 			buffer_add(script->text, buffer_span(filling));
-		template = span_from(rest, strlen("}"));
 	}
-	buffer_add(script->text, template);
 }
 
 void script_release(struct script *script)

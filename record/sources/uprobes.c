@@ -36,11 +36,9 @@ static bool write_line(const char *line)
 static int hold(struct span name)
 {
 	struct perf_event_attr attr = { .type = PERF_TYPE_TRACEPOINT, .disabled = 1 };
-	struct buffer id = { 0 };
 
-	file_read(PATH_OF("%s/events/%.*s/id", machine_tracefs(), SPAN_ARG(name)), &id);
-	attr.config = strtoull(buffer_string(&id), NULL, 10);
-	buffer_release(&id);
+	attr.config = (uint64_t)file_read_number(
+		PATH_OF("%s/events/%.*s/id", machine_tracefs(), SPAN_ARG(name)));
 	return machine_open_event(&attr, -1, sched_getcpu());
 }
 

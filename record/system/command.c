@@ -92,8 +92,8 @@ char *command_find(const char *name)
 		return is_program(name) ? alloc_string(span_of(name)) : NULL;
 	for (struct span rest = span_of(search ? search : "/bin:/usr/bin"); rest.len;) {
 		struct span folder = span_split(&rest, ':');
-		const char *path = PATH_OF("%.*s%s%s", (int)folder.len, folder.ptr,
-					   folder.len ? "/" : "./", name);
+		const char *path = PATH_OF("%.*s%s%s", SPAN_ARG(folder), folder.len ? "/" : "./",
+					   name);
 
 		if (is_program(path))
 			return alloc_string(span_of(path));

@@ -35,6 +35,15 @@ bool file_read(const char *path, struct buffer *text)
 	return regular_file_read(path, text);
 }
 
+long file_read_number(const char *path)
+{
+	struct buffer text = { 0 };
+	long number = file_read(path, &text) ? strtol(buffer_string(&text), NULL, 10) : 0;
+
+	buffer_release(&text);
+	return number;
+}
+
 int file_in_memory(struct span text)
 {
 	int fd = memfd_create("record", MFD_CLOEXEC);

@@ -12,6 +12,7 @@ PRINTF_LIKE(2) const char *file_path(char path[PATH_MAX], const char *format, ..
 
 /* Both replace the buffer's contents. A file that cannot be read leaves it empty. */
 bool file_read(const char *path, struct buffer *text);
+long file_read_number(const char *path); /* 0 if it holds none. */
 void file_read_back(int fd, struct buffer *text);
 
 /* A rewound file in memory that holds the text. */

@@ -28,6 +28,12 @@ uint64_t machine_time(clockid_t clock)
 	return (uint64_t)now.tv_sec * NANOSECONDS + (uint64_t)now.tv_nsec;
 }
 
+uint64_t machine_nanoseconds(struct timeval time)
+{
+	return (uint64_t)time.tv_sec * NANOSECONDS +
+	       (uint64_t)time.tv_usec * NANOSECONDS_PER_MICROSECOND;
+}
+
 int machine_open_event(struct perf_event_attr *attr, pid_t pid, int cpu)
 {
 	return linux_open_event(attr, pid, cpu, 0);
@@ -130,13 +136,7 @@ bool machine_in_pid_namespace(void)
 
 long machine_setting(const char *name)
 {
-	struct buffer text = { 0 };
-	long value;
-
-	file_read(PATH_OF("/proc/sys/kernel/%s", name), &text);
-	value = strtol(buffer_string(&text), NULL, 10);
-	buffer_release(&text);
-	return value;
+	return file_read_number(PATH_OF("/proc/sys/kernel/%s", name));
 }
 
 static bool is_tracefs(const char *path)

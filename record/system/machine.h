@@ -4,6 +4,7 @@
 
 #include <linux/perf_event.h>
 #include <stdint.h>
+#include <sys/time.h>
 #include <sys/types.h>
 #include <time.h>
 
@@ -16,6 +17,7 @@ enum reach { REACH_USER, REACH_KERNEL, REACH_MACHINE };
 #define NANOSECONDS_PER_MICROSECOND 1000
 
 uint64_t machine_time(clockid_t clock);
+uint64_t machine_nanoseconds(struct timeval time);
 
 /* perf_event_open(), closed on exec. */
 int machine_open_event(struct perf_event_attr *attr, pid_t pid, int cpu);

@@ -78,8 +78,7 @@ uint64_t cgroup_id_of(pid_t pid)
 			break;
 	}
 
-	bool found = name.len &&
-		     stat(PATH_OF("%s%.*s", top(), (int)name.len, name.ptr), &status) == 0;
+	bool found = name.len && stat(PATH_OF("%s%.*s", top(), SPAN_ARG(name)), &status) == 0;
 
 	buffer_release(&list);
 	return found ? status.st_ino : 0;

@@ -127,11 +127,7 @@ struct code_file *code_files_open(struct code_files *files, const char *path)
 		if (file_same(files->items[i]->path, path))
 			return files->items[i];
 	file = code_file_open(path);
-	if (file) {
-		ARRAY_RESERVE(files->items, files->capacity, files->count + 1);
-		files->items[files->count++] = file;
-	}
-	return file;
+	return file ? LIST_ADD(*files, file) : NULL;
 }
 
 void code_files_release(struct code_files *files)

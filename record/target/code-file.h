@@ -12,7 +12,7 @@ struct code_file {
 	char *path; /* Absolute. It may lead through /proc. */
 	char *name; /* The last part of its real path. */
 	bool deleted; /* As after an upgrade, while processes still use it. */
-	int fd; /* Gives the file a second, plain path. */
+	int fd; /* /proc/PID/fd/N is a path that needs no quoting. */
 	struct binary *binary;
 };
 

@@ -34,8 +34,7 @@ static void add_point(struct probe_points *points, struct probe_point point)
 		if (points->items[i].file == point.file &&
 		    points->items[i].function.address == point.function.address)
 			return;
-	ARRAY_RESERVE(points->items, points->capacity, points->count + 1);
-	points->items[points->count++] = point;
+	LIST_ADD(*points, point);
 }
 
 static void add_defined(struct probe_points *points, const char *name, struct probe_point point)

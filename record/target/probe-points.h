@@ -26,7 +26,7 @@ struct probe_point {
 	enum probe_role role;
 	const struct code_file *file;
 	struct function_entry function;
-	const struct allocator *allocator; /* For SITE_ALLOCATOR. */
+	const struct allocator *allocator; /* For PROBE_ALLOCATOR. */
 };
 
 struct probe_points {
@@ -47,7 +47,7 @@ struct guard probe_guard(const struct probe_point *point);
 /* The NAME of BINARY:NAME, or NULL if the text is not of that shape. */
 const char *probe_points_function_name(const char *text);
 
-/* Also refuses a function that is not safe to probe. Release the sites after a failure too. */
+/* Also refuses a function that is not safe to probe. Release the points after a failure too. */
 bool probe_points_find(struct probe_points *points, const struct record_options *options,
 		       struct target *target, struct error *error);
 

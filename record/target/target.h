@@ -28,7 +28,7 @@ struct target {
 
 	/* runtime_prepare() sets these. */
 	enum runtime runtime;
-	struct command_line environment; /* NAME=VALUE, for a command besides ours. */
+	struct command_line environment; /* NAME=VALUE, added to the command's own. */
 	struct command_line command; /* With arguments of ours; empty if it runs as given. */
 	bool cure_was_given; /* For a runtime whose functions cannot be named. */
 };
@@ -46,11 +46,11 @@ struct pids target_processes(const struct target *target);
 /* Forgets descendants that have exited since, and says whether there were any. */
 bool target_prune(struct target *target);
 
-/* The first object for which the test holds, or NULL. */
+/* The first file for which the test holds, or NULL. */
 const struct code_file *target_find(const struct target *target,
 				    bool (*test)(const struct code_file *));
 
-/* By its files, or by what the user has said of it. */
+/* Whether it compiles code as it runs, going by its files or by --runtime. */
 bool target_has_jit(const struct target *target);
 
 void target_release(struct target *target);

@@ -9,6 +9,7 @@
 #include "record/sources/backend.h"
 #include "record/sources/bpftrace/maps.h"
 #include "record/sources/call-times.h"
+#include "record/sources/kernel-events.h"
 #include "record/sources/script.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
@@ -64,8 +65,7 @@ static bool bpftrace_can_serve(const struct record_options *options, struct erro
 	if (machine_in_pid_namespace())
 		return error_set(error, "in this pid namespace it would see other pids than ours: "
 					"record from the host, or share its pids (--pid=host)");
-	return machine_allows(REACH_MACHINE, error) && machine_has_tracefs(error) &&
-	       (!mode_uses_uprobes(options->mode) || machine_has_uprobes(error));
+	return machine_allows(REACH_MACHINE, error) && kernel_events_can_trace(options, error);
 }
 
 static void add_probe(struct buffer *list, const char *kind, const struct probe_point *point)
@@ -75,7 +75,7 @@ static void add_probe(struct buffer *list, const char *kind, const struct probe_
 	buffer_printf(list, "\":0x%" PRIx64, point->function.address);
 }
 
-/* Lists the entries of the sites with that role, and their returns. False if there are none. */
+/* Lists the entries of the points with that role, and their returns. False if there are none. */
 static bool list_probes(struct script *script, const struct probe_points *points,
 			enum probe_role role)
 {

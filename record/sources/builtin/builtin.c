@@ -11,7 +11,6 @@
 enum {
 	/* Events other than ticks and switches come by the hundred thousand a second. */
 	EVENT_STACK_BYTES = 16384,
-	SMALL_STACK_BYTES = 1024,
 	/* Each thread leaves part of a period unsampled on each CPU. */
 	FEW_SAMPLES = 10,
 };
@@ -33,8 +32,7 @@ static bool builtin_can_serve(const struct record_options *options, struct error
 		return error_set(error, "such stacks take perf");
 	return machine_allows(kernel_events_reach(options), error) &&
 	       (!options->event || event_table_knows(options->event, error)) &&
-	       (!kernel_events_need_tracefs(options) || machine_has_tracefs(error)) &&
-	       (!mode_uses_uprobes(options->mode) || machine_has_uprobes(error));
+	       (!kernel_events_need_tracefs(options) || kernel_events_can_trace(options, error));
 }
 
 static void builtin_plan(struct plan *plan)
@@ -61,29 +59,6 @@ static void builtin_advise(const struct plan *plan)
 		message("%s", reason.text);
 }
 
-static void explain_loss(const struct plan *plan, const char *loss)
-{
-	const char *cure = "record fewer processes";
-
-	if (plan->options->frequency_given)
-		cure = "lower -F";
-	else if (plan->stack_bytes > EVENT_STACK_BYTES)
-		cure = "try smaller stacks, as with --call-graph dwarf,8192";
-	else if (plan->stack_bytes > SMALL_STACK_BYTES)
-		cure = "try smaller stacks, as with --call-graph dwarf,1024";
-	message("lost %s, so the profile is incomplete%s: %s%s", loss,
-		plan->reading.perf.peak	 ? ", and the peak is not exact" :
-		plan->reading.perf.leaks ? ", and a block whose free was lost shows as a leak" :
-					   "",
-		cure, plan->or_use(plan, TRACER_BPFTRACE));
-}
-
-static uint64_t nanoseconds_of(struct timeval time)
-{
-	return (uint64_t)time.tv_sec * NANOSECONDS +
-	       (uint64_t)time.tv_usec * NANOSECONDS_PER_MICROSECOND;
-}
-
 static void add_cause_of_gap(struct buffer *out, const struct plan *plan,
 			     const struct outcome *outcome, uint64_t missing)
 {
@@ -92,7 +67,8 @@ static void add_cause_of_gap(struct buffer *out, const struct plan *plan,
 	const struct rusage *usage = &plan->target->launch.usage;
 	bool brief = sampled->exits * period >= missing / 2;
 	/* Only of a command that has ended do we know how its time was split. */
-	bool in_kernel = usage->ru_maxrss ? nanoseconds_of(usage->ru_stime) >= missing / 2 : !brief;
+	bool in_kernel = usage->ru_maxrss ? machine_nanoseconds(usage->ru_stime) >= missing / 2 :
+					    !brief;
 
 	if (outcome->loss.len)
 		buffer_add_string(out, "the rest was lost");
@@ -120,7 +96,8 @@ static void add_cause_of_gap(struct buffer *out, const struct plan *plan,
 static void account(const struct plan *plan, struct outcome *outcome)
 {
 	const struct rusage *usage = &plan->target->launch.usage;
-	uint64_t charged = nanoseconds_of(usage->ru_utime) + nanoseconds_of(usage->ru_stime);
+	uint64_t charged = machine_nanoseconds(usage->ru_utime) +
+			   machine_nanoseconds(usage->ru_stime);
 	uint64_t covered = outcome->sampled.covered;
 	struct buffer cause = { 0 };
 
@@ -144,8 +121,7 @@ static bool builtin_read(const struct plan *plan, struct outcome *outcome, struc
 {
 	outcome_tell(outcome, &outcome->sampled.report);
 	call_times_tell(&outcome->sampled.durations, plan->options, outcome);
-	if (outcome->loss.len)
-		explain_loss(plan, buffer_string(&outcome->loss));
+	kernel_events_explain_loss(plan, "", buffer_span(&outcome->loss));
 	if (plan->options->mode->on_cpu && !plan->options->all && !plan->options->was_advised &&
 	    !plan->options->every)
 		account(plan, outcome);

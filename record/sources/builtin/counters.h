@@ -31,7 +31,7 @@ struct counters {
 bool counters_open(struct counters *counters, struct event_table *table, const struct plan *plan,
 		   struct error *error);
 
-/* Those of a command are turned on only by its exec. */
+/* A command's counters are not turned on by this, but by its exec. */
 void counters_switch(const struct counters *counters, bool on);
 
 /* What one event has counted, and how many of its records the rings had no room for. Kernels before

@@ -142,7 +142,7 @@ static void hand_over(struct drain *drain)
 	if (drain->sieve)
 		sieve_sift(drain->sieve, &drain->parcel);
 	queue_add(drain->queue, &drain->parcel);
-	buffer_reserve(&drain->parcel, PARCEL_BYTES + RECORD_SIZE_MAX); /* So it is never moved. */
+	buffer_reserve(&drain->parcel, PARCEL_BYTES + RECORD_SIZE_MAX); /* It never has to grow. */
 }
 
 /* Takes no more than the ring holds, so that a busy CPU cannot starve the others. */

@@ -86,7 +86,7 @@ static void ask_for_stacks(struct perf_event_attr *attr, const struct plan *plan
 	attr->sample_stack_user = (plan->stack_bytes + 7) & ~7U;
 }
 
-/* From Linux 5.7, if it was built so. Only a target of many programs is worth listing the groups.
+/* Whether samples name their control group. That takes Linux 5.7, and pays only for many programs.
  */
 static bool labels_cgroups(const struct plan *plan)
 {
@@ -162,7 +162,6 @@ static void add_tracepoint(struct event_table *table, const char *path,
 	struct perf_event_attr attr = common_attr(plan);
 	struct span folder = span_of(path);
 	struct tracepoint tracepoint = { 0 };
-	struct buffer id = { 0 };
 
 	span_strip_suffix(&folder, "/format");
 
@@ -172,13 +171,11 @@ static void add_tracepoint(struct event_table *table, const char *path,
 	buffer_add(&tracepoint.system, system);
 	file_read(path, &tracepoint.format);
 	LIST_ADD(table->tracepoints, tracepoint);
-	file_read(PATH_OF("%.*s/id", (int)folder.len, folder.ptr), &id);
 	attr.type = PERF_TYPE_TRACEPOINT;
-	attr.config = strtoull(buffer_string(&id), NULL, 10);
+	attr.config = (uint64_t)file_read_number(PATH_OF("%.*s/id", SPAN_ARG(folder)));
 	attr.sample_type |= PERF_SAMPLE_RAW;
 	add_wanted(table, PATH_OF("%.*s:%.*s", SPAN_ARG(system), SPAN_ARG(name)), attr, wanted,
 		   plan);
-	buffer_release(&id);
 }
 
 static bool add_named(struct event_table *table, struct span name,

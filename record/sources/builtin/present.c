@@ -222,7 +222,7 @@ void present_add_sleepers(struct buffer *out, const struct sleepers *sleepers,
 	dict_release(&addresses);
 }
 
-/* It is the idle task's return to its CPU. */
+/* The record is a switch to the idle task, which no mode counts. */
 void present_add_time(struct buffer *out, uint64_t time)
 {
 	finish(out, record_begin(out, PERF_RECORD_SWITCH, 0), 0, 0, time);

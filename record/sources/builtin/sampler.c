@@ -51,13 +51,13 @@ static void *fold(void *context)
 	char rest[4096];
 
 	if (sampler->plan->has_priority)
-		setpriority(PRIO_PROCESS, 0, PRIO_MIN); /* Of this thread. */
+		setpriority(PRIO_PROCESS, 0, PRIO_MIN); /* On Linux, of this thread alone. */
 	reading.perf.live = &live;
 	reading.perf.durations = &sampler->durations;
 	reading.threads = 1;
 	sampler->folded = load_input(sampler->view, sampler->view->profile, &reading,
 				     &sampler->header, &sampler->report, &sampler->failure);
-	while (read_records(sampler, rest, sizeof(rest))) /* After a failure. */
+	while (read_records(sampler, rest, sizeof(rest))) /* A failed reader leaves some. */
 		;
 	return NULL;
 }

@@ -16,7 +16,6 @@ enum {
 	/* How much of the stack each DWARF sample copies. Events may come far faster than ticks. */
 	TICK_STACK_BYTES = 16384,
 	EVENT_STACK_BYTES = 8192,
-	SMALL_STACK_BYTES = 1024,
 
 	/* At perf's default of 512 KiB a CPU, half of a burst of DWARF samples is lost. */
 	BUFFER_KB = 32 << 10,
@@ -75,8 +74,7 @@ static bool perf_can_serve(const struct record_options *options, struct error *e
 	if (!perf.tracepoints)
 		return error_set(error, "it was built without libtraceevent, so it has no "
 					"tracepoints or probes: install your distribution's perf");
-	return machine_has_tracefs(error) &&
-	       (!mode_uses_uprobes(options->mode) || machine_has_uprobes(error));
+	return kernel_events_can_trace(options, error);
 }
 
 static unsigned long buffer_kilobytes(const struct mode *mode)
@@ -84,7 +82,7 @@ static unsigned long buffer_kilobytes(const struct mode *mode)
 	unsigned long cpus = (unsigned long)get_nprocs();
 	unsigned long size = mode->allocators ? ALLOCATION_BUFFER_KB : BUFFER_KB;
 	unsigned long spare = (unsigned long)(get_phys_pages() / 16 * (getpagesize() / 1024));
-	unsigned long most = (spare < ALL_BUFFERS_KB ? spare : ALL_BUFFERS_KB) / cpus;
+	unsigned long most = lesser(spare, ALL_BUFFERS_KB) / cpus;
 	struct rlimit locked;
 
 	/* Half of the limit on locked memory is left for watching blocked threads. */
@@ -210,19 +208,6 @@ static void perf_advise(const struct plan *plan)
 		message("%s", reason.text);
 }
 
-static void explain_loss(const struct plan *plan, const char *loss)
-{
-	const char *cure = "record fewer processes";
-
-	if (plan->stack_bytes > SMALL_STACK_BYTES)
-		cure = "try smaller stacks, as with --call-graph dwarf,1024";
-	else if (plan->options->mode->on_cpu)
-		cure = "lower -F";
-	message("perf lost %s, so the profile is incomplete%s: %s%s", loss,
-		plan->reading.perf.leaks ? ", and a block whose free was lost shows as a leak" : "",
-		cure, plan->or_use(plan, TRACER_BPFTRACE));
-}
-
 static bool perf_read(const struct plan *plan, struct outcome *outcome, struct view *view,
 		      struct error *error)
 {
@@ -233,8 +218,7 @@ static bool perf_read(const struct plan *plan, struct outcome *outcome, struct v
 	if ((plan->options->keep && !capture_note(outcome->capture, plan, outcome->end, error)) ||
 	    !outcome_load(outcome, &reading, view, error))
 		return false;
-	if (outcome->loss.len)
-		explain_loss(plan, buffer_string(&outcome->loss));
+	kernel_events_explain_loss(plan, "perf ", buffer_span(&outcome->loss));
 	return true;
 }
 

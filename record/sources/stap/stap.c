@@ -176,7 +176,7 @@ static bool stap_read(const struct plan *plan, struct outcome *outcome, struct v
 
 		complete = span_strip_prefix(&number, "lost ") && span_to_decimal(number, &lost);
 		if (!complete && line.len && !is_artifact(line, previous))
-			buffer_printf(&capture, "%.*s\n", (int)line.len, line.ptr);
+			buffer_printf(&capture, "%.*s\n", SPAN_ARG(line));
 		previous = line;
 	}
 	if (!complete && !outcome->mishap.text[0])

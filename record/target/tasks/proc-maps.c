@@ -23,7 +23,7 @@ bool proc_maps_next(struct span *rest, struct region *region)
 
 char *proc_mapping_locate(const struct region *region, pid_t pid)
 {
-	const char *plain = PATH_OF("%.*s", (int)region->path.len, region->path.ptr);
+	const char *plain = PATH_OF("%.*s", SPAN_ARG(region->path));
 	const char *rooted = PATH_OF("/proc/%d/root%s", pid, plain);
 	const char *mapped = PATH_OF("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, pid, region->start,
 				     region->end);

@@ -16,12 +16,10 @@ static void watch_process(struct sleepers *sleepers, pid_t pid)
 	for (size_t i = 0; i < threads.count; i++) {
 		struct sleeper sleeper = { .pid = pid, .tid = threads.items[i] };
 
-		if (ring_open(&sleeper.switches, wanted, sleeper.tid, -1, 1)) {
-			ARRAY_RESERVE(sleepers->items, sleepers->capacity, sleepers->count + 1);
-			sleepers->items[sleepers->count++] = sleeper;
-		} else if (errno != ESRCH) {
+		if (ring_open(&sleeper.switches, wanted, sleeper.tid, -1, 1))
+			LIST_ADD(*sleepers, sleeper);
+		else if (errno != ESRCH)
 			sleepers->unwatched++;
-		}
 	}
 	pids_release(&threads);
 }

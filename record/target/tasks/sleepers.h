@@ -10,7 +10,7 @@
 
 struct sleeper {
 	pid_t pid, tid;
-	struct ring switches; /* Never read on, so it keeps the first switch. */
+	struct ring switches; /* When full it drops new records, so the first switch stays. */
 	uint64_t woke; /* 0 if it was not asleep. */
 	bool has_stack; /* It did not wake before the stacks were read. */
 	struct buffer comm, kernel_stack;

@@ -104,9 +104,7 @@ static void apply(struct spaces *spaces, const struct task_event *event)
 
 static int compare_times(const void *a, const void *b)
 {
-	const struct task_event *one = a, *other = b;
-
-	return (one->time > other->time) - (one->time < other->time);
+	return ORDER(((const struct task_event *)a)->time, ((const struct task_event *)b)->time);
 }
 
 static void drain_rings(struct spaces *spaces)
@@ -117,8 +115,7 @@ static void drain_rings(struct spaces *spaces)
 	for (size_t i = 0; i < spaces->ring_count; i++) {
 		while (ring_take(&spaces->rings[i], &event, &storage)) {
 			event.body.ptr = alloc_string(event.body);
-			ARRAY_RESERVE(spaces->queue, spaces->queue_capacity, spaces->queued + 1);
-			spaces->queue[spaces->queued++] = event;
+			LIST_ADD(spaces->queue, event);
 		}
 	}
 	buffer_release(&storage);
@@ -131,15 +128,16 @@ void spaces_update(struct spaces *spaces)
 	size_t done = 0;
 
 	drain_rings(spaces);
-	if (!spaces->queued)
+	if (!spaces->queue.count)
 		return;
-	qsort(spaces->queue, spaces->queued, sizeof(*spaces->queue), compare_times);
-	for (; done < spaces->queued && spaces->queue[done].time <= horizon; done++) {
-		apply(spaces, &spaces->queue[done]);
-		free((char *)spaces->queue[done].body.ptr);
+	LIST_SORT(spaces->queue, compare_times);
+	for (; done < spaces->queue.count && spaces->queue.items[done].time <= horizon; done++) {
+		apply(spaces, &spaces->queue.items[done]);
+		free((char *)spaces->queue.items[done].body.ptr);
 	}
-	spaces->queued -= done;
-	memmove(spaces->queue, spaces->queue + done, spaces->queued * sizeof(*spaces->queue));
+	spaces->queue.count -= done;
+	memmove(spaces->queue.items, spaces->queue.items + done,
+		spaces->queue.count * sizeof(*spaces->queue.items));
 }
 
 const struct task_space *spaces_find(const struct spaces *spaces, pid_t pid, uint64_t time)
@@ -182,13 +180,13 @@ void spaces_release(struct spaces *spaces)
 	}
 	for (size_t i = 0; i < spaces->ring_count; i++)
 		ring_close(&spaces->rings[i]);
-	for (size_t i = 0; i < spaces->queued; i++)
-		free((char *)spaces->queue[i].body.ptr);
+	for (size_t i = 0; i < spaces->queue.count; i++)
+		free((char *)spaces->queue.items[i].body.ptr);
 	if (spaces->objects)
 		objects_free(spaces->objects);
 	walker_close(&spaces->walker);
 	site_namer_release(&spaces->namer);
 	dict_release(&spaces->latest);
 	free(spaces->rings);
-	free(spaces->queue);
+	free(spaces->queue.items);
 }

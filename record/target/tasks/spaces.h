@@ -27,8 +27,7 @@ struct spaces {
 
 	struct ring *rings;
 	size_t ring_count;
-	struct task_event *queue; /* Owns the bodies. */
-	size_t queued, queue_capacity;
+	LIST_OF(struct task_event) queue; /* Owns the bodies. */
 	bool incomplete; /* Some events were lost. */
 };
 
