@@ -17,6 +17,7 @@ const compiled = (work) =>
 const jfrRow = (options, events, converterOptions) => ({
 	name: `flamegraph ${options} javac.jfr`,
 	prepare: compiled,
+	isInRelease: true,
 	ours: `flamegraph ${options} "$IN"`,
 	peers: {
 		"jfr print": `jfr print --events ${events} "$IN"`,

@@ -2,7 +2,7 @@
 
 import { spawnSync } from "node:child_process";
 
-const RUNS = 5;
+const RUNS = Number(process.env.BENCH_RUNS ?? 5);
 
 /** The seconds and the peak memory, in MB, of one run. For a pipeline, of its largest process. */
 export function measure(command, { input, repeats = 1, output = "/dev/null" }) {

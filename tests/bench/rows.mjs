@@ -1,6 +1,6 @@
 // The benchmark's rows: for each piece of work, the command of ours and of each peer.
 // Commands see their input as "$IN", and the peers' folders as $INFERNO_DIR and $FLAMEGRAPH_DIR.
-// A former release runs `ours`, or `release` where it needs another command for the same work.
+// A former release runs `ours`.
 
 import { basename, dirname, join } from "node:path";
 import { derive, filesEnding, generatedCaptures, recordings } from "./inputs.mjs";
@@ -64,15 +64,14 @@ function pipelines(text, work) {
 			name: `flamegraph ${basename(text)}`,
 			input: text,
 			ours: 'flamegraph "$IN"',
-			release: 'collapse-perf "$IN" | flamegraph',
 			inferno: `${TOOLS.perf.inferno} "$IN" | ${TOOLS.folded.inferno}`,
 			floor: 'wc -l "$IN"',
 		},
+		pageRow(text),
 		{
 			name: `cat ${basename(text)} into flamegraph`,
 			input: text,
 			ours: 'cat "$IN" | flamegraph',
-			release: drawn('cat "$IN"', "ours"),
 			inferno: drawn('cat "$IN"', "inferno"),
 			floor: 'cat "$IN" | wc -l',
 		},
@@ -80,7 +79,6 @@ function pipelines(text, work) {
 			name: `flamegraph ${basename(packed)} (the floor is gzip -dc)`,
 			input: packed,
 			ours: 'flamegraph "$IN"',
-			release: 'collapse-perf "$IN" | flamegraph',
 			inferno: drawn('gzip -dc "$IN"', "inferno"),
 			floor: 'gzip -dc "$IN"',
 		},

@@ -22,6 +22,7 @@ const wanted = new RegExp(process.argv[2] ?? "");
 const COLUMNS = [
 	["ours", "flamekit"],
 	["single", "on one thread"],
+	["twice", "two of those at once"],
 	RELEASE_DIR && ["release", "former release"],
 	stdoutOf("command -v samply || true") && ["samply", "samply"],
 	INFERNO_DIR && ["inferno", "inferno"],
@@ -29,8 +30,8 @@ const COLUMNS = [
 ].filter(Boolean);
 
 function commandOf(row, who) {
-	if (who !== "release") return row[who];
-	return `PATH="$RELEASE_DIR:$PATH"; ${row.release ?? row.ours}`;
+	if (who === "twice") return row.single && `${row.single} >/dev/null & ${row.single}; wait`;
+	return who === "release" ? `PATH="$RELEASE_DIR:$PATH"; ${row.ours}` : row[who];
 }
 
 /**
@@ -76,6 +77,9 @@ function cell(row, results, who) {
 	const { ours, [who]: result } = results;
 
 	if (!result) return "";
+
+	// Two processes share nothing, so this is all that a second core gives just now.
+	if (who === "twice") return `**${((2 * results.single.seconds) / result.seconds).toFixed(2)}×** the work`;
 
 	const parts = [duration(result.seconds)];
 	const ratio = (of, digits) => `${(result[of] / ours[of]).toFixed(digits)}×`;
@@ -129,13 +133,14 @@ async function timeFormatRows(rows) {
 	console.log("\n| work | flamekit | peer | its figures |\n|---|---|---|---|");
 	for (const row of rows) {
 		const settings = { input: await row.prepare(work) };
-		const commands = [row.ours, ...Object.values(row.peers)];
+		const rivals = { ...row.peers, ...(RELEASE_DIR && row.isInRelease && { "former release": commandOf(row, "release") }) };
+		const commands = [row.ours, ...Object.values(rivals)];
 
 		const first = commands.map((command) => measure(command, settings));
 		const [ours, ...peers] = row.runsOnce ? first : inTurn(commands, settings);
 
-		for (const [i, name] of Object.keys(row.peers).entries()) {
-			const ratio = (of) => `${(peers[i][of] / ours[of]).toFixed(1)}×`;
+		for (const [i, name] of Object.keys(rivals).entries()) {
+			const ratio = (of) => `${(peers[i][of] / ours[of]).toFixed(2)}×`;
 			const theirs = `${figures(peers[i])}, **${ratio("seconds")}**, ${ratio("megabytes")} the memory`;
 
 			printRow([row.name, figures(ours), name, theirs]);
