@@ -256,7 +256,7 @@ for (const [how, options, cached] of [
 	});
 
 test("the pipe layout, as it arrives and from a file", { skip }, () => {
-	const live = shell(`perf record -q ${CHAINS.join(" ")} -o - ./busy spin threads |
+	const live = shell(`perf record --no-bpf-event -q ${CHAINS.join(" ")} -o - ./busy spin threads |
 		tee pipe.data | collapse-perf`);
 
 	assert.match(live, /^pool_1;.*spin /m);
@@ -300,7 +300,7 @@ test("tracepoints, and their fields", { skip: noTracepoints }, () => {
 	same(file, sets, []);
 	same(file, [["--tid"]], ["-F", "+pid,+ip,+sym,+dso"]);
 	same(record("kmem-flat.data", events, ["./busy", "kernel"]), sets, []);
-	shell(`perf record -q -g ${events.join(" ")} -o - ./busy kernel > kmem.pipe`);
+	shell(`perf record --no-bpf-event -q -g ${events.join(" ")} -o - ./busy kernel > kmem.pipe`);
 	same("kmem.pipe", sets, ["-F", "+ip,+sym,+dso"]);
 });
 
@@ -399,7 +399,7 @@ test("a real recording, cut short", { skip }, () => {
 test("real recordings that were joined give their sum", { skip: skip || cannotRecord(...CLOCK, "-z") }, () => {
 	const files = [record("one.data", CHAINS, ["./busy", "spin"]), "two.pipe", record("three.data", [...CHAINS, "-z"], ["./busy", "sort"])];
 
-	shell(`perf record ${CHAINS.join(" ")} -o - ./busy deep &> two.pipe`);
+	shell(`perf record --no-bpf-event ${CHAINS.join(" ")} -o - ./busy deep &> two.pipe`);
 	assert.equal(shell(`cat ${files.join(" ")} | collapse-perf`), output("collapse-perf", files));
 });
 
@@ -422,7 +422,7 @@ test("without elfutils, every recording goes to perf script", { skip: skip || sl
 
 	output("make", ["-C", top, "-j2", ...settings, tool], { env: { MAKEFLAGS: "" } });
 	record("plain.data", CHAINS, ["./busy", "spin", "threads"]);
-	shell(`perf record -q ${CHAINS.join(" ")} -o - ./busy deep > plain.pipe`);
+	shell(`perf record --no-bpf-event -q ${CHAINS.join(" ")} -o - ./busy deep > plain.pipe`);
 	for (const file of ["plain.data", "plain.pipe"]) {
 		const { stdout, stderr } = run(tool, ["--tid", file]);
 

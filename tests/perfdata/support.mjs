@@ -49,8 +49,9 @@ export const noElfutils = builtWithout("ELFUTILS");
 
 export const lacks = (command) => run("sh", ["-c", `command -v ${command}`]).status !== 0 && `no ${command}`;
 
+/** With BPF events on, perf takes a second to end. */
 export function cannotRecord(...options) {
-	const { status } = run("perf", ["record", "-o", "probe.data", ...options, "true"]);
+	const { status } = run("perf", ["record", "--no-bpf-event", "-o", "probe.data", ...options, "true"]);
 
 	return noElfutils || (status !== 0 && `this machine forbids perf record ${options.join(" ")}`);
 }

@@ -487,11 +487,13 @@ test("a terminal is shown progress only when the work is long", { skip }, () => 
 	writeFileSync(joinPath(folder, "short"), w.pipeLayout([]));
 	assert.doesNotMatch(onTerminal("collapse-perf short"), /% read/);
 
-	// Stopping the reader in mid-file makes the work long on any machine.
+	// Stopping the reader in mid-file makes the work long on any machine. Both run on one CPU, so that
+	// the reader cannot finish while the shell is held up.
 	writeFileSync(joinPath(folder, "long"), w.pipeLayout(Array(20_000).fill(sample(chain, { time: 0 }))));
 	writeFileSync(
 		joinPath(folder, "stall"),
-		`nice -n 19 collapse-perf long >/dev/null &
+		`taskset -pc "$(awk '{ print $39 }' /proc/$$/stat)" $$ >/dev/null
+		nice -n 19 collapse-perf long >/dev/null &
 		while read -r _ bytes </proc/$!/io && ((bytes < 2000000)); do :; done
 		kill -STOP $!; sleep 0.6; kill -CONT $!; wait`,
 	);

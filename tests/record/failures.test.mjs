@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import {
 	background, folder, framed, jitting, needs, needsAll, pathOf, plain, profile, profileBusy, profileOf, readOrEmpty,
-	record, run, running, scratch, succeeds, until, untilAsleep, withFake,
+	record, remarksOf, run, running, scratch, succeeds, until, untilAsleep, withFake,
 } from "./harness.mjs";
 
 function expectFailure({ status, stdout, stderr }, pattern, expectedStatus = 1) {
@@ -15,9 +15,6 @@ function expectFailure({ status, stdout, stderr }, pattern, expectedStatus = 1) 
 	assert.doesNotMatch(stderr, /\d$/m, "a message that ends in a number reads as a stack");
 	assert.deepEqual([status, stdout], [expectedStatus, ""]);
 }
-
-/** Its messages, less the one that a stall of this machine rightly brings about. */
-const remarksOf = ({ stderr }) => stderr.replace(/^.* cover [2-8]\d% .*the host of this VM.*\n/m, "");
 
 /** Runs record in a mount namespace of its own, after a shell command there. */
 const recordAfter = (setUp, ...argv) =>

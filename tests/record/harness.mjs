@@ -173,12 +173,12 @@ export async function running(t, ...argv) {
 	return job;
 }
 
-/** Waits until the process has, from now on, run for 15 ticks of 10 ms or slept 15 times. */
-export function untilBusy(pid) {
+/** Waits until the process has, from now on, run for so many ticks of 10 ms or slept so many times. */
+export function untilBusy(pid, count = 15) {
 	const ticks = () => readOrEmpty(`/proc/${pid}/stat`).split(") ")[1].split(" ").slice(11, 13).map(Number);
 	const sleeps = () => Number(/^voluntary_ctxt_switches:\t(\d+)/m.exec(readOrEmpty(`/proc/${pid}/status`))[1]);
 	const steps = () => ticks().reduce((sum, part) => sum + part, sleeps());
-	const wanted = steps() + 15;
+	const wanted = steps() + count;
 
 	return until(() => steps() >= wanted, "it has worked");
 }
@@ -267,6 +267,9 @@ export async function profileBusy(pid, ...words) {
 	await untilBusy(pid);
 	return job.stop();
 }
+
+/** record's messages, less the one that a stall of this machine rightly brings about. */
+export const remarksOf = ({ stderr }) => stderr.replace(/^.* cover [2-8]\d% .*the host of this VM.*\n/m, "");
 
 /** The line of record's messages that is about this topic. There has to be exactly one. */
 export function lineOn({ stderr }, topic) {

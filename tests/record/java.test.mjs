@@ -7,7 +7,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
-	advised, folder, lineOn, needs, needsAll, Profile, profile, profileOf, record, run, scratch, start, until,
+	Profile, advised, folder, lineOn, needs, needsAll, profile, profileBusy, profileOf, record, recording, run, scratch,
+	start, until, untilBusy,
 } from "./harness.mjs";
 import {
 	asNobody, expectPricing, foldersOf, javaHome, jdk, mostlyIn, needsJava, needsRoot, pidIn, runningJvm, shop, withOnly, wrapped,
@@ -21,6 +22,17 @@ function smallestJava() {
 
 	if (!fs.existsSync(home)) execFileSync("jlink", ["--add-modules", "java.base", "--output", home]);
 	return join(home, "bin/java");
+}
+
+const bytesWrittenFor = (recorder) =>
+	parseInt(execFileSync("du", ["-sb", `/tmp/${foldersOf(recorder)[0]}`], { encoding: "utf8" }));
+
+/** Records a busy JVM until it has used enough CPU time for its flight recorder to have many samples. */
+async function profileJvm(pid) {
+	const job = await recording("-p", pid);
+
+	await untilBusy(pid, 80);
+	return job.stop();
 }
 
 const recordingsIn = (pid) => execFileSync("jcmd", [pid, "JFR.check"], { encoding: "utf8" });
@@ -45,16 +57,13 @@ test("Java: a command's methods, by the cure for its wrapper too", needsAll(need
 test("Java: the collector stands beside the methods, and both add up to the CPU time", needsAll(needsJava, needs.sampling), async (t) => {
 	const jvm = await runningJvm(t, shop("churn", 1e9, "java", "-Xmx160m", "-XX:+UseParallelGC"));
 	const ticks = () => fs.readFileSync(`/proc/${jvm.pid}/stat`, "utf8").split(" ").slice(13, 15).reduce((sum, field) => sum + Number(field), 0);
-	const job = start(["record", "-p", jvm.pid, "-F", "500"]);
-
-	await until(() => fs.readdirSync(`/proc/${job.child.pid}/task`).length > 1, "it samples");
+	const job = await recording("-p", jvm.pid, "-F", "500");
 	const before = ticks();
 
 	jvm.input.write("\n");
 	await until(() => jvm.seen.stdout.includes("churned"), "it has worked");
-	job.child.kill("SIGINT");
 
-	const spent = ticks() - before, stacks = profileOf(await job.done);
+	const spent = ticks() - before, stacks = await job.stop();
 
 	stacks.expectNear(stacks.weight(), 5 * spent, spent);
 	mostlyIn(stacks, /^GC_Thread/);
@@ -86,15 +95,13 @@ test("Java: a wait that began before the recording counts until it ends", needsJ
 
 	await until(() => /Thread\.join/.test(execFileSync("jstack", [jvm.pid], { encoding: "utf8" })), "it waits");
 
-	const job = start(["record", "--mode", "offcpu", "-p", jvm.pid]);
+	const job = await recording("--mode", "offcpu", "-p", jvm.pid);
 
-	await until(() => foldersOf(job.child.pid).length > 0 && /running/.test(recordingsIn(jvm.pid)), "it records");
 	await sleep(300);
 	jvm.input.write("go\n");
 	await until(() => /Shop\.nap/.test(execFileSync("jstack", [jvm.pid], { encoding: "utf8" })), "it naps");
-	job.child.kill("SIGTERM");
 
-	const stacks = profileOf(await job.done);
+	const stacks = await job.stop();
 
 	assert.ok(stacks.weight("Shop.awaitInput", "java.lang.Thread.join") > 100e3, stacks.text);
 });
@@ -125,7 +132,12 @@ test("Java: a command that is killed gives what it had written, and leaves no fi
 	const job = start(["record", ...shop("work", 1e9)]);
 
 	await until(() => pidIn(job.seen.stderr), "it runs");
-	await sleep(4000); // The JVM writes once a second.
+	// The JVM writes once a second, and the last of these may not be complete.
+	for (let writes = 0; writes < 3; writes++) {
+		await untilBusy(pidIn(job.seen.stderr), 50);
+		const before = bytesWrittenFor(job.child.pid);
+		await until(() => bytesWrittenFor(job.child.pid) > before, "it has written more");
+	}
 	process.kill(Number(pidIn(job.seen.stderr)), "SIGKILL");
 
 	const { status, stdout, stderr } = await job.done;
@@ -138,12 +150,12 @@ test("Java: a command that is killed gives what it had written, and leaves no fi
 
 test("Java: a running JVM under perf gets names from jcmd", needsAll(needsJava, needs.sampling), async (t) => {
 	const jvm = await runningJvm(t, shop("work", 1e9));
-	const words = ["--native", "-p", jvm.pid, "-d", "0.5"];
-	const [, command] = /`(jcmd PID \S+)`/.exec(lineOn(await profile(...words), /JIT/));
+	const natively = () => profileBusy(jvm.pid, "--native", "-p", jvm.pid);
+	const [, command] = /`(jcmd PID \S+)`/.exec(lineOn(await natively(), /JIT/));
 
 	t.after(() => fs.rmSync(`/tmp/perf-${jvm.pid}.map`, { force: true }));
 	// A map lacks what is compiled after it.
-	for (let tries = 0; !/Shop/.test((await profile(...words)).text); tries++) {
+	for (let tries = 0; !/Shop/.test((await natively()).text); tries++) {
 		assert.ok(tries < 10, "no map gave names");
 		await run(command.replace("PID", jvm.pid).split(" "));
 	}
@@ -171,7 +183,7 @@ test("Java: waits in microseconds, and allocations in bytes", needsJava, async (
 test("Java: a running JVM keeps nothing of ours, also after a kill", needsAll(needsJava, needs.sampling), async (t) => {
 	const jvm = await runningJvm(t, shop("work", 1e9));
 
-	const stacks = await profile("-p", jvm.pid, "-d", "1");
+	const stacks = await profileJvm(jvm.pid);
 
 	expectPricing(stacks);
 	lineOn(stacks, /threads.* stay in the JVM/);
@@ -201,8 +213,8 @@ test("Java: a command runs on unharmed when record is killed", needsJava, async 
 test("Java: a JVM whose parent is given", needsAll(needsJava, needs.sampling), async (t) => {
 	const child = await runningJvm(t, wrapped(shop("work", 1e9)));
 
-	assert.match(lineOn(await profile("-p", child.parent, "-d", "0.3"), /JIT/), /: give -p the runtime's own process/);
-	expectPricing(await profile("-p", child.pid, "-d", "1"));
+	assert.match(lineOn(await profileBusy(child.pid, "-p", child.parent), /JIT/), /: give -p the runtime's own process/);
+	expectPricing(await profileJvm(child.pid));
 });
 
 /** The JVM is recorded natively, with the cause, and gets no signal: it lives, and prints no threads. */
@@ -218,7 +230,7 @@ async function expectLeftAlone(jvm, cause, ...words) {
 test("Java: with -Xrs a JVM is asked only while it has its socket", needsAll(needsJava, needs.sampling), async (t) => {
 	const jvm = await runningJvm(t, shop("work", 1e9, "java", "-Xrs", "-XX:+PerfDisableSharedMem"));
 
-	expectPricing(await profile("-p", jvm.pid, "-d", "0.5"));
+	expectPricing(await profileJvm(jvm.pid));
 	fs.rmSync(`/tmp/.java_pid${jvm.pid}`);
 	await expectLeftAlone(jvm, /-Xrs/);
 });
@@ -313,7 +325,7 @@ test("Java: another user's JVM is asked with no jcmd, and keeps its own files", 
 
 	await until(() => files().length > 0 && files().every(fs.existsSync), "it records");
 	assert.deepEqual(files().map((path) => fs.statSync(path).uid), [65534, 65534]);
-	await sleep(1000);
+	await untilBusy(jvm.pid, 100);
 	job.child.kill("SIGINT");
 	expectPricing(profileOf(await job.done));
 	assert.ok(!fs.existsSync(marker));
@@ -335,7 +347,7 @@ test("Java: a JVM in a container, whose /tmp is a link", needsAll(needsJava, nee
 
 	const pid = execFileSync("pgrep", ["-P", String(job.child.pid)], { encoding: "utf8" }).trim();
 
-	expectPricing(await profile("-p", pid, "-d", "1.5"));
+	expectPricing(await profileJvm(pid));
 	assert.equal(job.seen.stdout, "open\n");
 });
 
@@ -369,7 +381,7 @@ test("Java: another user's JDK 8, until it loses its socket", needsAll(needsJava
 test("Java: virtual threads have their methods", needsAll(needsJava, WITH_VIRTUAL_THREADS.needs, needs.sampling), async (t) => {
 	const jvm = await runningJvm(t, shop("work-virtually", 1, WITH_VIRTUAL_THREADS.java));
 
-	mostlyIn(await profile("-p", jvm.pid, "-d", "1"), /^\[virtual thread\];.*Shop.price/);
+	mostlyIn(await profileJvm(jvm.pid), /^\[virtual thread\];.*Shop.price/);
 });
 
 test("Java: the waits of virtual threads are in the dump that record names", needsAll(needsJava, WITH_VIRTUAL_THREADS.needs), async (t) => {

@@ -7,8 +7,8 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import {
-	advised, background, folder, here, lineOn, needs, needsAll, pathOf, profile, profileOf, readOrEmpty, record, run, start,
-	until, withFake,
+	advised, background, folder, here, lineOn, needs, needsAll, pathOf, profile, profileBusy, profileOf, readOrEmpty,
+	record, remarksOf, run, start, until, withFake,
 } from "./harness.mjs";
 import { asNobody, has, mostlyIn, needsPySpy, needsRoot, pidIn, withOnly, wrapped } from "./runtimes.mjs";
 
@@ -51,12 +51,12 @@ test("node: a running one needs the flag", needs.sampling, async (t) => {
 
 		t.after(() => fs.rmSync(`/tmp/perf-${running.pid}.map`, { force: true }));
 		await until(() => pidIn(running.seen.stderr), "it runs");
-		return profile("-p", running.pid, "-d", "0.5").finally(() => running.child.kill());
+		return profileBusy(running.pid, "-p", running.pid).finally(() => running.child.kill());
 	};
 	const cured = await recording(/run node with (\S+)/.exec(lineOn(await recording(), /JIT/))[1]);
 
 	mostlyIn(cured, /;JS:\W?price/);
-	assert.equal(cured.stderr, "");
+	assert.equal(remarksOf(cured), "");
 });
 
 test("node: a kill leaves no log or map, and the log of --prof is kept", needs.sampling, async (t) => {
@@ -83,10 +83,11 @@ test("node: allocations stand on their JavaScript callers", needs.perf, async ()
 
 const PYTHON = `import sys, time
 def price():
-    return sum(i % 7 for i in range(10000))
+    sum(i % 7 for i in range(10000))
+    return time.process_time()  # Here it often loses its CPU, and py-spy counts that time too.
 def checkout():
-    while time.process_time() < float(sys.argv[1]):
-        price()
+    while price() < float(sys.argv[1]):
+        pass
 print("open", flush=True); checkout()`;
 const python = (seconds, name = "python3") => [name, "-c", PYTHON, String(seconds)];
 const executable = (name) =>
@@ -106,7 +107,7 @@ test("Python: functions through py-spy, launched and running", needsAll(has("pyt
 	const other = background(t, executable("python3"), "-c", "print('open', flush=True); input()");
 
 	await until(() => other.seen.stdout.includes("open"), "it runs");
-	assert.match(lineOn(await profile("-p", `${running.pid},${other.pid}`, "-d", "0.3"), /interpreter/), /give one pid/);
+	assert.match(lineOn(await profileBusy(running.pid, "-p", `${running.pid},${other.pid}`), /interpreter/), /give one pid/);
 });
 
 test("Python: without py-spy, the one cure", needsAll(has("python3", "-V"), needs.sampling), async () => {
@@ -213,7 +214,7 @@ test(".NET: a command's methods, by each cure too, and no map", needsAll(has("do
 
 	t.after(() => fs.rmSync(`/tmp/perf-${running.pid}.map`, { force: true }));
 	await until(() => pidIn(running.seen.stderr), "it runs");
-	mostlyIn(await profile("-p", running.pid, "-d", "0.3").finally(() => running.child.kill()), calls);
+	mostlyIn(await profileBusy(running.pid, "-p", running.pid).finally(() => running.child.kill()), calls);
 });
 
 test("Ruby: the tool that record names sees its methods", needsAll(has("ruby", "-v"), has("rbspy", "-V"), needs.sampling), async (t) => {
@@ -221,7 +222,7 @@ test("Ruby: the tool that record names sees its methods", needsAll(has("ruby", "
 
 	await until(() => running.seen.stderr.includes("open"), "it runs");
 
-	const [, command] = /`(.*)`/.exec(lineOn(await profile("-p", running.pid, "-d", "0.3"), /Ruby's interpreter/));
+	const [, command] = /`(.*)`/.exec(lineOn(await profileBusy(running.pid, "-p", running.pid), /Ruby's interpreter/));
 	const file = join(folder(), "ruby.json");
 
 	await run([...command.replace("PID", running.pid).replace("FILE", file).split(" "), "-d", "1", "--raw-file", `${file}.raw`]);

@@ -164,7 +164,7 @@ describe("the built-in sampler", { concurrency: 2 }, () => {
 
 		await until(() => fs.readdirSync(`/proc/${pid}/task`).length > 10, "it breeds");
 		const job = await recording("-e", "syscalls:sys_enter_getppid", "--keep", capture, "-p", pid);
-		for (let i = 0; i < 10; i++) await untilBusy(pid);
+		await untilBusy(pid, 150);
 		await job.stop();
 		const births = profileOf(await run(["collapse-perf", "--tid", capture]));
 		assert.ok(births.stacks.length > 10, births.text);

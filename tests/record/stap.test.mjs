@@ -22,7 +22,8 @@ function emptyKernelTree() {
 	return tree;
 }
 
-for (const mode of ["cpu", "offcpu", "memory"]) {
+// Under a sanitizer, the playback below writes the same scripts.
+for (const mode of process.env.SANITIZED ? [] : ["cpu", "offcpu", "memory"]) {
 	test(`the script for ${mode} parses, with its options`, installed, async () => {
 		const plan = await record("--dry-run", "--backend", "stap", "--mode", mode, plain());
 		const command = /^stap (.*) > capture (<<'SCRIPT'\n[^]*^SCRIPT)$/m.exec(plan.stdout);
