@@ -41,19 +41,15 @@ static bool is_java_type_byte(char c)
 /* The JDK's own perf map has `TYPE package.Class.method(ARGUMENTS)`. */
 static bool is_from_jdk(struct span name)
 {
-	static const char *const primitives[] = { "void", "boolean", "byte",   "char", "short",
-						  "int",  "long",    "double", "float" };
-	struct span method = span_before(name, span_find(name, '('));
+	struct span method = span_until(name, "(");
 	struct span type = span_split(&method, ' ');
 
 	if (!span_all(type, is_java_type_byte) || !span_has(method, '.') || span_has(method, ' ') ||
 	    span_has(method, ':') || method.ptr[0] == '/')
 		return false;
-	type = span_before(type, span_find(type, '['));
-	for (size_t i = 0; i < COUNT_OF(primitives); i++)
-		if (span_is(type, primitives[i]))
-			return true;
-	return span_has(type, '.') || (type.len && type.ptr[0] >= 'A' && type.ptr[0] <= 'Z');
+	type = span_until(type, "[");
+	return span_is_among(type, "void boolean byte char short int long double float") ||
+	       span_has(type, '.') || (type.len && type.ptr[0] >= 'A' && type.ptr[0] <= 'Z');
 }
 
 /* JFR and thread dumps have `package.Class.method`. */
@@ -102,15 +98,14 @@ static const struct hue *perl_hue(struct span name)
 {
 	if (span_contains(name, "::"))
 		return &yellow;
-	return span_contains(name, "Perl") || span_contains(name, ".pl") ? &green :
-									   native_hue(name);
+	return SPAN_ANY(span_contains, name, "Perl", ".pl") ? &green : native_hue(name);
 }
 
 /* py-spy prints "f (a.py:3)", Austin "a.py:f:3", and CPython's perf support "py::f:/src/a.py". */
 static const struct hue *python_hue(struct span name)
 {
-	bool source = span_ends(name, ".py") || span_contains(name, ".py:") ||
-		      span_contains(name, ".py)") || span_contains(name, ".py_[");
+	bool source = span_ends(name, ".py") ||
+		      SPAN_ANY(span_contains, name, ".py:", ".py)", ".py_[");
 
 	if (span_contains(name, "<frozen ") || span_contains(name, "<built-in"))
 		return &yellow;
@@ -118,9 +113,7 @@ static const struct hue *python_hue(struct span name)
 		return native_hue(name);
 	if (span_contains(name, "site-packages") || span_contains(name, "dist-packages"))
 		return &aqua;
-	return span_contains(name, "/lib/python") || span_contains(name, "/lib64/python") ?
-		       &yellow :
-		       &green;
+	return SPAN_ANY(span_contains, name, "/lib/python", "/lib64/python") ? &yellow : &green;
 }
 
 static const struct hue *rust_hue(struct span name)

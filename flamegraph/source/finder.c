@@ -163,7 +163,7 @@ static void add_class_file(struct buffer *name, struct span method)
 {
 	struct span class = span_before(method, span_find_last(method, '.'));
 
-	buffer_add_replacing(name, span_before(class, span_find(class, '$')), '.', '/');
+	buffer_add_replacing(name, span_until(class, "$"), '.', '/');
 	buffer_add_string(name, ".java");
 }
 

@@ -76,8 +76,7 @@ static bool continues_entity(struct span text)
 		return span_to_hex(name, &code) && xml_holds(code);
 	if (span_strip_prefix(&name, "#"))
 		return span_to_decimal(name, &code) && xml_holds(code);
-	return span_is(name, "amp") || span_is(name, "lt") || span_is(name, "gt") ||
-	       span_is(name, "quot") || span_is(name, "apos");
+	return span_is_among(name, "amp lt gt quot apos");
 }
 
 void xml_add_setting(struct buffer *out, struct span text)

@@ -1,5 +1,6 @@
 #include "formats/jfr/allocations.h"
 
+/* A number of bytes that an event told at some time. */
 struct reading {
 	uint64_t time, bytes;
 	bool exists;

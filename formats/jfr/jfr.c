@@ -132,8 +132,7 @@ static bool keep_the_rest(struct load *load, const struct error *damage, const c
 		return true;
 	if (!load->profile->additions)
 		return error_set(error, "%s", damage->text);
-	report_remark(load->report, "%s; %s", damage->text, outcome);
-	load->report->damaged = true;
+	report_damage(load->report, "%s; %s", damage->text, outcome);
 	return true;
 }
 

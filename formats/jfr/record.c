@@ -20,7 +20,7 @@ static inline uint64_t take_value(struct cursor *cursor, const struct jfr_type *
 		jfr_take_string(cursor, NULL, &key);
 	else if (encoding != JFR_STRUCT)
 		take_bytes(cursor, encoding == JFR_FLOAT ? 4 : 8);
-	else if (type->field_count && level < MOST_LEVELS)
+	else if (type->fields.count && level < MOST_LEVELS)
 		take_fields(cursor, type, level + 1);
 	else
 		jfr_give_up(cursor);
@@ -37,7 +37,7 @@ static inline uint64_t take_field(struct cursor *cursor, const struct jfr_field 
 	size_t count = jfr_take_count(cursor);
 
 	if (field->encoding == JFR_STRUCT && field->type->only_numbers)
-		jfr_skip_numbers(cursor, (uint64_t)count * field->type->field_count);
+		jfr_skip_numbers(cursor, (uint64_t)count * field->type->fields.count);
 	else
 		for (; count && !cursor->overrun; count--)
 			take_value(cursor, field->type, field->encoding, level);
@@ -47,15 +47,15 @@ static inline uint64_t take_field(struct cursor *cursor, const struct jfr_field 
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static void take_fields(struct cursor *cursor, const struct jfr_type *type, unsigned level)
 {
-	for (size_t i = 0; i < type->field_count && !cursor->overrun; i++)
-		take_field(cursor, &type->fields[i], level);
+	for (size_t i = 0; i < type->fields.count && !cursor->overrun; i++)
+		take_field(cursor, &type->fields.items[i], level);
 }
 
 /* The cursor is copied, so that it can stay in registers. */
 static void take_numbers(struct cursor *cursor, struct jfr_record *record)
 {
-	const struct jfr_field *field = record->type->fields,
-			       *end = field + record->type->field_count;
+	const struct jfr_field *field = record->type->fields.items;
+	const struct jfr_field *end = field + record->type->fields.count;
 	struct cursor copy = *cursor;
 
 	for (; field < end && !copy.overrun; field++)
@@ -67,7 +67,7 @@ static void take_values(struct jfr_chunk *chunk, struct cursor *cursor, struct j
 			size_t count)
 {
 	for (size_t i = 0; i < count && !cursor->overrun; i++) {
-		const struct jfr_field *field = &record->type->fields[i];
+		const struct jfr_field *field = &record->type->fields.items[i];
 		uint32_t start = jfr_position(chunk, cursor);
 		uint64_t number = take_field(cursor, field, 0);
 		bool is_number = field->encoding <= JFR_BYTE || field->encoding == JFR_KEY;
@@ -83,7 +83,7 @@ void jfr_take_record(struct jfr_chunk *chunk, struct cursor *cursor, const struc
 	if (type->only_numbers)
 		take_numbers(cursor, record);
 	else
-		take_values(chunk, cursor, record, type->field_count);
+		take_values(chunk, cursor, record, type->fields.count);
 	if (cursor->overrun) {
 		record->type = NULL;
 		jfr_fault(chunk, "an event does not fit what the metadata says of it");
@@ -130,13 +130,13 @@ void jfr_constant(struct jfr_chunk *chunk, const struct jfr_type *type, uint32_t
 		  struct jfr_record *constant)
 {
 	struct cursor cursor = jfr_cursor_at(chunk, type->pool.starts[index]);
-	size_t before = cursor.rest.len, last = type->field_count - 1;
+	size_t before = cursor.rest.len, last = type->fields.count - 1;
 
 	*constant = (struct jfr_record){ .type = type };
 	/* Indexing has been over it, so a closing array, such as a trace's frames, need not be. */
-	if (type->field_count && type->fields[last].is_array) {
+	if (type->fields.count && type->fields.items[last].is_array) {
 		take_values(chunk, &cursor, constant, last);
-		constant->values[type->fields[last].role] = jfr_position(chunk, &cursor);
+		constant->values[type->fields.items[last].role] = jfr_position(chunk, &cursor);
 	} else {
 		jfr_take_record(chunk, &cursor, type, constant);
 	}

@@ -126,7 +126,7 @@ static uint32_t add_type(struct jfr_types *types, const struct element *element)
 
 	ARRAY_RESERVE(types->items, types->capacity, types->ids.count);
 	if (index < known)
-		free(types->items[index].fields);
+		free(types->items[index].fields.items);
 	types->items[index] = (struct jfr_type){ .name = element->name, .encoding = JFR_STRUCT };
 	for (size_t i = 0; i < COUNT_OF(primitives); i++)
 		if (span_is(element->name, primitives[i].name))
@@ -140,14 +140,13 @@ static void add_field(struct jfr_type *type, const struct element *element)
 				   .is_array = element->is_array,
 				   .type_id = element->class_id };
 
-	for (size_t i = 0; i < COUNT_OF(roles) && type->field_count < UINT16_MAX; i++) {
+	for (size_t i = 0; i < COUNT_OF(roles) && type->fields.count < UINT16_MAX; i++) {
 		if (span_is(element->name, roles[i].name) && !type->field_plus_one[roles[i].role]) {
 			field.role = roles[i].role;
-			type->field_plus_one[field.role] = (uint16_t)(type->field_count + 1);
+			type->field_plus_one[field.role] = (uint16_t)(type->fields.count + 1);
 		}
 	}
-	ARRAY_RESERVE(type->fields, type->field_capacity, type->field_count + 1);
-	type->fields[type->field_count++] = field;
+	LIST_ADD(type->fields, field);
 }
 
 /* `parent` is the index of the type whose element this is in, plus one, or 0. */
@@ -170,9 +169,9 @@ static void read_element(struct parser *parser, uint32_t parent, unsigned level)
 
 static bool link_fields(struct jfr_types *types, struct jfr_type *type)
 {
-	type->only_numbers = type->field_count > 0;
-	for (size_t i = 0; i < type->field_count; i++) {
-		struct jfr_field *field = &type->fields[i];
+	type->only_numbers = type->fields.count > 0;
+	for (size_t i = 0; i < type->fields.count; i++) {
+		struct jfr_field *field = &type->fields.items[i];
 
 		field->type = jfr_type_of(types, field->type_id);
 		if (!field->type)
@@ -215,7 +214,7 @@ struct jfr_type *jfr_type_named(const struct jfr_types *types, const char *name)
 void jfr_types_release(struct jfr_types *types)
 {
 	for (size_t i = 0; i < types->ids.count; i++) {
-		free(types->items[i].fields);
+		free(types->items[i].fields.items);
 		free(types->items[i].pool.starts);
 		id_map_release(&types->items[i].pool.keys);
 	}

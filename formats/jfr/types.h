@@ -5,6 +5,7 @@
 #ifndef FORMATS_JFR_TYPES_H
 #define FORMATS_JFR_TYPES_H
 
+#include "common/base/alloc.h"
 #include "common/base/arena.h"
 #include "common/tables/id-map.h"
 
@@ -59,10 +60,9 @@ struct jfr_pool {
 struct jfr_type {
 	struct span name;
 	enum jfr_encoding encoding;
-	struct jfr_field *fields;
-	size_t field_count, field_capacity;
+	LIST_OF(struct jfr_field) fields;
 	bool only_numbers; /* Its fields are numbers and keys, as in frames and most events. */
-	uint16_t field_plus_one[JFR_ROLES];
+	uint16_t field_plus_one[JFR_ROLES]; /* By role: its index plus one, or 0 for none. */
 	struct jfr_pool pool;
 };
 
@@ -94,8 +94,9 @@ static inline size_t jfr_pool_size(const struct jfr_type *type)
 
 static inline const struct jfr_field *jfr_field_of(const struct jfr_type *type, enum jfr_role role)
 {
-	return type && type->field_plus_one[role] ? &type->fields[type->field_plus_one[role] - 1] :
-						    NULL;
+	unsigned number = type ? type->field_plus_one[role] : 0;
+
+	return number ? &type->fields.items[number - 1] : NULL;
 }
 
 #endif

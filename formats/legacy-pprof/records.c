@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "common/symbols/files.h"
 #include "formats/shared/allowance.h"
 #include "formats/shared/binaries.h"
 
@@ -100,11 +101,6 @@ static bool fits_segment(const struct binary *binary, const struct region *regio
 	return false;
 }
 
-static bool is_later(struct timespec a, struct timespec b)
-{
-	return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
-}
-
 /* These profiles have no build-ids, which leaves a file's layout, its times and its inode. */
 static void check_build(const struct adder *adder, struct listed_binary *listed,
 			const struct region *region)
@@ -121,8 +117,8 @@ static void check_build(const struct adder *adder, struct listed_binary *listed,
 	} else if (stat(listed->path, &status) == 0) {
 		listed->is_other_build |= !fits || span_ends(region->path, " (deleted)") ||
 					  (adder->written.tv_sec &&
-					   is_later(status.st_mtim, adder->written) &&
-					   is_later(status.st_ctim, adder->written));
+					   timespec_is_later(status.st_mtim, adder->written) &&
+					   timespec_is_later(status.st_ctim, adder->written));
 		listed->is_other_file |= region->identity.inode &&
 					 region->identity.inode != status.st_ino;
 	}
