@@ -4,10 +4,9 @@
 
 #include "common/base/alloc.h"
 
-/* Pages double, so that a small job stays small. A huge page is cheaper than the faults of one
- * beyond LAST_SMALL_PAGE. */
+/* Pages double between these, so that a small job stays small and a large one wastes little. */
 #define FIRST_PAGE ((size_t)16 << 10)
-#define LAST_SMALL_PAGE ((size_t)256 << 10)
+#define LARGEST_PAGE HUGE_PAGE
 
 struct arena_page {
 	struct arena_page *older;
@@ -18,8 +17,8 @@ static void add_page(struct arena *arena, size_t needed)
 {
 	size_t size = arena->size ? (sizeof(struct arena_page) + arena->size) * 2 : FIRST_PAGE;
 
-	if (size > LAST_SMALL_PAGE)
-		size = HUGE_PAGE;
+	if (size > LARGEST_PAGE)
+		size = LARGEST_PAGE;
 	if (size < sizeof(struct arena_page) + needed)
 		size = sizeof(struct arena_page) + needed;
 
