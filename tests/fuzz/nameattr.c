@@ -27,9 +27,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct attributes table = { 0 };
 
 	if (attributes_load(&table, as_file(data, size), &ERROR_INIT)) {
-		for (size_t i = 0; i < table.names.count; i++) {
-			check_is_text(table.items[i].title);
-			check_is_attributes(table.items[i].markup);
+		for (size_t i = 0; i < table.by_name.count; i++) {
+			const struct frame_attributes *attributes = table.by_name.items[i];
+
+			check_is_text(attributes->title);
+			check_is_attributes(attributes->markup);
 		}
 	}
 	attributes_release(&table);
