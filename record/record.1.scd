@@ -339,9 +339,9 @@ A mode that needs tracefs mounts it on _/sys/kernel/tracing_ if it is not
 mounted, as perf does. The built-in sampler needs elfutils, and *--backend perf*
 needs 5.10 or later. DWARF and probes in user code work on x86-64 and arm64.
 
-In the modes that count every event, what reads them gets real-time priority, or
-else the best that this user may give. In a burst the target then waits, rather
-than lose events. Up to 1 GiB of them may wait in memory to be folded.
+A thread on each CPU empties a buffer that is filling, at real-time priority or
+the best that this user may give. In modes that count every event, the target
+waits rather than lose any. Up to 1 GiB may wait to be folded.
 Before Linux 6.0, a loss is on record only if another event follows it on that
 CPU, so one at the very end can go unreported.
 
