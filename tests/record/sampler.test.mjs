@@ -28,7 +28,7 @@ function controlGroup(t) {
 	fs.mkdirSync(join(path, "inner"), { recursive: true });
 	t.after(async () => {
 		fs.writeFileSync(join(path, "cgroup.kill"), "1");
-		await until(() => succeeds("rmdir", join(path, "inner"), path), "the group is empty");
+		for (const group of [join(path, "inner"), path]) await until(() => succeeds("rmdir", group), "the group is empty");
 	});
 	return path;
 }
