@@ -149,6 +149,12 @@ static bool open_counter(struct counters *counters, struct event_table *table, s
 	uint64_t id;
 	int fd;
 
+	/* A thread that is born while its parent's counter is being turned on may get one that
+	 * stays off, and may later trade it with its parent. So these count at once, but into no
+	 * ring yet. */
+	bool awaits_ring = attr.inherit && !attr.enable_on_exec;
+
+	attr.disabled &= !awaits_ring;
 	attr.read_format = FORMAT_LOST;
 	if ((fd = open_event(&attr, subject, ring->cpu)) < 0 && errno == EINVAL) {
 		attr.read_format = 0;
@@ -156,11 +162,12 @@ static bool open_counter(struct counters *counters, struct event_table *table, s
 	}
 	if (fd < 0)
 		return errno == ESRCH; /* It has exited meanwhile. */
-	LIST_ADD(counters->open, (struct open_counter){ fd, event, attr.enable_on_exec });
+	LIST_ADD(counters->open, (struct open_counter){ fd, event, attr.enable_on_exec,
+							awaits_ring ? ring->fd : -1 });
 	if (ioctl(fd, PERF_EVENT_IOC_ID, &id) != 0)
 		return false;
 	event_specs_add_id(&table->specs, event, id);
-	return ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring->fd) == 0 &&
+	return (awaits_ring || ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring->fd) == 0) &&
 	       (!*filter || ioctl(fd, PERF_EVENT_IOC_SET_FILTER, filter) == 0);
 }
 
@@ -259,10 +266,16 @@ bool counters_open(struct counters *counters, struct event_table *table, const s
 
 void counters_switch(const struct counters *counters, bool on)
 {
-	for (size_t i = 0; i < counters->open.count; i++)
-		if (!on || !counters->open.items[i].awaits_exec)
-			ioctl(counters->open.items[i].fd,
-			      on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
+	for (size_t i = 0; i < counters->open.count; i++) {
+		const struct open_counter *counter = &counters->open.items[i];
+
+		if (!on)
+			ioctl(counter->fd, PERF_EVENT_IOC_DISABLE, 0);
+		else if (counter->awaited_ring >= 0)
+			ioctl(counter->fd, PERF_EVENT_IOC_SET_OUTPUT, counter->awaited_ring);
+		else if (!counter->awaits_exec)
+			ioctl(counter->fd, PERF_EVENT_IOC_ENABLE, 0);
+	}
 }
 
 struct event_total counters_read(const struct counters *counters, size_t event)

@@ -20,6 +20,7 @@ struct counters {
 		int fd;
 		size_t event;
 		bool awaits_exec;
+		int awaited_ring; /* If not -1, it is turned on by giving it this ring. */
 	}) open;
 	bool may_overlap; /* A thread may have both inherited counters and its own. */
 

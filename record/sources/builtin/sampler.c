@@ -19,7 +19,7 @@ struct sampler {
 	struct queue queue;
 	struct sieve *sieve;
 	struct drain drain;
-	uint64_t lost, charged;
+	uint64_t lost, charged, charged_before;
 
 	/* These belong to the folding thread while it runs. */
 	pthread_t folder;
@@ -165,6 +165,15 @@ static void prepare_sieve(struct sampler *sampler)
 	pids_release(&pids);
 }
 
+/* The nanoseconds that cpu-clock has counted, or 0 if that is not among the events. */
+static uint64_t clock_total(const struct sampler *sampler)
+{
+	for (size_t event = 0; event < sampler->table.specs.count; event++)
+		if (strcmp(sampler->table.specs.items[event].name, "cpu-clock") == 0)
+			return counters_read(&sampler->counters, event).count;
+	return 0;
+}
+
 uint64_t sampler_begin(struct sampler *sampler)
 {
 	const struct plan *plan = sampler->plan;
@@ -177,6 +186,7 @@ uint64_t sampler_begin(struct sampler *sampler)
 	if (sampler->sieve && !machine_in_pid_namespace()) /* Wakeups go by the kernel's own ids. */
 		for (size_t i = 0; i < sleepers.count; i++)
 			sieve_follow(sampler->sieve, (uint64_t)sleepers.items[i].tid);
+	sampler->charged_before = clock_total(sampler);
 	counters_switch(&sampler->counters, true);
 	sampler->drain = (struct drain){
 		.counters = &sampler->counters,
@@ -208,13 +218,9 @@ void sampler_end(struct sampler *sampler, uint64_t time)
 	counters_switch(&sampler->counters, false);
 	drain_finish(&sampler->drain);
 	/* A ring tells of a loss only when it has room for a later record. */
-	for (size_t event = 0; event < specs->count; event++) {
-		struct event_total total = counters_read(&sampler->counters, event);
-
-		sampler->lost += total.lost;
-		if (strcmp(specs->items[event].name, "cpu-clock") == 0)
-			sampler->charged = total.count;
-	}
+	for (size_t event = 0; event < specs->count; event++)
+		sampler->lost += counters_read(&sampler->counters, event).lost;
+	sampler->charged = clock_total(sampler) - sampler->charged_before;
 	present_add_end(&records, time, sampler->lost);
 	queue_add(&sampler->queue, &records);
 	queue_end(&sampler->queue);
