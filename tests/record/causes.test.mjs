@@ -83,7 +83,8 @@ check("--slower-than splits the slow call's time, with nothing from the others",
 	const [rehash, flush] = [truthOf(stacks, "rehash"), truthOf(stacks, "flush")];
 	const [, maximum, unit] = /50 calls returned: .* maximum (\S+) (m?s); 1 slower/.exec(stacks.stderr) ?? assert.fail(stacks.stderr);
 
-	stacks.expectNear(stacks.weight("rehash", "burn"), 400_000, 80_000);
+	// It burns 400 ms of CPU time, to which a virtual machine's host may add any delay.
+	assert.ok(stacks.weight("rehash", "burn") > Math.max(320_000, 0.9 * stacks.weight("rehash")), stacks.text);
 	stacks.expectNear(stacks.weight("rehash") + stacks.weight("rehash_[o]"), rehash, rehash / 10);
 	stacks.expectNear(stacks.weight("flush_[o]"), flush, flush / 10);
 	stacks.expectNear(stacks.weight(), maximum * (unit === "s" ? 1e6 : 1e3), stacks.weight() / 100);

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "common/base/workers.h"
+#include "common/system/malloc.h"
 #include "formats/perf/data/file/live.h"
 #include "formats/perf/data/progress.h"
 #include "formats/perf/data/site-namer.h"
@@ -279,6 +280,7 @@ static void cut(struct replay *replay, struct worker *worker, uint64_t time)
 	walker_close(&worker->walker);
 	site_namer_release(&worker->namer);
 	tasks_sweep(replay->sequencer.tasks);
+	malloc_return_free_pages();
 	worker->namer = (struct site_namer){ .frames = perf_run_namer(replay->run) };
 	begin_walking(replay, worker);
 }
