@@ -120,8 +120,7 @@ static void note_prefix(struct parser *parser, struct span prefix)
 	if (!parser->chunk || parser->prefixes.model.len)
 		return;
 	buffer_set(&parser->prefixes.model, span_trim(prefix).len ? prefix : SPAN(""));
-	prefixes_study(&parser->prefixes,
-		       span_from(parser->chunk->lines.text, parser->chunk->lines.latest));
+	prefixes_preview(&parser->prefixes, parser->in->head);
 }
 
 /* `expected` is where the line starts, after the program's prefix. */
@@ -244,6 +243,7 @@ static void read_lines(struct parser *parser, struct lines *lines)
 		struct span rest = line;
 		bool has_message = false;
 
+		prefixes_study(&parser->prefixes, line);
 		if (may_be_record(line))
 			for (; log_take_message(&rest, &parser->message); has_message = true)
 				read_record(parser, buffer_span(&parser->message));
@@ -286,7 +286,6 @@ static void parse(void *context, struct chunk *chunk)
 	struct parser *parser = context;
 
 	parser->chunk = chunk;
-	prefixes_study(&parser->prefixes, chunk->lines.text);
 	read_lines(parser, &chunk->lines);
 	if (*parser->error.text)
 		chunk_fail(chunk, parser->error.text);

@@ -83,17 +83,23 @@ static void note_value(struct prefix_number *number, struct span value)
 	number->recent[++number->changes % LOG_MOST_PROGRAMS] = hash;
 }
 
-void prefixes_study(struct prefixes *prefixes, struct span text)
+void prefixes_study(struct prefixes *prefixes, struct span line)
 {
 	struct numbers numbers;
 
-	while (prefixes->model.len && text.len) {
-		struct span line = line_tidy(span_split(&text, '\n'));
+	if (prefixes->model.len && match(&line, buffer_span(&prefixes->model), &numbers))
+		for (size_t i = 0; i < numbers.count; i++)
+			note_value(&prefixes->numbers[i], numbers.items[i]);
+}
 
-		if (match(&line, buffer_span(&prefixes->model), &numbers))
-			for (size_t i = 0; i < numbers.count; i++)
-				note_value(&prefixes->numbers[i], numbers.items[i]);
-	}
+void prefixes_preview(struct prefixes *prefixes, struct span head)
+{
+	while (prefixes->model.len && head.len)
+		prefixes_study(prefixes, line_tidy(span_split(&head, '\n')));
+	/* These lines will be studied again, and must not then seem to come back. */
+	for (size_t i = 0; i < PREFIX_MOST_NUMBERS; i++)
+		prefixes->numbers[i] =
+			(struct prefix_number){ .is_id = prefixes->numbers[i].is_id };
 }
 
 bool prefixes_strip(const struct prefixes *prefixes, struct span *line, struct span prefix)

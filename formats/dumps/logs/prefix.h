@@ -21,8 +21,12 @@ struct prefixes {
 	} numbers[PREFIX_MOST_NUMBERS];
 };
 
-/* Looks for ids in the next lines of the log. */
-void prefixes_study(struct prefixes *prefixes, struct span text);
+/* Looks ahead for ids, in the input's head. A chunk would not do: where it ends is a matter of
+ * chance, and must not decide the result. */
+void prefixes_preview(struct prefixes *prefixes, struct span head);
+
+/* Looks for ids in the next line of the log. */
+void prefixes_study(struct prefixes *prefixes, struct span line);
 
 /* Takes the prefix off a line that has it. */
 bool prefixes_strip(const struct prefixes *prefixes, struct span *line, struct span prefix);
