@@ -13,10 +13,10 @@
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 
-/* Where the addresses were taken, and where their files are now. Zeroed, it is here and now. */
 /* perf's name for the vdso of a 32-bit process, which is not the one that we have ourselves. */
 #define VDSO_32 "[vdso32]"
 
+/* Where the addresses were taken, and where their files are now. Zeroed, it is here and now. */
 struct host {
 	const char *name, *release; /* As uname prints them; NULL or empty if unknown. */
 	struct timespec time; /* A file that is newer cannot be the one that ran; 0 if unknown. */
