@@ -345,6 +345,10 @@ waits rather than lose any. Up to 1 GiB may wait to be folded.
 Before Linux 6.0, a loss is on record only if another event follows it on that
 CPU, so one at the very end can go unreported.
 
+With *-a*, *--cgroup* or bpftrace, the tasks on a CPU share its one clock, as in
+perf. Tasks that take turns in step with it get too many or too few samples, for
+as long as they stay in step. Record for longer, or check with another *-F*.
+
 While its standard output is a pipe, record keeps Ctrl-C from the rest of the
 pipeline, so that the reader lives to draw the graph; Ctrl-Z then ends the
 recording too. Where *sudo*(8) gives it a terminal of its own it cannot: use *-o*

@@ -208,7 +208,7 @@ export class Profile {
 	}
 
 	expectNear(found, truth, tolerance) {
-		assert.ok(Math.abs(found - truth) <= tolerance, `${found} is not near ${truth} in\n${this.text}`);
+		assert.ok(Math.abs(found - truth) <= tolerance, `${found} is not near ${truth} in\n${this.stderr ?? ""}${this.text}`);
 	}
 
 	/** Checks a time to within 10% of what the workload measured and printed. */

@@ -131,18 +131,20 @@ describe("the built-in sampler", { concurrency: 2 }, () => {
 
 	test("--cgroup takes the group's processes, those below it and those that join it, and no others", withCgroups, async (t) => {
 		const group = controlGroup(t);
-		const member = await running(t, plain(), "forever");
+		const member = await running(t, plain(), "gated", "cpu");
 		const joiner = await running(t, framed(), "gated", "cpu");
 
 		await running(t, standalone(), "forever");
 		fs.writeFileSync(join(group, "inner/cgroup.procs"), member.pid);
 		const job = await recording("--cgroup", group.slice(CGROUPS.length));
 		fs.writeFileSync(join(group, "cgroup.procs"), joiner.pid);
-		joiner.child.stdin.write("\n");
-		await joiner.done;
+		// One after the other: a group has one clock on each CPU, which two at once would share by chance.
+		for (const { child, done } of [member, joiner]) {
+			child.stdin.write("\n");
+			await done;
+		}
 		const stacks = await job.stop();
-		assert.ok(stacks.weight("plain", "main", "forever") > 0, stacks.text);
-		stacks.expectNear(stacks.weight("framed", "main", "seventy"), 350, 50);
+		for (const name of ["plain", "framed"]) stacks.expectNear(stacks.weight(name, "main", "seventy"), 350, 50);
 		assert.equal(stacks.weight("standalone"), 0);
 		assert.match((await record("--cgroup", "/no/such")).stderr, /is no control group/);
 	});
