@@ -122,6 +122,34 @@ test("Java: a deadlock counts from when it began", needsJava, async () => {
 	}
 });
 
+test("Java: a hung read counts from when it began", needsJava, async () => {
+	const job = start(["record", "--mode", "offcpu", ...shop("call-peer", 1)]);
+
+	await until(() => / ms\n/.test(job.seen.stderr), "it is stuck");
+	await sleep(1000);
+	job.child.kill("SIGTERM");
+
+	const stacks = profileOf(await job.done), began = Number(/stuck at (\d+)/.exec(stacks.stderr)[1]);
+	const milliseconds = stacks.weight("main", "Shop.awaitAnswer") / 1000;
+
+	assert.ok(milliseconds > 500 && milliseconds < Date.now() - began + 500, stacks.text);
+});
+
+test("Java: a read that spans the recording counts, but native code only while it is off the CPU", needsJava, async (t) => {
+	const jvm = await runningJvm(t, shop("call-peer", 1));
+
+	await until(() => /Shop\.awaitAnswer/.test(execFileSync("jstack", [jvm.pid], { encoding: "utf8" })), "it is stuck");
+
+	const job = await recording("--mode", "offcpu", "-p", jvm.pid), began = Date.now();
+
+	await untilBusy(jvm.pid, 150);
+
+	const stacks = await job.stop(), hung = stacks.weight("main", "Shop.awaitAnswer");
+
+	assert.ok(hung > 500e3 && hung < (Date.now() - began + 2000) * 1000, stacks.text);
+	assert.ok(stacks.weight("Shop.pack") < hung - 400e3, stacks.text);
+});
+
 test("Java: a running JVM's waits are its program's alone", needsJava, async (t) => {
 	const jvm = await runningJvm(t, shop("wait", 1e9));
 
@@ -357,6 +385,7 @@ for (const [name, { java, needs: needsJdk }] of Object.entries({ 8: JDK_8, 11: J
 		const expectNaps = ({ status, stdout, stderr }) => {
 			assert.deepEqual([status, stdout], [0, "open\n"], stderr);
 			assert.ok(new Profile(fs.readFileSync(path, "utf8")).weight("Shop.nap") > 0);
+			assert.equal(/before JDK 11, a read/.test(stderr), name === "8", stderr);
 		};
 
 		expectNaps(await run([...words, ...shop("wait", 2, java)]));

@@ -49,6 +49,30 @@ public class Shop {
 		lockBoth(shelf, Shop.class, both);
 	}
 
+	/** Waits a second for a peer, and then for ever for its answer, beside a thread that is busy in native code. */
+	static void callPeer() throws Exception {
+		java.net.ServerSocket door = new java.net.ServerSocket(0, 1, java.net.InetAddress.getLoopbackAddress());
+		new Thread(Shop::pack, "packer").start();
+		new Thread(() -> {
+			try {
+				Thread.sleep(1000);
+				block = new java.net.Socket(door.getInetAddress(), door.getLocalPort());
+			} catch (Exception fault) { throw new AssertionError(fault); }
+		}, "peer").start();
+		awaitAnswer(door.accept());
+	}
+
+	static void awaitAnswer(java.net.Socket peer) throws java.io.IOException {
+		System.err.println("stuck at " + System.currentTimeMillis() + " ms");
+		peer.getInputStream().read();
+	}
+
+	static void pack() {
+		byte[] noise = new byte[1 << 20], packed = new byte[2 << 20];
+		new java.util.Random().nextBytes(noise);
+		for (java.util.zip.Deflater packer = new java.util.zip.Deflater();; packer.deflate(packed)) packer.setInput(noise);
+	}
+
 	/** By reflection, so that this file still compiles for Java 8. */
 	static void virtually(Runnable task) throws Exception {
 		((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task)).join();
@@ -60,6 +84,7 @@ public class Shop {
 		else if (job.equals("hang")) Thread.sleep(Long.MAX_VALUE);
 		else if (job.equals("await-input")) awaitInput();
 		else if (job.equals("deadlock")) deadlock();
+		else if (job.equals("call-peer")) callPeer();
 		else if (job.equals("work-virtually")) virtually(() -> { for (;;) price(); });
 		else if (job.equals("park-virtually")) virtually(() -> java.util.concurrent.locks.LockSupport.parkNanos(Long.MAX_VALUE));
 		else if (job.equals("churn")) churn();

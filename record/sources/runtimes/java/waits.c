@@ -4,23 +4,56 @@
 #include <unistd.h>
 
 #include "common/tables/dict.h"
-#include "formats/jfr/record.h"
+#include "formats/jfr/stacks.h"
+#include "record/sources/runtimes/java/glimpses.h"
 #include "record/sources/runtimes/profiler.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
 
-/* Times are in nanoseconds since 1970. */
+/* In nanoseconds since 1970, as all times here. Zeroed, it holds none. */
+struct stretch {
+	uint64_t start, end;
+};
+
+struct native_call {
+	uint32_t method;
+	struct stretch sampled;
+};
+
+struct cpu_reading {
+	uint64_t time, cpu_time;
+};
+
 struct thread {
-	uint64_t first_event, last_event; /* The start of one and the end of the other; or 0. */
-	struct sample first_dump, last_dump; /* Of those in which it waits. */
+	struct stretch events; /* Other than samples in native calls. */
+	LIST_OF(struct native_call) calls;
+	uint64_t timed_waits; /* Their sum. */
+	struct glimpse first, last; /* Of those in which it may wait. */
+	struct cpu_reading earliest, latest;
 };
 
 struct finder {
 	struct view dumps; /* Only holds the stacks. */
 	struct jfr_chunk chunk;
-	bool has_ended_waits;
+	struct jfr_stacks stacks;
+	struct path trace;
+	bool has_ended_waits, lacks_cpu_times;
 	struct dict threads; /* By the system's id. */
 };
+
+static void widen(struct stretch *stretch, struct stretch part)
+{
+	if (!stretch->start || part.start < stretch->start)
+		stretch->start = part.start;
+	if (part.end > stretch->end)
+		stretch->end = part.end;
+}
+
+/* The difference, or 0 if that would be negative. */
+static uint64_t less(uint64_t amount, uint64_t part)
+{
+	return amount > part ? amount - part : 0;
+}
 
 static struct thread *thread_of(struct finder *finder, int64_t tid)
 {
@@ -35,46 +68,70 @@ static struct stack *copy_of(const struct stack *stack, struct view *view, uint3
 	return copy;
 }
 
-static void note_waiter(struct finder *finder, struct sample sample)
+static void note_cpu_time(struct thread *thread, struct cpu_reading reading)
 {
-	struct thread *thread = thread_of(
-		finder, labels_number(profile_labels(finder->dumps.profile, sample.labels), "tid"));
-
-	sample.stack = copy_of(sample.stack, &finder->dumps, PLAIN_METRIC);
-	if (!thread->first_dump.stack || sample.time < thread->first_dump.time)
-		thread->first_dump = sample;
-	if (sample.time > thread->last_dump.time)
-		thread->last_dump = sample;
+	if (!thread->earliest.time || reading.time < thread->earliest.time)
+		thread->earliest = reading;
+	if (reading.time > thread->latest.time)
+		thread->latest = reading;
 }
 
-static void read_dump(struct finder *finder, struct span text, uint64_t time)
+static void note_glimpse(void *context, struct glimpse glimpse)
 {
-	const struct read_options options = { .by_thread = true,
-					      .states = "BLOCKED,WAITING,TIMED_WAITING" };
-	struct report unsaid = { 0 };
-	struct view dump = { 0 };
-	struct input in;
+	struct finder *finder = context;
+	struct thread *thread = thread_of(finder, glimpse.tid);
+	uint64_t time = glimpse.sample.time;
 
-	if (!input_adopt(&in, file_in_memory(text), "the thread dump", &ERROR_INIT))
+	if (glimpse.cpu_time == NO_CPU_TIME)
+		finder->lacks_cpu_times = true;
+	else
+		note_cpu_time(thread, (struct cpu_reading){ time, glimpse.cpu_time });
+	if (glimpse.activity == RUNS_JAVA)
 		return;
-
-	bool ok = load_input(&dump, finder->dumps.profile, &options, &in, &unsaid, &ERROR_INIT);
-
-	for (size_t i = 0; ok && i < dump.samples.count; i++) {
-		dump.samples.items[i].time = time;
-		note_waiter(finder, dump.samples.items[i]);
-	}
-	view_release(&dump);
-	report_drop_remarks(&unsaid);
-	input_close(&in);
+	glimpse.sample.stack = copy_of(glimpse.sample.stack, &finder->dumps, PLAIN_METRIC);
+	if (!thread->first.sample.stack || time < thread->first.sample.time)
+		thread->first = glimpse;
+	if (time > thread->last.sample.time)
+		thread->last = glimpse;
 }
 
-static void note_event(struct thread *thread, uint64_t start, uint64_t end)
+/* The innermost frame of an event's stack, if it has one. */
+static bool find_leaf(struct finder *finder, const struct jfr_record *event, uint32_t *leaf)
 {
-	if (!thread->first_event || start < thread->first_event)
-		thread->first_event = start;
-	if (end > thread->last_event)
-		thread->last_event = end;
+	uint32_t index;
+
+	finder->trace.depth = 0;
+	if (jfr_stacks_find(&finder->stacks, event, &index))
+		jfr_stacks_push(&finder->stacks, index, &finder->trace);
+	if (finder->trace.depth)
+		*leaf = finder->trace.frames[finder->trace.depth - 1];
+	return finder->trace.depth;
+}
+
+static struct native_call *call_of(struct thread *thread, uint32_t method)
+{
+	size_t at = 0;
+
+	while (at < thread->calls.count && thread->calls.items[at].method != method)
+		at++;
+	if (at == thread->calls.count)
+		LIST_ADD(thread->calls, (struct native_call){ .method = method });
+	return &thread->calls.items[at];
+}
+
+static void note_event(struct finder *finder, struct thread *thread, const struct jfr_record *event,
+		       struct stretch when)
+{
+	uint32_t method;
+
+	if (span_is(event->type->name, "jdk.NativeMethodSample") &&
+	    find_leaf(finder, event, &method))
+		widen(&call_of(thread, method)->sampled, when);
+	else
+		widen(&thread->events, when);
+	if (span_is(event->type->name, "jdk.ThreadStart"))
+		note_cpu_time(thread, (struct cpu_reading){ when.start, 0 });
+	thread->timed_waits += when.end - when.start;
 }
 
 static void read_event(struct finder *finder, const struct jfr_type *type, struct cursor fields,
@@ -94,12 +151,14 @@ static void read_event(struct finder *finder, const struct jfr_type *type, struc
 				   jfr_field_of(type, JFR_STACK);
 	if (span_is(type->name, "jdk.ThreadDump")) {
 		jfr_add_text(chunk, &event, JFR_VALUE, &text);
-		read_dump(finder, buffer_span(&text), start);
+		glimpses_visit(buffer_span(&text), start, finder->dumps.profile, note_glimpse,
+			       finder);
 		buffer_release(&text);
 	} else if (jfr_find(&event, JFR_THREAD, threads, &index)) {
 		jfr_constant(chunk, threads, index, &thread);
-		note_event(thread_of(finder, (int64_t)jfr_number(&thread, JFR_OS_THREAD_ID)), start,
-			   end);
+		note_event(finder,
+			   thread_of(finder, (int64_t)jfr_number(&thread, JFR_OS_THREAD_ID)),
+			   &event, (struct stretch){ start, end });
 	}
 }
 
@@ -112,21 +171,23 @@ static void read_chunk(struct finder *finder)
 	for (struct cursor at = jfr_cursor_at(chunk, JFR_HEADER_SIZE); jfr_next_event(&at, &event);)
 		if (event.type_id == JFR_CHECKPOINT_EVENT)
 			jfr_index_pools(chunk, event.fields);
+	jfr_stacks_open(&finder->stacks, chunk, finder->dumps.profile);
 	for (struct cursor at = jfr_cursor_at(chunk, JFR_HEADER_SIZE); jfr_next_event(&at, &event);)
 		if (event.type_id > JFR_CHECKPOINT_EVENT &&
 		    (type = jfr_type_of(&chunk->types, event.type_id)))
 			read_event(finder, type, event.fields, threads);
+	jfr_stacks_close(&finder->stacks);
 }
 
 static void add_wait(struct view *view, uint32_t metric, struct sample wait, uint64_t start,
-		     uint64_t end)
+		     uint64_t length)
 {
-	if (!wait.stack || end < start + NANOSECONDS_PER_MICROSECOND)
+	if (length < NANOSECONDS_PER_MICROSECOND)
 		return;
 	wait.stack = copy_of(wait.stack, view, metric);
 	wait.time = start;
-	wait.length = end - start;
-	wait.weight = wait.stack->weight = weight_of(wait.length / NANOSECONDS_PER_MICROSECOND);
+	wait.length = length;
+	wait.weight = wait.stack->weight = weight_of(length / NANOSECONDS_PER_MICROSECOND);
 	ARRAY_RESERVE(view->stacks, view->capacity, view->count + 1);
 	view->stacks[view->count++] = wait.stack;
 	view->total = weight_add(view->total, wait.weight);
@@ -151,7 +212,51 @@ static void find(struct finder *finder, int capture)
 		read_chunk(finder);
 	profile->wants = wants;
 	jfr_chunk_release(&finder->chunk);
+	path_release(&finder->trace);
 	input_close(&in);
+}
+
+/* From when to when the thread was seen to do anything but what it does in this glimpse. */
+static struct stretch seen_elsewhere(const struct profile *profile, const struct thread *thread,
+				     const struct glimpse *glimpse)
+{
+	const struct stack *stack = glimpse->sample.stack;
+	struct span leaf = profile_title(profile, stack->frames[stack->depth - 1]);
+	struct stretch seen = thread->events;
+
+	for (size_t i = 0; i < thread->calls.count; i++)
+		if (!span_equal(profile_title(profile, thread->calls.items[i].method), leaf))
+			widen(&seen, thread->calls.items[i].sampled);
+	return seen;
+}
+
+/* The time in which it was neither on a CPU nor in a wait that the recorder timed. */
+static uint64_t unexplained_time(const struct thread *thread)
+{
+	return less(thread->latest.time - thread->earliest.time,
+		    less(thread->latest.cpu_time, thread->earliest.cpu_time) + thread->timed_waits);
+}
+
+/* A native call counts only for the time that nothing else explains. */
+static uint64_t part_waited(const struct glimpse *glimpse, uint64_t length, uint64_t unexplained)
+{
+	return glimpse->activity == WAITS || length < unexplained ? length : unexplained;
+}
+
+static void add_waits_of(struct view *view, uint32_t metric, const struct thread *thread)
+{
+	const struct glimpse *first = &thread->first, *last = &thread->last;
+	uint64_t start = first->sample.time, end = last->sample.time;
+	uint64_t woke = seen_elsewhere(view->profile, thread, first).start;
+	uint64_t slept = seen_elsewhere(view->profile, thread, last).end;
+	uint64_t opening = less(woke ? woke : slept, start);
+	uint64_t closing = less(end, slept ? slept : start);
+	uint64_t unexplained = unexplained_time(thread);
+	uint64_t last_wait = part_waited(last, closing, less(unexplained, opening));
+
+	add_wait(view, metric, first->sample, start,
+		 part_waited(first, opening, less(unexplained, closing)));
+	add_wait(view, metric, last->sample, end - last_wait, last_wait);
 }
 
 static void add_waits(struct view *view, const struct dict *threads)
@@ -162,11 +267,9 @@ static void add_waits(struct view *view, const struct dict *threads)
 		true;
 	for (size_t i = 0; i < threads->count; i++) {
 		const struct thread *thread = threads->items[i];
-		struct sample first = thread->first_dump, last = thread->last_dump;
 
-		add_wait(view, metric, first, first.time, thread->first_event);
-		add_wait(view, metric, last, thread->last_event ? thread->last_event : first.time,
-			 last.time);
+		if (thread->first.sample.stack)
+			add_waits_of(view, metric, thread);
 	}
 	if (view->holds & WANTS_TIMES)
 		view_set_origin(view);
@@ -186,6 +289,11 @@ bool waits_load(const struct plan *plan, struct outcome *outcome, struct view *v
 
 	if (ok)
 		add_waits(view, &finder.threads);
+	if (finder.lacks_cpu_times)
+		message("before JDK 11, a read that outlasts the recording goes unseen; --native "
+			"shows it");
+	for (size_t i = 0; i < finder.threads.count; i++)
+		free(((struct thread *)finder.threads.items[i])->calls.items);
 	dict_release(&finder.threads);
 	view_release(&finder.dumps);
 	return ok;
