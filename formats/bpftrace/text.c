@@ -248,14 +248,15 @@ static void open_stack(struct parser *parser, struct chunk *chunk, struct span l
 /* Returns false for the line that ends the stack. */
 static bool read_in_stack(struct parser *parser, struct chunk *chunk, struct span line)
 {
-	struct span value;
+	struct span map, value;
 
 	if (printed_continues_stack(line) && !span_starts(span_trim_start(line), "@")) {
 		if (parser->place == IN_PRINTED_STACK)
 			entry_add_frame(&parser->entry, line);
 		return true;
 	}
-	if (take_value(&line, &value)) /* It was a key after all, whose start is missing. */
+	/* It was a key after all, whose start is missing. */
+	if (!take_map(&line, &map, "[") && take_value(&line, &value))
 		parser->place = BETWEEN_ENTRIES;
 	leave_entry(parser, chunk, chunk->lines.number);
 	return false;
