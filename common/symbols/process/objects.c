@@ -132,8 +132,7 @@ void objects_free(struct objects *objects)
 	free(objects);
 }
 
-/* The last of the ids on the line is the one that the process knows itself by. */
-static int32_t inner_pid_of(int32_t pid)
+int32_t inner_pid_of(int32_t pid)
 {
 	struct buffer status = { 0 };
 	uint64_t inner = (uint64_t)pid;

@@ -99,6 +99,7 @@ static inline void frame_counts_add(struct frame_counts *counts, const struct co
 	counts->unnamed[site->key.object]++;
 }
 
+int32_t inner_pid_of(int32_t pid); /* The one that a living process knows itself by. */
 struct container objects_container_of(const struct objects *objects, int32_t pid);
 
 struct object *object_of_file(struct objects *objects, struct span path,

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "common/symbols/files.h"
+#include "common/symbols/process/objects.h"
 #include "record/sources/runtimes/java/hotspot.h"
 #include "record/system/file.h"
 #include "record/system/pids.h"
@@ -21,16 +22,6 @@ enum {
 	ANSWER_PATIENCE_SECONDS = 60, /* It may have a long recording to write. */
 	MOST_ANSWER = 64 << 10,
 };
-
-static pid_t inner_pid_of(pid_t pid)
-{
-	struct buffer status = { 0 };
-	uint64_t inner = (uint64_t)pid;
-
-	span_to_decimal(span_last_word(pid_status_text(pid, "NStgid", &status)), &inner);
-	buffer_release(&status);
-	return (pid_t)inner;
-}
 
 bool jvm_open(struct jvm *jvm, pid_t pid, struct error *error)
 {
