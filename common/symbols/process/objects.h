@@ -52,12 +52,13 @@ struct site_key {
 	uint64_t shown; /* The address as perf would print it, if that matters; else the offset. */
 };
 
-/* All that is known of one address. Once it is returned, only `frames` and the two flags change:
+/* All that is known of one address. Once it is returned, only its frames and the two flags change:
  * they start as zero, and are for whoever names it. What each sample needs comes first. */
 struct code_site {
+	_Atomic uint32_t sole_frame[2]; /* The id plus one, if `frames` lists just one. */
+	const char *name; /* NULL if unknown. */
 	const uint32_t *_Atomic frames[2]; /* Its frames' ids: outside Java, and in it. */
 	_Atomic bool is_in_close_up; /* See profile.h. It is set before the frames are. */
-	const char *name; /* NULL if unknown. */
 	struct span rule; /* If unwound. */
 	struct site_key key;
 

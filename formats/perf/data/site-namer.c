@@ -187,7 +187,19 @@ static const uint32_t *name_site(struct site_namer *namer, struct code_site *sit
 	const uint32_t *frames = (const void *)namer->lists.texts[id].ptr;
 
 	site->frames[java] = frames;
+	if (frames[0] == 1)
+		site->sole_frame[java] = frames[1] + 1;
 	return frames;
+}
+
+static void push_frames(struct site_namer *namer, struct code_site *site, bool java,
+			struct path *path)
+{
+	const uint32_t *frames = site->frames[java];
+
+	if (!frames)
+		frames = name_site(namer, site, java);
+	path_append(path, frames + 1, frames[0]);
 }
 
 bool site_namer_needs_addresses(struct site_namer *namer, struct code_site *const *sites,
@@ -210,12 +222,12 @@ void site_namer_add(struct site_namer *namer, struct code_site *const *sites, si
 	while (namer->counts_leaves && leaf + 1 < count && object_is_in_kernel(sites[leaf]->object))
 		leaf++;
 	for (size_t i = 0; i < count; i++) {
-		const uint32_t *frames = sites[i]->frames[java];
+		uint32_t sole_frame = sites[i]->sole_frame[java];
 
-		if (!frames)
-			frames = name_site(namer, sites[i], java);
-		for (size_t at = 1; at <= frames[0]; at++)
-			path_push(path, frames[at]);
+		if (sole_frame)
+			path_push(path, sole_frame - 1);
+		else
+			push_frames(namer, sites[i], java, path);
 		if (!namer->counts_leaves || i == leaf)
 			frame_counts_add(&namer->counts, sites[i]);
 	}

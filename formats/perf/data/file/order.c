@@ -1,5 +1,7 @@
 #include "formats/perf/data/file/order.h"
 
+#include "common/base/workers.h"
+
 static bool precedes(const struct stretch *a, const struct stretch *b)
 {
 	return a->time != b->time ? a->time < b->time : a->number < b->number;
@@ -8,33 +10,33 @@ static bool precedes(const struct stretch *a, const struct stretch *b)
 /* Puts the stretch that was growing among the others. */
 static void end_stretch(struct order *order)
 {
-	struct stretch *stretch = &order->growing;
+	struct stretch *stretch = order->growing;
 	size_t at = order->count;
 
-	if (!stretch->end)
+	if (!stretch)
 		return;
 	ARRAY_RESERVE(order->heap, order->capacity, order->count + 1);
-	for (; at > 0 && precedes(stretch, &order->heap[(at - 1) / 2]); at = (at - 1) / 2)
+	for (; at > 0 && precedes(stretch, order->heap[(at - 1) / 2]); at = (at - 1) / 2)
 		order->heap[at] = order->heap[(at - 1) / 2];
-	order->heap[at] = *stretch;
+	order->heap[at] = stretch;
 	order->count++;
-	stretch->end = NULL;
+	order->growing = NULL;
 }
 
 static void add(struct order *order, uint64_t time, const struct record *record)
 {
-	struct stretch *stretch = &order->growing;
-
-	if (time > order->newest || (order->count == 0 && !stretch->end))
+	if (time > order->newest || (order->count == 0 && !order->growing))
 		order->newest = time;
 	order->overflowed |= time < order->forced_out;
-	if (stretch->end != record_start(record) || time < order->latest) {
+	if (!order->growing || order->growing->end != record_start(record) ||
+	    time < order->latest) {
 		end_stretch(order);
-		*stretch = (struct stretch){ time, order->stretches++, order->rounds,
-					     .first = *record };
-		stream_hold(record->buffer);
+		order->growing = alloc_zeroed(1, sizeof(*order->growing));
+		*order->growing = (struct stretch){ time, order->stretches++, order->rounds,
+						    stream_hold(record->buffer),
+						    .start = record_start(record) };
 	}
-	stretch->end = record_end(record);
+	order->growing->end = record_end(record);
 	order->latest = time;
 }
 
@@ -48,22 +50,35 @@ inline uint64_t order_time_of(const struct order *order, const struct record *re
 	return time == UINT64_MAX ? 0 : time;
 }
 
-static void drop_oldest(struct order *order)
+static void stretch_free(struct order *order, struct stretch *stretch)
 {
-	struct stretch *heap = order->heap, rest = heap[0];
+	stream_drop(order->stream, stretch->buffer);
+	free(stretch);
+}
+
+static struct record first_of(const struct stretch *stretch)
+{
+	return record_at(stretch->start, stretch->buffer);
+}
+
+static void drop_oldest(struct order *order, const struct record *oldest)
+{
+	struct stretch **heap = order->heap, *rest = heap[0];
 	size_t at = 0, child;
 
-	if (record_end(&rest.first) == rest.end) {
-		stream_drop(order->stream, rest.first.buffer);
+	rest->start = record_end(oldest);
+	if (rest->start == rest->end) {
+		stretch_free(order, rest);
 		rest = heap[--order->count];
 	} else {
-		rest.first = record_after(&rest.first);
-		rest.time = order_time_of(order, &rest.first);
-		__builtin_prefetch(record_end(&rest.first));
+		struct record next = first_of(rest);
+
+		rest->time = order_time_of(order, &next);
+		__builtin_prefetch(record_end(&next) + CACHE_LINE);
 	}
 	for (; (child = 2 * at + 1) < order->count; at = child) {
-		child += child + 1 < order->count && precedes(&heap[child + 1], &heap[child]);
-		if (!precedes(&heap[child], &rest))
+		child += child + 1 < order->count && precedes(heap[child + 1], heap[child]);
+		if (!precedes(heap[child], rest))
 			break;
 		heap[at] = heap[child];
 	}
@@ -72,38 +87,40 @@ static void drop_oldest(struct order *order)
 
 /* What arrives just as perf begins to copy a buffer, it copies again in its next round. That
  * matters for tracepoints, whose counts are exact. */
-static bool is_repeat(const struct order *order, const struct stretch *first,
-		      const struct stretch *second)
+static bool is_repeat(const struct order *order, const struct record *first,
+		      const struct record *second)
 {
-	if (second->time != first->time || second->round != first->round + 1 ||
-	    second->first.type != PERF_RECORD_SAMPLE ||
-	    !span_equal(second->first.body, first->first.body))
-		return false;
-	return event_specs_owner(order->specs, &second->first)->attr.type == PERF_TYPE_TRACEPOINT;
+	return second->type == PERF_RECORD_SAMPLE && span_equal(second->body, first->body) &&
+	       event_specs_owner(order->specs, second)->attr.type == PERF_TYPE_TRACEPOINT;
 }
 
 static void take_oldest(struct order *order, struct record *record)
 {
-	struct stretch oldest = order->heap[0];
+	uint64_t time = order->heap[0]->time, round = order->heap[0]->round;
 
-	*record = oldest.first;
+	*record = first_of(order->heap[0]);
 	order->current = stream_hold(record->buffer);
-	drop_oldest(order);
-	if (order->count > 0 && is_repeat(order, &oldest, &order->heap[0]))
-		drop_oldest(order);
+	drop_oldest(order, record);
+	if (order->count == 0 || order->heap[0]->time != time || order->heap[0]->round != round + 1)
+		return;
+
+	struct record next = first_of(order->heap[0]);
+
+	if (is_repeat(order, record, &next))
+		drop_oldest(order, &next);
 }
 
 static bool is_oldest_due(struct order *order)
 {
-	size_t size = order->stream->held + order->count * sizeof(*order->heap);
+	size_t size = order->stream->held + order->count * sizeof(struct stretch);
 
-	if (order->count > 0 && order->heap[0].time <= order->due)
+	if (order->count > 0 && order->heap[0]->time <= order->due)
 		return true;
 	if (size < (size_t)ORDER_LIMIT_MIB << 20)
 		return false;
 	end_stretch(order);
 	if (order->count > 0)
-		order->forced_out = order->heap[0].time;
+		order->forced_out = order->heap[0]->time;
 	return order->count > 0;
 }
 
@@ -138,7 +155,7 @@ bool order_next(struct order *order, struct record *record)
 bool order_would_wait(const struct order *order)
 {
 	return order->stream->live && !stream_rest(order->stream).len &&
-	       (order->count == 0 || order->heap[0].time > order->due);
+	       (order->count == 0 || order->heap[0]->time > order->due);
 }
 
 void order_release(struct order *order)
@@ -146,6 +163,6 @@ void order_release(struct order *order)
 	end_stretch(order);
 	stream_drop(order->stream, order->current);
 	for (size_t i = 0; i < order->count; i++)
-		stream_drop(order->stream, order->heap[i].first.buffer);
+		stretch_free(order, order->heap[i]);
 	free(order->heap);
 }

@@ -14,8 +14,8 @@
 struct stretch {
 	uint64_t time; /* Of the first. */
 	uint64_t number, round;
-	struct record first;
-	const char *end;
+	struct record_buffer *buffer;
+	const char *start, *end;
 };
 
 /* Set the first two members and zero the rest. */
@@ -25,8 +25,8 @@ struct order {
 	bool overflowed; /* The limit has put records out of order. */
 
 	/* Private. */
-	struct stretch growing; /* There is none while its end is NULL. */
-	struct stretch *heap;
+	struct stretch *growing; /* Or NULL. */
+	struct stretch **heap;
 	size_t count, capacity;
 	uint64_t stretches, rounds, latest, newest, newest_of_last_round, due, forced_out;
 	struct record_buffer *current;

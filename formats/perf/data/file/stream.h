@@ -86,12 +86,6 @@ static inline struct record record_at(const char *start, struct record_buffer *b
 				buffer };
 }
 
-/* For a record that the stream has given, and another right after it in its buffer. */
-static inline struct record record_after(const struct record *record)
-{
-	return record_at(record_end(record), record->buffer);
-}
-
 struct feed {
 	struct record_buffer *buffer;
 	size_t start, end; /* What is still to be taken. */
