@@ -121,10 +121,22 @@ static bool has_unit(const struct view *view, const struct options *options)
 	return options->read.choice.count_name;
 }
 
+/* Whether the files are runs, each with a start and an end of its own for --time to count from. */
+static bool has_own_ends(struct cli_operands files, const struct time_range *range)
+{
+	return files.count > 1 &&
+	       (time_range_has(range, TIME_AFTER_FIRST) ||
+		time_range_has(range, TIME_BEFORE_LAST)) &&
+	       !period_of_file(files.items[0], &(struct period){ 0 });
+}
+
 static bool join(struct view *view, struct options *options, const struct cli_operands *sides,
 		 struct report *report, struct error *error)
 {
-	if (!load_sides(view, view->profile, &options->read, sides, false, report, error))
+	bool as_runs = has_own_ends(sides[BEFORE], &options->read.time_before) ||
+		       has_own_ends(sides[AFTER], &options->read.time);
+
+	if (!load_sides(view, view->profile, &options->read, sides, as_runs, report, error))
 		return false;
 
 	/* The totals stand for the lengths of the runs, which shaping does not change. */

@@ -60,6 +60,10 @@ is a file with the marks of two formats.
 	do sizes. Other unlike units are refused, and so is input of no unit beside
 	times or sizes. *difffolded -n* needs no like units.
 
+	Samples whose period is known, as in JFR and in the pprof files of *record*,
+	become times where the inputs' periods differ, beside a time of the same
+	metric, or if _UNIT_ is a time.
+
 *--by-thread*
 	*--group-by thread*, but input that names no threads is kept as it is.
 	perf's stacks start with their thread anyway, unless *--no-comm* is given.
@@ -80,6 +84,9 @@ is a file with the marks of two formats.
 	- _-10m_, back from the input's end;
 	- _+2_, in seconds from its first sample;
 	- _4702.5_, in seconds on its own clock. Only such an _END_ is included.
+
+	For *difffolded*, each run in a folder has ends of its own. A JVM's thread dump
+	names no zone, and is read as local time.
 
 	A wait is cut at the ends. Of the periods of *record --every*, only those in
 	the span are opened.

@@ -48,7 +48,7 @@ static bool is_vague(const struct chooser *chooser, const struct offer *offer)
 static bool stands_for(const struct chooser *chooser, const struct offer *vague,
 		       const struct offer *peer)
 {
-	return is_vague(chooser, vague) && (peer->is_default || chooser->metrics->asked);
+	return is_vague(chooser, vague) && peer->is_default;
 }
 
 static enum likeness likeness_of(const struct chooser *chooser, const struct offer *candidate,

@@ -28,7 +28,7 @@ struct unit conversion_target(const struct view *view, struct choice_options opt
 struct conversion {
 	struct unit from, to;
 	size_t inputs; /* That offer it. */
-	bool is_kept;
+	bool is_dropped;
 };
 
 static bool convert_stack(void *conversions, struct stack *stack)
@@ -38,7 +38,81 @@ static bool convert_stack(void *conversions, struct stack *stack)
 
 	stack->weight = unit_convert(stack->weight, conversion->from, conversion->to);
 	stack->before = unit_convert(stack->before, conversion->from, conversion->to);
-	return conversion->is_kept;
+	return !conversion->is_dropped;
+}
+
+static void convert(struct view *view, struct conversion *conversions)
+{
+	view_filter(view, convert_stack, conversions);
+	for (size_t i = 0; i < view->samples.count; i++) {
+		struct sample *sample = &view->samples.items[i];
+		const struct conversion *conversion = &conversions[sample->stack->metric];
+
+		sample->weight = unit_convert(sample->weight, conversion->from, conversion->to);
+	}
+}
+
+/* How the inputs measure one subject. */
+struct pace {
+	uint64_t interval;
+	bool is_uneven; /* They have several intervals, or one has a time. */
+};
+
+static void pace_add(struct pace *pace, const struct metric *metric, bool is_default)
+{
+	if (!pace->interval)
+		pace->interval = metric->interval;
+	if (metric->interval)
+		pace->is_uneven |= metric->interval != pace->interval;
+	else
+		pace->is_uneven |= is_default && metric->unit.dimension == UNIT_TIME;
+}
+
+/* Returns, by metric, whether its subject has an uneven pace. */
+static bool *find_uneven(const struct metrics *metrics, const struct view *view)
+{
+	struct pace *paces = alloc_zeroed(metrics->subjects.count, sizeof(*paces));
+	bool *is_uneven = alloc_zeroed(view->metrics.count, sizeof(*is_uneven));
+
+	for (int pass = 0; pass < 2; pass++) { /* The second has all the paces. */
+		for (size_t i = 0; i < metrics->inputs.count; i++) {
+			for (size_t k = 0; k < metrics->inputs.items[i].offers.count; k++) {
+				struct offer offer = metrics->inputs.items[i].offers.items[k];
+
+				pace_add(&paces[offer.subject], &view->metrics.items[offer.metric],
+					 offer.is_default);
+				is_uneven[offer.metric] = paces[offer.subject].is_uneven;
+			}
+		}
+	}
+	free(paces);
+	return is_uneven;
+}
+
+void conversion_time_samples(const struct metrics *metrics, struct choice_options options,
+			     struct view *view)
+{
+	bool wants_time = unit_named(options.count_name).dimension == UNIT_TIME, changes = false;
+	bool wants_counts = metrics->asked && strcmp(metrics->asked, "samples") == 0;
+	struct conversion *conversions = alloc_zeroed(view->metrics.count, sizeof(*conversions));
+	bool *is_uneven = find_uneven(metrics, view);
+
+	for (size_t i = 0; i < view->metrics.count; i++) {
+		struct metric *metric = &view->metrics.items[i];
+		bool must = is_uneven[metric->negates ? metric->negates : i] && !wants_counts;
+
+		if (!metric->interval || !(wants_time || must))
+			continue;
+		conversions[i].from.size = metric->interval;
+		conversions[i].to = metric->unit = unit_named("ns");
+		metric->stated_unit = NULL;
+		metric->interval = 0;
+		changes = true;
+	}
+	if (changes)
+		convert(view, conversions);
+	free(is_uneven);
+	free(conversions);
 }
 
 void conversion_apply(const struct metrics *metrics, struct choice_options options,
@@ -62,8 +136,8 @@ void conversion_apply(const struct metrics *metrics, struct choice_options optio
 		size_t inputs = conversions[metric->negates ? metric->negates : i].inputs;
 
 		metric->is_offered_by_all = inputs && inputs == metrics->inputs.count;
-		conversion->is_kept = metric->chosen || (view->holds & WANTS_ALL_METRICS &&
-							 metric->is_offered_by_all);
+		conversion->is_dropped = !metric->chosen && !(view->holds & WANTS_ALL_METRICS &&
+							      metric->is_offered_by_all);
 		if (metric->chosen && unit_is_measure(unit)) {
 			conversion->from = unit;
 			conversion->to = metric->unit = conversion_target(view, options, unit);
@@ -75,12 +149,6 @@ void conversion_apply(const struct metrics *metrics, struct choice_options optio
 			   conversion->from.size != conversion->to.size;
 	}
 	if (changes)
-		view_filter(view, convert_stack, conversions);
-	for (size_t i = 0; changes && i < view->samples.count; i++) {
-		struct sample *sample = &view->samples.items[i];
-		const struct conversion *conversion = &conversions[sample->stack->metric];
-
-		sample->weight = unit_convert(sample->weight, conversion->from, conversion->to);
-	}
+		convert(view, conversions);
 	free(conversions);
 }

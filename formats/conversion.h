@@ -6,6 +6,11 @@
 #include "formats/shared/metrics.h"
 #include "formats/shared/options.h"
 
+/* Before choice_make(): makes times of the samples whose interval is known, where counts of them
+ * would not compare with another input's, or where the user asks for a time. */
+void conversion_time_samples(const struct metrics *metrics, struct choice_options options,
+			     struct view *view);
+
 /* The metric's unit, or the user's for one that has none. */
 struct unit conversion_source(const struct metric *metric, struct choice_options options);
 

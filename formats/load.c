@@ -41,10 +41,10 @@ static const struct format *choose(struct load *load, struct input *in, struct e
 	if (!load->options->stays_home && may_be_log(in, found, fit) &&
 	    !format_search(in, &found, error))
 		return NULL;
-	if (!found)
-		return load->format && load->side == SIDE_ONLY ? load->format : home;
+	if (!found && load->format && load->format->is_divisible && load->side == SIDE_ONLY)
+		return load->format;
 	load->lookalike = found;
-	if (found == home->includes)
+	if (!found || found == home->includes)
 		return home;
 	if (load->options->stays_home) {
 		if (found == home || fit <= home->probe(load->head) + 1)
@@ -71,12 +71,15 @@ static uint64_t count_skipped(const struct report *report)
 	return lines;
 }
 
+static bool has_range(const struct load *load)
+{
+	return load->options->time.given || load->options->time_before.given;
+}
+
 /* With --time, all is logged: the first sample may be any metric's, as in the page. */
 static unsigned wants_with_time(const struct load *load)
 {
-	bool has_range = load->options->time.given || load->options->time_before.given;
-
-	return load->wants | (has_range ? WANTS_TIMES | WANTS_ALL_METRICS : 0);
+	return load->wants | (has_range(load) ? WANTS_TIMES | WANTS_ALL_METRICS : 0);
 }
 
 static void enter_part(struct load *load, struct load_part *part)
@@ -182,7 +185,8 @@ static bool finish_part(struct load *load, struct load_part *part, struct error 
 		return error_set(error, "a differential profile and a plain one cannot be summed");
 	load->view->differential = load->is_differential;
 	return !load_time(load)->given || part->has_taken_time || !part->has_stacks ||
-	       time_range_apply(*load_time(load), part->id, load->view, load->report, error);
+	       time_range_apply(*load_time(load), part->id, part->extent, load->view, load->report,
+				error);
 }
 
 static bool has_unused_options(const struct load *load, const struct format *format)
@@ -208,9 +212,13 @@ static bool make_view(struct load *load, struct view *view, struct error *error)
 
 	load->view = view;
 	load->profile->wants = wants_with_time(load);
-	if (!view_take(view, load->profile, error) ||
-	    !choice_make(&load->metrics, options->choice, view, load->report, error))
+	if (!view_take(view, load->profile, error))
 		return false;
+	conversion_time_samples(&load->metrics, options->choice, view);
+	if (!choice_make(&load->metrics, options->choice, view, load->report, error))
+		return false;
+	for (size_t i = 0; has_range(load) && i < load->parts.count; i++)
+		load->parts.items[i].extent = time_extent_of(load->parts.items[i].id, view);
 	for (size_t i = 0; i < load->parts.count; i++)
 		if (!finish_part(load, &load->parts.items[i], error))
 			return name_run(load, load->part->name, error);
@@ -277,6 +285,8 @@ static bool add_files(struct load *load, struct cli_operands files, struct error
 
 		if (!open_file(&in, files.items[i], error))
 			return false;
+		if (!in.head.len && files.count > 1)
+			report_remark(load->report, "%s is empty", in.name);
 		ok = add_input(load, &in, error) || name_run(load, files.items[i], error);
 		load->metrics.run += load->as_runs;
 		input_close(&in);

@@ -1,5 +1,7 @@
 #include "common/model/profile.h"
 
+#include <inttypes.h>
+
 #include "common/base/workers.h"
 #include "common/cli/pattern.h"
 #include "common/model/path.h"
@@ -82,10 +84,10 @@ uint32_t profile_add_metric(struct profile *profile, struct metric metric)
 	struct buffer key = { 0 };
 
 	/* The key starts with the three strings, and so serves as their copy. */
-	buffer_printf(&key, "%s%c%s%c%s%c%u %u %u", metric.name, 0,
+	buffer_printf(&key, "%s%c%s%c%s%c%u %u %u %" PRIu64, metric.name, 0,
 		      metric.unit.name ? metric.unit.name : "", 0,
 		      metric.stated_unit ? metric.stated_unit : "", 0, metric.source, metric.run,
-		      metric.negates);
+		      metric.negates, metric.interval);
 	pthread_mutex_lock(&profile->lock);
 
 	uint32_t id = intern_add(&profile->metric_keys, buffer_span(&key));

@@ -38,6 +38,7 @@ struct metric {
 	const char *name;
 	struct unit unit;
 	const char *stated_unit; /* In pprof's words, for a copy; NULL unless it is from there. */
+	uint64_t interval; /* For samples: the nanoseconds that each stands for, if known. */
 	unsigned source; /* Tells apart the formats that one profile was read from. */
 	unsigned run; /* Likewise the runs of a series. */
 	uint32_t negates; /* If not 0, this metric holds the negative weights of that one. */

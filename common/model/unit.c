@@ -49,6 +49,5 @@ weight_t unit_convert(weight_t weight, struct unit from, struct unit to)
 		return weight;
 	if (from.size < to.size)
 		return weight / (to.size / from.size);
-	return weight > WEIGHT_MAX / (from.size / to.size) ? WEIGHT_MAX + 1 :
-							     weight * (from.size / to.size);
+	return weight_times(weight, from.size / to.size);
 }

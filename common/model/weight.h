@@ -23,6 +23,16 @@ static inline weight_t weight_add(weight_t a, weight_t b)
 	return a + b > WEIGHT_MAX ? WEIGHT_MAX + 1 : a + b;
 }
 
+/* Likewise for a product. */
+static inline weight_t weight_times(weight_t weight, uint64_t factor)
+{
+	weight_t product;
+
+	return __builtin_mul_overflow(weight, factor, &product) || product > WEIGHT_MAX ?
+		       WEIGHT_MAX + 1 :
+		       product;
+}
+
 /* Reads `12`, `1.5` or `2e-3`: no sign, no blanks. Decimals past the 18th are dropped, and
  * too large a number gives WEIGHT_MAX + 1. */
 bool weight_parse(struct span text, weight_t *weight);

@@ -303,6 +303,7 @@ const struct format blocks_format = {
 	.names = "generic dtrace bcc",
 	.description = "the output of DTrace or bcc",
 	.probe = probe,
+	.is_divisible = true,
 	.read = read_file,
 	.wanted = "stack with a count",
 	.includes = &folded_format,

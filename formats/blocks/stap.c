@@ -116,6 +116,7 @@ const struct format stap_format = {
 	.description = "the output of SystemTap",
 	.advice = "fold it with collapse-stap",
 	.probe = probe,
+	.is_divisible = true,
 	.read = read_file,
 	.wanted = "backtrace with a count after it",
 };

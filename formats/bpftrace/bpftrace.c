@@ -87,6 +87,7 @@ const struct format bpftrace_format = {
 	.description = "the output of bpftrace",
 	.advice = "fold it with collapse-bpftrace",
 	.probe = probe,
+	.is_divisible = true,
 	.read = read_file,
 	.wanted = "map entry with a stack",
 	FORMAT_OPTIONS(bpftrace),

@@ -48,7 +48,7 @@ bool java_add_frame(struct dump *dump, struct span text, struct buffer *scratch)
 	return true;
 }
 
-/* One with no zone is taken for UTC, so that the result does not depend on who reads it. */
+/* The JVM prints its local time. Read as ours, it is the one that the user would give to --time. */
 void java_note_time(struct dump *dump, struct span text)
 {
 	struct clock_reading reading;
@@ -56,6 +56,8 @@ void java_note_time(struct dump *dump, struct span text)
 	if (text.len < strlen("2024-05-01 12:00:00") || !clock_parse(text, &reading) ||
 	    !reading.year)
 		return;
-	reading.has_zone = true;
+	if (clock_find_last(&reading, 0, &dump->time))
+		return;
+	reading.has_zone = true; /* Our clocks skipped that hour. */
 	clock_find_last(&reading, 0, &dump->time);
 }

@@ -44,16 +44,17 @@ bool dump_text_read(const struct dump_dialect *dialect, struct load *load, struc
 		    struct error *error);
 
 /* Defines the row NAME_format, for a struct dump_dialect NAME. */
-#define DUMP_TEXT_FORMAT(name, ...)                                                           \
-	static enum fit probe(struct span head)                                               \
-	{                                                                                     \
-		return dump_text_probe(&(name), head);                                        \
-	}                                                                                     \
-	static bool read_file(struct load *load, struct input *in, struct error *error)       \
-	{                                                                                     \
-		return dump_text_read(&(name), load, in, error);                              \
-	}                                                                                     \
-	const struct format name##_format = { DUMP_FORMAT, .probe = probe, .read = read_file, \
-					      .is_in_logs = true, __VA_ARGS__ }
+#define DUMP_TEXT_FORMAT(name, ...)                                                     \
+	static enum fit probe(struct span head)                                         \
+	{                                                                               \
+		return dump_text_probe(&(name), head);                                  \
+	}                                                                               \
+	static bool read_file(struct load *load, struct input *in, struct error *error) \
+	{                                                                               \
+		return dump_text_read(&(name), load, in, error);                        \
+	}                                                                               \
+	const struct format name##_format = { DUMP_FORMAT,	    .probe = probe,     \
+					      .read = read_file,    .is_in_logs = true, \
+					      .is_divisible = true, __VA_ARGS__ }
 
 #endif

@@ -249,6 +249,7 @@ const struct format folded_format = {
 	.description = "folded stacks",
 	.advice = "draw them with flamegraph, or merge them with collapse-generic",
 	.probe = probe,
+	.is_divisible = true,
 	.read = read_file,
 	.wanted = "folded stack",
 	.state_size = sizeof(struct files),

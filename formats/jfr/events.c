@@ -89,6 +89,9 @@ static void note_setting(struct jfr_events *events, const struct jfr_record *set
 
 	events->has_settings = true;
 	jfr_settings_note(&events->settings, name, value);
+	if (kind && kind->trait == BY_STATE && span_is(name, "period"))
+		jfr_settings_note_period(&events->settings, value,
+					 jfr_number(setting, JFR_START_TIME));
 	if (kind && span_is(name, "throttle"))
 		events->rates[kind - kinds].allowed = jfr_throttle_rate(value);
 	buffer_release(&room);
@@ -206,6 +209,15 @@ void jfr_events_pass_settings(struct jfr_events *events, struct jfr_settings *la
 		*latest = events->settings;
 	events->settings = *latest;
 	learn_states(events);
+}
+
+uint64_t jfr_events_interval(const struct jfr_events *events, enum jfr_metric metric)
+{
+	const struct jfr_settings *settings = &events->settings;
+
+	if (metric == JFR_WALL && (settings->samples_by_wall || settings->has_wall))
+		return jfr_wall_interval(settings);
+	return metric == JFR_CPU || metric == JFR_WALL ? jfr_cpu_interval(settings) : 0;
 }
 
 void jfr_events_close(struct jfr_events *events)

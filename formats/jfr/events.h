@@ -65,6 +65,9 @@ void jfr_events_close(struct jfr_events *events);
  * the latest. */
 void jfr_events_pass_settings(struct jfr_events *events, struct jfr_settings *latest);
 
+/* From then on: the nanoseconds that one of a metric's samples stands for, or 0. */
+uint64_t jfr_events_interval(const struct jfr_events *events, enum jfr_metric metric);
+
 struct jfr_sample {
 	struct span event; /* All its bytes. */
 	struct jfr_record record;

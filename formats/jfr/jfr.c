@@ -31,8 +31,9 @@ struct job {
 	struct error cut; /* Why the input could not be read to its end. */
 	atomic_bool ended;
 
-	struct turns turns; /* One for each chunk. They guard the settings and the load's state. */
+	struct turns turns; /* One for each chunk. They guard these two and the load's state. */
 	struct jfr_settings settings;
+	uint64_t intervals[JFR_METRICS];
 
 	pthread_mutex_t lock; /* Guards the load's metrics, and these. */
 	struct trouble fault; /* It costs the rest of its chunk. */
@@ -77,6 +78,8 @@ static void take_turn(struct job *job, uint64_t number, struct jfr_events *event
 	turns_wait(&job->turns, number);
 	if (events) {
 		jfr_events_pass_settings(events, &job->settings);
+		for (enum jfr_metric metric = 0; number == 0 && metric < JFR_METRICS; metric++)
+			job->intervals[metric] = jfr_events_interval(events, metric);
 		state->throttled = events->throttled.name ? events->throttled : state->throttled;
 		state->lost |= events->lost;
 	}
@@ -110,7 +113,7 @@ static void work(void *context, size_t index)
 	struct job *job = context;
 	struct jfr_chunk chunk = { 0 };
 
-	job->adders[index] = jfr_adder_open(job->load, &job->lock);
+	job->adders[index] = jfr_adder_open(job->load, &job->lock, job->intervals);
 	for (uint64_t number; take_chunk(job, &chunk, &number);)
 		add_chunk(job, job->adders[index], &chunk, number);
 	jfr_chunk_release(&chunk);

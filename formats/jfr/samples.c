@@ -19,6 +19,7 @@ struct debt {
 struct jfr_adder {
 	struct load *load;
 	pthread_mutex_t *lock;
+	const uint64_t *intervals;
 	struct collector collector;
 	struct jfr_summary summary;
 	unsigned met, needed; /* A bit for each metric. */
@@ -27,6 +28,7 @@ struct jfr_adder {
 	/* Of the chunk in hand. */
 	struct jfr_chunk *chunk;
 	struct jfr_events *events;
+	weight_t steps[JFR_METRICS]; /* What an event's weight of one adds. */
 	struct jfr_stacks stacks;
 	const struct jfr_type *thread_type;
 	struct memo labels; /* By origin. */
@@ -103,13 +105,14 @@ static bool add_to_metric(struct jfr_adder *adder, enum jfr_metric metric,
 		adder->repeats[metric] = alloc_zeroed((size_t)no_trace + 1, sizeof(struct repeat));
 
 	struct repeat *repeat = &adder->repeats[metric][trace];
+	weight_t weight = weight_times(adder->steps[metric], sample->weight);
 
 	collector->labels = labels_of(adder, &sample->record);
 	collector->time = jfr_time_of(adder->chunk, &sample->record);
 	collector->length = sample->length;
 	if (repeat->stack && !adder->load->profile->in_sequence &&
 	    sample->weight <= UINT64_MAX - repeat->owed) {
-		collector_log_repeat(collector, repeat->stack, weight_of(sample->weight));
+		collector_log_repeat(collector, repeat->stack, weight);
 		repeat->owed += sample->weight;
 	} else {
 		collector->path.depth = 0;
@@ -117,7 +120,7 @@ static bool add_to_metric(struct jfr_adder *adder, enum jfr_metric metric,
 				    !jfr_stacks_push(&adder->stacks, trace, &collector->path);
 		if (adder->chunk->fault)
 			return true;
-		if (!collector_add(collector, totals->id, weight_of(sample->weight), error))
+		if (!collector_add(collector, totals->id, weight, error))
 			return false;
 		repeat->stack = collector_latest(collector);
 	}
@@ -128,15 +131,18 @@ static bool add_to_metric(struct jfr_adder *adder, enum jfr_metric metric,
 static void offer_metric(struct jfr_adder *adder, enum jfr_metric metric)
 {
 	struct metrics *metrics = &adder->load->metrics;
+	const char *name = jfr_metric_names[metric].name;
+	uint32_t id = metrics_describe(
+		metrics, (struct metric){ name, unit_named(jfr_metric_names[metric].unit),
+					  .interval = adder->intervals[metric] });
 
 	pthread_mutex_lock(adder->lock);
-	adder->summary.metrics[metric].id = metrics_add(metrics, jfr_metric_names[metric].name,
-							jfr_metric_names[metric].unit);
+	metrics_offer(metrics, id, span_of(name), false);
 	if (metric == JFR_CPU)
-		metrics_prefer(metrics, adder->summary.metrics[metric].id);
-	adder->needed |= (unsigned)metrics_need(metrics, adder->summary.metrics[metric].id)
-			 << metric;
+		metrics_prefer(metrics, id);
+	adder->needed |= (unsigned)metrics_need(metrics, id) << metric;
 	pthread_mutex_unlock(adder->lock);
+	adder->summary.metrics[metric].id = id;
 	adder->met |= 1U << metric;
 }
 
@@ -209,7 +215,7 @@ static bool add_in_time_order(struct jfr_adder *adder, struct cursor cursor, str
 	return ok;
 }
 
-static void note_debts(struct jfr_adder *adder, const struct repeat *repeats)
+static void note_debts(struct jfr_adder *adder, const struct repeat *repeats, weight_t step)
 {
 	for (size_t i = 0; repeats && i <= jfr_pool_size(adder->stacks.type); i++) {
 		uintptr_t key = (uintptr_t)repeats[i].stack;
@@ -220,8 +226,14 @@ static void note_debts(struct jfr_adder *adder, const struct repeat *repeats)
 		struct debt *debt = dict_add(&adder->debts, DICT_KEY(key), sizeof(*debt));
 
 		debt->stack = repeats[i].stack;
-		debt->weight = weight_add(debt->weight, weight_of(repeats[i].owed));
+		debt->weight = weight_add(debt->weight, weight_times(step, repeats[i].owed));
 	}
+}
+
+/* The JDK samples faster while any other recording asks for that. */
+static weight_t step_of(uint64_t interval, uint64_t first)
+{
+	return interval && first ? weight_of(interval) / first : WEIGHT_ONE;
 }
 
 bool jfr_adder_add(struct jfr_adder *adder, struct jfr_events *events, struct error *error)
@@ -231,6 +243,9 @@ bool jfr_adder_add(struct jfr_adder *adder, struct jfr_events *events, struct er
 
 	adder->chunk = events->chunk;
 	adder->events = events;
+	for (enum jfr_metric metric = 0; metric < JFR_METRICS; metric++)
+		adder->steps[metric] = step_of(jfr_events_interval(events, metric),
+					       adder->intervals[metric]);
 	adder->thread_type = jfr_type_named(&adder->chunk->types, "java.lang.Thread");
 	adder->latest = (struct origin){ 0 };
 	jfr_stacks_open(&adder->stacks, adder->chunk, adder->load->profile);
@@ -242,7 +257,7 @@ bool jfr_adder_add(struct jfr_adder *adder, struct jfr_events *events, struct er
 				      adder->summary.metrics[JFR_WALL].events > earlier_wall_events;
 	adder->summary.lacks_methods |= adder->stacks.lacks_methods;
 	for (size_t i = 0; i < JFR_METRICS; i++) {
-		note_debts(adder, adder->repeats[i]);
+		note_debts(adder, adder->repeats[i], adder->steps[i]);
 		free(adder->repeats[i]);
 		adder->repeats[i] = NULL;
 	}
@@ -251,12 +266,14 @@ bool jfr_adder_add(struct jfr_adder *adder, struct jfr_events *events, struct er
 	return ok;
 }
 
-struct jfr_adder *jfr_adder_open(struct load *load, pthread_mutex_t *lock)
+struct jfr_adder *jfr_adder_open(struct load *load, pthread_mutex_t *lock,
+				 const uint64_t *intervals)
 {
 	struct jfr_adder *adder = alloc_zeroed(1, sizeof(*adder));
 
 	adder->load = load;
 	adder->lock = lock;
+	adder->intervals = intervals;
 	collector_open(&adder->collector, load);
 	return adder;
 }

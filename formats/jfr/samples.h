@@ -8,14 +8,16 @@
 /* What the events so far have held. It starts zeroed. */
 struct jfr_summary {
 	struct jfr_totals {
-		uint32_t id; /* From metrics_add(), once there are events. */
+		uint32_t id; /* Of the latest input, once there are events. */
 		uint64_t events, truncated, unresolved;
 	} metrics[JFR_METRICS];
 	bool wall_by_jdk, lacks_methods;
 };
 
-/* The adders of one input share the lock, which guards the load's metrics. */
-struct jfr_adder *jfr_adder_open(struct load *load, pthread_mutex_t *lock);
+/* The adders of one input share the lock, which guards the load's metrics. `intervals` has, by
+ * metric, those of its first chunk; a later chunk's samples are scaled to them. */
+struct jfr_adder *jfr_adder_open(struct load *load, pthread_mutex_t *lock,
+				 const uint64_t *intervals);
 
 /* A fault in the chunk ends it early, and is left there to be checked. */
 bool jfr_adder_add(struct jfr_adder *adder, struct jfr_events *events, struct error *error);

@@ -1,7 +1,9 @@
 #include "formats/jfr/settings.h"
 
+#include "common/cli/clock.h"
 #include "common/model/weight.h"
 
+#define USUAL_CPU_INTERVAL 10000000
 #define USUAL_WALL_INTERVAL 50000000
 
 static uint64_t number_of(struct span text)
@@ -17,12 +19,28 @@ void jfr_settings_note(struct jfr_settings *settings, struct span name, struct s
 {
 	if (span_is(name, "event")) {
 		settings->samples_by_wall = span_is(value, "wall");
+		settings->samples_by_time = span_is_among(value,
+							  "wall cpu itimer ctimer cpu-clock");
 	} else if (span_is(name, "interval")) {
 		settings->interval = number_of(value);
 	} else if (span_is(name, "wall")) {
 		settings->has_wall = true;
 		settings->wall = number_of(value);
 	}
+}
+
+void jfr_settings_note_period(struct jfr_settings *settings, struct span value, uint64_t time)
+{
+	if ((!settings->period || time < settings->period_since) &&
+	    clock_parse_length(value, &settings->period))
+		settings->period_since = time;
+}
+
+uint64_t jfr_cpu_interval(const struct jfr_settings *settings)
+{
+	if (!settings->samples_by_time)
+		return settings->period;
+	return settings->interval ? settings->interval : USUAL_CPU_INTERVAL;
 }
 
 uint64_t jfr_wall_interval(const struct jfr_settings *settings)

@@ -30,43 +30,13 @@ void events_release(struct events *events)
 	free(events->items);
 }
 
-static bool is_modifier(char c)
-{
-	return c && strchr("ukhIGHpPSDWebR", c);
-}
-
-/* Any other word between the slashes is the event of a PMU. */
-static bool is_setting(struct span term)
-{
-	span_strip_prefix(&term, "no-");
-	return span_has(term, '=') || span_is(term, "inherit") || span_is(term, "overwrite") ||
-	       span_is(term, "percore");
-}
-
-/* `cycles` from `cpu_core/cycles:u/`, from `cycles/period=9/u` and from `cycles:ppp`. */
-static struct span base_name(struct span name)
-{
-	struct span terms = name, base = span_split(&terms, '/');
-
-	terms = span_split(&terms, '/');
-
-	struct span first_term = span_split(&terms, ',');
-
-	if (first_term.len && !is_setting(first_term))
-		base = first_term;
-
-	struct span bare = span_before(base, base.len - span_trailing(base, is_modifier));
-
-	return span_strip_suffix(&bare, ":") ? bare : base;
-}
-
 bool events_is_tracepoint(struct span name)
 {
 	/* A probed function may be spelled like modifiers, as `keep` is. */
 	if (span_starts(name, "probe:") || span_starts(name, "probe_"))
 		return true;
 	/* Of the other events, only a breakpoint has a ':' before its modifiers. */
-	return span_has(base_name(name), ':') && !span_starts(name, "mem:");
+	return span_has(metrics_bare_event(name), ':') && !span_starts(name, "mem:");
 }
 
 bool events_is_of_scheduler(struct span name)
@@ -82,7 +52,7 @@ bool events_is_occurrence(struct span name)
 
 enum event_role events_role(struct span name)
 {
-	struct span base = base_name(name);
+	struct span base = metrics_bare_event(name);
 
 	if (span_is(base, "context-switches") || span_is(base, "cs") ||
 	    span_is(base, "sched:sched_switch") || base.len == 0)
@@ -104,7 +74,7 @@ static struct span unit_of(struct span event, const struct perf_options *options
 		return SPAN("events");
 	if (options->samples || !periods || !event.len)
 		return SPAN("samples");
-	return events_role(event) == EVENT_CLOCK ? SPAN("ns") : base_name(event);
+	return events_role(event) == EVENT_CLOCK ? SPAN("ns") : metrics_bare_event(event);
 }
 
 uint32_t events_add(struct events *events, struct event_key key, const struct load *load,
@@ -181,7 +151,7 @@ static bool keep_matching(struct events *events, const char *filter, bool loosel
 	for (struct event *event = events->items; event < events->items + events->keys.count;
 	     event++) {
 		event->kept = span_is(event->name, filter) ||
-			      (loosely && span_is(base_name(event->name), filter));
+			      (loosely && span_is(metrics_bare_event(event->name), filter));
 		any |= event->kept;
 	}
 	return any;
@@ -195,7 +165,7 @@ static void keep_first_synonym(struct events *events, const char *name)
 	for (size_t i = 0; i < events->keys.count; i++) {
 		struct event *event = &events->items[i];
 
-		if (span_equal(metrics_subject(base_name(event->name)),
+		if (span_equal(metrics_subject(metrics_bare_event(event->name)),
 			       metrics_subject(span_of(name))) &&
 		    event->name.len && (!first || event->seen.first < first->seen.first))
 			first = event;
@@ -288,7 +258,7 @@ void events_offer(struct events *events, const struct perf_options *options,
 		struct event *event = &events->items[i];
 
 		if (event->in_input.samples && (event->kept || !filter))
-			metrics_offer(metrics, event->metric, base_name(event->name), event->kept);
+			metrics_offer(metrics, event->metric, event->name, event->kept);
 		else if (event->in_input.samples)
 			metrics_rule_out(metrics, event->metric);
 		event->in_input.samples = 0;

@@ -137,6 +137,7 @@ const struct format perf_format = {
 	.description = "the output of perf",
 	.advice = "fold it with collapse-perf",
 	.probe = probe,
+	.is_divisible = true,
 	.read = read_file,
 	.wanted = "perf sample",
 	FORMAT_OPTIONS(perf),

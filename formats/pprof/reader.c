@@ -47,6 +47,20 @@ static const char *thing_counted(const char *type)
 										     type;
 }
 
+/* The period, in nanoseconds, if that is a time and is given for this type. */
+static uint64_t interval_of(struct pprof_file *file, const char *type)
+{
+	char *name = alloc_string(pprof_string(file, file->period_type[TYPE_UNIT]));
+	struct unit unit = unit_named(name);
+	uint64_t period = file->numbers[PPROF_PERIOD];
+
+	free(name);
+	return unit.dimension == UNIT_TIME && period <= INT64_MAX / unit.size &&
+			       span_is(pprof_string(file, file->period_type[TYPE_NAME]), type) ?
+		       period * unit.size :
+		       0;
+}
+
 static void describe_type(struct reader *reader, struct sample_type *type, const char *name,
 			  struct span stated_unit)
 {
@@ -61,6 +75,8 @@ static void describe_type(struct reader *reader, struct sample_type *type, const
 		metric.unit = unit_named(thing_counted(name));
 	else if (strcmp(unit, "sample") == 0)
 		metric.unit = unit_named("samples");
+	if (unit_is(metric.unit, "samples"))
+		metric.interval = interval_of(&reader->file, name);
 	type->step = WEIGHT_ONE / (is_divided ? parts : 1);
 	type->metric = metrics_describe(&reader->load->metrics, metric);
 	metrics_offer(&reader->load->metrics, type->metric, span_of(name), false);

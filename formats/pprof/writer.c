@@ -312,6 +312,33 @@ static void write_type(struct writer *writer, unsigned field, const char *name, 
 	emit(writer, field);
 }
 
+/* That of the chosen samples, if they all have the same; else 0. */
+static uint64_t common_interval(const struct view *view)
+{
+	uint64_t common = 0;
+
+	for (size_t i = 0; i < view->count; i++) {
+		const struct metric *metric = view_metric(view, view->stacks[i]);
+
+		if (metric->chosen && (!metric->interval || (common && common != metric->interval)))
+			return 0;
+		common = metric->chosen ? metric->interval : common;
+	}
+	return common;
+}
+
+static void write_period(struct writer *writer, const char *chosen_type)
+{
+	const struct recording_facts *facts = &writer->profile->facts;
+	uint64_t interval = facts->period_type ? 0 : common_interval(writer->view);
+
+	if (interval)
+		write_type(writer, PPROF_PERIOD_TYPE, chosen_type, "nanoseconds");
+	else if (facts->period_type)
+		write_type(writer, PPROF_PERIOD_TYPE, facts->period_type, facts->period_unit);
+	wire_add_number(&writer->out->pending, PPROF_PERIOD, interval ? interval : facts->period);
+}
+
 static void write_header(struct writer *writer)
 {
 	const struct pprof_columns *columns = &writer->columns;
@@ -324,9 +351,7 @@ static void write_header(struct writer *writer)
 	if (!facts->implies_default || columns->chosen + 1 < columns->count)
 		wire_add_number(out, PPROF_DEFAULT_TYPE,
 				string_id(writer, span_of(columns->items[columns->chosen].type)));
-	if (facts->period_type)
-		write_type(writer, PPROF_PERIOD_TYPE, facts->period_type, facts->period_unit);
-	wire_add_number(out, PPROF_PERIOD, facts->period);
+	write_period(writer, columns->items[columns->chosen].type);
 	wire_add_number(out, PPROF_TIME, facts->start);
 	wire_add_number(out, PPROF_DURATION, facts->duration);
 }

@@ -24,6 +24,7 @@ struct format {
 	const char *advice; /* Follows that where the format is refused; NULL for the usual. */
 	enum fit (*probe)(struct span head);
 	bool is_in_logs; /* It may stand far into other text, so `probe` gets later parts too. */
+	bool is_divisible; /* A file of no clear format that follows one may be the rest of it. */
 
 	/* Adds one input to load->profile. NULL for a format that we know only to name it. */
 	bool (*read)(struct load *load, struct input *in, struct error *error);

@@ -14,6 +14,35 @@ static const struct {
 	{ "live", "inuse_space heap heap-space" },
 };
 
+static bool is_modifier(char c)
+{
+	return c && strchr("ukhIGHpPSDWebR", c);
+}
+
+/* Any other word between the slashes is the event of a PMU. */
+static bool is_setting(struct span term)
+{
+	span_strip_prefix(&term, "no-");
+	return span_has(term, '=') || span_is(term, "inherit") || span_is(term, "overwrite") ||
+	       span_is(term, "percore");
+}
+
+struct span metrics_bare_event(struct span name)
+{
+	struct span terms = name, base = span_split(&terms, '/');
+
+	terms = span_has(terms, '/') ? span_split(&terms, '/') : SPAN("");
+
+	struct span first_term = span_split(&terms, ',');
+
+	if (first_term.len && !is_setting(first_term))
+		base = first_term;
+
+	struct span bare = span_before(base, base.len - span_trailing(base, is_modifier));
+
+	return span_strip_suffix(&bare, ":") ? bare : base;
+}
+
 struct span metrics_subject(struct span name)
 {
 	for (size_t i = 0; i < COUNT_OF(synonyms); i++)
@@ -65,20 +94,22 @@ uint32_t metrics_describe(const struct metrics *metrics, struct metric metric)
 	return profile_add_metric(metrics->profile, metric);
 }
 
-void metrics_offer(struct metrics *metrics, uint32_t metric, struct span subject, bool is_default)
+void metrics_offer(struct metrics *metrics, uint32_t metric, struct span name, bool is_default)
 {
 	struct offering *input = input_in_hand(metrics);
 
 	if (intern_add(&metrics->offered, DICT_KEY(metric)) < input->offers.count)
 		return;
-	subject = metrics_subject(subject);
+
+	struct span subject = metrics_subject(metrics_bare_event(name));
+
 	LIST_ADD(input->offers,
 		 (struct offer){ metric, intern_add(&metrics->subjects, subject), is_default });
 	while (metrics->is_asked.count <= metric)
 		LIST_ADD(metrics->is_asked, false);
 	metrics->is_asked.items[metric] =
-		metrics->asked &&
-		(!subject.len || span_equal(subject, metrics_subject(span_of(metrics->asked))));
+		metrics->asked && (!subject.len || span_is(name, metrics->asked) ||
+				   span_equal(subject, metrics_subject(span_of(metrics->asked))));
 }
 
 uint32_t metrics_add(struct metrics *metrics, const char *name, const char *unit)

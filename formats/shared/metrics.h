@@ -58,13 +58,16 @@ bool metrics_need(const struct metrics *metrics, uint32_t metric);
 /* The two halves of metrics_add(), for a reader that knows only at the end of an input what it has
  * to offer. Any thread may call the first. */
 uint32_t metrics_describe(const struct metrics *metrics, struct metric metric);
-void metrics_offer(struct metrics *metrics, uint32_t metric, struct span subject, bool is_default);
+void metrics_offer(struct metrics *metrics, uint32_t metric, struct span name, bool is_default);
 
 /* For one that is not to be chosen, though a page may still switch to it. */
 void metrics_rule_out(struct metrics *metrics, uint32_t metric);
 
 /* Says that the reader of the input applies --metric itself, and itself remarks on its choice. */
 void metrics_take_charge(struct metrics *metrics);
+
+/* `cycles` from perf's `cpu_core/cycles:u/`, `cycles/period=9/u` and `cycles:ppp`. */
+struct span metrics_bare_event(struct span name);
 
 /* The name that stands for all of a name's synonyms: `cpu` for `cpu-clock`. It is empty for one
  * that tells no more than its unit does, such as `time`. */

@@ -15,9 +15,10 @@ bool load_found_nothing(struct load *load, struct error *error)
 {
 	const struct format *other = load->lookalike;
 
-	load->report->refused = true;
+	load->report->refused = load->profile->additions == 0;
 	if (!other || other == load->format)
-		return error_set(error, "no %s found in the input", load->format->wanted);
+		return error_set(error, "no %s found in %s", load->format->wanted,
+				 load->parts.count > 1 ? load->part->name : "the input");
 	return error_set(error, "no %s found: the input looks like %s; %s", load->format->wanted,
 			 other->description, advice_for(other));
 }

@@ -14,6 +14,7 @@ enum load_side { SIDE_ONLY, SIDE_BEFORE, SIDE_AFTER };
 struct load_part {
 	const struct format *format, *lookalike;
 	struct time_source id;
+	struct time_extent extent; /* Before --time has cut any part. */
 	enum load_side side;
 	char *name; /* Of the first input. */
 	void *state;

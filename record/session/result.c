@@ -7,6 +7,7 @@
 #include "formats/perf/sample.h"
 #include "record/session/quality.h"
 #include "record/sources/backend.h"
+#include "record/sources/runtimes/profiler.h"
 #include "record/system/machine.h"
 #include "record/system/terminal.h"
 
@@ -45,6 +46,17 @@ bool result_apply_rules(const struct plan *plan, struct view *view, struct error
 	return ok;
 }
 
+static void set_unit(struct view *view, const struct plan *plan)
+{
+	const struct record_options *options = plan->options;
+	unsigned frequency = plan->backend->profiler ? profiler_frequency(options) :
+						       options->frequency;
+
+	view->unit = unit_named(plan_unit(plan));
+	for (size_t i = 0; options->mode->id == MODE_CPU && i < view->metrics.count; i++)
+		view->metrics.items[i].interval = NANOSECONDS / frequency;
+}
+
 static bool gather(const struct plan *plan, struct outcome *outcome, struct view *view,
 		   struct error *error)
 {
@@ -64,7 +76,7 @@ static bool gather(const struct plan *plan, struct outcome *outcome, struct view
 		sleepers_add(&outcome->sleepers, &builder, outcome->end);
 		builder_close(&builder);
 	}
-	view->unit = unit_named(plan_unit(plan));
+	set_unit(view, plan);
 	return view_check_totals(view, error);
 }
 

@@ -113,3 +113,22 @@ test("JFR is asked by the clock too", () => {
 	assert.notEqual(ask(`${day}T${time},`).stdout, "");
 	assert.equal(ask(`,${day}T${time}`).stdout, "");
 });
+
+test("a JVM's dump is in local time, and formats share a wall clock", (t) => {
+	const dump = '2026-10-24 02:30:10\nFull thread dump OpenJDK:\n\n"main" #1 prio=5 os_prio=0 nid=0x1 runnable\n\tat A.f(A.java:1)\n\nJNI global refs: 1\n';
+	const later = pprofFile([{ stack: ["later"], labels: { timestamp_ns: nanoseconds("2026-10-24T00:40Z") } }]);
+	const ask = (span) => bash(`collapse-generic dump later --time ${span}`, { cwd, env: { TZ: "CET-1CEST,M3.5.0,M10.5.0/3" } });
+	const cwd = folderWith(t, { dump, later });
+
+	for (const [span, kept] of [["02:30,02:31", "A.f"], ["-1m,", "later"], ["+0,+1", "A.f"], ["+1,", "later"]]) {
+		assert.equal(ask(span).stdout, `${kept} 1\n`, span);
+		assert.doesNotMatch(ask(span).stderr, /holds no sample/, span);
+	}
+});
+
+test("in a difference, a span counts from the ends of each run", (t) => {
+	const run = (start) => pprofFile(["warm", "work"].map((name, i) => ({ stack: [name], labels: { timestamp_ns: (start + 5 * i) * 1e9 } })));
+	const cwd = folderWith(t, { 1: run(100), 2: run(200) });
+
+	for (const span of ["+2,", "-1s,"]) assert.equal(bash(`difffolded --time ${span} . .`, { cwd }).stdout, "work 2 2\n");
+});

@@ -7,6 +7,7 @@ import { folded } from "../support/captures.mjs";
 import { seeded } from "../support/random.mjs";
 import { bash, folderWith } from "../support/shell.mjs";
 import { Chunk, counted, TYPES } from "./jfr-file.mjs";
+import { pprofFile } from "./pprof-file.mjs";
 
 const bytesOf = (...parts) => Buffer.concat(parts.map((part) => part.bytes?.() ?? part));
 const read = (input, options = "") => bash(`flamegraph --format folded ${options}`, { input: bytesOf(input) });
@@ -168,6 +169,38 @@ test("I/O that reached its throttle is said to be too low", () => {
 
 	assert.match(messages("300/s", 295), /'offcpu' is likely too low.* 300 events.*'jdk.SocketRead#throttle=off'/);
 	assert.deepEqual([messages("300/s", 100), messages("off", 295)], ["", ""]);
+});
+
+test("samples of different periods compare as times, in a pprof copy too", (t) => {
+	const types = { ...TYPES, "jdk.ActiveSetting": "startTime:long id:long name:java.lang.String value:java.lang.String" };
+	const recording = (count, ...periods) => {
+		const chunk = new Chunk({ types }), stack = chunk.stack(["A f"]);
+
+		for (let i = 0; i < count; i++) chunk.sample(stack);
+		// The earliest holds, wherever it stands.
+		for (const [time, period] of [...periods.entries()].reverse())
+			chunk.add("jdk.ActiveSetting", time, chunk.idOf("jdk.ExecutionSample"), "period", period);
+		return chunk.bytes();
+	};
+	const [slow, fast] = [recording(3, "20 ms", "1 ms"), recording(6, "10 ms")];
+	const cwd = folderWith(t, {
+		slow, fast, joined: bytesOf(slow, fast), unknown: recording(5),
+		async: sampled(["A f"]).add("jdk.ActiveSetting", "event", "cpu").add("jdk.ActiveSetting", "interval", "5000000").bytes(),
+		go: pprofFile([{ stack: ["A.f"], values: [1, 7e6] }], { types: ["samples/count", "cpu/nanoseconds"] }),
+	});
+
+	for (const [command, weights] of [
+		["difffolded slow fast", "60000000 60000000"],
+		["difffolded slow slow", "3 3"],
+		["difffolded slow unknown", "3 5"],
+		["difffolded slow async", "60000000 5000000"],
+		["difffolded go slow", "7000000 60000000"],
+		["flamegraph slow -o a.pb && flamegraph fast -o b.pb && difffolded a.pb b.pb", "60000000 60000000"],
+		["collapse-generic --metric cpu fast slow", "120000000"],
+		["collapse-generic --countname ms slow", "60"],
+		["collapse-generic joined", "6"],
+	])
+		assert.equal(bash(command, { cwd }).stdout, `A.f ${weights}\n`, command);
 });
 
 test("a flame chart is in order of time", () => {

@@ -30,6 +30,10 @@ const FILES = {
 	waits: pprof({ "delay/nanoseconds": 19, "samples/count": 1 }),
 	freed: pprof({ "alloc_objects/count": 1, "alloc_space/bytes": 23, "inuse_objects/count": 0, "inuse_space/bytes": 0 }),
 	held: pprof({ "alloc_objects/count": 1, "alloc_space/bytes": 31, "inuse_objects/count": 1, "inuse_space/bytes": 29 }),
+	"copied-clock": pprof({ "cpu-clock:ppp/nanoseconds": 59 }),
+	locks: pprof({ "lock/nanoseconds": 61, "cpu/nanoseconds": 67 }),
+	empty: "",
+	notes: "taken on the new host\nafter the upgrade\n",
 	clock: perfSample("cpu-clock:u", 37),
 	"faults-first": perfSample("page-faults", 41) + perfSample("cpu-clock", 43),
 	"clock-first": perfSample("cpu-clock", 47) + perfSample("page-faults", 53),
@@ -49,6 +53,10 @@ test("a sum does not depend on the order of its files", (t) => {
 		["", "freed", 23],
 		["", "freed held", 29],
 		["", "faults-first clock-first", 90],
+		["", "clock copied-clock", 96],
+		["--metric cpu", "copied-clock both", 76],
+		["--metric cpu-clock:ppp", "copied-clock", 59],
+		["", "cpu empty", 3e9],
 	])
 		for (const order of [files, files.split(" ").reverse().join(" ")])
 			assert.equal(stdoutOf(`collapse-generic --no-comm ${options} ${order}`, { cwd }), `main ${sum}\n`, order);
@@ -66,6 +74,9 @@ test("what does not add up is refused, with the cause", (t) => {
 		["collapse-generic wall pyroscope", /no metric in common/],
 		["collapse-generic waits seconds", /do not add up/],
 		["collapse-generic --metric cpu both wall", /wall has no metric 'cpu'/],
+		["collapse-generic --metric lock locks seconds", /seconds has no metric 'lock'/],
+		["collapse-generic cpu notes", /no .* found in notes/],
+		["flamegraph notes cpu", /no .* found in notes/],
 		["difffolded --report text wall pyroscope", /no metric in common/],
 	]) {
 		const result = bash(command, { cwd });
@@ -73,6 +84,14 @@ test("what does not add up is refused, with the cause", (t) => {
 		assert.deepEqual([result.status, result.stdout], [1, ""], command);
 		assert.match(result.stderr, cause);
 	}
+});
+
+test("an empty file among others is named, and so is input that --state cannot sift", (t) => {
+	const cwd = folderWith(t, { ...FILES, states: pprofFile([{ stack: ["main"], labels: { state: "BLOCKED" } }]) });
+
+	assert.match(bash("collapse-generic cpu empty", { cwd }).stderr, /empty is empty/);
+	assert.match(bash("collapse-generic --state blocked states plain", { cwd }).stderr, /keeps all of the input that tells no states/);
+	assert.equal(bash("collapse-generic --state blocked states", { cwd }).stderr, "");
 });
 
 test("the sides of a difference share the metric and the unit, unless shares are compared", (t) => {

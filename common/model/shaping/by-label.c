@@ -253,6 +253,15 @@ static bool is_in_state(void *context, struct sample *sample)
 	return filter->is_kept[sample->labels] || !filter->tells_states[sample->stack->metric];
 }
 
+static bool lacks_states(const struct view *view, const struct state_filter *filter)
+{
+	for (size_t i = 0; i < view->count; i++)
+		if (view_metric(view, view->stacks[i])->chosen &&
+		    !filter->tells_states[view->stacks[i]->metric])
+			return true;
+	return false;
+}
+
 void by_label_keep_states(struct view *view, const char *states, struct report *report)
 {
 	struct column column = column_of(view, SPAN("state"));
@@ -273,7 +282,9 @@ void by_label_keep_states(struct view *view, const char *states, struct report *
 			column.value_of[view->samples.items[i].labels] > 0;
 	if (!column.values.count && view->count)
 		report_remark(report, "--state has no effect: the input tells no states");
-	else if (!any && view->count)
+	else if (lacks_states(view, &filter))
+		report_remark(report, "--state keeps all of the input that tells no states");
+	if (column.values.count && !any && view->count)
 		report_remark(report, "no thread is in the state '%s'; the input has %s", states,
 			      report_list(&list, &column.values));
 	view_sift(view, is_in_state, &filter);

@@ -174,22 +174,34 @@ struct clipper {
 	struct time_source source;
 	struct time_range range;
 	uint64_t counted, kept; /* Of the chosen metrics. */
+	bool holds_others; /* Of another format. */
 };
 
-static bool is_on_clock(const struct clipper *clipper, const struct sample *sample)
+static bool is_beside(const struct view *view, struct time_source source,
+		      const struct sample *sample)
 {
-	const struct metric *metric = view_metric(clipper->view, sample->stack);
+	return view_metric(view, sample->stack)->run == source.run &&
+	       sample->is_before == source.is_before;
+}
 
-	return metric->source == clipper->source.source && metric->run == clipper->source.run &&
-	       sample->is_before == clipper->source.is_before;
+static bool is_of_source(const struct view *view, struct time_source source,
+			 const struct sample *sample)
+{
+	return view_metric(view, sample->stack)->source == source.source &&
+	       is_beside(view, source, sample);
 }
 
 static bool clip_sample(void *context, struct sample *sample)
 {
 	struct clipper *clipper = context;
 
-	if (!is_on_clock(clipper, sample))
+	if (!is_of_source(clipper->view, clipper->source, sample)) {
+		clipper->holds_others |= time_is_wall_clock(sample->time) &&
+					 sample->time != SAMPLE_NO_TIME &&
+					 is_beside(clipper->view, clipper->source, sample) &&
+					 time_range_holds(&clipper->range, sample->time);
 		return true;
+	}
 
 	const struct metric *metric = view_metric(clipper->view, sample->stack);
 	bool counts = metric->chosen;
@@ -200,27 +212,41 @@ static bool clip_sample(void *context, struct sample *sample)
 	return is_kept;
 }
 
-bool time_range_apply(struct time_range range, struct time_source source, struct view *view,
-		      struct report *report, struct error *error)
+static void extend(struct time_extent *extent, const struct sample *sample)
 {
-	struct clipper clipper = { view, source, range, 0, 0 };
-	struct time_extent extent = { 0 };
+	time_extent_add(extent, sample->time);
+	time_extent_add(extent, later(sample->time, sample->length));
+}
+
+struct time_extent time_extent_of(struct time_source source, const struct view *view)
+{
+	struct time_extent own = { 0 }, wall = { 0 };
 
 	for (size_t i = 0; i < view->samples.count; i++) {
 		const struct sample *sample = &view->samples.items[i];
 
-		if (sample->time == SAMPLE_NO_TIME || !is_on_clock(&clipper, sample))
+		if (sample->time == SAMPLE_NO_TIME || !is_beside(view, source, sample))
 			continue;
-		time_extent_add(&extent, sample->time);
-		time_extent_add(&extent, later(sample->time, sample->length));
+		if (is_of_source(view, source, sample))
+			extend(&own, sample);
+		if (time_is_wall_clock(sample->time))
+			extend(&wall, sample);
 	}
+	return time_is_wall_clock(own.first) ? wall : own;
+}
+
+bool time_range_apply(struct time_range range, struct time_source source, struct time_extent extent,
+		      struct view *view, struct report *report, struct error *error)
+{
+	struct clipper clipper = { view, source, .range = range };
+
 	if (!extent.known)
 		return error_set(error, "--time needs times, and the input has none");
 	if (!time_range_settle(&clipper.range, extent, report, error))
 		return false;
 	view_sift(view, clip_sample, &clipper);
 	view_set_origin(view);
-	time_range_report(report, clipper.counted - clipper.kept, clipper.counted, !clipper.kept,
-			  extent);
+	time_range_report(report, clipper.counted - clipper.kept, clipper.counted,
+			  !clipper.kept && !clipper.holds_others, extent);
 	return true;
 }

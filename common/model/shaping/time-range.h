@@ -80,9 +80,12 @@ struct time_source {
 	bool is_before;
 };
 
-/* Keeps what those samples have within the range: one that lasts is cut at its ends. The first
- * sample may be any metric's. Fails if they have no times. */
-bool time_range_apply(struct time_range range, struct time_source source, struct view *view,
-		      struct report *report, struct error *error);
+/* When those samples begin and end, of whatever metric. A wall clock is shared by all formats. */
+struct time_extent time_extent_of(struct time_source source, const struct view *view);
+
+/* Keeps what they have within the range: one that lasts is cut at its ends. Fails if they have no
+ * times. */
+bool time_range_apply(struct time_range range, struct time_source source, struct time_extent extent,
+		      struct view *view, struct report *report, struct error *error);
 
 #endif
