@@ -240,6 +240,32 @@ static void check(const struct graph_options *options)
 		cli_usage_error("--sort width would undo the order that --flamechart keeps");
 }
 
+static const struct format *format_of_file(const char *path)
+{
+	const struct format *found, *rival;
+	struct stat status;
+	struct input in;
+	enum fit fit;
+
+	if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+	    !input_open(&in, path, &ERROR_INIT))
+		return NULL;
+	found = format_detect(in.head, &fit, &rival);
+	input_close(&in);
+	return fit >= FIT_LIKELY ? found : NULL;
+}
+
+/* In `-o *.jfr`, the first capture stands where the output's name was forgotten. */
+static void accept_odd_name(const char *path)
+{
+	const struct format *format = format_of_file(path);
+
+	if (format && format->read)
+		cli_usage_error("--output would replace '%s', which is %s; name a .svg", path,
+				format->description);
+	message("'%s' has no suffix that we know, so it will be an SVG", path);
+}
+
 static struct destination choose_output(struct choice choice, const struct graph_options *options)
 {
 	bool top = options->top && !choice.tree, annotates = options->source.annotated;
@@ -270,7 +296,7 @@ static struct destination choose_output(struct choice choice, const struct graph
 
 	if (output.rendering == RENDER_SVG && !choice.format && strchr(name, '.') &&
 	    !strcasestr(name, ".svg"))
-		message("'%s' has no suffix that we know, so it will be an SVG", output.path);
+		accept_odd_name(output.path);
 	if (choice.format && !destination_set_format(&output, choice.format, &error))
 		cli_usage_error("--format: %s", error.text);
 	return output;

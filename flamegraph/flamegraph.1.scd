@@ -48,7 +48,8 @@ spellings.
 *-o*, *--output* _FILE_
 	Write _FILE_, of the kind that its suffix says: _.svg_, _.html_, _.folded_,
 	_.speedscope.json_, or _.pb_ or _.pprof_ for pprof; gzipped if _.gz_ follows.
-	_.png_ and the like are refused; any other gets an SVG. The file is replaced
+	_.png_, _.zst_ and the like are refused; any other gets an SVG, unless it holds
+	a profile. The file is replaced
 	whole, keeps its owner and mode, and is never an input. Another user's symlink
 	in a folder such as _/tmp_ is not followed. _/dev/stdout_ is the stream.
 	See also *CONVERTING*.

@@ -1,7 +1,6 @@
 #include "flamegraph/render.h"
 
 #include <ctype.h>
-#include <strings.h>
 
 #include "flamegraph/color/palette.h"
 #include "flamegraph/html/html.h"
@@ -13,14 +12,25 @@
 #include "flamegraph/text/outline.h"
 #include "flamegraph/text/top.h"
 
+#define PICTURES ".png .jpg .jpeg .gif .webp .avif .bmp .tif .tiff .pdf .ps .eps"
+#define ARCHIVES ".zst .xz .bz2 .lz4 .zip .svgz"
+
+/* The caller frees it. */
+static char *lowered(struct span text)
+{
+	char *copy = alloc_string(text);
+
+	for (char *at = copy; *at; at++)
+		*at = (char)tolower((unsigned char)*at);
+	return copy;
+}
+
 struct destination destination_for(const char *path, struct destination usual)
 {
 	struct destination found = { .path = path && strcmp(path, "-") != 0 ? path : NULL };
-	char *lowered = alloc_string(span_of(path ? path : ""));
-	struct span name = span_of(lowered);
+	char *copy = lowered(span_of(path ? path : ""));
+	struct span name = span_of(copy);
 
-	for (char *at = lowered; *at; at++)
-		*at = (char)tolower((unsigned char)*at);
 	span_strip_suffix(&name, ".gz");
 	usual.path = found.path;
 	if ((found.format = format_for_file(name)))
@@ -29,24 +39,26 @@ struct destination destination_for(const char *path, struct destination usual)
 		found.rendering = RENDER_HTML;
 	else if (!span_ends(name, ".svg"))
 		found = usual;
-	free(lowered);
+	free(copy);
 	return found;
 }
 
 bool destination_check_suffix(struct destination destination, struct error *error)
 {
-	static const char *const pictures[] = { ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif",
-						".bmp", ".tif", ".tiff", ".pdf", ".ps",	  ".eps" };
-	const char *suffix = destination.path ? strrchr(destination.path, '.') : NULL;
+	struct span path = span_of(destination.path ? destination.path : "");
+	char *suffix = lowered(span_from(path, span_find_last(path, '.')));
+	bool ok = true;
 
-	for (size_t i = 0; suffix && i < COUNT_OF(pictures); i++)
-		if (strcasecmp(suffix, pictures[i]) == 0)
-			return error_set(
-				error,
-				"cannot draw a %s: write a .svg, and convert it with "
-				"`rsvg-convert -f png` (or pdf) or ImageMagick's `convert`",
-				suffix);
-	return true;
+	if (span_is_among(span_of(suffix), PICTURES))
+		ok = error_set(error,
+			       "cannot draw a %s: write a .svg, and convert it with "
+			       "`rsvg-convert -f png` (or pdf) or ImageMagick's `convert`",
+			       suffix);
+	else if (span_is_among(span_of(suffix), ARCHIVES))
+		ok = error_set(error, "cannot write a %s: to compress, end the name in .gz",
+			       suffix);
+	free(suffix);
+	return ok;
 }
 
 bool destination_set_format(struct destination *output, const char *name, struct error *error)

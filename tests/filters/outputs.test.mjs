@@ -23,6 +23,18 @@ test("a stream that is named is written where it stands", (t) => {
 	assert.equal(inFolder(t, `{ ${WRITE} /proc/$$/fd/7 7>&-; } 7>>old; cat old`), `old\n${STACKS}`);
 });
 
+test("a capture that stands where the output's name was forgotten is kept", (t) => {
+	const captures = "flamegraph in --format pprof | tee 1.cap >2.cap";
+
+	assert.match(inFolder(t, `${captures}; flamegraph -o *.cap 2>&1; echo $?; cmp *.cap`), /would replace '1.cap', which is a pprof[^]*\n2\n$/);
+	assert.match(inFolder(t, "flamegraph in -o a.out && flamegraph in -o a.out && cat a.out"), /<svg/);
+});
+
+test("a compression that we cannot write is refused", (t) => {
+	for (const name of ["a.folded.zst", "a.pb.XZ", "a.svgz"])
+		assert.match(inFolder(t, `flamegraph in -o ${name} 2>&1; echo $?; ls`), /end the name in .gz[^]*\n2\nin\nold\n$/);
+});
+
 test("no input is replaced, by any of its names", (t) => {
 	for (const words of ["in -o in", "-o in <in", "- -o link <in", "link -o hard", "--nameattr in -o in old"]) {
 		const script = `ln -s in link; ln in hard; flamegraph --format folded ${words} 2>&1; echo $?; cat in`;
