@@ -114,6 +114,8 @@ static bool read_head(struct input *in, struct error *error)
 
 	bool whole = unwrap(in, unpacker_for_compression(in->head), error);
 
+	/* pprof's files are compressed already when they are archived. */
+	whole = unwrap(in, unpacker_for_compression(in->head), error) && whole;
 	whole = unwrap(in, unpacker_for_encoding(in->head), error) && whole;
 	in->small = whole && in->head.len < INPUT_HEAD_SIZE;
 	span_strip_prefix(&in->head, "\xef\xbb\xbf");
@@ -261,10 +263,23 @@ bool input_advance(struct input *in, uint64_t count, struct error *error)
 	return input_read_at(in, in->head_bytes, in->head.len, 0, error);
 }
 
+static bool starts_with_hole(struct span head)
+{
+	static const char hole[16];
+
+	return head.len >= sizeof(hole) && memcmp(head.ptr, hole, sizeof(hole)) == 0;
+}
+
 bool input_check_text(const struct input *in, struct error *error)
 {
 	struct span inner = span_trim(in->head);
 
+	if (starts_with_hole(in->head))
+		return error_set(
+			error,
+			"%s starts with NUL bytes, as a log does that was truncated while in "
+			"use; remove them with tr -d '\\0'",
+			in->name);
 	if (span_has(in->head, '\0'))
 		return error_set(
 			error,
@@ -282,8 +297,12 @@ bool input_check_text(const struct input *in, struct error *error)
 
 bool input_check_growth(const struct input *in, struct error *error)
 {
+	const struct layer *file = in->layer;
+
+	while (file && file->outer)
+		file = file->outer;
 	for (const struct layer *layer = in->layer; layer; layer = layer->outer)
-		if (layer->given > LIMIT_TEXT + LIMIT_GROWTH * (layer->read - layer->packed.len))
+		if (layer->given > LIMIT_TEXT + LIMIT_GROWTH * (file->read - file->packed.len))
 			return error_set(
 				error,
 				"%s: the %s data grows past the limit of %d MiB and %d times its size; if it is sound, unpack it with %s",

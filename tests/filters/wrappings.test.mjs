@@ -16,6 +16,7 @@ const WRAPPINGS = {
 	zstd: { pack: through("zstd"), skip: builtWithout("ZSTD"), isChecked: true },
 	"zstd by pzstd": { pack: through("pzstd -q"), skip: builtWithout("ZSTD"), isChecked: true },
 	xz: { pack: through("xz -1"), skip: builtWithout("LZMA"), isChecked: true },
+	"gzip in gzip": { pack: through("gzip | gzip"), isChecked: true },
 	"UTF-16": { pack: utf16 },
 	"UTF-16 with the high byte first": { pack: (text) => utf16(text).swap16() },
 	"UTF-16 in gzip": { pack: (text) => through("gzip")(utf16(text)), isChecked: true },
@@ -55,4 +56,11 @@ test("the limit of growth holds for zstd too", { skip: builtWithout("ZSTD") }, (
 	const spaced = `{ printf '[{"ph":"X","ts":0,"dur":1}'; yes "$(printf %4000s ',{}')" | head -n 40000; } | zstd -1`;
 
 	assertRefused(through(spaced)(""), /zstd data grows past the limit.*zstdcat/);
+});
+
+test("the hole at the start of a truncated log is named, with a cure that works", () => {
+	const input = "\0".repeat(5000) + SMALL;
+
+	assertRefused(input, /starts with NUL bytes.* tr -d '\\0'/);
+	assert.equal(stdoutOf("tr -d '\\0' | collapse-generic", { input }), SMALL);
 });
