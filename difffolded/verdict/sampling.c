@@ -71,6 +71,16 @@ static double logged_period(const struct view *side, double total)
 		       0;
 }
 
+/* Where most entries weigh just the divisor, the heavier ones are several samples each. */
+static bool is_mostly(const struct samples *samples, weight_t divisor)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < samples->count; i++)
+		count += samples->items[i].weight == divisor;
+	return 2 * count > samples->count;
+}
+
 /* A time is judged in nanoseconds, so that its unit makes no difference. */
 static bool is_period(const struct view *side, size_t runs, weight_t divisor)
 {
@@ -88,12 +98,13 @@ struct sampling sampling_of(const struct view *side, size_t runs)
 	bool whole = divisor % WEIGHT_ONE == 0, sampled = side->unit.dimension != UNIT_BYTES;
 	double total = weight_to_double(side->total_before + side->total);
 	double logged = logged_period(side, total), median = median_weight(side);
+	bool has_period = is_period(side, runs, divisor);
 
 	if (unit_is(side->unit, "samples") && whole)
 		return (struct sampling){ 1, true };
-	if (sampled && logged > 0)
+	if (sampled && logged > 0 && !(has_period && is_mostly(&side->samples, divisor)))
 		return (struct sampling){ logged, true };
-	if (sampled && is_period(side, runs, divisor))
+	if (sampled && has_period)
 		return (struct sampling){ weight_to_double(divisor), true };
 	if (!side->unit.name && whole && median < LEAST_PERIOD)
 		return (struct sampling){ 1, true };

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { pprofFile } from "../formats/pprof-file.mjs";
 import { folderWith, stdoutOf } from "../support/shell.mjs";
 import { dice, judge } from "./simulate.mjs";
 
@@ -106,6 +107,20 @@ test("longer runs fail as a whole, but not as shares", (t) => {
 	assert.ok(judge(folder).whole.fails);
 	assert.equal(named(judge(folder))[0], "main total");
 	assert.deepEqual(named(judge(folder, ["-n"])), []);
+});
+
+test("rows that each hold several samples do not widen the interval", (t) => {
+	const file = (run) => pprofFile(
+		Array.from({ length: 200 }, (_, i) => ({
+			stack: ["main", { lines: [i < 100 + run ? "f" : "g"], address: i }],
+			values: [i % 3 ? 1 : 2, i % 3 ? 1e7 : 2e7],
+		})),
+		{ types: ["samples/count", "cpu/nanoseconds"] },
+	);
+	const folder = folderWith(t, { before: file(0), after: file(60) });
+	const report = (metric) => stdoutOf(`difffolded --report text --metric ${metric} before after | grep '% to '`, { cwd: folder });
+
+	assert.equal(report("cpu"), report("samples"));
 });
 
 test("a function that one run alone has is no change", (t) => {
