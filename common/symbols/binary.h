@@ -39,7 +39,7 @@ struct binary {
 	bool rebuilt; /* Nothing was found but a file of another build. */
 	struct build_id build_id; /* This and the next are of the file with the code. */
 	struct timespec modified;
-	uint64_t identity[3][2]; /* Equal only for binaries found in the very same files. */
+	uint64_t identity[3][4]; /* Equal only for binaries found in the very same files. */
 	pthread_mutex_t lock; /* Threads that share it hold this for each call but binary_rule(). */
 	bool is_sampled; /* By any path. It is for the binary's users to set. */
 

@@ -7,10 +7,12 @@
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "common/system/linux.h"
 
 #define READ_SIZE ((size_t)256 << 10)
+#define END_SIZE 4096
 
 /* The length of a leading "/proc/PID/root/", or 0. */
 static size_t root_length(struct span path)
@@ -101,4 +103,19 @@ bool regular_file_read(const char *path, struct buffer *contents)
 		contents->len += (size_t)got;
 	close(fd);
 	return got == 0;
+}
+
+static uLong add_end(uLong digest, int fd, off_t offset)
+{
+	Bytef bytes[END_SIZE];
+	ssize_t got = pread(fd, bytes, sizeof(bytes), offset);
+
+	return crc32(digest, bytes, got > 0 ? (uInt)got : 0);
+}
+
+uint32_t regular_file_stamp(int fd, off_t size)
+{
+	uLong start = add_end((uint32_t)size, fd, 0);
+
+	return (uint32_t)add_end(start, fd, size > END_SIZE ? size - END_SIZE : 0) | 1;
 }

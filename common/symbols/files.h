@@ -4,6 +4,7 @@
 #ifndef COMMON_SYMBOLS_FILES_H
 #define COMMON_SYMBOLS_FILES_H
 
+#include <sys/types.h>
 #include <time.h>
 
 #include "common/base/buffer.h"
@@ -21,6 +22,10 @@ int regular_file_open(const char *path);
 /* Adds the whole of a regular file, which may be the kernel's, to `contents`. Only for paths that
  * we or our user have chosen. */
 bool regular_file_read(const char *path, struct buffer *contents);
+
+/* A digest, never 0, of its size and its two ends, where ELF has the build-id and the sections. It
+ * is the same in every run, and after `touch`. */
+uint32_t regular_file_stamp(int fd, off_t size);
 
 static inline bool timespec_is_later(struct timespec a, struct timespec b)
 {

@@ -112,6 +112,30 @@ describe("the built-in sampler", { concurrency: 2 }, () => {
 		assert.ok(stacks.weight("after_exec", "burn") > 0 && stacks.weight("hoard", "burn") > 0, stacks.text);
 	});
 
+	test("a program that is overwritten in place never has another's names, live or kept", needs.sampling, async () => {
+		const [copy, capture, small] = ["app", "capture", "small"].map((name) => join(folder(), name));
+		const source = "void spin(void) { for (volatile long i = 0; i < 100000000; i++); } int main() { spin(); }";
+		const script = 'cp "$1" "$0"; "$0" cpu; cp "$2" "$0"; "$0"';
+
+		execFileSync("gcc", ["-xc", "-", "-o", small], { input: source });
+		const stacks = await profile("--keep", capture, "sh", "-c", script, copy, standalone(), small);
+		const kept = profileOf(await run(["collapse-perf", "--samples", capture]));
+
+		assert.ok(stacks.weight("main", "seventy", "burn") > 0 && stacks.weight("main", "spin") > 0, stacks.text);
+		assert.deepEqual([kept.weight("seventy"), kept.weight("main", "spin")], [0, stacks.weight("main", "spin")]);
+		assert.match(kept.stderr, /app' has changed/);
+	});
+
+	test("a program that is only touched keeps its names", needs.sampling, async (t) => {
+		const copy = join(folder(), "app");
+
+		fs.copyFileSync(plain(), copy);
+		const target = await running(t, copy, "gated", "cpu"), job = await recording("-p", target.pid);
+		fs.utimesSync(copy, 1, 1);
+		target.child.stdin.write("\n");
+		(await job.done).expectCpuSplit();
+	});
+
 	test("a container that exits first has its names", isolated, async () => {
 		const script = 'mount -t tmpfs none "$1"; cp -a "$0/." "$1"; exec chroot "$1" /app after-exec';
 		const stacks = await profile("unshare", "--mount", "--pid", "--fork", "sh", "-c", script, rootOfItsOwn(), folder());

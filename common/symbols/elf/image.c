@@ -50,7 +50,10 @@ static struct image *image_new(Elf *elf, const struct stat *status)
 
 	struct image *image = alloc_zeroed(1, sizeof(*image));
 
-	*image = (struct image){ elf, .identity = { status->st_dev, status->st_ino },
+	*image = (struct image){ elf,
+				 .identity = { status->st_dev, status->st_ino,
+					       (uint64_t)status->st_mtim.tv_sec,
+					       (uint64_t)status->st_mtim.tv_nsec },
 				 .modified = status->st_mtim, .machine = header.e_machine };
 	image->bytes.ptr = libelf.elf_rawfile(elf, &image->bytes.len);
 	libelf.elf_getshdrstrndx(elf, &image->section_names);

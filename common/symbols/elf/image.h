@@ -8,7 +8,7 @@
 struct image {
 	Elf *elf;
 	struct span bytes; /* All of the file. */
-	uint64_t identity[2]; /* Its device and inode. */
+	uint64_t identity[4]; /* Its device and inode, and when it was written. */
 	struct timespec modified;
 	GElf_Half machine;
 	struct build_id build_id;

@@ -18,8 +18,7 @@ static bool was_written_after(const struct stat *status, struct timespec time)
 }
 
 /* A file that replaces another often gets its inode number, but never its generation too. */
-static bool is_another_inode(int fd, const struct stat *status,
-			     const struct file_identity *identity)
+static bool is_another_file(int fd, const struct stat *status, const struct file_identity *identity)
 {
 	unsigned long generation = 0;
 
@@ -27,7 +26,8 @@ static bool is_another_inode(int fd, const struct stat *status,
 		return false;
 	return status->st_ino != identity->inode ||
 	       (identity->generation && ioctl(fd, FS_IOC_GETVERSION, &generation) == 0 &&
-		(uint32_t)generation != (uint32_t)identity->generation);
+		(uint32_t)generation != identity->generation) ||
+	       (identity->stamp && identity->stamp != regular_file_stamp(fd, status->st_size));
 }
 
 /* A piped or compressed recording has no build-ids, which leaves lesser signs of a rebuild. */
@@ -46,7 +46,7 @@ static bool looks_rebuilt(const struct object *object)
 
 	bool rebuilt = fstat(fd, &status) == 0 &&
 		       (was_written_after(&status, all->host.time) ||
-			(all->same_host && is_another_inode(fd, &status, &object->identity)));
+			(all->same_host && is_another_file(fd, &status, &object->identity)));
 
 	close(fd);
 	return rebuilt;
@@ -76,9 +76,11 @@ struct binary *object_binary(struct object *object)
 		return object->binary;
 	object->searched = true;
 
-	int held = held_files_find(object->all->host.live_files, &object->identity);
+	struct held_files *files = object->all->host.live_files;
+	int held = held_files_find(files, &object->identity);
 
-	object->rebuilt = held < 0 && looks_rebuilt(object);
+	object->rebuilt = held < 0 ? looks_rebuilt(object) :
+				     held_files_is_overwritten(files, &object->identity);
 	if (object->rebuilt)
 		return NULL;
 	snprintf(root, sizeof(root), "/proc/%d/root", object->container.pid);

@@ -1,6 +1,8 @@
 #include "common/symbols/process/held-files.h"
 
 #include <inttypes.h>
+#include <signal.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -18,6 +20,9 @@ struct held_file {
 	bool is_open;
 	unsigned sweeps; /* Since it was last asked for. */
 	int fd;
+	uint32_t stamp;
+	off_t size; /* These two as when it was stamped. */
+	struct timespec modified;
 };
 
 struct held_files *held_files_new(void)
@@ -106,19 +111,34 @@ static int open_mapped(const struct region *region)
 	return fd;
 }
 
-void held_files_add(struct held_files *files, const struct region *region)
+/* The one that the file has now; 0 unless it is held. */
+static uint32_t stamp_of(struct held_files *files, const struct file_identity *identity)
 {
-	if (!region->executable || !region->identity.inode || region_is_anonymous(region) ||
-	    held_files_find(files, &region->identity) >= 0)
-		return;
+	struct stat status;
 
-	int fd = open_mapped(region);
-
-	if (fd < 0)
-		return;
 	pthread_mutex_lock(&files->lock);
 
-	struct held_file *file = entry_for(files, &region->identity);
+	struct held_file *file = entry_for(files, identity);
+
+	if (file->is_open && fstat(file->fd, &status) == 0 &&
+	    (status.st_size != file->size ||
+	     !span_equal(DICT_KEY(status.st_mtim), DICT_KEY(file->modified)))) {
+		file->stamp = regular_file_stamp(file->fd, status.st_size);
+		file->size = status.st_size;
+		file->modified = status.st_mtim;
+	}
+
+	uint32_t stamp = file->stamp;
+
+	pthread_mutex_unlock(&files->lock);
+	return stamp;
+}
+
+static void hold(struct held_files *files, const struct file_identity *identity, int fd)
+{
+	pthread_mutex_lock(&files->lock);
+
+	struct held_file *file = entry_for(files, identity);
 
 	if (file->is_open || !files->room) {
 		close(fd);
@@ -127,6 +147,43 @@ void held_files_add(struct held_files *files, const struct region *region)
 		files->room--;
 	}
 	pthread_mutex_unlock(&files->lock);
+}
+
+uint32_t held_files_add(struct held_files *files, const struct region *region)
+{
+	int fd;
+
+	if (!region->executable || !region->identity.inode || region_is_anonymous(region))
+		return 0;
+	if (held_files_find(files, &region->identity) < 0 && (fd = open_mapped(region)) >= 0)
+		hold(files, &region->identity, fd);
+	return stamp_of(files, &region->identity);
+}
+
+bool held_files_is_overwritten(struct held_files *files, const struct file_identity *identity)
+{
+	uint32_t stamp = files && identity->stamp ? stamp_of(files, identity) : 0;
+
+	return stamp && stamp != identity->stamp;
+}
+
+static void on_bus_error(int number, siginfo_t *fault, void *context)
+{
+	size_t size = (size_t)getpagesize();
+	char *page = (char *)fault->si_addr - (uintptr_t)fault->si_addr % size;
+
+	if (fault->si_code == BUS_ADRERR &&
+	    mmap(page, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == page)
+		return;
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+void held_files_survive_shrinking(void)
+{
+	sigaction(SIGBUS,
+		  &(struct sigaction){ .sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO },
+		  NULL);
 }
 
 static bool is_open(const void *file)

@@ -165,7 +165,8 @@ struct container objects_container_of(const struct objects *objects, int32_t pid
 struct object *object_of_file(struct objects *objects, struct span path,
 			      const struct file_identity *identity, struct container container)
 {
-	const uint64_t numbers[] = { identity->inode, identity->generation, container.namespace };
+	const uint64_t numbers[] = { identity->inode, identity_generation_field(identity),
+				     container.namespace };
 
 	buffer_add(&objects->key, DICT_KEY(identity->build_id));
 	buffer_add(&objects->key, DICT_KEY(numbers));

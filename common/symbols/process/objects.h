@@ -35,8 +35,17 @@ struct host {
 struct file_identity {
 	struct build_id build_id; /* If it is unknown, the rest may be known. */
 	uint32_t major, minor;
-	uint64_t inode, generation;
+	uint64_t inode;
+	uint32_t generation;
+	/* Of its contents, which `cp` replaces within one inode; or 0. Our own recordings have it
+	 * in the half of the generation's field that the kernel leaves empty. */
+	uint32_t stamp;
 };
+
+static inline uint64_t identity_generation_field(const struct file_identity *identity)
+{
+	return (uint64_t)identity->stamp << 32 | identity->generation;
+}
 
 /* Where a process that is still alive keeps its files, if it is in a container. */
 struct container {

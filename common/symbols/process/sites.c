@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "common/symbols/perf-map.h"
+#include "common/symbols/process/held-files.h"
 #include "common/symbols/process/object.h"
 #include "common/symbols/process/unwinding.h"
 
@@ -162,6 +163,10 @@ static void describe(struct object *object, struct code_site *site)
 			site->rule = unwinding_vsyscall_rule();
 		if (!object->binary || site->rule.len)
 			break;
+		if (held_files_is_overwritten(all->host.live_files, &object->identity)) {
+			object->rebuilt = true;
+			break;
+		}
 		pthread_mutex_unlock(&object->lock);
 		describe_in_file(object->binary, site);
 		pthread_mutex_lock(&object->lock);

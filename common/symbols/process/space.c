@@ -17,7 +17,11 @@ static void take_identity(struct cursor *cursor, uint16_t misc, struct file_iden
 	identity->major = take_u32(cursor);
 	identity->minor = take_u32(cursor);
 	identity->inode = take_u64(cursor);
-	identity->generation = take_u64(cursor);
+
+	uint64_t generation = take_u64(cursor);
+
+	identity->generation = (uint32_t)generation;
+	identity->stamp = (uint32_t)(generation >> 32);
 }
 
 struct region region_take(struct cursor *body, uint32_t type, uint16_t misc)

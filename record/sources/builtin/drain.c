@@ -88,17 +88,28 @@ static bool is_cpu_clock(const struct event_spec *spec)
 	       spec->attr.config == PERF_COUNT_SW_CPU_CLOCK;
 }
 
-static void take_note(struct drain *drain, const struct record *record)
+static void stamp_mapping(struct drain *drain, const struct record *record, char *copy)
 {
+	enum { GENERATION_AT = sizeof(struct perf_event_header) + 6 * WORD };
 	struct cursor body = cursor_over(record->body);
+	struct region region = region_take(&body, record->type, record->misc);
+
+	region.identity.stamp = held_files_add(drain->files, &region);
+
+	uint64_t field = identity_generation_field(&region.identity);
+
+	memcpy(copy + GENERATION_AT, &field, WORD);
+}
+
+static void add_note(struct drain *drain, const struct record *record)
+{
+	size_t start = drain->parcel.len;
 
 	drain->counts.throttles += record->type == PERF_RECORD_THROTTLE;
 	drain->counts.exits += record->type == PERF_RECORD_EXIT;
-	if (record->type == PERF_RECORD_MMAP2) {
-		struct region region = region_take(&body, record->type, record->misc);
-
-		held_files_add(drain->files, &region);
-	}
+	buffer_add(&drain->parcel, record_bytes(record));
+	if (record->type == PERF_RECORD_MMAP2)
+		stamp_mapping(drain, record, drain->parcel.ptr + start);
 }
 
 static void take_record(struct drain *drain, struct span bytes, int cpu)
@@ -129,12 +140,10 @@ static void take_record(struct drain *drain, struct span bytes, int cpu)
 		if (origin.time < drain->start || origin.time > drain->end)
 			return;
 	}
-	if (is_sample) {
+	if (is_sample)
 		add_sample(&drain->parcel, spec, &record);
-	} else {
-		take_note(drain, &record);
-		buffer_add(&drain->parcel, bytes);
-	}
+	else
+		add_note(drain, &record);
 }
 
 static void hand_over(struct drain *drain)

@@ -39,7 +39,7 @@ static void add_region(struct buffer *out, uint16_t mode, const struct region *r
 	record_add_u32(out, region->identity.major);
 	record_add_u32(out, region->identity.minor);
 	record_add_u64(out, region->identity.inode);
-	record_add_u64(out, region->identity.generation);
+	record_add_u64(out, identity_generation_field(&region->identity));
 	record_add_u32(out, PROT_READ | (region->executable ? PROT_EXEC : 0));
 	record_add_u32(out, MAP_PRIVATE);
 	record_add_text(out, span_before(region->path, lesser(region->path.len, PATH_MAX)));
@@ -129,7 +129,7 @@ void present_add_processes(struct buffer *out, const struct pids *pids, struct h
 			if (!region.executable && !region.identity.inode)
 				continue;
 			region.pid = living;
-			held_files_add(files, &region);
+			region.identity.stamp = held_files_add(files, &region);
 			region.pid = pid;
 			add_region(out, PERF_RECORD_MISC_USER, &region);
 		}

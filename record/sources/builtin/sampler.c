@@ -201,6 +201,7 @@ uint64_t sampler_begin(struct sampler *sampler)
 	};
 	if (plan->cutter)
 		plan->cutter->begin(plan->cutter, sampler->drain.start);
+	held_files_survive_shrinking();
 	drain_start(&sampler->drain);
 	describe_present(sampler, &sleepers);
 	sleepers_release(&sleepers);
