@@ -85,7 +85,8 @@ _COMMAND_
 	posix_memalign, valloc and pvalloc, and so of operator new and strdup. This
 	mode and the next two probe the one allocator that each process has at the
 	start: a preloaded or linked malloc, else the C library's. For a script, that
-	is its interpreter's and the system's C library.
+	is its interpreter's and the system's C library. A request counts even if it
+	fails, unless its size is negative.
 
 *leaks*
 	Bytes allocated during the recording, and not freed by its end. Outside glibc

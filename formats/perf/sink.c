@@ -421,6 +421,14 @@ static bool is_of_helper(const struct sink *sink, const struct perf_sample *samp
 	return sink->options->is_by_record && is_helper_of_record(sample->comm);
 }
 
+/* record's probes take any argument as unsigned, so malloc(-1) would outweigh all else. */
+static bool weigh_by_field(const struct perf_options *options, const struct perf_sample *sample,
+			   weight_t *weight)
+{
+	return fields_weigh(options->weight, sample, weight) &&
+	       !(options->is_by_record && *weight > weight_of(INT64_MAX));
+}
+
 bool sink_add(struct sink *sink, struct perf_sample *sample, struct path *frames)
 {
 	const struct perf_options *options = sink->options;
@@ -447,7 +455,7 @@ bool sink_add(struct sink *sink, struct perf_sample *sample, struct path *frames
 	bool hidden_from_perl = options->compat && compat_hides_event(sample);
 	weight_t weight = WEIGHT_ONE;
 
-	if (options->weight && !fields_weigh(options->weight, sample, &weight)) {
+	if (options->weight && !weigh_by_field(options, sample, &weight)) {
 		counts[FOUND_NO_FIELD]++;
 		return true;
 	}

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import {
 	advised, background, folder, framed, lineOn, needs, needsAll, pathOf, plain, profile, profileBusy, profileOf,
@@ -134,6 +134,17 @@ describe("the built-in sampler", { concurrency: 2 }, () => {
 		fs.utimesSync(copy, 1, 1);
 		target.child.stdin.write("\n");
 		(await job.done).expectCpuSplit();
+	});
+
+	test("an allocation of a negative size is left out, and the others are kept", needs.builtin, async () => {
+		const program = join(folder(), "greedy");
+		const source = "void *malloc(long); void use(long size) { malloc(size); } int main() { use(700); use(-1); use(-2); }";
+
+		execFileSync("gcc", ["-w", "-fno-builtin", "-xc", "-", `-Wl,-rpath,${dirname(plain())}`, "-o", program], { input: source });
+		const stacks = await profile("--mode", "memory", program);
+
+		stacks.expect({ use: 700 });
+		lineOn(stacks, /left out 2 of/);
 	});
 
 	test("a container that exits first has its names", isolated, async () => {
