@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -68,6 +69,14 @@ test("Java: the collector stands beside the methods, and both add up to the CPU 
 	stacks.expectNear(stacks.weight(), 5 * spent, spent);
 	mostlyIn(stacks, /^GC_Thread/);
 	assert.ok(stacks.weight("main", "Shop.checkout", "Shop.churn") > 0, stacks.text);
+});
+
+test("Java: an intrinsic's time goes to no other method in silence", needsAll(needsJava, needs.sampling), async () => {
+	const stacks = await profile(...shop("digest", 1));
+
+	// Load raises its tenth, as the recorder goes by the wall clock. With no CPU to spare, the recorder's misses have another excuse.
+	assert.ok(stacks.weight("Shop.price") < 0.65 * stacks.weight() || (availableParallelism() < 2 && /nearest stack/.test(stacks.stderr)), stacks.text);
+	if (stacks.weight("[JIT code]") > stacks.weight() / 2) lineOn(stacks, /blind in intrinsics/);
 });
 
 test("Java: what ran before a JVM was joined gets no method's name, and is told of", needsAll(needsJava, needs.sampling), async () => {
@@ -148,6 +157,26 @@ test("Java: a read that spans the recording counts, but native code only while i
 
 	assert.ok(hung > 500e3 && hung < (Date.now() - began + 2000) * 1000, stacks.text);
 	assert.ok(stacks.weight("Shop.pack") < hung - 400e3, stacks.text);
+});
+
+test("Java: a stall that ends in the recording counts, whatever follows it", needsJava, async (t) => {
+	const jvm = await runningJvm(t, shop("release", 1));
+	const threads = () => execFileSync("jstack", [jvm.pid], { encoding: "utf8" });
+
+	await until(() => threads().match(/Shop\.stall/g)?.length === 3 && /initialization monitor/.test(threads()), "they stall");
+
+	const job = await recording("--mode", "offcpu", "-p", jvm.pid);
+
+	await sleep(300);
+	jvm.input.write("\n");
+	await until(() => !/"leaver"/.test(threads()) && threads().match(/Shop\.idle/g).length === 3, "they have gone on");
+
+	const stacks = await job.stop(), idle = stacks.weight("stayer", "Shop.idle");
+
+	for (const waited of [stacks.weight("leaver", "Shop.stall"), stacks.weight("stayer") - idle])
+		assert.ok(waited > 100e3 && idle > 0, stacks.text);
+	assert.ok(stacks.weight("opener") > 1.5 * stacks.weight("opener", "Shop.idle"), stacks.text);
+	assert.equal(stacks.weight("leaver", "[estimated]"), 0);
 });
 
 test("Java: a running JVM's waits are its program's alone", needsJava, async (t) => {

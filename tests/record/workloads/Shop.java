@@ -73,6 +73,47 @@ public class Shop {
 		for (java.util.zip.Deflater packer = new java.util.zip.Deflater();; packer.deflate(packed)) packer.setInput(noise);
 	}
 
+	static void stall(java.util.concurrent.CountDownLatch latch) {
+		try {
+			latch.await();
+		} catch (InterruptedException fault) { throw new AssertionError(fault); }
+	}
+
+	static void idle() {
+		stall(new java.util.concurrent.CountDownLatch(1));
+	}
+
+	static class Ledger {
+		static { idle(); }
+		static void open() {}
+	}
+
+	/** Two threads stall until a byte of input. Of two others, one is stuck on the class that the other initializes. */
+	static void release() throws Exception {
+		java.util.concurrent.CountDownLatch latch = new java.util.concurrent.CountDownLatch(1);
+		new Thread(() -> stall(latch), "leaver").start();
+		new Thread(() -> { stall(latch); idle(); }, "stayer").start();
+		for (int i = 0; i < 2; i++) new Thread(() -> Ledger.open(), "opener").start();
+		System.in.read();
+		latch.countDown();
+		idle();
+	}
+
+	/** A tenth of its CPU time in a method, and the rest in an intrinsic, by brief turns. */
+	static void digest() throws Exception {
+		java.lang.management.ThreadMXBean clock = java.lang.management.ManagementFactory.getThreadMXBean();
+		java.security.MessageDigest sha = java.security.MessageDigest.getInstance("SHA-256");
+		byte[] bytes = new byte[1 << 18];
+		for (long priced = 0, start = clock.getCurrentThreadCpuTime(), now; (now = clock.getCurrentThreadCpuTime()) < start + 3000000000L;) {
+			if (10 * priced > now - start) {
+				sha.update(bytes);
+			} else {
+				price();
+				priced += clock.getCurrentThreadCpuTime() - now;
+			}
+		}
+	}
+
 	/** By reflection, so that this file still compiles for Java 8. */
 	static void virtually(Runnable task) throws Exception {
 		((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task)).join();
@@ -84,6 +125,8 @@ public class Shop {
 		else if (job.equals("hang")) Thread.sleep(Long.MAX_VALUE);
 		else if (job.equals("await-input")) awaitInput();
 		else if (job.equals("deadlock")) deadlock();
+		else if (job.equals("release")) release();
+		else if (job.equals("digest")) digest();
 		else if (job.equals("call-peer")) callPeer();
 		else if (job.equals("work-virtually")) virtually(() -> { for (;;) price(); });
 		else if (job.equals("park-virtually")) virtually(() -> java.util.concurrent.locks.LockSupport.parkNanos(Long.MAX_VALUE));

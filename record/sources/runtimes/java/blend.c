@@ -6,6 +6,9 @@
 enum {
 	ANY_THREAD = 0, /* A virtual thread has no id of the system's. */
 	PERIODS_BEFORE_FIRST = 10, /* How far back a thread's first stack may stand for it. */
+	THREADS_IN_A_ROUND = 5, /* The recorder looks at no more in one period. */
+	LOANS_IF_BLIND = 2, /* Of one stack, for each such group. */
+	ENOUGH_TO_JUDGE = 100, /* Samples. */
 };
 
 /* A stack that the recorder saw. */
@@ -13,6 +16,7 @@ struct sighting {
 	int64_t tid;
 	uint64_t time;
 	const struct stack *stack;
+	size_t loans; /* How many of the kernel's samples have taken its stack. */
 };
 
 struct blender {
@@ -22,6 +26,7 @@ struct blender {
 	LIST_OF(struct sighting) sightings; /* By thread, then by time. */
 	bool ids_differ; /* The JVM is in a pid namespace, so all its threads count as one. */
 	size_t turn;
+	size_t most_loans;
 	struct path path;
 };
 
@@ -162,19 +167,68 @@ static void push_thread(struct blender *blender, const struct sample *sample)
 		push_native(blender, sample->stack->frames[0]);
 }
 
+/* An interrupt or a page fault may stand on Java code. `java` is from find_java(). */
+static bool is_in_java(const struct blender *blender, const struct stack *stack, size_t java)
+{
+	return java && (java + 1 == stack->depth ||
+			span_starts(module_at(blender, stack, java + 1), "[kernel"));
+}
+
+/* Counts what the recorder has and could have had. If it has few though nothing held it up, it is
+ * blind in some code, whose time must not go to whatever it did see. */
+static void judge_recorder(struct blender *blender, struct blend_gaps *gaps)
+{
+	const struct samples *samples = &blender->native->samples;
+	size_t periods = 0, in_period = 0, in_java = 0;
+	uint64_t latest = 0;
+
+	for (size_t i = 0; i < samples->count; i++) {
+		const struct sample *sample = &samples->items[i];
+		uint64_t time = sample->time + blender->options.clock_offset;
+
+		if (time < blender->options.start ||
+		    !is_in_java(blender, sample->stack, find_java(blender, sample->stack)) ||
+		    !find_sighting(blender, sample, time))
+			continue;
+		in_period = time / blender->options.period == latest ? in_period + 1 : 1;
+		latest = time / blender->options.period;
+		periods += in_period == 1;
+		gaps->within_reach += in_period <= THREADS_IN_A_ROUND;
+		in_java++;
+	}
+	gaps->seen = blender->sightings.count;
+	gaps->misses_most = gaps->within_reach >= ENOUGH_TO_JUDGE &&
+			    gaps->seen < gaps->within_reach / 3;
+	gaps->is_blind = gaps->misses_most && 4 * in_java < 3 * periods * blender->options.cpus;
+	blender->most_loans =
+		gaps->is_blind ? LOANS_IF_BLIND * (1 + in_java / periods / THREADS_IN_A_ROUND) :
+				 SIZE_MAX;
+}
+
+static const struct stack *borrow_stack(struct blender *blender, const struct sample *sample,
+					uint64_t time)
+{
+	const struct sighting *found = find_sighting(blender, sample, time);
+
+	if (!found)
+		return NULL;
+
+	size_t loans = ++blender->sightings.items[found - blender->sightings.items].loans;
+
+	return loans <= blender->most_loans ? found->stack : NULL;
+}
+
 /* Returns false for a sample in Java code of which the recorder saw nothing. */
 static bool make_path(struct blender *blender, const struct sample *sample, uint64_t time)
 {
 	const struct stack *stack = sample->stack;
 	size_t java = find_java(blender, stack);
-	/* An interrupt or a page fault may stand on Java code. */
-	bool in_java = java && (java + 1 == stack->depth ||
-				span_starts(module_at(blender, stack, java + 1), "[kernel"));
-	const struct sighting *seen = in_java ? find_sighting(blender, sample, time) : NULL;
+	bool in_java = is_in_java(blender, stack, java);
+	const struct stack *seen = in_java ? borrow_stack(blender, sample, time) : NULL;
 
 	blender->path.depth = 0;
-	for (size_t i = 0; seen && i < seen->stack->depth; i++)
-		path_push(&blender->path, seen->stack->frames[i]);
+	for (size_t i = 0; seen && i < seen->depth; i++)
+		path_push(&blender->path, seen->frames[i]);
 	if (!seen)
 		push_thread(blender, sample);
 	if (!seen && java)
@@ -229,7 +283,7 @@ static bool add_samples(struct blender *blender, weight_t *unnamed)
 }
 
 bool blend(struct view *java, const struct view *native, struct blend_options options,
-	   weight_t *unnamed, struct error *error)
+	   struct blend_gaps *gaps, struct error *error)
 {
 	struct blender blender = { options, java->profile, native,
 				   .ids_differ = ids_differ(java, native) };
@@ -238,12 +292,14 @@ bool blend(struct view *java, const struct view *native, struct blend_options op
 		const struct sample *sample = &java->samples.items[i];
 		int64_t tid = blender.ids_differ ? ANY_THREAD : tid_of(java, sample);
 
-		LIST_ADD(blender.sightings, (struct sighting){ tid, sample->time, sample->stack });
+		LIST_ADD(blender.sightings,
+			 (struct sighting){ tid, sample->time, sample->stack, 0 });
 	}
 	LIST_SORT(blender.sightings, by_thread_and_time);
-	*unnamed = 0;
+	*gaps = (struct blend_gaps){ 0 };
+	judge_recorder(&blender, gaps);
 
-	bool ok = add_samples(&blender, unnamed) || error_set(error, "a stack is too deep");
+	bool ok = add_samples(&blender, &gaps->unnamed) || error_set(error, "a stack is too deep");
 
 	free(blender.sightings.items);
 	path_release(&blender.path);

@@ -17,12 +17,20 @@ struct blend_options {
 	uint64_t clock_offset; /* Added to the time of a native sample. */
 	uint64_t period;
 	uint64_t start; /* Earlier samples are left out. */
+	unsigned cpus; /* The recorder keeps up while some are idle. 0 if the rate may be too high.
+			*/
 	bool may_join_late; /* A JVM may have run for a while before its recorder did. */
 };
 
-/* Replaces `java` with the blend. Both views need their samples, and `native` its places too.
- * *unnamed becomes the weight in Java code for which the recorder has no stack. */
+struct blend_gaps {
+	weight_t unnamed; /* In Java code for which the recorder has no stack. */
+	size_t seen, within_reach; /* The samples that the recorder has, and could have had. */
+	bool misses_most;
+	bool is_blind; /* It misses them though it kept up, so most stay unnamed. */
+};
+
+/* Replaces `java` with the blend. Both views need their samples, and `native` its places too. */
 bool blend(struct view *java, const struct view *native, struct blend_options options,
-	   weight_t *unnamed, struct error *error);
+	   struct blend_gaps *gaps, struct error *error);
 
 #endif

@@ -13,8 +13,10 @@
  */
 static struct glimpse read_heading(struct span thread)
 {
-	struct span line = span_take_line(&thread), id = span_from(line, span_find_last(line, '"'));
-	struct span cpu = id, state = span_take_line(&thread), leaf = span_take_line(&thread);
+	span_split_at(&thread, " os_prio="); /* The name may hold newlines. */
+
+	struct span id = span_take_line(&thread), cpu = id;
+	struct span state = span_take_line(&thread), leaf = span_take_line(&thread);
 	struct glimpse glimpse = { .cpu_time = NO_CPU_TIME };
 	uint64_t milliseconds;
 
@@ -23,7 +25,10 @@ static struct glimpse read_heading(struct span thread)
 	span_split_at(&cpu, " cpu=");
 	if (span_to_decimal(span_take(&cpu, is_digit), &milliseconds))
 		glimpse.cpu_time = milliseconds * (NANOSECONDS / 1000);
-	if (SPAN_ANY(span_contains, state, "BLOCKED", "WAITING"))
+	/* One that waits for another to initialize a class is called runnable. */
+	if (SPAN_ANY(span_contains, state, "BLOCKED", "WAITING") ||
+	    span_contains(id, "Object.wait()") ||
+	    span_contains(thread, "Class initialization monitor"))
 		glimpse.activity = WAITS;
 	else if (span_ends(leaf, "Native Method)"))
 		glimpse.activity = CALLS_NATIVE_CODE;

@@ -3,6 +3,7 @@
 #include <endian.h>
 #include <unistd.h>
 
+#include "common/base/workers.h"
 #include "record/sources/runtimes/family.h"
 #include "record/sources/runtimes/java/blend.h"
 #include "record/sources/runtimes/java/recordings.h"
@@ -12,6 +13,7 @@
 #include "record/system/machine.h"
 
 #define UNNAMED_WORTH_A_WORD 0.1
+#define BLIND "before JDK 25 it is blind in intrinsics, such as those for SHA and arraycopy"
 #define RECORDER_FRAMES "^(JFR[ _]|Attach[ _]Listener$|jdk\\.jfr\\.)"
 #define JVMS_OWN_THREADS \
 	"^(Finalizer|Common-Cleaner|Reference Handler|DestroyJavaVM|SIG\\w+ handler)$"
@@ -151,6 +153,26 @@ static uint64_t find_start(int capture)
 	return earliest;
 }
 
+static void tell_of_gaps(const struct plan *plan, struct blend_gaps gaps, weight_t total)
+{
+	double share = gaps.unnamed ? weight_to_double(gaps.unnamed) / weight_to_double(total) : 0;
+
+	if (share >= UNNAMED_WORTH_A_WORD)
+		message("%.0f%% of the samples are in " BLEND_UNNAMED
+			" that the flight recorder did not see: %s",
+			100 * share,
+			gaps.is_blind ?
+				BLIND :
+			plan->target->is_command && !plan->target->command.count ?
+				"it joins a JVM about a second after its start; run java directly" :
+				"it misses brief threads and JVMs");
+	if (gaps.misses_most && !gaps.is_blind)
+		message("the flight recorder caught only %zu%% of the samples in Java code, and the "
+			"others took the nearest stack. That is sound if a busy machine or a high -F "
+			"held it up, but " BLIND,
+			100 * gaps.seen / gaps.within_reach);
+}
+
 static bool blend_with_native(const struct plan *plan, struct outcome *outcome, struct view *view,
 			      struct error *error)
 {
@@ -159,25 +181,19 @@ static bool blend_with_native(const struct plan *plan, struct outcome *outcome, 
 		.period = jfr_period_ms(plan->options) * (NANOSECONDS / 1000),
 		/* Until then, a JVM with our arguments does little but set its recorder up. */
 		.start = plan->target->command.count ? find_start(outcome->capture) : 0,
+		.cpus = plan->options->frequency_given ? 0 : workers_count(0),
 		.may_join_late = plan->target->is_command,
 	};
-	weight_t unnamed;
+	struct blend_gaps gaps;
 
 	if (options.start > outcome->end + options.clock_offset) /* The clock was set back. */
 		options.start = 0;
 	outcome->silence = NULL;
-	if (!blend(view, &outcome->native, options, &unnamed, error))
+	if (!blend(view, &outcome->native, options, &gaps, error))
 		return false;
 
-	double share = unnamed ? weight_to_double(unnamed) / weight_to_double(view->total) : 0;
-
-	if (share >= UNNAMED_WORTH_A_WORD && !plan->options->was_advised)
-		message("%.0f%% of the samples are in " BLEND_UNNAMED
-			" that the flight recorder did not see: %s",
-			100 * share,
-			plan->target->is_command && !plan->target->command.count ?
-				"it joins a JVM about a second after its start; run java directly" :
-				"it misses brief threads and JVMs");
+	if (!plan->options->was_advised)
+		tell_of_gaps(plan, gaps, view->total);
 	return true;
 }
 

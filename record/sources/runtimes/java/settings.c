@@ -32,6 +32,7 @@ static void add_waits(struct buffer *out)
 	/* For waits.h: who waits at either end, and when each thread ran. */
 	add_event(out, "ThreadDump", "period", "everyChunk");
 	add_event(out, "ThreadStart", "threshold", "0 ms");
+	add_event(out, "ThreadEnd", "threshold", "0 ms");
 	add_event(out, "ExecutionSample", "period", "20 ms");
 	add_event(out, "NativeMethodSample", "period", "20 ms");
 }

@@ -5,32 +5,10 @@
 
 #include "common/tables/dict.h"
 #include "formats/jfr/stacks.h"
-#include "record/sources/runtimes/java/glimpses.h"
+#include "record/sources/runtimes/java/history.h"
 #include "record/sources/runtimes/profiler.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
-
-/* In nanoseconds since 1970, as all times here. Zeroed, it holds none. */
-struct stretch {
-	uint64_t start, end;
-};
-
-struct native_call {
-	uint32_t method;
-	struct stretch sampled;
-};
-
-struct cpu_reading {
-	uint64_t time, cpu_time;
-};
-
-struct thread {
-	struct stretch events; /* Other than samples in native calls. */
-	LIST_OF(struct native_call) calls;
-	uint64_t timed_waits; /* Their sum. */
-	struct glimpse first, last; /* Of those in which it may wait. */
-	struct cpu_reading earliest, latest;
-};
 
 struct finder {
 	struct view dumps; /* Only holds the stacks. */
@@ -38,26 +16,12 @@ struct finder {
 	struct jfr_stacks stacks;
 	struct path trace;
 	bool has_ended_waits, lacks_cpu_times;
-	struct dict threads; /* By the system's id. */
+	struct dict threads; /* Their histories, by the system's id. */
 };
 
-static void widen(struct stretch *stretch, struct stretch part)
+static struct history *history_of(struct finder *finder, int64_t tid)
 {
-	if (!stretch->start || part.start < stretch->start)
-		stretch->start = part.start;
-	if (part.end > stretch->end)
-		stretch->end = part.end;
-}
-
-/* The difference, or 0 if that would be negative. */
-static uint64_t less(uint64_t amount, uint64_t part)
-{
-	return amount > part ? amount - part : 0;
-}
-
-static struct thread *thread_of(struct finder *finder, int64_t tid)
-{
-	return dict_add(&finder->threads, DICT_KEY(tid), sizeof(struct thread));
+	return dict_add(&finder->threads, DICT_KEY(tid), sizeof(struct history));
 }
 
 static struct stack *copy_of(const struct stack *stack, struct view *view, uint32_t metric)
@@ -68,70 +32,29 @@ static struct stack *copy_of(const struct stack *stack, struct view *view, uint3
 	return copy;
 }
 
-static void note_cpu_time(struct thread *thread, struct cpu_reading reading)
-{
-	if (!thread->earliest.time || reading.time < thread->earliest.time)
-		thread->earliest = reading;
-	if (reading.time > thread->latest.time)
-		thread->latest = reading;
-}
-
 static void note_glimpse(void *context, struct glimpse glimpse)
 {
 	struct finder *finder = context;
-	struct thread *thread = thread_of(finder, glimpse.tid);
-	uint64_t time = glimpse.sample.time;
 
-	if (glimpse.cpu_time == NO_CPU_TIME)
-		finder->lacks_cpu_times = true;
-	else
-		note_cpu_time(thread, (struct cpu_reading){ time, glimpse.cpu_time });
-	if (glimpse.activity == RUNS_JAVA)
-		return;
-	glimpse.sample.stack = copy_of(glimpse.sample.stack, &finder->dumps, PLAIN_METRIC);
-	if (!thread->first.sample.stack || time < thread->first.sample.time)
-		thread->first = glimpse;
-	if (time > thread->last.sample.time)
-		thread->last = glimpse;
+	finder->lacks_cpu_times |= glimpse.cpu_time == NO_CPU_TIME;
+	if (glimpse.activity != RUNS_JAVA)
+		glimpse.sample.stack = copy_of(glimpse.sample.stack, &finder->dumps, PLAIN_METRIC);
+	history_add_glimpse(history_of(finder, glimpse.tid), glimpse);
 }
 
-/* The innermost frame of an event's stack, if it has one. */
-static bool find_leaf(struct finder *finder, const struct jfr_record *event, uint32_t *leaf)
+static void note_event(struct finder *finder, struct history *history,
+		       const struct jfr_record *event, struct stretch when)
 {
 	uint32_t index;
 
 	finder->trace.depth = 0;
-	if (jfr_stacks_find(&finder->stacks, event, &index))
+	if (span_is(event->type->name, "jdk.NativeMethodSample") &&
+	    jfr_stacks_find(&finder->stacks, event, &index))
 		jfr_stacks_push(&finder->stacks, index, &finder->trace);
 	if (finder->trace.depth)
-		*leaf = finder->trace.frames[finder->trace.depth - 1];
-	return finder->trace.depth;
-}
-
-static struct native_call *call_of(struct thread *thread, uint32_t method)
-{
-	size_t at = 0;
-
-	while (at < thread->calls.count && thread->calls.items[at].method != method)
-		at++;
-	if (at == thread->calls.count)
-		LIST_ADD(thread->calls, (struct native_call){ .method = method });
-	return &thread->calls.items[at];
-}
-
-static void note_event(struct finder *finder, struct thread *thread, const struct jfr_record *event,
-		       struct stretch when)
-{
-	uint32_t method;
-
-	if (span_is(event->type->name, "jdk.NativeMethodSample") &&
-	    find_leaf(finder, event, &method))
-		widen(&call_of(thread, method)->sampled, when);
+		history_add_native_sample(history, &finder->trace, when.start);
 	else
-		widen(&thread->events, when);
-	if (span_is(event->type->name, "jdk.ThreadStart"))
-		note_cpu_time(thread, (struct cpu_reading){ when.start, 0 });
-	thread->timed_waits += when.end - when.start;
+		history_add_event(history, event->type->name, when);
 }
 
 static void read_event(struct finder *finder, const struct jfr_type *type, struct cursor fields,
@@ -157,7 +80,7 @@ static void read_event(struct finder *finder, const struct jfr_type *type, struc
 	} else if (jfr_find(&event, JFR_THREAD, threads, &index)) {
 		jfr_constant(chunk, threads, index, &thread);
 		note_event(finder,
-			   thread_of(finder, (int64_t)jfr_number(&thread, JFR_OS_THREAD_ID)),
+			   history_of(finder, (int64_t)jfr_number(&thread, JFR_OS_THREAD_ID)),
 			   &event, (struct stretch){ start, end });
 	}
 }
@@ -216,60 +139,32 @@ static void find(struct finder *finder, int capture)
 	input_close(&in);
 }
 
-/* From when to when the thread was seen to do anything but what it does in this glimpse. */
-static struct stretch seen_elsewhere(const struct profile *profile, const struct thread *thread,
-				     const struct glimpse *glimpse)
+static struct stack *marked(const struct stack *stack, struct view *holder)
 {
-	const struct stack *stack = glimpse->sample.stack;
-	struct span leaf = profile_title(profile, stack->frames[stack->depth - 1]);
-	struct stretch seen = thread->events;
+	struct stack *copy = view_new_stack(holder, stack->depth + 1, PLAIN_METRIC);
 
-	for (size_t i = 0; i < thread->calls.count; i++)
-		if (!span_equal(profile_title(profile, thread->calls.items[i].method), leaf))
-			widen(&seen, thread->calls.items[i].sampled);
-	return seen;
+	memcpy(copy->frames, stack->frames, stack->depth * sizeof(*stack->frames));
+	copy->frames[stack->depth] = profile_name(holder->profile, SPAN("[estimated]"));
+	return copy;
 }
 
-/* The time in which it was neither on a CPU nor in a wait that the recorder timed. */
-static uint64_t unexplained_time(const struct thread *thread)
-{
-	return less(thread->latest.time - thread->earliest.time,
-		    less(thread->latest.cpu_time, thread->earliest.cpu_time) + thread->timed_waits);
-}
-
-/* A native call counts only for the time that nothing else explains. */
-static uint64_t part_waited(const struct glimpse *glimpse, uint64_t length, uint64_t unexplained)
-{
-	return glimpse->activity == WAITS || length < unexplained ? length : unexplained;
-}
-
-static void add_waits_of(struct view *view, uint32_t metric, const struct thread *thread)
-{
-	const struct glimpse *first = &thread->first, *last = &thread->last;
-	uint64_t start = first->sample.time, end = last->sample.time;
-	uint64_t woke = seen_elsewhere(view->profile, thread, first).start;
-	uint64_t slept = seen_elsewhere(view->profile, thread, last).end;
-	uint64_t opening = less(woke ? woke : slept, start);
-	uint64_t closing = less(end, slept ? slept : start);
-	uint64_t unexplained = unexplained_time(thread);
-	uint64_t last_wait = part_waited(last, closing, less(unexplained, opening));
-
-	add_wait(view, metric, first->sample, start,
-		 part_waited(first, opening, less(unexplained, closing)));
-	add_wait(view, metric, last->sample, end - last_wait, last_wait);
-}
-
-static void add_waits(struct view *view, const struct dict *threads)
+static void add_waits(struct view *view, const struct dict *threads, struct view *holder)
 {
 	uint32_t metric = view->count ? view->stacks[0]->metric : PLAIN_METRIC;
 
 	view->metrics.items[metric].chosen = view->metrics.items[metric].is_rooted_in_threads =
 		true;
 	for (size_t i = 0; i < threads->count; i++) {
-		const struct thread *thread = threads->items[i];
+		const struct history *history = threads->items[i];
+		struct sample first = history->first.sample, last = history->last.sample;
+		struct open_waits waits = history_open_waits(history, view->profile);
 
-		if (thread->first.sample.stack)
-			add_waits_of(view, metric, thread);
+		if (waits.is_guessed) {
+			first.stack = marked(first.stack, holder);
+			last.stack = marked(last.stack, holder);
+		}
+		add_wait(view, metric, first, first.time, waits.opening);
+		add_wait(view, metric, last, last.time - waits.closing, waits.closing);
 	}
 	if (view->holds & WANTS_TIMES)
 		view_set_origin(view);
@@ -288,12 +183,12 @@ bool waits_load(const struct plan *plan, struct outcome *outcome, struct view *v
 			  profiler_load_nothing(plan, outcome, view, error);
 
 	if (ok)
-		add_waits(view, &finder.threads);
+		add_waits(view, &finder.threads, &finder.dumps);
 	if (finder.lacks_cpu_times)
 		message("before JDK 11, a read that outlasts the recording goes unseen; --native "
 			"shows it");
 	for (size_t i = 0; i < finder.threads.count; i++)
-		free(((struct thread *)finder.threads.items[i])->calls.items);
+		history_release(finder.threads.items[i]);
 	dict_release(&finder.threads);
 	view_release(&finder.dumps);
 	return ok;

@@ -2,9 +2,8 @@
  *
  * The flight recorder times only the waits that lie within a recording, and so misses a deadlock.
  * It is therefore made to dump all threads as it starts and stops. One that waits in the first dump
- * does so until its first event, and one that waits in the last has done so since its last.
- * So too for one in a native call, such as a read from a silent peer, as far as its CPU time
- * shows that it was idle. */
+ * does so until its first event, and one that waits in the last has done so since its last. So too
+ * for one in a native call, such as a read from a silent peer, if its CPU time shows it idle. */
 #ifndef RECORD_SOURCES_RUNTIMES_JAVA_WAITS_H
 #define RECORD_SOURCES_RUNTIMES_JAVA_WAITS_H
 
