@@ -240,6 +240,13 @@ static void check(const struct graph_options *options)
 		cli_usage_error("--sort width would undo the order that --flamechart keeps");
 }
 
+static bool has_odd_suffix(const char *path)
+{
+	const char *name = span_basename(span_of(path)).ptr;
+
+	return strchr(name, '.') && !strcasestr(name, ".svg");
+}
+
 static const struct format *format_of_file(const char *path)
 {
 	const struct format *found, *rival;
@@ -292,10 +299,8 @@ static struct destination choose_output(struct choice choice, const struct graph
 	if (!choice.format && !destination_check_suffix(output, &error))
 		cli_usage_error("%s", error.text);
 
-	const char *name = span_basename(span_of(output.path ? output.path : "")).ptr;
-
-	if (output.rendering == RENDER_SVG && !choice.format && strchr(name, '.') &&
-	    !strcasestr(name, ".svg"))
+	if (output.path && output.rendering == RENDER_SVG && !choice.format &&
+	    has_odd_suffix(output.path))
 		accept_odd_name(output.path);
 	if (choice.format && !destination_set_format(&output, choice.format, &error))
 		cli_usage_error("--format: %s", error.text);
