@@ -62,7 +62,7 @@ is a file with the marks of two formats.
 
 	Samples whose period is known, as in JFR and in the pprof files of *record*,
 	become times where the inputs' periods differ, beside a time of the same
-	metric, or if _UNIT_ is a time.
+	metric, or if _UNIT_ is a time. _samples_ keeps them as counts.
 
 *--by-thread*
 	*--group-by thread*, but input that names no threads is kept as it is.

@@ -240,13 +240,6 @@ static void check(const struct graph_options *options)
 		cli_usage_error("--sort width would undo the order that --flamechart keeps");
 }
 
-static bool has_odd_suffix(const char *path)
-{
-	const char *name = span_basename(span_of(path)).ptr;
-
-	return strchr(name, '.') && !strcasestr(name, ".svg");
-}
-
 static const struct format *format_of_file(const char *path)
 {
 	const struct format *found, *rival;
@@ -263,14 +256,19 @@ static const struct format *format_of_file(const char *path)
 }
 
 /* In `-o *.jfr`, the first capture stands where the output's name was forgotten. */
-static void accept_odd_name(const char *path)
+static void check_name_of_svg(const char *path)
 {
-	const struct format *format = format_of_file(path);
+	const char *name = span_basename(span_of(path)).ptr;
+	const struct format *format;
 
+	if (strcasestr(name, ".svg"))
+		return;
+	format = format_of_file(path);
 	if (format && format->read)
 		cli_usage_error("--output would replace '%s', which is %s; name a .svg", path,
 				format->description);
-	message("'%s' has no suffix that we know, so it will be an SVG", path);
+	if (strchr(name, '.'))
+		message("'%s' has no suffix that we know, so it will be an SVG", path);
 }
 
 static struct destination choose_output(struct choice choice, const struct graph_options *options)
@@ -299,9 +297,6 @@ static struct destination choose_output(struct choice choice, const struct graph
 	if (!choice.format && !destination_check_suffix(output, &error))
 		cli_usage_error("%s", error.text);
 
-	if (output.path && output.rendering == RENDER_SVG && !choice.format &&
-	    has_odd_suffix(output.path))
-		accept_odd_name(output.path);
 	if (choice.format && !destination_set_format(&output, choice.format, &error))
 		cli_usage_error("--format: %s", error.text);
 	return output;
@@ -380,6 +375,8 @@ struct request request_parse(int argc, char **argv)
 	request.output = choose_output(choice, &request.graph);
 	settle_source(&request);
 	protect_inputs(&request);
+	if (request.output.path && request.output.rendering == RENDER_SVG && !choice.format)
+		check_name_of_svg(request.output.path);
 	return request;
 }
 

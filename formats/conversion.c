@@ -68,20 +68,29 @@ static void pace_add(struct pace *pace, const struct metric *metric, bool is_def
 		pace->is_uneven |= is_default && metric->unit.dimension == UNIT_TIME;
 }
 
-/* Returns, by metric, whether its subject has an uneven pace. */
+/* Returns, by metric, whether its subject has an uneven pace. A default that does not say what it
+ * measures goes with the other defaults, and so they then share one. */
 static bool *find_uneven(const struct metrics *metrics, const struct view *view)
 {
-	struct pace *paces = alloc_zeroed(metrics->subjects.count, sizeof(*paces));
-	bool *is_uneven = alloc_zeroed(view->metrics.count, sizeof(*is_uneven));
+	struct pace *paces = alloc_zeroed(metrics->subjects.count, sizeof(*paces)),
+		    defaults = { 0 };
+	bool *is_uneven = alloc_zeroed(view->metrics.count, sizeof(*is_uneven)), has_vague = false;
 
 	for (int pass = 0; pass < 2; pass++) { /* The second has all the paces. */
 		for (size_t i = 0; i < metrics->inputs.count; i++) {
 			for (size_t k = 0; k < metrics->inputs.items[i].offers.count; k++) {
 				struct offer offer = metrics->inputs.items[i].offers.items[k];
+				const struct metric *metric = &view->metrics.items[offer.metric];
 
-				pace_add(&paces[offer.subject], &view->metrics.items[offer.metric],
-					 offer.is_default);
-				is_uneven[offer.metric] = paces[offer.subject].is_uneven;
+				pace_add(&paces[offer.subject], metric, offer.is_default);
+				if (offer.is_default) {
+					pace_add(&defaults, metric, true);
+					has_vague |= metric->unit.name &&
+						     !metrics->subjects.texts[offer.subject].len;
+				}
+				is_uneven[offer.metric] |= paces[offer.subject].is_uneven ||
+							   (offer.is_default && has_vague &&
+							    defaults.is_uneven);
 			}
 		}
 	}
@@ -92,8 +101,10 @@ static bool *find_uneven(const struct metrics *metrics, const struct view *view)
 void conversion_time_samples(const struct metrics *metrics, struct choice_options options,
 			     struct view *view)
 {
-	bool wants_time = unit_named(options.count_name).dimension == UNIT_TIME, changes = false;
-	bool wants_counts = metrics->asked && strcmp(metrics->asked, "samples") == 0;
+	enum dimension wanted = unit_named(options.count_name).dimension;
+	bool wants_time = wanted == UNIT_TIME, changes = false;
+	bool wants_counts = wanted == UNIT_COUNT ||
+			    (metrics->asked && strcmp(metrics->asked, "samples") == 0);
 	struct conversion *conversions = alloc_zeroed(view->metrics.count, sizeof(*conversions));
 	bool *is_uneven = find_uneven(metrics, view);
 

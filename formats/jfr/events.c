@@ -17,6 +17,7 @@ const struct jfr_metric_name jfr_metric_names[JFR_METRICS] = {
 enum trait {
 	PLAIN,
 	BY_STATE, /* The thread's state decides the metric. */
+	IN_NATIVE_CODE, /* It has a period of its own. */
 	BY_PARKED_CLASS, /* What the thread waits for decides it. */
 	OF_TLABS, /* It stands for a thread's new allocation buffer, or an object outside it. */
 	OVERLAPS_TLABS, /* It counts the same bytes as those, so it yields to them. */
@@ -41,7 +42,7 @@ static const struct jfr_event_kind {
 } kinds[] = {
 	{ "jdk.ExecutionSample", JFR_CPU, JFR_NO_ROLE, BY_STATE },
 	{ "jdk.CPUTimeSample", JFR_CPU_TIME, JFR_PERIOD, PLAIN },
-	{ "jdk.NativeMethodSample", JFR_WALL, JFR_NO_ROLE, PLAIN },
+	{ "jdk.NativeMethodSample", JFR_WALL, JFR_NO_ROLE, IN_NATIVE_CODE },
 	{ "profiler.WallClockSample", JFR_WALL, JFR_SAMPLES, PLAIN },
 	{ "jdk.ObjectAllocationInNewTLAB", JFR_ALLOC, JFR_TLAB_SIZE, OF_TLABS },
 	{ "jdk.ObjectAllocationOutsideTLAB", JFR_ALLOC, JFR_SIZE, OF_TLABS },
@@ -89,9 +90,11 @@ static void note_setting(struct jfr_events *events, const struct jfr_record *set
 
 	events->has_settings = true;
 	jfr_settings_note(&events->settings, name, value);
-	if (kind && kind->trait == BY_STATE && span_is(name, "period"))
-		jfr_settings_note_period(&events->settings, value,
-					 jfr_number(setting, JFR_START_TIME));
+	if (kind && (kind->trait == BY_STATE || kind->trait == IN_NATIVE_CODE) &&
+	    span_is(name, "period"))
+		jfr_period_note(kind->trait == BY_STATE ? &events->settings.in_java :
+							  &events->settings.in_native,
+				value, jfr_number(setting, JFR_START_TIME));
 	if (kind && span_is(name, "throttle"))
 		events->rates[kind - kinds].allowed = jfr_throttle_rate(value);
 	buffer_release(&room);
@@ -217,7 +220,9 @@ uint64_t jfr_events_interval(const struct jfr_events *events, enum jfr_metric me
 
 	if (metric == JFR_WALL && (settings->samples_by_wall || settings->has_wall))
 		return jfr_wall_interval(settings);
-	return metric == JFR_CPU || metric == JFR_WALL ? jfr_cpu_interval(settings) : 0;
+	if (metric == JFR_CPU || (metric == JFR_WALL && jfr_native_slowing(settings)))
+		return jfr_cpu_interval(settings);
+	return 0;
 }
 
 void jfr_events_close(struct jfr_events *events)
@@ -303,6 +308,8 @@ static bool weigh(struct jfr_events *events, struct jfr_event *event, struct jfr
 	sample->weight = kind->trait == OVERLAPS_TLABS ?
 				 jfr_allocations_weigh(&events->allocations, record) :
 				 weight_of_event(events->chunk, record, kind->weight);
+	if (kind->trait == IN_NATIVE_CODE && jfr_native_slowing(&events->settings))
+		sample->weight = jfr_native_slowing(&events->settings);
 	sample->length = kind->weight == JFR_SAMPLES  ? length_of_batch(events, sample) :
 			 kind->weight == JFR_DURATION ? sample->weight :
 							0;

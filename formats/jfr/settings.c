@@ -29,18 +29,26 @@ void jfr_settings_note(struct jfr_settings *settings, struct span name, struct s
 	}
 }
 
-void jfr_settings_note_period(struct jfr_settings *settings, struct span value, uint64_t time)
+void jfr_period_note(struct jfr_period *period, struct span value, uint64_t time)
 {
-	if ((!settings->period || time < settings->period_since) &&
-	    clock_parse_length(value, &settings->period))
-		settings->period_since = time;
+	if ((!period->length || time < period->since) && clock_parse_length(value, &period->length))
+		period->since = time;
 }
 
 uint64_t jfr_cpu_interval(const struct jfr_settings *settings)
 {
 	if (!settings->samples_by_time)
-		return settings->period;
+		return settings->in_java.length;
 	return settings->interval ? settings->interval : USUAL_CPU_INTERVAL;
+}
+
+uint64_t jfr_native_slowing(const struct jfr_settings *settings)
+{
+	uint64_t java = settings->in_java.length, native = settings->in_native.length;
+
+	if (!java || !native)
+		return 1;
+	return native % java ? 0 : native / java;
 }
 
 uint64_t jfr_wall_interval(const struct jfr_settings *settings)

@@ -10,16 +10,21 @@ struct jfr_settings {
 	bool samples_by_time; /* It is that or the CPU's clock, and no other counter. */
 	bool has_wall; /* It has that beside its main event. */
 	uint64_t interval, wall; /* In nanoseconds: of the main event, and of the other. */
-	uint64_t period, period_since; /* Of the JDK's own sampler, and when that was said. */
+	struct jfr_period {
+		uint64_t length, since;
+	} in_java, in_native; /* Of the JDK's own sampler. */
 };
 
 void jfr_settings_note(struct jfr_settings *settings, struct span name, struct span value);
 
 /* Takes a period such as `20 ms`. The earliest holds, as a chunk may end with those of the next. */
-void jfr_settings_note_period(struct jfr_settings *settings, struct span value, uint64_t time);
+void jfr_period_note(struct jfr_period *period, struct span value, uint64_t time);
 
 /* The nanoseconds between two samples of a running thread, or 0 if that is not known. */
 uint64_t jfr_cpu_interval(const struct jfr_settings *settings);
+
+/* How many of those the JDK waits between two samples in native code; 0 if no whole number. */
+uint64_t jfr_native_slowing(const struct jfr_settings *settings);
 
 /* The nanoseconds between two of async-profiler's wall-clock samples of a thread. */
 uint64_t jfr_wall_interval(const struct jfr_settings *settings);

@@ -37,9 +37,15 @@ static weight_t *side_of(const struct load *load, struct stack *stack)
 	return load->side == SIDE_BEFORE ? &stack->before : &stack->weight;
 }
 
-static struct span key_of(struct buffer *key, uint32_t metric, const struct stack *stack)
+/* Files of different periods have a metric each, but the chosen ones count as one. */
+static struct span key_of(struct buffer *key, const struct load *load, uint32_t id,
+			  const struct stack *stack)
 {
-	buffer_set(key, DICT_KEY(metric));
+	const struct metric *metric = &load->view->metrics.items[id];
+	const uint64_t kind[] = { metric->chosen ? PLAIN_METRIC : id, metric->source, metric->run,
+				  metric->unit.size };
+
+	buffer_set(key, DICT_KEY(kind));
 	buffer_add(key, (struct span){ (const char *)stack->frames,
 				       stack->depth * sizeof(*stack->frames) });
 	return buffer_span(key);
@@ -53,7 +59,8 @@ static bool note_debt(void *context, struct stack *stack)
 
 	if (!metric)
 		return true;
-	*(weight_t *)dict_add(&subtraction->debts, key_of(&subtraction->key, metric, stack),
+	*(weight_t *)dict_add(&subtraction->debts,
+			      key_of(&subtraction->key, subtraction->load, metric, stack),
 			      sizeof(weight_t)) += *weight;
 	*weight = 0;
 	return stack->weight || stack->before;
@@ -63,8 +70,8 @@ static bool pay_debt(void *context, struct stack *stack)
 {
 	struct subtraction *subtraction = context;
 	weight_t *weight = side_of(subtraction->load, stack);
-	weight_t *debt = dict_find(&subtraction->debts,
-				   key_of(&subtraction->key, stack->metric, stack));
+	weight_t *debt = dict_find(&subtraction->debts, key_of(&subtraction->key, subtraction->load,
+							       stack->metric, stack));
 
 	if (!debt || !*debt)
 		return true;
@@ -98,7 +105,8 @@ static size_t subtract_samples(const struct load *load)
 			if (is_paying == !!negated ||
 			    sample->is_before != (load->side == SIDE_BEFORE))
 				continue;
-			key_of(&key, negated ? negated : sample->stack->metric, sample->stack);
+			key_of(&key, load, negated ? negated : sample->stack->metric,
+			       sample->stack);
 			buffer_add(&key, DICT_KEY(sample->labels));
 
 			struct label_debt *debt = dict_add(&debts, buffer_span(&key),

@@ -327,16 +327,30 @@ static uint64_t common_interval(const struct view *view)
 	return common;
 }
 
+/* Whether a reader would take the inputs' period for what each of the chosen samples lasts. */
+static bool is_period_of(const struct writer *writer, const char *chosen_type)
+{
+	const struct recording_facts *facts = &writer->profile->facts;
+
+	return (!writer->view->unit.name || unit_is(writer->view->unit, "samples")) &&
+	       facts->period && strcmp(facts->period_type, chosen_type) == 0 &&
+	       unit_named(facts->period_unit).dimension == UNIT_TIME;
+}
+
 static void write_period(struct writer *writer, const char *chosen_type)
 {
 	const struct recording_facts *facts = &writer->profile->facts;
-	uint64_t interval = facts->period_type ? 0 : common_interval(writer->view);
+	uint64_t interval = common_interval(writer->view);
 
-	if (interval)
-		write_type(writer, PPROF_PERIOD_TYPE, chosen_type, "nanoseconds");
-	else if (facts->period_type)
+	if (facts->period_type && (interval || !is_period_of(writer, chosen_type))) {
 		write_type(writer, PPROF_PERIOD_TYPE, facts->period_type, facts->period_unit);
-	wire_add_number(&writer->out->pending, PPROF_PERIOD, interval ? interval : facts->period);
+		wire_add_number(&writer->out->pending, PPROF_PERIOD, facts->period);
+	} else if (interval) {
+		write_type(writer, PPROF_PERIOD_TYPE, chosen_type, "nanoseconds");
+		wire_add_number(&writer->out->pending, PPROF_PERIOD, interval);
+	} else if (!facts->period_type) {
+		wire_add_number(&writer->out->pending, PPROF_PERIOD, facts->period);
+	}
 }
 
 static void write_header(struct writer *writer)

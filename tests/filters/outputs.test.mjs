@@ -27,6 +27,7 @@ test("a capture that stands where the output's name was forgotten is kept", (t) 
 	const captures = "flamegraph in --format pprof | tee 1.cap >2.cap";
 
 	assert.match(inFolder(t, `${captures}; flamegraph -o *.cap 2>&1; echo $?; cmp *.cap`), /would replace '1.cap', which is a pprof[^]*\n2\n$/);
+	assert.match(inFolder(t, `${captures}; mv 1.cap capture; flamegraph in -o capture 2>&1; cmp capture 2.cap`), /would replace/);
 	assert.match(inFolder(t, "flamegraph in -o a.out && flamegraph in -o a.out && cat a.out"), /<svg/);
 });
 

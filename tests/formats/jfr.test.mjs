@@ -173,6 +173,11 @@ test("I/O that reached its throttle is said to be too low", () => {
 
 test("samples of different periods compare as times, in a pprof copy too", (t) => {
 	const types = { ...TYPES, "jdk.ActiveSetting": "startTime:long id:long name:java.lang.String value:java.lang.String" };
+	const native = new Chunk({ types: { ...types, "jdk.NativeMethodSample": "stackTrace:*jdk.types.StackTrace" } });
+
+	for (const [type, period] of [["jdk.ExecutionSample", "10 ms"], ["jdk.NativeMethodSample", "20 ms"]])
+		native.add("jdk.ActiveSetting", 0, native.idOf(type), "period", period);
+
 	const recording = (count, ...periods) => {
 		const chunk = new Chunk({ types }), stack = chunk.stack(["A f"]);
 
@@ -186,6 +191,10 @@ test("samples of different periods compare as times, in a pprof copy too", (t) =
 	const cwd = folderWith(t, {
 		slow, fast, joined: bytesOf(slow, fast), unknown: recording(5),
 		async: sampled(["A f"]).add("jdk.ActiveSetting", "event", "cpu").add("jdk.ActiveSetting", "interval", "5000000").bytes(),
+		plain: "A.f 1\n",
+		vague: pprofFile([{ stack: ["A.f"], values: [8] }], { period: ["samples/milliseconds", 1] }),
+		owing: pprofFile([{ stack: ["A.f"], values: [-2] }], { period: ["samples/milliseconds", 2] }),
+		native: native.sample(native.stack(["A f"])).add("jdk.NativeMethodSample", native.stack(["A f"])).bytes(),
 		go: pprofFile([{ stack: ["A.f"], values: [1, 7e6] }], { types: ["samples/count", "cpu/nanoseconds"] }),
 	});
 
@@ -199,6 +208,11 @@ test("samples of different periods compare as times, in a pprof copy too", (t) =
 		["collapse-generic --metric cpu fast slow", "120000000"],
 		["collapse-generic --countname ms slow", "60"],
 		["collapse-generic joined", "6"],
+		["collapse-generic --countname samples fast slow", "9"],
+		["difffolded vague slow", "8000000 60000000"],
+		["collapse-generic owing vague", "4000000"],
+		["flamegraph vague plain -o c.pb && collapse-generic c.pb slow", "12"],
+		["collapse-generic --metric wall --countname ms native", "30"],
 	])
 		assert.equal(bash(command, { cwd }).stdout, `A.f ${weights}\n`, command);
 });

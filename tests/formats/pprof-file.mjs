@@ -49,12 +49,13 @@ export function pprofFields(samples, options = {}) {
 	}
 
 	const labelOf = ([key, value]) => field(3, [field(1, text(key)), typeof value === "string" ? field(2, text(value)) : field(3, value)]);
-	const typeOf = (type) => field(1, type.split(/\/(.*)/, 2).map((part, i) => field(i + 1, text(part))));
+	const typeOf = (type, number = 1) => field(number, type.split(/\/(.*)/, 2).map((part, i) => field(i + 1, text(part))));
 	const sampleOf = ({ stack, values = [1], labels = {} }) =>
 		field(2, [...list(1, stack.map(locationOf).reverse()), ...list(2, values), ...Object.entries(labels).map(labelOf)]);
 
 	return [
-		...types.map(typeOf),
+		...types.map((type) => typeOf(type)),
+		...(options.period ? [typeOf(options.period[0], 11), field(12, options.period[1])] : []),
 		...samples.map(sampleOf),
 		...Object.entries(tables).flatMap(([number, table]) =>
 			[...table.values()].map((item) => field(Number(number), [field(1, item.id), ...item.fields])),

@@ -126,6 +126,20 @@ describe("the built-in sampler", { concurrency: 2 }, () => {
 		assert.match(kept.stderr, /app' has changed/);
 	});
 
+	test("versions that follow each other at once get no scraps for names, and the last gets its own", needs.sampling, async () => {
+		const [copy, alpha, bravo] = ["app", "alpha", "bravo"].map((name) => join(folder(), name));
+		const source = "void NAME(long n) { for (volatile long i = 0; i < n; i++); } int main(int c) { NAME(c > 1 ? 3e8 : 2e7); }";
+		const script = 'for v in "$1" "$2" "$1"; do cp "$v" "$0"; "$0"; done; cp "$2" "$0"; "$0" long';
+
+		execFileSync("gcc", ["-w", "-xc", "-", "-DNAME=alpha", "-o", alpha], { input: source });
+		execFileSync("gcc", ["-w", "-g", "-xc", "-", "-DNAME=bravo", "-o", bravo], { input: source });
+		const stacks = await profile("--user", "sh", "-c", script, copy, alpha, bravo);
+		const isScrap = (frames) => frames[0] === "app" && frames.at(-2) === "main" && !/^(alpha|bravo|\[app\])$/.test(frames.at(-1));
+
+		assert.ok(stacks.weight("main", "bravo") > stacks.weight("app") / 2, stacks.text);
+		assert.equal(stacks.where(isScrap), 0, stacks.text);
+	});
+
 	test("a program that is only touched keeps its names", needs.sampling, async (t) => {
 		const copy = join(folder(), "app");
 

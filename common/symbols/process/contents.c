@@ -101,7 +101,22 @@ struct binary *object_binary(struct object *object)
 
 struct binary *site_binary(const struct code_site *site)
 {
-	return site->object->binary; /* It was settled before the site was made. */
+	/* It was settled before the site was made. */
+	return site->is_outdated ? NULL : site->object->binary;
+}
+
+/* Only a live recording holds files, and that has one thread. */
+void site_check_file(struct code_site *site)
+{
+	struct object *object = site->object;
+
+	if (!held_files_is_overwritten(object->all->host.live_files, &object->identity))
+		return;
+	object->rebuilt = site->is_outdated = true;
+	site->name = NULL;
+	site->symbol = NULL;
+	site->scope = NULL;
+	site->function = 0;
 }
 
 struct span object_bytes(struct object *object)

@@ -21,6 +21,7 @@ struct held_file {
 	unsigned sweeps; /* Since it was last asked for. */
 	int fd;
 	uint32_t stamp;
+	uint64_t changes;
 	off_t size; /* These two as when it was stamped. */
 	struct timespec modified;
 };
@@ -111,8 +112,8 @@ static int open_mapped(const struct region *region)
 	return fd;
 }
 
-/* The one that the file has now; 0 unless it is held. */
-static uint32_t stamp_of(struct held_files *files, const struct file_identity *identity)
+/* Returns its entry, with the stamp that it has now. That is 0 unless it is held. */
+static struct held_file look_at(struct held_files *files, const struct file_identity *identity)
 {
 	struct stat status;
 
@@ -123,15 +124,18 @@ static uint32_t stamp_of(struct held_files *files, const struct file_identity *i
 	if (file->is_open && fstat(file->fd, &status) == 0 &&
 	    (status.st_size != file->size ||
 	     !span_equal(DICT_KEY(status.st_mtim), DICT_KEY(file->modified)))) {
-		file->stamp = regular_file_stamp(file->fd, status.st_size);
+		uint32_t stamp = regular_file_stamp(file->fd, status.st_size);
+
+		file->changes += file->stamp && stamp != file->stamp;
+		file->stamp = stamp;
 		file->size = status.st_size;
 		file->modified = status.st_mtim;
 	}
 
-	uint32_t stamp = file->stamp;
+	struct held_file copy = *file;
 
 	pthread_mutex_unlock(&files->lock);
-	return stamp;
+	return copy;
 }
 
 static void hold(struct held_files *files, const struct file_identity *identity, int fd)
@@ -157,14 +161,19 @@ uint32_t held_files_add(struct held_files *files, const struct region *region)
 		return 0;
 	if (held_files_find(files, &region->identity) < 0 && (fd = open_mapped(region)) >= 0)
 		hold(files, &region->identity, fd);
-	return stamp_of(files, &region->identity);
+	return look_at(files, &region->identity).stamp;
 }
 
 bool held_files_is_overwritten(struct held_files *files, const struct file_identity *identity)
 {
-	uint32_t stamp = files && identity->stamp ? stamp_of(files, identity) : 0;
+	uint32_t stamp = files && identity->stamp ? look_at(files, identity).stamp : 0;
 
 	return stamp && stamp != identity->stamp;
+}
+
+uint64_t held_files_changes(struct held_files *files, const struct file_identity *identity)
+{
+	return files && identity->stamp ? look_at(files, identity).changes : 0;
 }
 
 static void on_bus_error(int number, siginfo_t *fault, void *context)

@@ -20,6 +20,9 @@ int held_files_find(struct held_files *files, const struct file_identity *identi
 /* Whether it is held, and has lost its stamp since it was mapped. Accepts NULL. */
 bool held_files_is_overwritten(struct held_files *files, const struct file_identity *identity);
 
+/* How often it was seen to change. Accepts NULL. */
+uint64_t held_files_changes(struct held_files *files, const struct file_identity *identity);
+
 /* A file may still shrink between that check and a look at its bytes. From now on, what is gone
  * reads as zeroes instead of ending the process with SIGBUS. */
 void held_files_survive_shrinking(void);

@@ -165,7 +165,9 @@ struct container objects_container_of(const struct objects *objects, int32_t pid
 struct object *object_of_file(struct objects *objects, struct span path,
 			      const struct file_identity *identity, struct container container)
 {
-	const uint64_t numbers[] = { identity->inode, identity_generation_field(identity),
+	/* A version that comes back gets a new object, as the old may have given up on it. */
+	const uint64_t numbers[] = { held_files_changes(objects->host.live_files, identity),
+				     identity->inode, identity_generation_field(identity),
 				     container.namespace };
 
 	buffer_add(&objects->key, DICT_KEY(identity->build_id));

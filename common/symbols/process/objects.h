@@ -78,6 +78,7 @@ struct code_site {
 	uint64_t distance; /* From the start of the symbol. */
 	const struct symbol *symbol; /* NULL unless its inlined calls are to be shown. */
 	struct scope *scope; /* May be NULL. */
+	bool is_outdated; /* Its file was overwritten before it was named. */
 	bool first_in_scope; /* It was the first site of a bare scope to be named. */
 };
 
@@ -129,6 +130,10 @@ struct object *object_of_kernel_symbol(struct objects *objects, struct span name
 struct object *object_of_kernel(struct objects *objects);
 void objects_describe_kernel(struct objects *objects, struct span anchor, uint64_t anchor_address,
 			     uint64_t start, uint64_t end, struct build_id build_id);
+
+/* A site's texts lie in its file. Call this just before reading them: if the file has been
+ * overwritten since, the site loses them. */
+void site_check_file(struct code_site *site);
 
 /* That of a site in a file, if it was found; else NULL. */
 struct binary *site_binary(const struct code_site *site);

@@ -172,6 +172,7 @@ static const uint32_t *name_site(struct site_namer *namer, struct code_site *sit
 	struct path *found = &namer->found;
 	struct profile *profile = namer->frames.profile;
 
+	site_check_file(site);
 	find_frames(namer, site, java, profile->close_up ? 0 : profile->wants);
 	for (size_t i = 1; profile->close_up && site_binary(site) && i < found->depth; i++) {
 		if (profile_is_in_close_up(profile, found->frames[i])) {

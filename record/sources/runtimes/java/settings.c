@@ -41,9 +41,11 @@ void jfr_add_settings(const struct record_options *options, struct buffer *out)
 {
 	buffer_add_string(out, "<configuration version=\"2.0\">\n");
 	add_event(out, "DataLoss", "threshold", "0 ms");
-	if (options->mode->id == MODE_CPU)
+	if (options->mode->id == MODE_CPU) {
 		add_event(out, "ExecutionSample", "period",
 			  PATH_OF("%u ms", jfr_period_ms(options)));
+		add_event(out, "ActiveSetting", "threshold", "0 ms"); /* So a kept file has that. */
+	}
 	if (options->mode->id == MODE_OFFCPU)
 		add_waits(out);
 	if (options->mode->id == MODE_MEMORY) {
