@@ -302,12 +302,37 @@ static struct destination choose_output(struct choice choice, const struct graph
 	return output;
 }
 
+/* When the oldest of the files that will be read was written, or 0. */
+static time_t oldest_input(const struct request *request)
+{
+	struct time_range range = request->read.time;
+	struct cli_operands files;
+	struct arena paths = { 0 };
+	struct report unsaid = { 0 }; /* Loading will say it all again. */
+	time_t oldest = 0;
+
+	folders_expand(&files, &paths, request->files, &range, &unsaid, &ERROR_INIT);
+	for (size_t i = 0; i < files.count; i++) {
+		struct period period;
+		struct stat status;
+
+		if (period_of_file(files.items[i], &period))
+			status.st_mtime = (time_t)(period.end / CLOCK_SECOND);
+		else if (stat(files.items[i], &status) != 0)
+			continue;
+		if (!oldest || status.st_mtime < oldest)
+			oldest = status.st_mtime;
+	}
+	report_drop_remarks(&unsaid);
+	arena_release(&paths);
+	return oldest;
+}
+
 static void settle_source(struct request *request)
 {
 	struct source_options *source = &request->graph.source;
 	enum rendering rendering = request->output.rendering;
 	bool shows_source = rendering == RENDER_SOURCE || rendering == RENDER_TERMINAL;
-	struct stat status;
 
 	if (source->shows_instructions && !shows_source)
 		cli_usage_error("--asm goes with --annotate or --terminal: add one of them");
@@ -317,10 +342,8 @@ static void settle_source(struct request *request)
 		cli_usage_error(
 			"--source-dir goes with --annotate, --terminal or --source: add one of them");
 	source->symfs = request->read.perf.symfs;
-	for (size_t i = 0; i < request->files.count; i++)
-		if (stat(request->files.items[i], &status) == 0 &&
-		    status.st_mtime > source->recorded)
-			source->recorded = status.st_mtime;
+	if (shows_source || source->is_in_page)
+		source->recorded = oldest_input(request);
 }
 
 static void protect_input(const char *output, const char *input)

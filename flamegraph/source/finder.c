@@ -139,23 +139,38 @@ static bool try_path(struct file_search *search, const char *candidate, bool is_
 	return false;
 }
 
-/* For /a/b/c.h, it tries a/b/c.h in each folder, then b/c.h, then c.h. */
+static bool try_in_folder(struct file_search *search, const char *folder, struct span name)
+{
+	struct buffer path = { 0 };
+
+	buffer_printf(&path, "%s/", folder);
+	buffer_add(&path, name);
+
+	bool found = try_path(search, buffer_string(&path), false);
+
+	buffer_release(&path);
+	return found;
+}
+
+/* For /a/b/c.h, it tries a/b/c.h in each folder, then b/c.h, then c.h: that first in one named b.
+ */
 static bool try_folders(struct file_search *search, struct span name)
 {
 	const struct source_options *options = search->finder->options;
-	struct buffer path = { 0 };
-	bool found = false;
 
-	for (; name.len && !found; span_split(&name, '/')) {
-		for (size_t i = 0; i < options->folders.count && !found; i++) {
-			path.len = 0;
-			buffer_printf(&path, "%s/", options->folders.items[i]);
-			buffer_add(&path, name);
-			found = try_path(search, buffer_string(&path), false);
+	for (struct span parent = SPAN(""); name.len; parent = span_split(&name, '/')) {
+		for (int is_namesake = true; is_namesake >= false; is_namesake--) {
+			for (size_t i = 0; i < options->folders.count; i++) {
+				const char *folder = options->folders.items[i];
+
+				if (span_equal(span_basename(span_of(folder)), parent) ==
+					    is_namesake &&
+				    try_in_folder(search, folder, name))
+					return true;
+			}
 		}
 	}
-	buffer_release(&path);
-	return found;
+	return false;
 }
 
 /* The JVM tells no files: a.b.Outer$Inner.method is taken to be in a/b/Outer.java. */

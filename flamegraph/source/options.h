@@ -13,7 +13,7 @@ struct source_options {
 	bool is_in_page;
 	LIST_OF(char *) folders; /* Their real paths. */
 	const char *symfs; /* As in struct binary_request. */
-	time_t recorded; /* When the input was written; 0 if that is not known. */
+	time_t recorded; /* When the oldest input was written; 0 if that is not known. */
 };
 
 cli_parser source_parse_folder;

@@ -132,3 +132,11 @@ test("in a difference, a span counts from the ends of each run", (t) => {
 
 	for (const span of ["+2,", "-1s,"]) assert.equal(bash(`difffolded --time ${span} . .`, { cwd }).stdout, "work 2 2\n");
 });
+
+test("source is judged by the age of the periods that are shown, not by the folder's", (t) => {
+	const period = pprofFile([{ stack: [{ lines: [{ name: "f", file: "f.c", line: 1 }] }], values: [100] }]);
+	const cwd = folderWith(t, { [nameOf("2020-01-01T00:00Z")]: period, "f.c": "edited since\n" });
+
+	assert.match(bash("flamegraph . --annotate f", { cwd }).stdout, /f.c is newer than the profile/);
+	assert.match(bash("touch -d 2019-01-01 f.c; flamegraph . --annotate f", { cwd }).stdout, /edited since/);
+});
