@@ -63,11 +63,6 @@ struct scope {
 	struct scope *caller; /* What it was inlined into, or NULL. */
 	const char *name; /* Not demangled. */
 	bool bare; /* Just the identifier: GCC gives no more for C++ with internal linkage. */
-	uint64_t entry; /* The offset of its first range. */
-
-	/* Zero at first. They are for whoever names the scope, to remember what perf would. */
-	bool asked;
-	const char *alias;
 };
 
 struct source_line {

@@ -63,10 +63,10 @@ function same(file, optionSets = [[], ["--all", "--tid", "--modules", "--addrs"]
 	return results[0];
 }
 
-function assertAgree(file) {
+function assertAgree(file, shaping = []) {
 	// perf 7 names the C library's functions otherwise, so there only the workload's are compared.
 	const own = readFileSync(join(WORKLOADS, "busy.c"), "latin1").match(/(?<=^\w.*?)\w+(?=\()/gm);
-	const options = isPerf7 ? ["--hide", `^(?!(lean|${own.join("|")})$)`] : [];
+	const options = [...shaping, ...(isPerf7 ? ["--hide", `^(?!(lean|${own.join("|")})$)`] : [])];
 	const ours = direct(file, options);
 	const text = script(file, ["-F", "+pid"]);
 	const theirs = foldText(text, options);
@@ -337,7 +337,14 @@ test("DWARF, with inlined C++", { skip: noDwarf }, (t) => {
 	const file = record("dwarf-cpp.data", DWARF, ["./shop"]);
 
 	assert.equal(direct(file, ["--threads", "7"]), direct(file, ["--threads", "1"]));
-	if (!demanglesOtherwise(t, file)) assert.match(assertAgree(file), /;main;.*::median;std::sort</);
+	// perf names inlined functions of internal linkage after their callers. So all depths must agree,
+	// and the names where there are no such functions.
+	assert.match(direct(file), /::add;scramble /);
+	assert.doesNotMatch(direct(file), /::add;shop::[^;]*::add /);
+	if (demanglesOtherwise(t, file)) return;
+	assertAgree(file, ["--rename", "^.+$=frame"]);
+	assertAgree(file, ["--root-at", "^std::map<.*::lower_bound$"]);
+	assert.match(direct(file), /;main;.*::median;std::sort</);
 });
 
 test("DWARF, where the index follows the entries as gold puts it", { skip: noDwarf || lacks("ld.gold") }, () => {

@@ -143,7 +143,6 @@ static struct scope *index_entry(struct source *source, struct unit *unit, Dwarf
 
 	*described = (struct described_scope){ .die = *die };
 	scope->caller = tag == DW_TAG_inlined_subroutine ? outer : NULL;
-	image_offset_of(source->code, unit->scopes.items[first].start, &scope->entry);
 	for (size_t i = first; i < unit->scopes.count; i++)
 		unit->scopes.items[i].owner = scope;
 	return scope;

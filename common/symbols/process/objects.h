@@ -79,7 +79,6 @@ struct code_site {
 	const struct symbol *symbol; /* NULL unless its inlined calls are to be shown. */
 	struct scope *scope; /* May be NULL. */
 	bool is_outdated; /* Its file was overwritten before it was named. */
-	bool first_in_scope; /* It was the first site of a bare scope to be named. */
 };
 
 /* How many frames a thread has met, and how many had no name. Starts zeroed. */

@@ -34,7 +34,6 @@ struct recent_thread {
 struct worker {
 	_Alignas(CACHE_LINE) struct batch batch;
 	uint64_t turn; /* The number of the batch's first entry, until all are counted. */
-	bool is_first; /* All earlier batches are counted. */
 	struct walker walker;
 	struct site_range *ranges;
 	size_t capacity;
@@ -72,7 +71,6 @@ static void set_turn(struct replay *replay, struct worker *worker, uint64_t turn
 {
 	pthread_mutex_lock(&replay->turn_lock);
 	worker->turn = turn;
-	worker->is_first = false;
 	pthread_cond_broadcast(&replay->turn_ended);
 	pthread_mutex_unlock(&replay->turn_lock);
 }
@@ -83,7 +81,6 @@ static void await_earlier_batches(struct replay *replay, struct worker *worker)
 	for (unsigned i = 0; i < replay->threads; i++)
 		while (replay->workers[i].turn < worker->turn)
 			pthread_cond_wait(&replay->turn_ended, &replay->turn_lock);
-	worker->is_first = true;
 	pthread_mutex_unlock(&replay->turn_lock);
 }
 
@@ -228,13 +225,11 @@ static void count_sample(struct replay *replay, struct worker *worker, size_t in
 	set_time(sample, entry->sample.origin.time);
 	sample->period = entry->sample.period;
 	sample->position = replay->first_position + worker->turn + index;
-	sample->is_unwound = entry->sample.stack.len > 0;
+	sample->is_unwound = walk_unwinds(entry);
 	sample->bytes = entry->sample.fields;
 	if (sample->is_unwound && !replay->recording->is_builtin && count > 0 &&
 	    sites[count - 1]->key.unwound)
 		worker->stopped_at_jit += module_is_jit(span_of(sites[count - 1]->module));
-	if (sample->is_unwound && !worker->is_first && site_namer_needs_order(sites, count, java))
-		await_earlier_batches(replay, worker);
 	if (site_namer_needs_addresses(&worker->namer, sites, count, java))
 		sites = walk_closely(replay, &worker->walker, entry, &count);
 	worker->path.depth = 0;

@@ -88,20 +88,6 @@ static void add_frame(struct site_namer *namer, const struct code_site *site, st
 		path_push(&namer->found, id);
 }
 
-/* perf asks addr2line, whose answer for a bare name depends on what it was asked before. The first
- * time that such a scope is the innermost, it goes by the symbol that holds it; and if both start
- * at one address, it does so from then on. */
-static void settle_bare_scope(struct code_site *site)
-{
-	struct scope *scope = site->scope;
-
-	if (!scope || !scope->bare || scope->asked)
-		return;
-	scope->asked = site->first_in_scope = true;
-	if (scope->entry == site->symbol->range.start)
-		scope->alias = site->symbol->first_alias;
-}
-
 static void add_function(struct site_namer *namer, const struct code_site *site,
 			 const char *function, bool java)
 {
@@ -135,27 +121,14 @@ static void add_site(struct site_namer *namer, struct code_site *site, bool java
 		add_frame(namer, site, span_of(site->name ? site->name : "[unknown]"), java);
 		return;
 	}
-	settle_bare_scope(site);
-
-	const struct scope *scope = site->scope;
-
-	if (!scope || site->first_in_scope) {
+	if (!site->scope)
 		add_function(namer, site, site->symbol->first_alias, java);
-		scope = scope ? scope->caller : NULL;
-	}
-	for (; scope; scope = scope->caller)
-		add_function(namer, site, scope->alias ? scope->alias : scope->name, java);
-}
-
-bool site_namer_needs_order(struct code_site *const *sites, size_t count, bool java)
-{
-	for (size_t i = 0; i < count; i++)
-		if (!sites[i]->frames[java])
-			for (const struct scope *scope = sites[i]->scope; scope;
-			     scope = scope->caller)
-				if (scope->bare)
-					return true;
-	return false;
+	/* The symbol is the fuller name of a function that the debug information names barely. */
+	for (const struct scope *scope = site->scope; scope; scope = scope->caller)
+		add_function(namer, site,
+			     scope->bare && !scope->caller ? site->symbol->first_alias :
+							     scope->name,
+			     java);
 }
 
 static void find_frames(struct site_namer *namer, struct code_site *site, bool java, unsigned wants)

@@ -31,9 +31,6 @@ struct site_namer {
 	uint64_t linked_address;
 };
 
-/* Whether these sites must be named alone, and only after those of all earlier samples. */
-bool site_namer_needs_order(struct code_site *const *sites, size_t count, bool java);
-
 /* Whether one is of a function in the profile's close-up, and may stand for all its addresses. */
 bool site_namer_needs_addresses(struct site_namer *namer, struct code_site *const *sites,
 				size_t count, bool java);

@@ -53,17 +53,19 @@ static bool add_unwound(struct walker *walker, const struct sequenced_record *en
 			     walker->goes_deep ? SIZE_MAX : event_spec_depth(entry->spec));
 }
 
-/* A function on arm64 that has made no frame has its caller only in the link register, which perf
- * records for that reason. With no stack to read, unwinding succeeds in just that case. */
-static bool add_link(struct walker *walker, const struct sequenced_record *entry, uint64_t leaf,
-		     uint64_t next)
+/* Frame pointers skip the caller of a function that has made no frame. On arm64 that is in the link
+ * register, which perf records for that reason; else it takes the top of the stack. With so little
+ * to read, unwinding gets just so far. */
+static bool add_link(struct walker *walker, const struct sequenced_record *entry, uint16_t machine,
+		     uint64_t leaf, uint64_t next)
 {
-	struct unwinding state = first_frame(entry, EM_AARCH64);
+	struct unwinding state = first_frame(entry, machine);
 	const struct code_site *site = walker_add(walker, &entry->task.user, leaf, FROM_UNWINDING);
 
 	walker->count--;
+	state.maps = entry->task.user.maps;
 	unwinding_set(&state, REGISTER_IP, leaf);
-	unwinding_set(&state, REGISTER_SP, 0);
+	unwinding_set(&state, REGISTER_SP, state.stack_address);
 	if (!site || !unwinding_step(&state, site->rule) || state.registers[REGISTER_IP] == next)
 		return site;
 	return walker_add(walker, &entry->task.user, state.registers[REGISTER_IP] - 1,
@@ -71,8 +73,10 @@ static bool add_link(struct walker *walker, const struct sequenced_record *entry
 }
 
 /* The highest numbers are not addresses, but say whose the next ones are. */
-static bool add_chain(struct walker *walker, const struct sequenced_record *entry, bool has_link)
+static bool add_chain(struct walker *walker, const struct sequenced_record *entry, uint16_t machine)
 {
+	bool has_link = entry->sample.registers.len && !walk_unwinds(entry) &&
+			(machine == EM_AARCH64 || entry->sample.stack.len);
 	const struct space *space = &entry->task.user;
 	enum address_source source = FROM_CHAIN_START;
 	size_t start = walker->count;
@@ -83,7 +87,7 @@ static bool add_chain(struct walker *walker, const struct sequenced_record *entr
 		if (address < (uint64_t)PERF_CONTEXT_MAX) {
 			if (!walker_add(walker, space, address, source) ||
 			    (has_link && source == FROM_CHAIN_START && space == &entry->task.user &&
-			     !add_link(walker, entry, address,
+			     !add_link(walker, entry, machine, address,
 				       take_u64(&(struct cursor){ chain.rest, false }))))
 				return false;
 			source = FROM_CHAIN;
@@ -106,13 +110,12 @@ static bool add_chain(struct walker *walker, const struct sequenced_record *entr
 
 bool walk_sample(struct walker *walker, const struct sequenced_record *entry, uint16_t machine)
 {
-	bool has_registers = entry->sample.registers.len, has_stack = entry->sample.stack.len;
-
 	walker->ending = UNWOUND_TO_ROOT;
 	if (!event_spec_has(entry->spec, PERF_SAMPLE_CALLCHAIN))
 		return !entry->spec->shows_ip || add_ip(walker, entry);
-	return add_chain(walker, entry, machine == EM_AARCH64 && has_registers && !has_stack) &&
-	       (!has_registers || !has_stack || add_unwound(walker, entry, machine));
+	return add_chain(walker, entry, machine) &&
+	       (!entry->sample.registers.len || !walk_unwinds(entry) ||
+		add_unwound(walker, entry, machine));
 }
 
 static bool chain_is_full(const struct sequenced_record *entry)
@@ -133,6 +136,6 @@ const char *walk_missing_root(const struct walker *walker, const struct sequence
 			    entry->spec->attr.sample_stack_user;
 
 	if (walker->ending == UNWOUND_TO_ROOT)
-		return !entry->sample.stack.len && chain_is_full(entry) ? "[truncated]" : NULL;
+		return !walk_unwinds(entry) && chain_is_full(entry) ? "[truncated]" : NULL;
 	return walker->ending == UNWOUND_PAST_COPY || copy_is_full ? "[truncated]" : "[unknown]";
 }

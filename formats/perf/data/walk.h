@@ -6,6 +6,15 @@
 #include "common/symbols/process/walker.h"
 #include "formats/perf/data/sequencer.h"
 
+/* Whether its user frames come from its copy of the stack, and not from its chain. */
+static inline bool walk_unwinds(const struct sequenced_record *entry)
+{
+	const struct perf_event_attr *attr = &entry->spec->attr;
+
+	return entry->sample.stack.len &&
+	       (attr->exclude_callchain_user || attr->sample_stack_user != STACK_TOP_BYTES);
+}
+
 /* Only a hurried walker fails. What it has added by then is of no use. */
 bool walk_sample(struct walker *walker, const struct sequenced_record *entry, uint16_t machine);
 

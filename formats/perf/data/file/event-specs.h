@@ -12,6 +12,9 @@
 #define ATTR_CGROUP (UINT64_C(1) << 32)
 #define ATTR_DEFER_CALLCHAIN (UINT64_C(1) << 38)
 
+/* A copy of so much, beside a chain of frame pointers, is for the leaf's caller alone. */
+#define STACK_TOP_BYTES 256
+
 #define ATTR_FLAGS_AT (offsetof(struct perf_event_attr, read_format) + sizeof(uint64_t))
 
 static inline uint64_t attr_flags(const struct perf_event_attr *attr)
