@@ -239,7 +239,7 @@ lives, must belong to that user, to root or to you.
 	Close a pprof file whenever the clock is at a multiple of _TIME_, such as _1m_,
 	in the folder that *-o* names. For *cpu*, *offcpu* and *hotcold*. No sample is
 	lost between two files, and a kill loses only the open one. A restart carries on;
-	a second recorder is refused. A full disk or a jump of the clock is told and
+	a second recorder, or another mode, is refused. A full disk or a jump of the clock is told and
 	survived. Only you can read the files, and the group of a set-group-ID folder.
 	As with *--live*, Java and Python are recorded natively.
 
@@ -255,7 +255,7 @@ lives, must belong to that user, to root or to you.
 
 *--source*, *--source-dir* _DIR_
 	Put the sampled functions' source in the page, as in *flamegraph*(1). Without
-	a page, *--source* is refused. *--source-dir* also serves *--terminal* and *--live*.
+	a page, *--source* is refused. *--source-dir* also serves *--terminal*.
 
 *--title* _TEXT_, *--subtitle* _TEXT_
 	The graph's headings, in place of the mode's name and the target.

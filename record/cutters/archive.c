@@ -28,14 +28,46 @@ static bool take_lock(struct archive *archive, struct error *error)
 			 archive->folder);
 }
 
-bool archive_open(struct archive *archive, const char *folder, struct retention retention,
-		  struct error *error)
+static int is_period(const struct dirent *entry)
+{
+	return period_of_file(entry->d_name, &(struct period){ 0 });
+}
+
+static bool has_periods(const char *folder)
+{
+	struct dirent **entries;
+	int count = scandir(folder, &entries, is_period, NULL);
+
+	for (int i = 0; i < count; i++)
+		free(entries[i]);
+	if (count >= 0)
+		free(entries);
+	return count > 0;
+}
+
+/* Periods of two modes do not add up, so the lock's file names the folder's. */
+static bool claim_for(struct archive *archive, const char *mode, struct error *error)
+{
+	char earlier[32] = "";
+
+	if (pread(archive->lock, earlier, sizeof(earlier) - 1, 0) > 0 &&
+	    strcmp(earlier, mode) != 0 && has_periods(archive->folder))
+		return error_set(error, "'%s' holds periods of --mode %s: name another folder",
+				 archive->folder, earlier);
+	/* A full disk is told when the first period meets it. */
+	(void)!pwrite(archive->lock, mode, strlen(mode) + 1, 0);
+	return true;
+}
+
+bool archive_open(struct archive *archive, const char *folder, const char *mode,
+		  struct retention retention, struct error *error)
 {
 	struct stat status;
 
 	*archive = (struct archive){ folder, retention, .lock = -1 };
 	umask(stat(folder, &status) == 0 && status.st_mode & S_ISGID ? 027 : 077);
-	if (!series_make_folder(folder, error) || !take_lock(archive, error))
+	if (!series_make_folder(folder, error) || !take_lock(archive, error) ||
+	    !claim_for(archive, mode, error))
 		return false;
 	return faccessat(AT_FDCWD, folder, W_OK, AT_EACCESS) == 0 ||
 	       error_set(error, "cannot write in '%s': %s", folder, strerror(errno));
@@ -44,11 +76,6 @@ bool archive_open(struct archive *archive, const char *folder, struct retention 
 void archive_close(struct archive *archive)
 {
 	file_close(&archive->lock);
-}
-
-static int is_period(const struct dirent *entry)
-{
-	return period_of_file(entry->d_name, &(struct period){ 0 });
 }
 
 /* Returns 0 for what cannot be a file of ours, such as a link. */

@@ -15,8 +15,8 @@ struct archive {
 
 /* Makes the folder if need be. From now on, all that this process creates is private; in a folder
  * that is set-group-ID, the group may read too. Close it even after a failure. */
-bool archive_open(struct archive *archive, const char *folder, struct retention retention,
-		  struct error *error);
+bool archive_open(struct archive *archive, const char *folder, const char *mode,
+		  struct retention retention, struct error *error);
 void archive_close(struct archive *archive);
 
 /* Deletes what is past the retention, even if the view cannot be written. */

@@ -186,7 +186,8 @@ struct periods *periods_open(struct plan *plan, struct error *error)
 
 	periods->cutter = (struct cutter){ begin, next_cut, cut, .takes_all = true };
 	periods->plan = plan;
-	if (!archive_open(&periods->archive, options->archive, options->retention, error)) {
+	if (!archive_open(&periods->archive, options->archive, options->mode->name,
+			  options->retention, error)) {
 		periods_close(periods, error);
 		return NULL;
 	}

@@ -19,6 +19,7 @@
 #include "record/system/machine.h"
 #include "record/system/terminal.h"
 #include "record/system/watch.h"
+#include "record/target/cgroup.h"
 
 #define MILLISECOND (NANOSECONDS / 1000)
 #define FOREVER UINT64_MAX
@@ -83,7 +84,7 @@ static bool target_is_alive(struct session *session)
 	if (target->is_command)
 		return launch_is_running(&target->launch);
 	if (target->cgroup)
-		return access(target->cgroup, F_OK) == 0;
+		return cgroup_id_at(target->cgroup) == target->cgroup_id;
 	while (!watch_is_alive(session->next_exit) && session->awaited < target->named)
 		session->next_exit = watch_of(target->pids.items[session->awaited++]);
 	return target->all || watch_is_alive(session->next_exit);
@@ -142,6 +143,8 @@ static void await_end(struct session *session)
 	       target_is_alive(session) && now() < deadline &&
 	       (session->tracer.scripted || disk_has_room(session->outcome))) {
 		show_progress(session);
+		if (session->plan->options->every)
+			sampler_review(session->sampler);
 		wait_a_while(session, deadline);
 	}
 }

@@ -7,12 +7,17 @@
 #include "record/target/tasks/sleepers.h"
 #include "record/target/tasks/spaces.h"
 
+struct coverage {
+	uint64_t charged, covered; /* Nanoseconds on CPU, by the kernel and by the samples. */
+	uint64_t throttles, exits; /* Times that the kernel paused the clock; threads that ended. */
+};
+
 /* What the built-in sampler tells besides its stacks. */
 struct sampled {
 	struct report report;
 	struct durations durations;
-	uint64_t charged, covered; /* Nanoseconds on CPU, by the kernel and by the samples. */
-	uint64_t throttles, exits; /* Times that the kernel paused the clock; threads that ended. */
+	struct coverage coverage;
+	bool gap_was_told;
 };
 
 struct outcome {

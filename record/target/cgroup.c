@@ -63,12 +63,18 @@ void cgroup_add_processes(void *pids, const struct cgroup *cgroup)
 	buffer_release(&list);
 }
 
+uint64_t cgroup_id_at(const char *folder)
+{
+	struct stat status;
+
+	return stat(folder, &status) == 0 ? status.st_ino : 0;
+}
+
 /* The lines are "NUMBER:CONTROLLERS:NAME", and the second version's is the last. */
 uint64_t cgroup_id_of(pid_t pid)
 {
 	struct buffer list = { 0 };
 	struct span name = SPAN("");
-	struct stat status;
 
 	file_read(PATH_OF("/proc/%d/cgroup", pid), &list);
 	for (struct span rest = buffer_span(&list); rest.len;) {
@@ -78,8 +84,8 @@ uint64_t cgroup_id_of(pid_t pid)
 			break;
 	}
 
-	bool found = name.len && stat(PATH_OF("%s%.*s", top(), SPAN_ARG(name)), &status) == 0;
+	uint64_t id = name.len ? cgroup_id_at(PATH_OF("%s%.*s", top(), SPAN_ARG(name))) : 0;
 
 	buffer_release(&list);
-	return found ? status.st_ino : 0;
+	return id;
 }

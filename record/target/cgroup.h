@@ -21,6 +21,8 @@ void cgroups_visit(const char *folder, void (*visit)(void *context, const struct
 /* A visitor, for a struct pids. */
 void cgroup_add_processes(void *pids, const struct cgroup *cgroup);
 
-uint64_t cgroup_id_of(pid_t pid); /* 0 if unknown. */
+/* Both return 0 if it is unknown. */
+uint64_t cgroup_id_at(const char *folder);
+uint64_t cgroup_id_of(pid_t pid);
 
 #endif

@@ -210,8 +210,10 @@ bool target_open(struct target *target, const struct record_options *options, st
 		return open_processes(target, &options->pids, error);
 	if (options->cgroup && !(target->cgroup = cgroup_find(options->cgroup, error)))
 		return false;
-	if (target->cgroup)
+	if (target->cgroup) {
+		target->cgroup_id = cgroup_id_at(target->cgroup);
 		cgroups_visit(target->cgroup, cgroup_add_processes, &target->pids);
+	}
 	if (target->pids.count) {
 		read_processes(target);
 	} else {

@@ -85,6 +85,23 @@ describe("periods", { concurrency: 2 }, () => {
 		assert.equal((await fold(path)).weight("wrong"), 0);
 	});
 
+	test("a folder takes no second mode while it has periods", needs.builtin, async () => {
+		const path = folder(), once = (mode) => record("--every", "1s", "--mode", mode, "-o", path, "true");
+
+		assert.equal((await once("cpu")).status, 0);
+		assert.match((await once("offcpu")).stderr, /holds periods of --mode cpu/);
+		for (const { name } of periodsIn(path)) fs.rmSync(join(path, name));
+		assert.equal((await once("offcpu")).status, 0);
+	});
+
+	test("children too brief for the clock are told of while it runs, and once", needs.sampling, async (t) => {
+		const recorder = background(t, "record", "--every", "1s", "-o", folder(), "sh", "-c", "while /bin/true; do :; done");
+
+		await until(() => /cover \d+%/.test(recorder.seen.stderr), "it tells");
+		recorder.child.kill("SIGTERM");
+		assert.match(lineOn(await recorder.done, /CPU time/), /each new process/);
+	});
+
 	test("--retain deletes only old periods, by age or by size", needs.sampling, async () => {
 		const nameAt = (hoursAgo) => `${new Date(Date.now() - hoursAgo * 3600e3).toISOString().replace(/[-:]/g, "")}-1000ms.pb.gz`;
 		const periods = [30, 20, 10].map(nameAt);

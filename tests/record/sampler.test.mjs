@@ -161,6 +161,21 @@ describe("the built-in sampler", { concurrency: 2 }, () => {
 		lineOn(stacks, /left out 2 of/);
 	});
 
+	const withGo = needsAll(needs.sampling, { skip: !succeeds("go", "version") && "Go is not installed" });
+
+	test("a Go function with no frame keeps its caller, and a goroutine its root", withGo, async () => {
+		const program = join(folder(), "leaf");
+
+		execFileSync("go", ["build", "-o", program, new URL("workloads/leaf.go", import.meta.url).pathname]);
+		for (const words of [[], ["--call-graph", "dwarf"]]) {
+			const stacks = await profile(...words, program);
+
+			assert.match(stacks.text, /^leaf;runtime.goexit[.\w]*;runtime.main;main.main;main.parse;main.leaf /m);
+			assert.ok(stacks.weight("main.render", "main.leaf") > 0, stacks.text);
+			assert.doesNotMatch(stacks.text, /main.main;main.leaf/);
+		}
+	});
+
 	test("a container that exits first has its names", isolated, async () => {
 		const script = 'mount -t tmpfs none "$1"; cp -a "$0/." "$1"; exec chroot "$1" /app after-exec';
 		const stacks = await profile("unshare", "--mount", "--pid", "--fork", "sh", "-c", script, rootOfItsOwn(), folder());
@@ -196,6 +211,16 @@ describe("the built-in sampler", { concurrency: 2 }, () => {
 		for (const name of ["plain", "framed"]) stacks.expectNear(stacks.weight(name, "main", "seventy"), 350, 50);
 		assert.equal(stacks.weight("standalone"), 0);
 		assert.match((await record("--cgroup", "/no/such")).stderr, /is no control group/);
+	});
+
+	test("--cgroup ends with its group, even if another takes the name at once", withCgroups, async (t) => {
+		const group = join(controlGroup(t), "inner"), path = folder();
+		const recorder = background(t, "record", "--every", "100ms", "--cgroup", group, "-o", path);
+
+		await until(() => fs.readdirSync(path).some((name) => name.endsWith(".pb.gz")), "it records");
+		fs.rmdirSync(group);
+		fs.mkdirSync(group);
+		assert.equal((await recorder.done).status, 0);
 	});
 
 	test("--cgroup weighs waits, also those that began earlier", withCgroups, async (t) => {

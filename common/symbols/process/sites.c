@@ -105,6 +105,10 @@ static void describe_in_file(struct binary *binary, struct code_site *site)
 		site->scope = binary_scope(binary,
 					   offset - (site->key.returned_to && site->distance));
 	}
+	/* Go's tables do not mark the root of a goroutine. */
+	if (symbol && site->object->all->host.is_builtin &&
+	    span_is_among(span_of(symbol->name), "runtime.goexit runtime.goexit.abi0"))
+		site->rule = SPAN("");
 	if (!symbol && site->object->all->host.is_builtin && site->module[0] != '[')
 		site->function = binary_function_at(binary, offset - site->key.returned_to);
 	pthread_mutex_unlock(&binary->lock);

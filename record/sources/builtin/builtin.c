@@ -1,19 +1,15 @@
 /* builtin.c - the back end that needs no tracer. sampler.h does the recording. */
-#include <inttypes.h>
 #include <signal.h>
 
 #include "common/symbols/binary.h"
 #include "record/sources/backend.h"
+#include "record/sources/builtin/coverage.h"
 #include "record/sources/builtin/event-table.h"
 #include "record/sources/call-times.h"
 #include "record/sources/kernel-events.h"
 
-enum {
-	/* Events other than ticks and switches come by the hundred thousand a second. */
-	EVENT_STACK_BYTES = 16384,
-	/* Each thread leaves part of a period unsampled on each CPU. */
-	FEW_SAMPLES = 10,
-};
+/* Events other than ticks and switches come by the hundred thousand a second. */
+enum { EVENT_STACK_BYTES = 16384 };
 
 #if defined(__x86_64__) || defined(__aarch64__)
 #define CAN_UNWIND true
@@ -39,6 +35,10 @@ static void builtin_plan(struct plan *plan)
 {
 	kernel_events_plan(plan);
 	plan->call_graph = kernel_events_call_graph(plan, CAN_UNWIND);
+	/* perf would take such a copy for a whole stack, so a capture has none. */
+	plan->copies_stack_top = CAN_UNWIND && plan->call_graph == CALL_GRAPH_FP &&
+				 !plan->options->kernel_only && !plan->options->keep &&
+				 target_find(plan->target, code_file_is_go);
 	if (plan->call_graph != CALL_GRAPH_DWARF)
 		return;
 	plan->stack_bytes = plan->options->stack_bytes;
@@ -59,72 +59,16 @@ static void builtin_advise(const struct plan *plan)
 		message("%s", reason.text);
 }
 
-static void add_cause_of_gap(struct buffer *out, const struct plan *plan,
-			     const struct outcome *outcome, uint64_t missing)
-{
-	const struct sampled *sampled = &outcome->sampled;
-	uint64_t period = NANOSECONDS / plan->options->frequency;
-	const struct rusage *usage = &plan->target->launch.usage;
-	bool brief = sampled->exits * period >= missing / 2;
-	/* Only of a command that has ended do we know how its time was split. */
-	bool in_kernel = usage->ru_maxrss ? machine_nanoseconds(usage->ru_stime) >= missing / 2 :
-					    !brief;
-
-	if (outcome->loss.len)
-		buffer_add_string(out, "the rest was lost");
-	else if (sampled->throttles)
-		buffer_add_string(out, "the kernel throttled the sampling; lower -F");
-	else if (in_kernel && !machine_allows(REACH_KERNEL, &ERROR_INIT))
-		buffer_add_string(out,
-				  "this user may not sample its time in the kernel; run as root");
-	else if (brief)
-		buffer_printf(
-			out,
-			"each new process or thread runs for %.1f ms before its first sample; "
-			"use -F %u%s",
-			(double)period / 1e6,
-			(unsigned)lesser(10 * plan->options->frequency, 100000),
-			plan->or_use(plan, TRACER_BPFTRACE));
-	else
-		buffer_add_string(
-			out,
-			"it ran a set-user-ID program, or ran where the clock cannot interrupt, "
-			"or the host of this VM took the time; -a sees the first");
-}
-
-/* Compares the samples with the CPU time that the kernel charged to the target. */
-static void account(const struct plan *plan, struct outcome *outcome)
-{
-	const struct rusage *usage = &plan->target->launch.usage;
-	uint64_t charged = machine_nanoseconds(usage->ru_utime) +
-			   machine_nanoseconds(usage->ru_stime);
-	uint64_t covered = outcome->sampled.covered;
-	struct buffer cause = { 0 };
-
-	if (!charged)
-		charged = outcome->sampled.charged;
-
-	uint64_t missing = charged - lesser(covered, charged);
-
-	if (missing < charged / 10 ||
-	    missing < FEW_SAMPLES * NANOSECONDS / plan->options->frequency)
-		return;
-	add_cause_of_gap(&cause, plan, outcome, missing);
-	message("the samples cover %" PRIu64 "%% of the target's CPU time: %s",
-		covered / (charged / 100), buffer_string(&cause));
-	outcome->silence = "the clock missed all of the target's time";
-	buffer_release(&cause);
-}
-
 static bool builtin_read(const struct plan *plan, struct outcome *outcome, struct view *view,
 			 struct error *error)
 {
 	outcome_tell(outcome, &outcome->sampled.report);
 	call_times_tell(&outcome->sampled.durations, plan->options, outcome);
 	kernel_events_explain_loss(plan, "", buffer_span(&outcome->loss));
-	if (plan->options->mode->on_cpu && !plan->options->all && !plan->options->was_advised &&
-	    !plan->options->every)
-		account(plan, outcome);
+	if (!outcome->sampled.gap_was_told &&
+	    coverage_tell(plan, outcome->sampled.coverage, &plan->target->launch.usage,
+			  outcome->loss.len))
+		outcome->silence = "the clock missed all of the target's time";
 	return true;
 }
 

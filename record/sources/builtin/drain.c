@@ -293,6 +293,15 @@ void drain_start(struct drain *drain)
 		die("cannot start a thread to read the samples: raise `ulimit -n` or `ulimit -u`");
 }
 
+bool drain_peek_counts(struct drain *drain, struct drain_counts *counts)
+{
+	if (pthread_mutex_trylock(&drain->lock) != 0)
+		return false;
+	*counts = drain->counts;
+	pthread_mutex_unlock(&drain->lock);
+	return true;
+}
+
 void drain_end_at(struct drain *drain, uint64_t end)
 {
 	drain->end = end;

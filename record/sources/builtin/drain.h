@@ -24,7 +24,7 @@ struct drain_counts {
 	uint64_t throttles, exits;
 };
 
-/* Set what comes before `counts`, and zero the rest. */
+/* Set what is not private, and zero the rest. */
 struct drain {
 	struct counters *counters;
 	const struct event_specs *specs;
@@ -36,14 +36,13 @@ struct drain {
 	bool is_endless;
 	uint64_t start; /* Samples and switches from before this time are dropped. */
 
-	struct drain_counts counts; /* To be read once it has finished. */
-
 	/* Private. */
 	_Atomic uint64_t end;
 	int stop;
 	pthread_t thread;
 	atomic_bool is_busy; /* Some thread is taking a round. */
 	pthread_mutex_t lock; /* That thread has it, and with it all that follows. */
+	struct drain_counts counts;
 	size_t rounds;
 	bool last_round_had_records;
 	struct buffer parcel, wrapped;
@@ -51,6 +50,9 @@ struct drain {
 };
 
 void drain_start(struct drain *drain);
+
+/* Never waits, as the drain may be waiting for the caller: it fails during a round. */
+bool drain_peek_counts(struct drain *drain, struct drain_counts *counts);
 
 /* Samples and switches from after this time are dropped. */
 void drain_end_at(struct drain *drain, uint64_t end);

@@ -79,11 +79,12 @@ static void ask_for_stacks(struct perf_event_attr *attr, const struct plan *plan
 	/* Recent kernels refuse a user who may not see kernel stacks unless these are left out. */
 	attr->exclude_callchain_kernel = plan->options->user_only || attr->exclude_kernel;
 	attr->exclude_callchain_user = plan->options->kernel_only || plan->stack_bytes;
-	if (!plan->stack_bytes)
+	if (!plan->stack_bytes && !plan->copies_stack_top)
 		return;
 	attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
 	attr->sample_regs_user = ALL_REGISTERS;
-	attr->sample_stack_user = (plan->stack_bytes + 7) & ~7U;
+	attr->sample_stack_user = plan->stack_bytes ? (plan->stack_bytes + 7) & ~7U :
+						      STACK_TOP_BYTES;
 }
 
 /* Whether samples name their control group. That takes Linux 5.7, and pays only for many programs.

@@ -4,12 +4,15 @@
 
 #include "common/system/threads.h"
 #include "formats/perf/data/file/live.h"
+#include "record/sources/builtin/coverage.h"
 #include "record/sources/builtin/drain.h"
 #include "record/sources/builtin/header.h"
 #include "record/sources/builtin/present.h"
 #include "record/sources/capture.h"
 #include "record/system/file.h"
 #include "record/system/machine.h"
+
+#define REVIEW_TIME (5 * NANOSECONDS)
 
 struct sampler {
 	const struct plan *plan;
@@ -19,7 +22,10 @@ struct sampler {
 	struct queue queue;
 	struct sieve *sieve;
 	struct drain drain;
-	uint64_t lost, charged, charged_before;
+	uint64_t lost, charged_before;
+	struct coverage coverage; /* Up to the latest review, or to the end. */
+	uint64_t reviewed; /* When. */
+	bool gap_was_told;
 
 	/* These belong to the folding thread while it runs. */
 	pthread_t folder;
@@ -207,7 +213,39 @@ uint64_t sampler_begin(struct sampler *sampler)
 	sleepers_release(&sleepers);
 	if (!thread_start(&sampler->folder, NULL, fold, sampler))
 		die("cannot start a thread to fold the samples");
-	return sampler->drain.start;
+	return sampler->reviewed = sampler->drain.start;
+}
+
+static bool measure_coverage(struct sampler *sampler)
+{
+	struct drain_counts counts;
+
+	if (!drain_peek_counts(&sampler->drain, &counts))
+		return false;
+
+	uint64_t charged = clock_total(sampler) - sampler->charged_before;
+
+	sampler->coverage = (struct coverage){ charged - lesser(charged, counts.repeated_time),
+					       counts.clock_time, counts.throttles, counts.exits };
+	return true;
+}
+
+void sampler_review(struct sampler *sampler)
+{
+	const struct coverage before = sampler->coverage, *after = &sampler->coverage;
+	uint64_t now = machine_time(CLOCK_MONOTONIC);
+
+	if (sampler->gap_was_told || now < sampler->reviewed + REVIEW_TIME ||
+	    !measure_coverage(sampler))
+		return;
+
+	struct coverage lately = { after->charged - lesser(before.charged, after->charged),
+				   after->covered - before.covered,
+				   after->throttles - before.throttles,
+				   after->exits - before.exits };
+
+	sampler->reviewed = now;
+	sampler->gap_was_told = coverage_tell(sampler->plan, lately, &(struct rusage){ 0 }, false);
 }
 
 void sampler_end(struct sampler *sampler, uint64_t time)
@@ -221,7 +259,7 @@ void sampler_end(struct sampler *sampler, uint64_t time)
 	/* A ring tells of a loss only when it has room for a later record. */
 	for (size_t event = 0; event < specs->count; event++)
 		sampler->lost += counters_read(&sampler->counters, event).lost;
-	sampler->charged = clock_total(sampler) - sampler->charged_before;
+	measure_coverage(sampler);
 	present_add_end(&records, time, sampler->lost);
 	queue_add(&sampler->queue, &records);
 	queue_end(&sampler->queue);
@@ -230,7 +268,6 @@ void sampler_end(struct sampler *sampler, uint64_t time)
 
 bool sampler_close(struct sampler *sampler, struct outcome *outcome, struct error *error)
 {
-	const struct drain_counts *counts = &sampler->drain.counts;
 	struct error unwritten;
 
 	pthread_join(sampler->folder, NULL);
@@ -240,10 +277,8 @@ bool sampler_close(struct sampler *sampler, struct outcome *outcome, struct erro
 	outcome->sampled = (struct sampled){
 		.report = sampler->report,
 		.durations = sampler->durations,
-		.charged = sampler->charged - lesser(sampler->charged, counts->repeated_time),
-		.covered = counts->clock_time,
-		.throttles = counts->throttles,
-		.exits = counts->exits,
+		.coverage = sampler->coverage,
+		.gap_was_told = sampler->gap_was_told,
 	};
 
 	bool ok = sampler->folded || error_set(error, "%s", sampler->failure.text);

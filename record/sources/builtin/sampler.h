@@ -19,6 +19,9 @@ struct sampler *sampler_open(const struct plan *plan, struct view *view, int cap
  * its exec. */
 uint64_t sampler_begin(struct sampler *sampler);
 
+/* Call it now and then in a recording that has no end. It tells, once, if samples are missing. */
+void sampler_review(struct sampler *sampler);
+
 void sampler_end(struct sampler *sampler, uint64_t time);
 
 /* Waits for the last samples, and fills in outcome->sampled. */
