@@ -43,22 +43,26 @@ struct destination destination_for(const char *path, struct destination usual)
 	return found;
 }
 
+static bool is_one_of(const char *suffix, const char *suffixes)
+{
+	char *copy = lowered(span_of(suffix));
+	bool found = span_is_among(span_of(copy), suffixes);
+
+	free(copy);
+	return found;
+}
+
 bool destination_check_suffix(struct destination destination, struct error *error)
 {
-	struct span path = span_of(destination.path ? destination.path : "");
-	char *suffix = lowered(span_from(path, span_find_last(path, '.')));
-	bool ok = true;
+	const char *suffix = destination.path ? strrchr(destination.path, '.') : NULL;
 
-	if (span_is_among(span_of(suffix), PICTURES))
-		ok = error_set(error,
-			       "cannot draw a %s: write a .svg, and convert it with "
-			       "`rsvg-convert -f png` (or pdf) or ImageMagick's `convert`",
-			       suffix);
-	else if (span_is_among(span_of(suffix), ARCHIVES))
-		ok = error_set(error, "cannot write a %s: to compress, end the name in .gz",
-			       suffix);
-	free(suffix);
-	return ok;
+	if (suffix && is_one_of(suffix, PICTURES))
+		return error_set(error,
+				 "cannot draw a %s: write a .svg, and convert it with "
+				 "`rsvg-convert -f png` (or pdf) or ImageMagick's `convert`",
+				 suffix);
+	return !suffix || !is_one_of(suffix, ARCHIVES) ||
+	       error_set(error, "cannot write a %s: to compress, end the name in .gz", suffix);
 }
 
 bool destination_set_format(struct destination *output, const char *name, struct error *error)
