@@ -172,7 +172,8 @@ describe("the built-in sampler", { concurrency: 2 }, () => {
 
 			assert.match(stacks.text, /^leaf;runtime.goexit[.\w]*;runtime.main;main.main;main.parse;main.leaf /m);
 			assert.ok(stacks.weight("main.render", "main.leaf") > 0, stacks.text);
-			assert.doesNotMatch(stacks.text, /main.main;main.leaf/);
+			// Under the runtime's preemption it is no leaf, and frame pointers still skip its caller.
+			assert.doesNotMatch(stacks.text, /main.main;main.leaf \d/);
 		}
 	});
 
