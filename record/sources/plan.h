@@ -30,8 +30,7 @@ struct plan {
 	/* The back end fills these in. */
 	enum call_graph call_graph;
 	unsigned stack_bytes; /* How much of the stack a sample copies; 0 unless by DWARF. */
-	bool copies_stack_top; /* Beside frame pointers, to find the caller of a leaf with no frame.
-				*/
+	bool copies_stack_top; /* Beside frame pointers, for a frameless leaf's caller. */
 	LIST_OF(struct wanted_event) events;
 	bool needs_tracefs;
 	bool has_priority; /* The tracer runs before the target whenever it has work. */

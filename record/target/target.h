@@ -15,8 +15,7 @@ struct program {
 struct target {
 	bool all, is_command, is_dry_run;
 	char *cgroup; /* Its folder, or NULL. */
-	uint64_t
-		cgroup_id; /* A service that restarts gets another, in a folder of the same name. */
+	uint64_t cgroup_id; /* A restarted service has another, under the same name. */
 	struct pids pids; /* Those that were named or launched, then their descendants. */
 	size_t named;
 	struct launch launch;

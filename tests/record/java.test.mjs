@@ -36,6 +36,19 @@ async function profileJvm(pid) {
 	return job.stop();
 }
 
+/** Records a job's waits until it has been stuck for a second. `began` is when it got stuck. */
+async function profileStuck(name) {
+	const job = start(["record", "--mode", "offcpu", ...shop(name, 1)]);
+
+	await until(() => / ms\n/.test(job.seen.stderr), "it is stuck");
+	await sleep(1000);
+	job.child.kill("SIGTERM");
+
+	const stacks = profileOf(await job.done);
+
+	return { stacks, began: Number(/stuck at (\d+)/.exec(stacks.stderr)[1]) };
+}
+
 const recordingsIn = (pid) => execFileSync("jcmd", [pid, "JFR.check"], { encoding: "utf8" });
 
 test("Java: a command's methods, by the cure for its wrapper too", needsAll(needsJava, needs.sampling), async () => {
@@ -116,13 +129,7 @@ test("Java: a wait that began before the recording counts until it ends", needsJ
 });
 
 test("Java: a deadlock counts from when it began", needsJava, async () => {
-	const job = start(["record", "--mode", "offcpu", ...shop("deadlock", 1)]);
-
-	await until(() => / ms\n/.test(job.seen.stderr), "the work is done");
-	await sleep(1000);
-	job.child.kill("SIGTERM");
-
-	const stacks = profileOf(await job.done), began = Number(/stuck at (\d+)/.exec(stacks.stderr)[1]);
+	const { stacks, began } = await profileStuck("deadlock");
 
 	for (const thread of ["main", "clerk"]) {
 		const milliseconds = stacks.weight(thread, "Shop.lockBoth") / 1000;
@@ -132,13 +139,7 @@ test("Java: a deadlock counts from when it began", needsJava, async () => {
 });
 
 test("Java: a hung read counts from when it began", needsJava, async () => {
-	const job = start(["record", "--mode", "offcpu", ...shop("call-peer", 1)]);
-
-	await until(() => / ms\n/.test(job.seen.stderr), "it is stuck");
-	await sleep(1000);
-	job.child.kill("SIGTERM");
-
-	const stacks = profileOf(await job.done), began = Number(/stuck at (\d+)/.exec(stacks.stderr)[1]);
+	const { stacks, began } = await profileStuck("call-peer");
 	const milliseconds = stacks.weight("main", "Shop.awaitAnswer") / 1000;
 
 	assert.ok(milliseconds > 500 && milliseconds < Date.now() - began + 500, stacks.text);

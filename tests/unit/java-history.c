@@ -90,7 +90,7 @@ static void a_hung_read_counts_after_transfers_that_ran(void **state)
 
 	dump(scene, START, 0, RUNS_JAVA, "copy");
 	history_add_event(&scene->history, SPAN("jdk.FileRead"),
-			  (struct stretch){ START, START + 70 });
+			  (struct period){ START, START + 70 });
 	dump(scene, END, 70, CALLS_NATIVE_CODE, "read");
 	expect(scene, 0, 30, false);
 }

@@ -28,7 +28,6 @@ struct described_scope {
 };
 
 struct source {
-	const struct image *code;
 	struct ranges units;
 	struct arena memory;
 };
@@ -95,7 +94,6 @@ static struct source *source_open(struct binary_parts *parts)
 	Dwarf *dwarf = parts_dwarf(parts);
 	Dwarf_Die die;
 
-	source->code = parts->images[CODE];
 	for (Dwarf_CU *cu = NULL;
 	     dwarf && libdw.dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &die, NULL) == 0;) {
 		struct unit *unit = arena_alloc(&source->memory, sizeof(*unit));

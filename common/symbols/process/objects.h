@@ -61,8 +61,9 @@ struct site_key {
 	uint64_t shown; /* The address as perf would print it, if that matters; else the offset. */
 };
 
-/* All that is known of one address. Once it is returned, only its frames and the two flags change:
- * they start as zero, and are for whoever names it. What each sample needs comes first. */
+/* All that is known of one address. Once it is returned, only whoever names it changes it: by its
+ * frames and `is_in_close_up`, which start as zero, and by site_check_file(). What each sample
+ * needs comes first. */
 struct code_site {
 	_Atomic uint32_t sole_frame[2]; /* The id plus one, if `frames` lists just one. */
 	const char *name; /* NULL if unknown. */

@@ -51,7 +51,7 @@ struct drain {
 
 void drain_start(struct drain *drain);
 
-/* Never waits, as the drain may be waiting for the caller: it fails during a round. */
+/* Fails during a round rather than wait, as a round may be waiting for the reader. */
 bool drain_peek_counts(struct drain *drain, struct drain_counts *counts);
 
 /* Samples and switches from after this time are dropped. */

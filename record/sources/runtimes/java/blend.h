@@ -17,8 +17,7 @@ struct blend_options {
 	uint64_t clock_offset; /* Added to the time of a native sample. */
 	uint64_t period;
 	uint64_t start; /* Earlier samples are left out. */
-	unsigned cpus; /* The recorder keeps up while some are idle. 0 if the rate may be too high.
-			*/
+	unsigned cpus; /* The recorder keeps up while some are idle. 0 at a rate of the user's. */
 	bool may_join_late; /* A JVM may have run for a while before its recorder did. */
 };
 

@@ -8,15 +8,8 @@
 struct native_call {
 	uint64_t stack_hash;
 	uint32_t method;
-	struct stretch sampled;
+	struct time_extent sampled;
 };
-
-static void widen(struct stretch *stretch, struct stretch part)
-{
-	if (!stretch->start || part.start < stretch->start)
-		stretch->start = part.start;
-	stretch->end = MAX(stretch->end, part.end);
-}
 
 /* The difference, or 0 if that would be negative. */
 static uint64_t less(uint64_t amount, uint64_t part)
@@ -56,14 +49,15 @@ void history_add_native_sample(struct history *history, const struct path *stack
 	if (at == history->calls.count)
 		LIST_ADD(history->calls,
 			 (struct native_call){ hash, .method = stack->frames[stack->depth - 1] });
-	widen(&history->calls.items[at].sampled, (struct stretch){ time, time });
+	time_extent_add(&history->calls.items[at].sampled, time);
 }
 
-void history_add_event(struct history *history, struct span type, struct stretch when)
+void history_add_event(struct history *history, struct span type, struct period when)
 {
 	bool is_transfer = SPAN_ANY(span_starts, type, "jdk.File", "jdk.Socket");
 
-	widen(&history->events, when);
+	time_extent_add(&history->events, when.start);
+	time_extent_add(&history->events, when.end);
 	*(is_transfer ? &history->transfers : &history->waits) += when.end - when.start;
 	if (span_is(type, "jdk.ThreadStart"))
 		add_cpu_reading(history, (struct cpu_reading){ when.start, 0 });
@@ -88,23 +82,27 @@ call_in(const struct history *history, const struct profile *profile, const stru
 
 		if (span_equal(profile_title(profile, call->method), method) &&
 		    (!found ||
-		     (glimpse == &history->first ? call->sampled.start < found->sampled.start :
-						   call->sampled.end > found->sampled.end)))
+		     (glimpse == &history->first ? call->sampled.first < found->sampled.first :
+						   call->sampled.last > found->sampled.last)))
 			found = call;
 	}
 	return found;
 }
 
 /* From when to when it was seen to do anything but what it does in this glimpse. */
-static struct stretch seen_elsewhere(const struct history *history, const struct profile *profile,
-				     const struct glimpse *glimpse)
+static struct time_extent seen_elsewhere(const struct history *history,
+					 const struct profile *profile,
+					 const struct glimpse *glimpse)
 {
 	const struct native_call *own = call_in(history, profile, glimpse);
-	struct stretch seen = history->events;
+	struct time_extent seen = history->events;
 
-	for (size_t i = 0; i < history->calls.count; i++)
-		if (&history->calls.items[i] != own)
-			widen(&seen, history->calls.items[i].sampled);
+	for (size_t i = 0; i < history->calls.count; i++) {
+		if (&history->calls.items[i] == own)
+			continue;
+		time_extent_add(&seen, history->calls.items[i].sampled.first);
+		time_extent_add(&seen, history->calls.items[i].sampled.last);
+	}
 	return seen;
 }
 
@@ -141,8 +139,8 @@ struct open_waits history_open_waits(const struct history *history, const struct
 		return (struct open_waits){ 0 };
 
 	uint64_t start = first->sample.time, end = last->sample.time;
-	uint64_t woke = seen_elsewhere(history, profile, first).start;
-	uint64_t slept = seen_elsewhere(history, profile, last).end;
+	uint64_t woke = seen_elsewhere(history, profile, first).first;
+	uint64_t slept = seen_elsewhere(history, profile, last).last;
 	bool is_guessed = !woke && !slept &&
 			  !have_one_stack(first->sample.stack, last->sample.stack);
 	uint64_t turn = woke || slept ? MAX(woke, slept) :

@@ -5,17 +5,14 @@
 #define RECORD_SOURCES_RUNTIMES_JAVA_HISTORY_H
 
 #include "common/model/path.h"
+#include "common/model/shaping/time-range.h"
 #include "record/sources/runtimes/java/glimpses.h"
-
-struct stretch {
-	uint64_t start, end; /* Both 0 if it holds nothing. */
-};
 
 struct history {
 	struct glimpse first, last; /* Of those in which it may wait; with no stack if none. */
 
 	/* Private. */
-	struct stretch events;
+	struct time_extent events;
 	LIST_OF(struct native_call) calls;
 	uint64_t waits, transfers; /* The sums of those that the recorder timed. */
 	struct cpu_reading {
@@ -26,7 +23,7 @@ struct history {
 /* The stack of one that may wait must outlive the history. */
 void history_add_glimpse(struct history *history, struct glimpse glimpse);
 void history_add_native_sample(struct history *history, const struct path *stack, uint64_t time);
-void history_add_event(struct history *history, struct span type, struct stretch when);
+void history_add_event(struct history *history, struct span type, struct period when);
 void history_release(struct history *history);
 
 struct open_waits {

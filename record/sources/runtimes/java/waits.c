@@ -43,7 +43,7 @@ static void note_glimpse(void *context, struct glimpse glimpse)
 }
 
 static void note_event(struct finder *finder, struct history *history,
-		       const struct jfr_record *event, struct stretch when)
+		       const struct jfr_record *event, struct period when)
 {
 	uint32_t index;
 
@@ -81,7 +81,7 @@ static void read_event(struct finder *finder, const struct jfr_type *type, struc
 		jfr_constant(chunk, threads, index, &thread);
 		note_event(finder,
 			   history_of(finder, (int64_t)jfr_number(&thread, JFR_OS_THREAD_ID)),
-			   &event, (struct stretch){ start, end });
+			   &event, (struct period){ start, end });
 	}
 }
 
